@@ -1,0 +1,1 @@
+"""The two interfaces to the core: the command line and the window."""

@@ -1,0 +1,1 @@
+"""Everything Citewell can do, with no interface. See docs/architecture.md."""

@@ -1,0 +1,25 @@
+"""Failures that a person can act on. Each message names the cause and the fix."""
+
+
+class CitewellError(Exception):
+    """Shown to people as it is, without a traceback."""
+
+
+class RequestError(CitewellError):
+    """What was asked for is malformed, or names something that isn't there."""
+
+
+class UnreadableFileError(CitewellError):
+    """One file can't be read. An import reports it and goes on with the next."""
+
+
+class StorageError(CitewellError):
+    """A knowledge base or the settings can't be opened or written."""
+
+
+class ModelError(CitewellError):
+    """A model can't be downloaded, loaded or used with this knowledge base."""
+
+
+class CancelledError(CitewellError):
+    """The person stopped the work. Whatever had finished is kept."""

@@ -1,0 +1,1 @@
+"""The way in for documents: find files, store their passages, then embed them."""

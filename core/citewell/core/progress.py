@@ -1,0 +1,26 @@
+"""How long work tells its caller where it is, and learns that it should stop."""
+
+from typing import Protocol
+
+
+class Progress(Protocol):
+    """Both methods raise `CancelledError` once the work has been cancelled."""
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """Say what is going on. A total of 0 means that the amount is unknown."""
+
+    def check(self) -> None:
+        """Mark a point where it is safe to stop."""
+
+
+class Silent:
+    """Shows nothing and never cancels."""
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        pass
+
+    def check(self) -> None:
+        pass
+
+
+SILENT = Silent()

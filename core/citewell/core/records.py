@@ -1,0 +1,93 @@
+"""What a knowledge base holds, in the user's terms."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, as fractions of the page as it is displayed."""
+
+PassageState = Literal["active", "muted", "deleted"]
+FileStatus = Literal[
+    "added", "updated", "unchanged", "duplicate", "skipped", "failed", "moved", "removed"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """A passage as its file gives it, before it is stored.
+
+    `start` and `end` are the text's half-open range, in code points, in the text extracted from
+    its page, or from the whole document if that has no pages.
+    """
+
+    text: str
+    title: str = ""
+    headings: tuple[str, ...] = ()
+    page: int | None = None
+    page_label: str | None = None
+    start: int = 0
+    end: int = 0
+    boxes: tuple[Box, ...] = ()
+    source_id: str | None = None
+    ocr: bool = False
+    listing: bool = False  # Part of a table of contents, an index or a reference list.
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something about a readable file that its owner should know, such as a page with no text."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A stored passage. `text` is what models read: the person's edit, if there is one."""
+
+    id: int
+    document_id: int
+    document: str
+    text: str
+    source: Chunk
+    edited: bool = False
+    state: PassageState = "active"
+    conflict: bool = False  # It was edited here, and then changed in its file too.
+
+    @property
+    def heading(self) -> str:
+        return heading_line(self.source.title, self.source.headings)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One content. Identical files are several paths to it; a note has no path."""
+
+    id: int
+    name: str
+    paths: tuple[str, ...]
+    passages: int
+    pending: bool  # Some passages have no vector yet, so only keywords find them.
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FileReport:
+    """What an import did with one file."""
+
+    path: str
+    status: FileStatus
+    passages: int = 0
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    """How many documents an answer could not draw on in full."""
+
+    pending: int = 0
+    failed: int = 0
+
+
+def heading_line(title: str, headings: tuple[str, ...]) -> str:
+    """A passage is indexed and read under this line, since a clause rarely names its contract."""
+    return " / ".join(dict.fromkeys(part for part in (title, *headings) if part))

@@ -1,0 +1,1 @@
+"""Knowledge bases: one SQLite file each, and the indexes derived from it."""
