@@ -1,0 +1,78 @@
+"""The zipped XML that Office, OpenDocument and EPUB files are made of."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeAlias
+from zipfile import ZipFile
+
+from lxml import etree
+
+from citewell.core.errors import UnreadableFileError
+from citewell.core.text.limits import MEGABYTE, UNPACKED_BYTES, UNPACKED_MARKUP_BYTES
+from citewell.core.text.parts import Source
+
+Element: TypeAlias = etree._Element
+
+LOCKED = (
+    "This file is protected by a password, which Citewell can use only for PDFs. "
+    "Save a copy without the password."
+)
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    members: ZipFile
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.members.NameToInfo
+
+    def read(self, name: str) -> bytes:
+        _refuse_over(self.members.getinfo(name).file_size, UNPACKED_MARKUP_BYTES)
+        return self.members.read(name)
+
+    def xml(self, name: str) -> Element:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+        return etree.fromstring(self.read(name), parser)
+
+    def optional_xml(self, name: str) -> Element:
+        return self.xml(name) if name in self else etree.Element("absent")
+
+
+@contextmanager
+def open_archive(source: Source) -> Iterator[Archive]:
+    """Open the file, having checked from its directory alone that it unpacks to a sane size."""
+    with source.open() as stream:
+        # Office wraps an encrypted file in the container that its old formats used.
+        if stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
+            raise UnreadableFileError(
+                "This file has a password, or is in an old Office format under a new name. "
+                f"Open it and save a copy as {source.path.suffix.lower()} with no password."
+            )
+        with ZipFile(stream) as members:
+            entries = members.infolist()
+            _refuse_over(sum(entry.file_size for entry in entries), UNPACKED_BYTES)
+            markup = (entry for entry in entries if entry.filename.lower().endswith(_MARKUP))
+            _refuse_over(sum(entry.file_size for entry in markup), UNPACKED_MARKUP_BYTES)
+            yield Archive(members)
+
+
+def local_name(element: Element) -> str:
+    """The tag without its namespace, which differs between versions of a format."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element | None, name: str, default: str = "") -> str:
+    """An attribute's value, whatever its namespace."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
+
+
+def _refuse_over(size: int, limit: int) -> None:
+    if size > limit:
+        raise UnreadableFileError(
+            f"This file is too large once unpacked: the limit is {limit // MEGABYTE:,} MB. "
+            "Split it into smaller files."
+        )

@@ -1,0 +1,159 @@
+"""A reader's blocks to chunks, each with its title, headings, page and place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from citewell.core.records import Chunk, Notice
+from citewell.core.text import boundaries
+from citewell.core.text.charset import storable
+from citewell.core.text.listings import is_listing, names_listing
+from citewell.core.text.parts import Block, Event, LineBox, Page, Part, Title
+from citewell.core.text.scripts import tidy
+
+_LONGEST_HEADING = 200
+_BLOCKS_BEFORE_TITLE = 2  # Such as a date or a letterhead.
+_SECTION_NUMBER = re.compile(r"(\d{1,2}(\.\d+)*[.)]?|[IVX]+\.) ")
+# A long section is cut as it arrives. Its last few pieces wait, since what follows may move them.
+_BUFFERED_CHARACTERS = 100_000
+_UNSETTLED_SPANS = 12
+
+
+def chunks(parts: Iterable[Part]) -> Iterator[Event]:
+    chunker = _Chunker()
+    for part in parts:
+        if isinstance(part, Block):
+            yield from chunker.add(part)
+        elif isinstance(part, Page):
+            yield from chunker.turn_to(part)
+        elif isinstance(part, Title):
+            chunker.title = tidy(part.text)[:_LONGEST_HEADING]
+        else:
+            if isinstance(part, Chunk):
+                chunker.found_text = True
+            yield part
+    yield from chunker.finish()
+
+
+@dataclass(frozen=True, slots=True)
+class _Place:
+    """What all the chunks of one run of blocks have in common."""
+
+    rows: bool = False
+    listing: bool = False
+    columns: str = ""
+
+
+class _Chunker:
+    """Gathers blocks up to the next heading, page or table, and cuts each such run.
+
+    A heading is also the first line of the text under it, so the chunks hold every word.
+    """
+
+    def __init__(self) -> None:
+        self.title = ""
+        self.found_text = False
+        self._blocks_seen = 0
+        self._outline: list[Block] = []
+        self._page: Page | None = None
+        self._empty_pages: list[int] = []
+        self._held: list[Chunk] = []  # Finished, but the title may be still to come.
+        self._place: _Place | None = None  # None while the run holds nothing but headings.
+        self._texts: list[str] = []
+        self._lines: list[LineBox] = []
+        self._start = self._end = 0  # The run's range in the text of the page or document.
+
+    def add(self, block: Block) -> Iterator[Chunk]:
+        text = storable(block.text).strip()
+        if not text:
+            return
+        if block.kind == "heading" and len(text) <= _LONGEST_HEADING:
+            if self._place is not None:
+                yield from self._cut()
+            self._enter(replace(block, text=tidy(text)))
+        else:
+            place = _Place(block.kind == "row", block.listing, block.columns)
+            if self._place not in (None, place):
+                yield from self._cut()
+            self._place = place
+        self._append(text, block.lines)
+        if self._end - self._start > _BUFFERED_CHARACTERS:
+            yield from self._cut(keep=_UNSETTLED_SPANS)
+
+    def turn_to(self, page: Page) -> Iterator[Chunk]:
+        yield from self._cut()
+        self._page = page
+        self._start = self._end = 0
+        self._empty_pages.append(page.number)
+
+    def finish(self) -> Iterator[Chunk | Notice]:
+        yield from self._cut()
+        yield from self._release()
+        if not self.found_text:
+            yield Notice("No text was found in this file: it is blank or holds only pictures.")
+        elif self._empty_pages:
+            pages = "pages" if len(self._empty_pages) > 1 else "page"
+            yield Notice(f"No text was found on {pages} {_ranges(self._empty_pages)}.")
+
+    def _enter(self, heading: Block) -> None:
+        could_be_title = not (_SECTION_NUMBER.match(heading.text) or names_listing(heading.text))
+        if self._title_may_come() and not self._outline and could_be_title:
+            self.title = heading.text
+        self._outline = [*(h for h in self._outline if h.level < heading.level), heading]
+
+    def _title_may_come(self) -> bool:
+        return not self.title and self._blocks_seen <= _BLOCKS_BEFORE_TITLE
+
+    def _append(self, text: str, lines: Iterable[LineBox]) -> None:
+        self._texts.append(text)
+        self._lines += (LineBox(self._end + at.start, self._end + at.end, at.box) for at in lines)
+        self._end += len(text) + 1
+        self._blocks_seen += 1
+        self.found_text = True
+        if self._page and self._empty_pages[-1:] == [self._page.number]:
+            self._empty_pages.pop()
+
+    def _cut(self, keep: int = 0) -> Iterator[Chunk]:
+        text, place = "\n".join(self._texts), self._place or _Place()
+        spans = boundaries.spans(text, boundaries.ROWS if place.rows else boundaries.PROSE)
+        settled = max(0, len(spans) - keep)
+        self._held += (self._chunk(text[a:b], self._start + a, place) for a, b in spans[:settled])
+        if keep:
+            rest = spans[settled][0]
+            self._texts = [text[rest:]]
+            self._start += rest
+        else:
+            self._texts, self._lines, self._place, self._start = [], [], None, self._end
+        if not self._title_may_come():
+            yield from self._release()
+
+    def _release(self) -> Iterator[Chunk]:
+        held, self._held = self._held, []
+        return (replace(chunk, title=self.title) for chunk in held)
+
+    def _chunk(self, text: str, start: int, place: _Place) -> Chunk:
+        end = start + len(text)
+        headings = tuple(heading.text for heading in self._outline)
+        first = bisect_right(self._lines, start, key=lambda line: line.end)
+        last = bisect_left(self._lines, end, key=lambda line: line.start)
+        page = self._page
+        return Chunk(
+            text,
+            headings=(*headings, place.columns) if place.columns else headings,
+            page=page.number if page else None,
+            page_label=page.label if page else None,
+            start=start,
+            end=end,
+            boxes=tuple(line.box for line in self._lines[first:last]),
+            ocr=page.ocr if page else False,
+            listing=place.listing or is_listing(text, headings),
+        )
+
+
+def _ranges(numbers: list[int]) -> str:
+    """Such as "2, 5-9, 12"."""
+    present = set(numbers)
+    firsts = [number for number in numbers if number - 1 not in present]
+    lasts = [number for number in numbers if number + 1 not in present]
+    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))

@@ -1,0 +1,91 @@
+"""Which files are documents, and which reader takes each. Importing this loads no reader."""
+
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.core.errors import UnreadableFileError
+from citewell.core.text.limits import FILE_BYTES, MEGABYTE, STREAMED_BYTES, TEXT_BYTES
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    name: str
+    reader: str  # A module of `citewell.core.text.readers`.
+    suffixes: str
+    most_bytes: int
+
+
+_READABLE = (
+    Format("PDF", "pdf", ".pdf", FILE_BYTES),
+    Format("image", "image", ".png .jpg .jpeg .tif .tiff .bmp .webp", FILE_BYTES),
+    Format("Word document", "docx", ".docx .docm .dotx", FILE_BYTES),
+    Format("presentation", "pptx", ".pptx .pptm", FILE_BYTES),
+    Format("workbook", "workbook", ".xlsx .xlsm .xls .ods", TEXT_BYTES),
+    Format("table", "delimited", ".csv .tsv", TEXT_BYTES),
+    Format("web page", "html", ".html .htm .xhtml", TEXT_BYTES),
+    Format("Markdown file", "markdown", ".md .markdown", TEXT_BYTES),
+    Format("text file", "plain", ".txt .text .rst", TEXT_BYTES),
+    Format("RTF document", "rtf", ".rtf", TEXT_BYTES),
+    Format("OpenDocument text", "odt", ".odt", FILE_BYTES),
+    Format("EPUB book", "epub", ".epub", FILE_BYTES),
+    Format("e-mail", "eml", ".eml", TEXT_BYTES),
+    Format("JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES),
+)
+_CONVERSIONS = (
+    (".doc .dot .wpd .wps", "Open it in Word or LibreOffice and save it as .docx or PDF"),
+    (".ppt .pps .ppsx .odp", "Open it in PowerPoint or LibreOffice and save it as .pptx or PDF"),
+    (".xlsb", "Open it in Excel or LibreOffice and save it as .xlsx"),
+    (".pages", "Open it in Pages and export it as .docx or PDF"),
+    (".key", "If it is a Keynote presentation, export it as .pptx or PDF"),
+    (".numbers", "Open it in Numbers and export it as .xlsx"),
+    (".msg .pst .ost .mbox", "Open it in your mail program and save each message as .eml"),
+    (".mobi .azw .azw3 .fb2 .chm", "Use an e-book program such as Calibre to save it as EPUB"),
+    (".djvu .xps .oxps .ps .one .pub .mht .mhtml", "Open it and print or export it as PDF"),
+    (".heic .heif", "Open it in a photo viewer and export it as JPEG or PNG"),
+    (".gdoc .gsheet .gslides", "It is only a link: download the document as .docx, .xlsx or PDF"),
+)
+
+_FORMATS = {suffix: known for known in _READABLE for suffix in known.suffixes.split()}
+_ADVICE = {suffix: advice for suffixes, advice in _CONVERSIONS for suffix in suffixes.split()}
+
+SUFFIXES = frozenset(_FORMATS)
+
+
+def is_document(path: Path) -> bool:
+    """Whether an import should read this file, or else say why it can't."""
+    suffix = path.suffix.lower()
+    return suffix in _FORMATS or suffix in _ADVICE
+
+
+def format_of(path: Path) -> Format:
+    suffix = path.suffix.lower()
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
+    advice = _ADVICE.get(suffix, "Save it as PDF, .docx or .txt")
+    raise UnreadableFileError(
+        f"Citewell can't read {suffix or 'such'} files, so this one needs converting. {advice}."
+    )
+
+
+def refuse_early(path: Path) -> None:
+    """Raise `UnreadableFileError` if the name or size already rules the file out."""
+    known = format_of(path)
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise inaccessible(error) from error
+    if not stat.S_ISREG(status.st_mode):
+        raise UnreadableFileError("This isn't an ordinary file. Save a copy of it and add that.")
+    if status.st_size > known.most_bytes:
+        raise UnreadableFileError(
+            f"This {known.name} is too large: the limit is {known.most_bytes // MEGABYTE:,} MB. "
+            "Split it into smaller files."
+        )
+
+
+def inaccessible(error: OSError) -> UnreadableFileError:
+    return UnreadableFileError(
+        f"The file can't be opened ({error.strerror}). Check that it is there, that you may read "
+        "it and that no other program has locked it."
+    )

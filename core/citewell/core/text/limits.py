@@ -1,0 +1,15 @@
+"""How much one file may ask of the machine. docs/formats.md states the same figures."""
+
+MEGABYTE = 2**20
+
+STREAMED_BYTES = 32_768 * MEGABYTE  # JSON Lines, which is read a line at a time.
+FILE_BYTES = 2_048 * MEGABYTE  # Formats that are mostly pictures, and are read a part at a time.
+TEXT_BYTES = 256 * MEGABYTE  # Formats that are held in memory whole.
+LINE_CHARACTERS = 64 * MEGABYTE
+
+UNPACKED_BYTES = 4_096 * MEGABYTE
+UNPACKED_MARKUP_BYTES = 512 * MEGABYTE
+ATTACHMENT_DEPTH = 10
+IMAGE_PIXELS = 250_000_000
+
+SECONDS_A_PAGE = 120.0

@@ -1,0 +1,85 @@
+"""What readers are given, and what they hand to the chunker."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from citewell.core.records import Box, Chunk, Notice
+
+BlockKind = Literal["prose", "heading", "row"]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file to read. An attachment has only a name in `path`, and its bytes in `content`."""
+
+    path: Path
+    password: str | None = None
+    checkpoint: Path | None = None
+    content: bytes | None = None
+    depth: int = 0  # How many messages it is attached inside.
+
+    def open(self) -> BinaryIO:
+        return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
+
+    def read_bytes(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    """The title that a file declares. It comes before the file's first block."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """The blocks that follow are on this page."""
+
+    number: int
+    total: int
+    label: str | None = None
+    ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A sign of life, which moves the progress bar and restarts the time limit."""
+
+    stage: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class LineBox:
+    """Where a printed line is: its half-open range in a block's text, and its box on the page."""
+
+    start: int
+    end: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, a heading or a table's row."""
+
+    text: str
+    kind: BlockKind = "prose"
+    level: int = 0  # A heading's depth: a lower number encloses a higher one.
+    lines: tuple[LineBox, ...] = ()
+    listing: bool = False
+    columns: str = ""  # The header above a row whose text doesn't name its own columns.
+
+
+def heading(text: str, level: int) -> Block:
+    return Block(text, "heading", level)
+
+
+Part = Title | Page | Block | Step | Chunk | Notice
+"""A reader yields a `Chunk` only where the file has already been cut into passages."""
+
+Event = Chunk | Notice | Step

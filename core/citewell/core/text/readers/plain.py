@@ -1,0 +1,40 @@
+"""Plain text."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from citewell.core.text.charset import decode
+from citewell.core.text.parts import Block, Source, heading
+from citewell.core.text.scripts import joint, tidy
+
+_PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
+_UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
+_LIST_ITEM = re.compile(r"[-*•>|]|\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}: ")
+_WRAPPING_WIDTHS = range(30, 121)
+
+
+def read(source: Source) -> Iterator[Block]:
+    return text_blocks(decode(source.read_bytes()))
+
+
+def text_blocks(text: str) -> Iterator[Block]:
+    for paragraph in _PARAGRAPH.finditer(text):
+        lines = [line for line in map(tidy, paragraph[0].split("\n")) if line]
+        if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
+            yield heading(lines[0], 1 + "=-~".index(lines[1][0]))
+            del lines[:2]
+        if lines:
+            yield Block(_unwrapped(lines))
+
+
+def _unwrapped(lines: list[str]) -> str:
+    """Join the lines that were broken only to fit a width, and keep the other breaks."""
+    width = max(map(len, lines))
+    pieces = [lines[0]]
+    for before, line in pairwise(lines):
+        would_not_fit = len(before) + len(line.split()[0]) >= 0.85 * width
+        runs_on = line[0].islower() or not before.endswith((".", "!", "?", ":"))
+        wrapped = width in _WRAPPING_WIDTHS and would_not_fit and runs_on
+        pieces += (joint(before, line) if wrapped and not _LIST_ITEM.match(line) else "\n", line)
+    return "".join(pieces)
