@@ -24,14 +24,14 @@ _MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
 
 @dataclass(frozen=True, slots=True)
 class Archive:
-    members: ZipFile
+    zipped: ZipFile
 
     def __contains__(self, name: str) -> bool:
-        return name in self.members.NameToInfo
+        return name in self.zipped.NameToInfo
 
     def read(self, name: str) -> bytes:
-        _refuse_over(self.members.getinfo(name).file_size, UNPACKED_MARKUP_BYTES)
-        return self.members.read(name)
+        _refuse_over(self.zipped.getinfo(name).file_size, UNPACKED_MARKUP_BYTES)
+        return self.zipped.read(name)
 
     def xml(self, name: str) -> Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -51,12 +51,12 @@ def open_archive(source: Source) -> Iterator[Archive]:
                 "This file has a password, or is in an old Office format under a new name. "
                 f"Open it and save a copy as {source.path.suffix.lower()} with no password."
             )
-        with ZipFile(stream) as members:
-            entries = members.infolist()
+        with ZipFile(stream) as zipped:
+            entries = zipped.infolist()
             _refuse_over(sum(entry.file_size for entry in entries), UNPACKED_BYTES)
             markup = (entry for entry in entries if entry.filename.lower().endswith(_MARKUP))
             _refuse_over(sum(entry.file_size for entry in markup), UNPACKED_MARKUP_BYTES)
-            yield Archive(members)
+            yield Archive(zipped)
 
 
 def local_name(element: Element) -> str:
@@ -68,6 +68,15 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     """An attribute's value, whatever its namespace."""
     pairs = () if element is None else element.items()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
+
+
+def members(parent: Element, name: str) -> Iterator[Element]:
+    """A table's rows or a row's cells, which groups and content controls may wrap."""
+    for child in parent:
+        if local_name(child) == name:
+            yield child
+        else:
+            yield from members(child, name)
 
 
 def _refuse_over(size: int, limit: int) -> None:

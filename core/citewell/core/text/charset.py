@@ -10,7 +10,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, declared: str | None = None) -> str:
     """The text of a file in any common encoding, with no byte-order mark and with \\n line ends."""
     match = charset_normalizer.from_bytes(data).best()
     if match is None or len(_CONTROL.findall(text := str(match))) > len(text) / 20:

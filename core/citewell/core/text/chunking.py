@@ -28,7 +28,7 @@ def chunks(parts: Iterable[Part]) -> Iterator[Event]:
         elif isinstance(part, Page):
             yield from chunker.turn_to(part)
         elif isinstance(part, Title):
-            chunker.title = tidy(part.text)[:_LONGEST_HEADING]
+            chunker.name(part)
         else:
             if isinstance(part, Chunk):
                 chunker.found_text = True
@@ -52,7 +52,7 @@ class _Chunker:
     """
 
     def __init__(self) -> None:
-        self.title = ""
+        self._title = Title("")
         self.found_text = False
         self._blocks_seen = 0
         self._outline: list[Block] = []
@@ -63,6 +63,9 @@ class _Chunker:
         self._texts: list[str] = []
         self._lines: list[LineBox] = []
         self._start = self._end = 0  # The run's range in the text of the page or document.
+
+    def name(self, title: Title) -> None:
+        self._title = replace(title, text=tidy(title.text)[:_LONGEST_HEADING])
 
     def add(self, block: Block) -> Iterator[Chunk]:
         text = storable(block.text).strip()
@@ -84,8 +87,11 @@ class _Chunker:
     def turn_to(self, page: Page) -> Iterator[Chunk]:
         yield from self._cut()
         self._page = page
-        self._start = self._end = 0
-        self._empty_pages.append(page.number)
+        if page.stands_alone:
+            self._outline = []
+        if page.number is not None:
+            self._start = self._end = 0
+            self._empty_pages.append(page.number)
 
     def finish(self) -> Iterator[Chunk | Notice]:
         yield from self._cut()
@@ -99,11 +105,11 @@ class _Chunker:
     def _enter(self, heading: Block) -> None:
         could_be_title = not (_SECTION_NUMBER.match(heading.text) or names_listing(heading.text))
         if self._title_may_come() and not self._outline and could_be_title:
-            self.title = heading.text
+            self._title = Title(heading.text)
         self._outline = [*(h for h in self._outline if h.level < heading.level), heading]
 
     def _title_may_come(self) -> bool:
-        return not self.title and self._blocks_seen <= _BLOCKS_BEFORE_TITLE
+        return self._title == Title("") and self._blocks_seen <= _BLOCKS_BEFORE_TITLE
 
     def _append(self, text: str, lines: Iterable[LineBox]) -> None:
         self._texts.append(text)
@@ -111,7 +117,7 @@ class _Chunker:
         self._end += len(text) + 1
         self._blocks_seen += 1
         self.found_text = True
-        if self._page and self._empty_pages[-1:] == [self._page.number]:
+        if self._page and self._page.number in self._empty_pages[-1:]:
             self._empty_pages.pop()
 
     def _cut(self, keep: int = 0) -> Iterator[Chunk]:
@@ -130,7 +136,7 @@ class _Chunker:
 
     def _release(self) -> Iterator[Chunk]:
         held, self._held = self._held, []
-        return (replace(chunk, title=self.title) for chunk in held)
+        return (replace(chunk, title=self._title.text) for chunk in held)
 
     def _chunk(self, text: str, start: int, place: _Place) -> Chunk:
         end = start + len(text)

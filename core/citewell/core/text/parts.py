@@ -33,16 +33,17 @@ class Title:
     """The title that a file declares. It comes before the file's first block."""
 
     text: str
+    final: bool = False  # If there is no text, the first heading can't stand in for it.
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
     """The blocks that follow are on this page."""
 
-    number: int
-    total: int
+    number: int | None  # None in an attachment, whose pages aren't those of its message.
     label: str | None = None
     ocr: bool = False
+    stands_alone: bool = False  # No heading carries over to it, as none does to a slide.
 
 
 @dataclass(frozen=True, slots=True)

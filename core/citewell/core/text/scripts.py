@@ -9,6 +9,7 @@ UNSPACED = (
 """The scripts that put no spaces between words, as the inside of a character class."""
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
@@ -26,6 +27,19 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
+def tidy_lines(text: str) -> str:
+    return "\n".join(filter(None, map(tidy, text.split("\n"))))
+
+
 def joint(before: str, after: str) -> str:
     """What goes between two lines of one paragraph."""
     return "" if _UNSPACED.match(before[-1:]) and _UNSPACED.match(after) else " "
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) > len(text) / 3
+
+
+def joined_surrogates(text: str) -> str:
+    """PDF and RTF spell a rare character as UTF-16 does, in two halves."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")

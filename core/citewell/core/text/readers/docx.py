@@ -4,9 +4,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from citewell.core.text.archive import Archive, Element, attribute, local_name, open_archive
+from citewell.core.text.archive import (
+    Archive,
+    Element,
+    attribute,
+    local_name,
+    members,
+    open_archive,
+)
 from citewell.core.text.parts import Block, Part, Source, heading
-from citewell.core.text.scripts import tidy
+from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.tables import table_blocks
 from citewell.core.text.titles import declared_title
 
@@ -70,8 +77,7 @@ class _Document:
     def _paragraph(self, paragraph: Element) -> Iterator[Block]:
         """The paragraph, and then the notes and text boxes that hang from it."""
         asides: list[Element] = []
-        lines = "".join(self._runs(paragraph, asides)).split("\n")
-        text = "\n".join(filter(None, map(tidy, lines)))
+        text = tidy_lines("".join(self._runs(paragraph, asides)))
         styles = self._style_chain(paragraph)
         names = [_value(style, "name").lower() for style in styles]
         level = _heading_level([paragraph, *styles], names)
@@ -107,8 +113,8 @@ class _Document:
         return chain
 
     def _table(self, table: Element) -> Iterator[Block]:
-        rows = [row for row in _members(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        cells = [cell for row in rows for cell in _members(row, "tc")]
+        rows = [row for row in members(table, "tr") if row.find("{*}trPr/{*}del") is None]
+        cells = [cell for row in rows for cell in members(row, "tc")]
         if len(cells) == len(rows):  # A single column is a frame around ordinary text.
             return (block for cell in cells for block in self.blocks(cell))
         marked = rows[0].find("{*}trPr/{*}tblHeader") is not None
@@ -118,7 +124,7 @@ class _Document:
         above: list[str] = []
         for row in rows:
             texts = [""] * int(_value(row, "trPr/gridBefore") or 0)
-            for cell in _members(row, "tc"):
+            for cell in members(row, "tc"):
                 merge = cell.find("{*}tcPr/{*}vMerge")
                 if merge is not None and attribute(merge, "val") != "restart":
                     texts += above[len(texts) : len(texts) + 1] or [""]
@@ -126,15 +132,6 @@ class _Document:
                     texts.append(" ".join(block.text for block in self.blocks(cell)))
                 texts += [""] * (int(_value(cell, "tcPr/gridSpan") or 1) - 1)
             yield (above := texts)
-
-
-def _members(parent: Element, name: str) -> Iterator[Element]:
-    """A table's rows or a row's cells, which content controls may wrap."""
-    for child in parent:
-        if local_name(child) == name:
-            yield child
-        else:
-            yield from _members(child, name)
 
 
 def _heading_level(formats: list[Element], style_names: list[str]) -> int | None:

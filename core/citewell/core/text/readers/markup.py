@@ -7,7 +7,7 @@ from dataclasses import replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from citewell.core.text.parts import Block, heading
-from citewell.core.text.scripts import tidy
+from citewell.core.text.scripts import tidy, tidy_lines
 from citewell.core.text.tables import table_blocks
 
 _NEVER_SHOWN = (
@@ -49,7 +49,7 @@ def blocks(root: LexborNode | None) -> Iterator[Block]:
     while pending:
         node = pending.pop()
         if node is None or _BLOCKS.fullmatch(node.tag or ""):
-            if text := "\n".join(filter(None, map(tidy, "".join(words).split("\n")))):
+            if text := tidy_lines("".join(words)):
                 yield Block(text)
             words.clear()
             if node is None:

@@ -1,0 +1,94 @@
+"""Pieces of text and where they stand."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from citewell.core.records import Box
+from citewell.core.text.parts import Page
+from citewell.core.text.scripts import is_right_to_left
+
+_MARKER = re.compile(r"[^\w\s]|o|\(?\w{1,3}\)|\[\d+\]|[a-zA-Z]\.|[ivx]+\.|\d{1,2}\.(\d+\.?)*")
+
+
+@dataclass(frozen=True, slots=True)
+class Fragment:
+    """Words on one line with no wide gap between them: a line of a column, or a table's cell.
+
+    The edges are measured from the top left of the page, turned so that the words are upright.
+    """
+
+    text: str
+    left: float
+    top: float
+    right: float
+    bottom: float
+    box: Box
+    order: int  # Its place in the file, which usually follows the order of reading.
+    bold: bool = False
+
+    @property
+    def size(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def is_marker(self) -> bool:
+        """Whether it is only a bullet or an item's number."""
+        return bool(_MARKER.fullmatch(self.text))
+
+    def is_level_with(self, other: "Fragment") -> bool:
+        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return shared > 0.45 * min(self.size, other.size)
+
+    def gap_to(self, other: "Fragment") -> float:
+        """The horizontal distance, which is negative if one is over the other."""
+        return max(other.left - self.right, self.left - other.right)
+
+
+Line = Sequence[Fragment]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A page's text. `sideways` runs in another direction than most of it, as stamps do."""
+
+    page: Page
+    height: float
+    fragments: tuple[Fragment, ...]
+    sideways: tuple[Fragment, ...] = ()
+
+
+def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
+    """Group by height on the page, from the top, each line in the direction of its script."""
+    lines: list[list[Fragment]] = []
+    for fragment in sorted(fragments, key=lambda each: each.top + each.bottom):
+        if lines and fragment.is_level_with(lines[-1][0]):
+            lines[-1].append(fragment)
+        else:
+            lines.append([fragment])
+    return [
+        sorted(line, key=lambda each: each.left, reverse=is_right_to_left(text_of(line)))
+        for line in lines
+    ]
+
+
+def text_of(fragments: Iterable[Fragment]) -> str:
+    return " ".join(fragment.text for fragment in fragments)
+
+
+def turned(box: Box, quarters: int, width: float = 1.0, height: float = 1.0) -> Box:
+    """Where a box is once its page has been turned clockwise by so many quarters."""
+    left, top, right, bottom = box
+    for _ in range(quarters % 4):
+        left, top, right, bottom = height - bottom, left, height - top, right
+        width, height = height, width
+    return left, top, right, bottom
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

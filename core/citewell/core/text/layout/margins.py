@@ -1,0 +1,83 @@
+"""Running headers, footers and page numbers, which would otherwise stand in every passage."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citewell.core.text.layout.fragments import Fragment, Line, Sheet, lines_of
+
+NEIGHBOURS = 4  # Pages on each side to compare with, since left and right pages differ.
+
+_MARGIN = 0.14
+_OUTER_MARGIN = 0.075
+_DIGITS = re.compile(r"(\d{1,9})")
+_PAGE_NUMBER = re.compile(r"\W*(page |p\. ?)?\d+( ?(of|/) ?\d+)?\W*", re.IGNORECASE)
+
+
+class Margins:
+    """Keeps a header's first appearance, since it may be the one place that names the sender."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def trimmed(self, sheet: Sheet, nearby: Sequence[Sheet]) -> Sheet:
+        others = [other for other in nearby if other is not sheet and other.fragments]
+        lines = lines_of(sheet.fragments)
+        repeated = [*_edge(lines, sheet, others), *_edge(lines[::-1], sheet, others)]
+        if len(set(repeated)) == len(sheet.fragments):
+            repeated = [each for each in repeated if _PAGE_NUMBER.fullmatch(each.text)]
+        stamps = {each.text for other in others for each in other.sideways}
+        repeated += (each for each in sheet.sideways if each.text in stamps)
+        dropped = {each for each in repeated if not self._is_first(each)}
+        return replace(
+            sheet,
+            fragments=tuple(each for each in sheet.fragments if each not in dropped),
+            sideways=tuple(each for each in sheet.sideways if each not in dropped),
+        )
+
+    def _is_first(self, fragment: Fragment) -> bool:
+        pattern = _DIGITS.sub("", fragment.text)
+        is_new = pattern not in self._seen
+        self._seen.add(pattern)
+        return is_new and not _PAGE_NUMBER.fullmatch(fragment.text)
+
+
+def _edge(lines: Sequence[Line], sheet: Sheet, others: Sequence[Sheet]) -> list[Fragment]:
+    """What repeats in the first of `lines`, up to the last clear gap before the body."""
+    needed = 2 if len(others) > 2 else 1
+    found: list[Fragment] = []
+    settled = 0
+    for line, following in zip(lines, [*lines[1:], None], strict=False):
+        if _depth(line[0], sheet) > _MARGIN:
+            break
+        repeats = [
+            each for each in line if sum(_recurs(each, sheet, other) for other in others) >= needed
+        ]
+        if len(repeats) < len(line) / 2:
+            break
+        found += repeats
+        if following is None or abs(following[0].top - line[0].top) > 1.7 * line[0].size:
+            settled = len(found)
+    return found[:settled]
+
+
+def _depth(fragment: Fragment, sheet: Sheet) -> float:
+    return min(fragment.top, sheet.height - fragment.bottom) / sheet.height
+
+
+def _recurs(fragment: Fragment, sheet: Sheet, other: Sheet) -> bool:
+    # Further in, a number that counts the pages may as well be counting clauses or invoices.
+    may_count = _depth(fragment, sheet) < _OUTER_MARGIN or _PAGE_NUMBER.fullmatch(fragment.text)
+    step = other.page.number - sheet.page.number if may_count else 0
+    return any(
+        abs(rival.top - fragment.top) < fragment.size and _same(fragment.text, rival.text, step)
+        for rival in other.fragments
+    )
+
+
+def _same(text: str, rival: str, step: int) -> bool:
+    """Equal, but for numbers that have moved on by `step`."""
+    ours, theirs = _DIGITS.split(text), _DIGITS.split(rival)
+    return ours[::2] == theirs[::2] and all(
+        int(b) - int(a) in (0, step) for a, b in zip(ours[1::2], theirs[1::2], strict=True)
+    )

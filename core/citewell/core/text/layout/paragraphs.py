@@ -1,0 +1,115 @@
+"""Lines gathered into paragraphs and rows, by their spacing, indents and type."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from citewell.core.text.layout.columns import regions
+from citewell.core.text.layout.fragments import Fragment, Line, Sheet, text_of
+from citewell.core.text.layout.rows import Strip, strips
+from citewell.core.text.scripts import is_right_to_left
+
+_SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
+_ITEM = re.compile(r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+\.?)*) [^a-z\d]|[•▪◦●■] ")
+_PAGE_REFERENCE = re.compile(r"(\. ?){4}\S+$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Column:
+    left: float
+    right: float
+    leading: float  # The usual space between lines, in ems.
+    ocr: bool
+
+
+def paragraphs(sheet: Sheet) -> list[Strip]:
+    found: list[Strip] = []
+    for lines in regions(sheet.fragments):
+        column = list(_gathered(strips(lines), sheet.page.ocr))
+        if found and column and _crosses_gutter(found[-1], column[0]):
+            column[0] = Strip([*found.pop().fragments, *column[0].fragments])
+        found += column
+    return [*found, Strip(sheet.sideways)] if sheet.sideways else found
+
+
+def _crosses_gutter(before: Strip, after: Strip) -> bool:
+    last, first = before.fragments[-1], after.fragments[0]
+    is_unfinished = first.text[0].islower() and not _SENTENCE_END.search(last.text)
+    return is_unfinished and not (before.is_row or after.is_row)
+
+
+def _gathered(column_strips: Sequence[Strip], ocr: bool) -> Iterator[Strip]:
+    if not column_strips:
+        return
+    column = _measured([strip.fragments for strip in column_strips], ocr)
+    first = column_strips[0]
+    fragments, is_row = list(first.fragments), first.is_row
+    for before, strip in pairwise(column_strips):
+        if is_row:
+            continues = _continues_cell(fragments, strip.fragments)
+        else:
+            continues = not strip.is_row and _continues(before.fragments, strip.fragments, column)
+        if continues:
+            for fragment in strip.fragments:
+                above = _cell_above(fragments, fragment) if is_row else None
+                fragments.insert(len(fragments) if above is None else above + 1, fragment)
+        else:
+            yield Strip(fragments, is_row)
+            fragments, is_row = list(strip.fragments), strip.is_row
+    yield Strip(fragments, is_row)
+
+
+def _measured(lines: Sequence[Line], ocr: bool) -> _Column:
+    gaps = sorted(
+        (b[0].top - a[-1].bottom) / b[0].size for a, b in pairwise(lines) if b[0].size > 0
+    )
+    rights = sorted(max(each.right for each in line) for line in lines)
+    return _Column(
+        left=min(each.left for line in lines for each in line),
+        right=rights[len(rights) * 4 // 5],
+        leading=min(max(gaps[len(gaps) // 4], 0.2), 1.5) if gaps else 0.2,
+        ocr=ocr,
+    )
+
+
+def _continues(above: Line, line: Line, column: _Column) -> bool:
+    last, first = above[-1], line[0]
+    size = max(last.size, first.size)
+    if not -size < first.top - last.bottom < (column.leading + 0.35) * size:
+        return False
+    if abs(last.size - first.size) > (0.35 if column.ocr else 0.12) * size:
+        return False
+    is_finished = bool(_SENTENCE_END.search(last.text))
+    if _PAGE_REFERENCE.search(last.text) or _ITEM.match(first.text):
+        return False
+    if first.text[0].islower() and not is_finished:
+        return True
+    if last.bold != first.bold:
+        return False
+    if is_finished and first.left - above[0].left > 0.8 * size and not _ITEM.match(above[0].text):
+        return False
+    # A writer who broke the line while the next word would have fitted meant to break it.
+    backwards = is_right_to_left(text_of(above))
+    room = last.left - column.left if backwards else column.right - last.right
+    next_word = first.width * min(len(first.text.split()[0]), 20) / len(first.text)
+    is_display = last.bold and not is_finished and not first.text[0].isdigit()
+    return is_display or room < next_word + 1.5 * size
+
+
+def _continues_cell(row: Sequence[Fragment], line: Line) -> bool:
+    """Whether a line only carries on cells of the row above: it starts no cell of its own."""
+    cells = [_cell_above(row, fragment) for fragment in line]
+    if None in cells:
+        return False
+    if all(each.text[0].islower() for each in line) and len(line) < len(row):
+        return True
+    lacks_first_column = line[0].gap_to(row[0]) > 0
+    return lacks_first_column and len(line) == 1 and not _ITEM.match(line[0].text)
+
+
+def _cell_above(row: Sequence[Fragment], fragment: Fragment) -> int | None:
+    over = [index for index, each in enumerate(row) if each.gap_to(fragment) < 0]
+    if not over or any(row[a].is_level_with(row[b]) for a, b in pairwise(over)):
+        return None
+    return over[-1] if fragment.top - row[over[-1]].bottom < 0.6 * fragment.size else None

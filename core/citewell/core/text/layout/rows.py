@@ -1,0 +1,115 @@
+"""The lines of one column, put in order and told apart as text or as rows of a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from citewell.core.text.layout.fragments import Fragment, Line
+
+_TALLEST_ROW = 12
+_WIDE_GAP = 2.0  # In ems: more than justifying a line adds to a space.
+_VALUE = re.compile(r"\W*\d\S*( \S+)?")
+
+
+@dataclass(frozen=True, slots=True)
+class Strip:
+    """A line of text, or a table's row with every line of its cells."""
+
+    fragments: Line
+    is_row: bool = False
+
+
+def strips(lines: Sequence[Line]) -> list[Strip]:
+    groups = [group for tangle in _tangles(lines) for group in _untangled(tangle)]
+    neighbours = zip([(), *groups], groups, [*groups[1:], ()], strict=False)
+    return [Strip(group, _is_row(group, above, below)) for above, group, below in neighbours]
+
+
+def _tangles(lines: Sequence[Line]) -> Iterator[list[Line]]:
+    """Runs of lines that the file stores down and up again, as it does a row with wrapped cells."""
+    stored = sorted((each for line in lines for each in line), key=lambda each: each.order)
+    previous = {after.order: before for before, after in pairwise(stored)}
+    tangle: list[Line] = []
+    members: set[int] = set()
+    latest = -1
+    for line in lines:
+        descends = any(
+            each.order < latest
+            and (above := previous.get(each.order)) is not None
+            and above.order in members
+            and each.gap_to(above) < 0
+            and each.top - above.bottom < 1.5 * each.size
+            for each in line
+        )
+        if tangle and not descends:
+            yield tangle
+            tangle, members, latest = [], set(), -1
+        tangle.append(line)
+        members.update(each.order for each in line)
+        latest = max(latest, *(each.order for each in line))
+    if tangle:
+        yield tangle
+
+
+def _untangled(tangle: list[Line]) -> list[Line]:
+    if len(tangle) == 1 or _is_grid(tangle):
+        return tangle
+    stored = sorted((each for line in tangle for each in line), key=lambda each: each.order)
+    if len(tangle) <= _TALLEST_ROW:
+        return [stored]
+    # Too tall for a row: these are texts side by side, and the file knows their order best.
+    lines = [[stored[0]]]
+    for before, fragment in pairwise(stored):
+        if not fragment.is_level_with(before):
+            lines.append([])
+        lines[-1].append(fragment)
+    return list(lines)
+
+
+def _is_grid(lines: list[Line]) -> bool:
+    """Whether this is a table stored a column at a time, which has to be read by position."""
+    paired = [line for line in lines if len(line) > 1]
+    if len(paired) < 0.7 * len(lines):
+        return False
+    valued = sum(
+        line[0].text.endswith(":") or any(_VALUE.fullmatch(each.text) for each in line)
+        for line in paired[1:]
+    )
+    if valued > 0.7 * (len(lines) - 1):
+        return True
+    running_on = sum(any(each.text[0].islower() for each in line) for line in lines)
+    widths = [len(line) for line in lines]
+    is_regular = widths.count(max(widths)) > 0.7 * len(lines) and max(widths) * len(lines) >= 12
+    return is_regular and len(lines) > 2 and running_on < len(lines) / 3
+
+
+def _is_row(line: Line, above: Line, below: Line) -> bool:
+    if len(line) < 2:
+        return False
+    if any(not a.is_level_with(b) or a.gap_to(b) > _WIDE_GAP * a.size for a, b in pairwise(line)):
+        return True
+    return any(_shares_columns(line, other) for other in (above, below))
+
+
+def _shares_columns(line: Line, other: Line) -> bool:
+    shared = sum(any(_overlap(gap, rival) for rival in _gaps(other)) for gap in _gaps(line))
+    return shared >= 2 and shared > 0.6 * (len(line) - 1)
+
+
+def _gaps(line: Line) -> list[tuple[float, float]]:
+    return [(min(a.right, b.right), max(a.left, b.left)) for a, b in pairwise(line)]
+
+
+def _overlap(a: tuple[float, float], b: tuple[float, float]) -> bool:
+    return max(a[0], b[0]) < min(a[1], b[1])
+
+
+def cell_count(row: Sequence[Fragment]) -> int:
+    return 1 + sum(a.gap_to(b) > 0 for a, b in pairwise(row))
+
+
+def is_header(row: Sequence[Fragment]) -> bool:
+    values = sum(bool(_VALUE.fullmatch(each.text)) for each in row)
+    is_terse = all(len(each.text.split()) <= 6 for each in row)
+    return cell_count(row) >= 3 and values <= len(row) / 10 and is_terse

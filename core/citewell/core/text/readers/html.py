@@ -1,0 +1,85 @@
+"""Web pages, without the navigation around their content."""
+
+import re
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from citewell.core.text.charset import decode
+from citewell.core.text.parts import Part, Source, Title
+from citewell.core.text.readers.markup import blocks, parse, remove
+from citewell.core.text.scripts import tidy
+from citewell.core.text.titles import declared_title
+
+_CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.I)
+_LANDMARKS = (
+    "nav, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=search],"
+    " [role=dialog], [role=menu], [role=menubar]"
+)
+_CONTENT = "main, [role=main], article"
+_FURNITURE_NAME = re.compile(
+    r"(?<![a-z])(nav(bar|box|igation)?|menu|sidebar|breadcrumbs?|footer|toolbar|pagination|share"
+    r"|social|related|skip|dropdown|ads?|advert\w*|editsection|headerlink|hash-link|noprint"
+    r"|sr-only)(?![a-z])",
+    re.IGNORECASE,
+)
+_CONSENT_NAME = re.compile(r"cookie-?(banner|bar|notice|consent)|consent-?banner", re.IGNORECASE)
+
+
+def read(source: Source) -> Iterator[Part]:
+    tree = parse(decode_html(source.read_bytes()))
+    remove(tree.css(_LANDMARKS))
+    remove([node for node in tree.css("header, footer, aside") if _is_site_wide(node)])
+    root = _content(tree)
+    if root is not None:
+        remove([node for node in root.css("[class], [id]") if node != root and _is_furniture(node)])
+    yield _title(tree)
+    yield from blocks(root)
+
+
+def decode_html(data: bytes) -> str:
+    declared = _CHARSET.search(data[:4096])
+    return decode(data, declared[1].decode() if declared else None)
+
+
+def _is_site_wide(node: LexborNode) -> bool:
+    """Inside an article, these elements hold its title, its sidenotes and its sources."""
+    ancestor = node.parent
+    while ancestor is not None:
+        if ancestor.tag in ("main", "article", "section") or ancestor.attrs.get("role") == "main":
+            return False
+        ancestor = ancestor.parent if ancestor.tag != "body" else None
+    return node.tag == "footer" or _linked_share(node) > 0.25
+
+
+def _content(tree: LexborHTMLParser) -> LexborNode | None:
+    """The element that the page marks as its main one, if that really holds most of the text."""
+    whole = _length(tree.body) if tree.body else 0
+    marked = tree.css("main, [role=main]")
+    return next((node for node in marked if _length(node) > whole / 2), tree.body)
+
+
+def _is_furniture(node: LexborNode) -> bool:
+    """A name such as "menu" is not enough: a restaurant's is content. It must be links too."""
+    names = f"{node.attributes.get('class') or ''} {node.attributes.get('id') or ''}"
+    if not (_CONSENT_NAME.search(names) or _FURNITURE_NAME.search(names)):
+        return False
+    if node.css_first(f"{_CONTENT}, h1") is not None:
+        return False
+    return bool(_CONSENT_NAME.search(names)) or _linked_share(node) > 0.4
+
+
+def _length(node: LexborNode) -> int:
+    return len(node.text(strip=True))
+
+
+def _linked_share(node: LexborNode) -> float:
+    return sum(map(_length, node.css("a[href]"))) / max(_length(node), 1)
+
+
+def _title(tree: LexborHTMLParser) -> Title:
+    """The main heading, where the title only adds the site's name to it."""
+    title, main = (
+        tidy(node.text()) if (node := tree.css_first(tag)) else "" for tag in ("title", "h1")
+    )
+    return Title(main) if main and title.startswith(main) else declared_title(title)
