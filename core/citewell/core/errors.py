@@ -23,3 +23,9 @@ class ModelError(CitewellError):
 
 class CancelledError(CitewellError):
     """The person stopped the work. Whatever had finished is kept."""
+
+
+def describe(error: OSError) -> str:
+    """A failure of the file system, worded like one of ours."""
+    where = f"{error.filename}: " if error.filename else ""
+    return f"{where}{error.strerror or error}. Check the path, its permissions and the free space."

@@ -91,3 +91,17 @@ class Backlog:
 def heading_line(title: str, headings: tuple[str, ...]) -> str:
     """A passage is indexed and read under this line, since a clause rarely names its contract."""
     return " / ".join(dict.fromkeys(part for part in (title, *headings) if part))
+
+
+def with_heading(source: Chunk, text: str) -> str:
+    """What the models are given for a passage."""
+    return f"{heading_line(source.title, source.headings)}\n{text}".strip()
+
+
+def storable(text: str) -> str:
+    """The text without what SQLite and tokenizers choke on: NULs, and bytes that didn't decode."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

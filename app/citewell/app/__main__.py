@@ -1,0 +1,3 @@
+from citewell.app.cli.main import main
+
+main()

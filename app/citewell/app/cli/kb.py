@@ -1,0 +1,198 @@
+import sys
+from pathlib import Path
+
+import click
+
+from citewell.app import phrases
+from citewell.app.cli import options, to_json
+from citewell.app.cli.terminal import Bar, say, say_json, warn
+from citewell.core.ingest import embedding
+from citewell.core.models.loader import Loader
+from citewell.core.store import integrity
+from citewell.core.store.library import Library
+
+
+@click.group("kb")
+def command() -> None:
+    """Manage knowledge bases. Each is one file, with its own documents and edits."""
+
+
+@command.command("list")
+@options.as_json
+def list_(as_json: bool) -> None:
+    """List the knowledge bases. A star marks the current one.
+
+    \b
+    Example: citewell kb list
+    """
+    library = Library()
+    described = [_describe(library.locate(name)) for name in library.references()]
+    if as_json:
+        say_json(described)
+    else:
+        for each in described:
+            say(f"{'*' if each['current'] else ' '} {each['name']}")
+
+
+@command.command()
+@click.argument("name")
+@options.as_json
+def create(name: str, as_json: bool) -> None:
+    """Make an empty knowledge base.
+
+    \b
+    Example: citewell kb create work
+    """
+    _done("Created", Library().create(name), as_json)
+
+
+@command.command()
+@click.argument("name")
+@options.as_json
+def use(name: str, as_json: bool) -> None:
+    """Make a knowledge base the current one.
+
+    \b
+    Example: citewell kb use work
+    """
+    _done("Now using", Library().use(name), as_json)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("new_name")
+@options.as_json
+def rename(name: str, new_name: str, as_json: bool) -> None:
+    """Rename a knowledge base.
+
+    \b
+    Example: citewell kb rename work "work 2026"
+    """
+    _done("Renamed to", Library().rename(name, new_name), as_json)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("new_name")
+@options.as_json
+def duplicate(name: str, new_name: str, as_json: bool) -> None:
+    """Copy a knowledge base, with its edits and vectors.
+
+    \b
+    Example: citewell kb duplicate work experiment
+    """
+    _done("Copied to", Library().duplicate(name, new_name), as_json)
+
+
+@command.command()
+@click.argument("name")
+@options.yes
+@options.as_json
+def delete(name: str, yes: bool, as_json: bool) -> None:
+    """Delete a knowledge base, with its edits and notes. Your files are left alone.
+
+    At a terminal, it asks first.
+
+    \b
+    Example: citewell kb delete experiment
+    """
+    if sys.stdin.isatty() and not yes:
+        click.confirm(f"Delete '{name}', with its edits and notes?", abort=True, err=True)
+    _done("Deleted", Library().delete(name), as_json)
+
+
+@command.command()
+@click.argument("arguments", metavar="[NAME] FILE", nargs=-1, required=True)
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@options.kb
+@options.as_json
+def export(arguments: tuple[str, ...], force: bool, reference: str | None, as_json: bool) -> None:
+    """Write a knowledge base to one portable file.
+
+    \b
+    Example: citewell kb export work backup.citewell
+    """
+    *named, file = arguments
+    if len(named) > (reference is None):
+        raise click.UsageError("Give one knowledge base, then one file.")
+    target = Library().export(next(iter(named), reference), Path(file), overwrite=force)
+    _done("Exported to", target.resolve(), as_json)
+
+
+@command.command("import")
+@click.argument("file", type=options.PATH)
+@click.argument("name", required=False)
+@click.option("--name", "--kb", "named", metavar="NAME", help="The same as the NAME argument.")
+@options.as_json
+def import_(file: Path, name: str | None, named: str | None, as_json: bool) -> None:
+    """Copy an exported file in, under the file's name or another.
+
+    \b
+    Example: citewell kb import backup.citewell restored
+    """
+    _done("Imported as", Library().import_file(file, name or named), as_json)
+
+
+@command.command()
+@click.argument("name", required=False)
+@options.kb
+@options.as_json
+def check(name: str | None, reference: str | None, as_json: bool) -> None:
+    """Check a knowledge base for damage. The exit status is 1 if there is any.
+
+    \b
+    Example: citewell kb check work
+    """
+    with Library().open(name or reference) as kb:
+        problems = integrity.problems(kb.db)
+    if as_json:
+        say_json({"ok": not problems, "problems": problems})
+    elif problems:
+        say("\n".join([*problems, "Import an exported copy, or add your files to a new one."]))
+    else:
+        say("No problems found.")
+    sys.exit(bool(problems))
+
+
+@command.command()
+@click.argument("name", metavar="[NAME|DIR]", required=False)
+@options.yes
+@options.kb
+@options.as_json
+def encoder(name: str | None, yes: bool, reference: str | None, as_json: bool) -> None:
+    """Show the encoder, or change to another, which embeds every passage again.
+
+    It says what that will cost, and asks. Run it again to resume.
+
+    \b
+    Example: citewell kb encoder all-MiniLM-L6-v2
+    """
+    with Library().open(reference) as kb, Bar() as bar:
+        if name:
+            loader = Loader()
+            estimate = embedding.estimate_change(kb, loader, name, bar)
+            bar.clear()
+            warn(phrases.encoder_cost(name, estimate))
+            if estimate.passages and not yes:
+                click.confirm("Go ahead (--yes skips this question)?", abort=True, err=True)
+            embedding.change_encoder(kb, loader, name, bar)
+        current, unfinished = kb.vectors.encoder(), kb.vectors.encoder("next")
+    if as_json:
+        say_json({"encoder": current and current.name, "next": unfinished and unfinished.name})
+    else:
+        say(current.name if current else "None yet: the first import uses the default.")
+        if unfinished:
+            say(f"A change is unfinished. Resume it with: citewell kb encoder {unfinished.name}")
+
+
+def _describe(path: Path) -> to_json.Object:
+    library = Library()
+    return {"name": library.reference(path), "path": str(path), "current": path == library.locate()}
+
+
+def _done(what: str, path: Path, as_json: bool) -> None:
+    described = _describe(path)
+    if as_json:
+        say_json(described)
+    else:
+        say(f"{what} {described['name']}")

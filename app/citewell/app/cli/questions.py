@@ -1,0 +1,15 @@
+"""Where `ask` and `search` get their questions."""
+
+from pathlib import Path
+
+import click
+
+from citewell.core.question_files import read_questions
+
+
+def given(question: str | None, batch: Path | None) -> list[str]:
+    if batch and question is None:
+        return read_questions(batch)
+    if question is None or batch:
+        raise click.UsageError("Give either a question, in quotes, or --batch FILE.")
+    return [question]

@@ -1,0 +1,22 @@
+import sys
+
+import click
+
+from citewell.app.cli import importing, options
+from citewell.app.cli.terminal import Bar
+from citewell.core.ingest import batch
+from citewell.core.store.library import Library
+
+
+@click.command("sync")
+@options.password
+@options.kb
+@options.as_json
+def command(password: str | None, reference: str | None, as_json: bool) -> None:
+    """Follow new, changed, moved and deleted files in the imported folders.
+
+    \b
+    Example: citewell sync --kb work
+    """
+    with Library().open(reference) as kb, Bar() as bar:
+        sys.exit(importing.run(kb, batch.sync(kb, password=password, progress=bar), bar, as_json))

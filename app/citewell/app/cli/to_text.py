@@ -1,0 +1,50 @@
+"""Records as lines for a person to read."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from citewell.app import phrases
+from citewell.core.answers import Answer, Citation, Comparison, Decoding
+from citewell.core.records import Passage
+
+
+def passage(passage: Passage, lead: str = "", text: str | None = None) -> Iterator[str]:
+    labels = "".join(f" [{label}]" for label in phrases.labels(passage))
+    yield f"{lead}{phrases.place(passage)} (passage {passage.id}){labels}"
+    width = min(shutil.get_terminal_size().columns, 100)
+    for line in (passage.heading, *(text or passage.text).splitlines()):
+        yield from textwrap.wrap(line, width, initial_indent="    ", subsequent_indent="    ")
+
+
+def citations(cited: Sequence[Citation]) -> Iterator[str]:
+    for number, citation in enumerate(cited, 1):
+        weights, text = f"prior {phrases.percent(citation.prior)}", citation.passage.text
+        if citation.posterior is not None:
+            weights = f"posterior {phrases.percent(citation.posterior)}, {weights}"
+        if citation.quote:
+            start, end = citation.quote
+            text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+        yield ""
+        yield from passage(citation.passage, f"[{number}] {weights}: ", text)
+
+
+def answer(answer: Answer) -> Iterator[str]:
+    yield answer.text if answer.text is not None else f"Not found. {phrases.not_found(answer)}"
+    if waiting := phrases.backlog(answer.backlog):
+        yield waiting
+    yield from citations(answer.citations)
+    if answer.alternatives:
+        yield f"\n{phrases.alternatives(answer)}"
+
+
+def comparison(comparison: Comparison) -> Iterator[str]:
+    for each in comparison.answers:
+        yield f"{each.decoding.value}: {each.text or 'Not found'} ({each.generate_seconds:.1f} s)"
+    yield from citations(comparison.passages)
+    yield "\nEach candidate's probability by each decoding, and under each passage alone:"
+    numbers = [f"[{number}]" for number in range(1, len(comparison.passages) + 1)]
+    yield "".join(f"{name:>9}" for name in [*(d.name.title() for d in Decoding), *numbers])
+    for row in comparison.candidates:
+        cells = ("-" if p is None else f"{p:.3f}" for p in (*row.marginals, *row.likelihoods))
+        yield "".join(f"{cell:>9}" for cell in cells) + f"  {row.text}"

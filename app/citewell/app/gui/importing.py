@@ -1,0 +1,107 @@
+"""Imports, syncs and changes of encoder: the window's long work."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from citewell.app.gui.jobs import Job, Lane
+from citewell.app.gui.session import Session
+from citewell.core import sample
+from citewell.core.ingest import batch, embedding
+from citewell.core.ingest.embedding import Estimate
+from citewell.core.ingest.watcher import Watcher
+from citewell.core.records import FileReport
+from citewell.core.store.knowledge_base import KnowledgeBase
+
+_WATCH_MILLISECONDS = 500
+_NEWS = ("added", "updated", "moved", "removed")
+
+
+class Importing(QObject):
+    reported = Signal(object, bool)  # The FileReports, and whether the person asked for them.
+    estimated = Signal(str, Estimate)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._lane, self._loader = session, session.importing, session.engine.loader
+        self.latest: tuple[FileReport, ...] = ()
+        self._watcher = Watcher()
+        # Starting on a large folder, or asking after a network drive, can take seconds.
+        self._watching = Lane(self)
+        self._timer = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._timer.timeout.connect(self._watch)
+        self._timer.start()
+
+    def add(self, paths: Sequence[Path], password: str | None = None) -> None:
+        self._run(lambda kb, job: batch.add(kb, paths, password=password, progress=job))
+
+    def exclude(self, folder: Path, patterns: Sequence[str]) -> None:
+        def files(kb: KnowledgeBase, job: Job) -> Iterable[FileReport]:
+            kb.files.watch(folder, patterns)
+            return batch.sync(kb, progress=job)
+
+        self._run(files, asked=False)
+
+    def add_sample(self) -> None:
+        """Into a knowledge base of its own, so that it never mixes with real documents."""
+        self._session.library.open(sample.NAME, create=True).close()
+        self._session.switch(sample.NAME)
+        self.add(sample.documents())
+
+    def sync(self, asked: bool = True) -> None:
+        """It also finishes whatever embedding was interrupted."""
+        self._run(lambda kb, job: batch.sync(kb, progress=job), asked)
+
+    def estimate_encoder(self, name: str) -> None:
+        path = self._session.path
+        self._lane.submit(
+            "Timing the encoder",
+            lambda job: embedding.estimate_change(self._lane.open(path), self._loader, name, job),
+            lambda estimate: self.estimated.emit(name, estimate),
+        )
+
+    def change_encoder(self, name: str) -> None:
+        path = self._session.path
+        self._lane.submit(
+            "Embedding passages",
+            lambda job: embedding.change_encoder(self._lane.open(path), self._loader, name, job),
+            lambda _: self._session.announced.emit(f"The encoder is now {name}."),
+        )
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self._watching.shut_down()
+        self._watcher.close()
+
+    def _run(
+        self, files: Callable[[KnowledgeBase, Job], Iterable[FileReport]], asked: bool = True
+    ) -> None:
+        path = self._session.path
+
+        def work(job: Job) -> None:
+            kb = self._lane.open(path)
+            reports: list[FileReport] = []
+            try:
+                reports.extend(files(kb, job))
+            finally:  # What was stored before a cancel stays, and is reported.
+                self._lane.post(lambda: self._report(tuple(reports), asked))
+            embedding.embed_pending(kb, self._loader, job)
+
+        # Nobody is waiting on an automatic sync, so its failure shouldn't open a dialog.
+        on_error = None if asked else self._session.announced.emit
+        self._lane.submit("Looking for files", work, lambda _: self._session.refresh(), on_error)
+
+    def _report(self, reports: tuple[FileReport, ...], asked: bool) -> None:
+        if self._session.kb and (asked or any(report.status in _NEWS for report in reports)):
+            self.latest = reports
+            self._session.refresh()
+            self.reported.emit(reports, asked)
+
+    def _watch(self) -> None:
+        if self._watching.busy:
+            return
+        folders = self._session.contents.folders
+        if self._session.kb and not self._lane.busy and self._watcher.sync_is_due():
+            self.sync(asked=False)
+        self._watching.submit("Watching", lambda _: self._watcher.follow(folders))

@@ -1,0 +1,117 @@
+"""Light and dark colours. Views take every colour from the palette, so a change is instant."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+CHOICES = ("system", "light", "dark")
+HIGHLIGHT = "background-color: #ffe27a; color: #1b1f24"  # A marker pen reads on both.
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    card: str
+    side: str
+    line: str
+    text: str
+    quiet: str
+    accent: str
+    link: str
+    warning: str
+
+
+_LIGHT = Colours(
+    window="#f6f7f9", card="#ffffff", side="#eceef2", line="#d5d9e0", text="#1b1f24",
+    quiet="#5b6470", accent="#1f6feb", link="#195fcc", warning="#8a5300",
+)  # fmt: skip
+_DARK = Colours(
+    window="#1b1d21", card="#25282e", side="#16181b", line="#3b4049", text="#e7e9ed",
+    quiet="#9ba3af", accent="#2f74de", link="#7db1ff", warning="#f0b85a",
+)  # fmt: skip
+
+_SHEET = """
+#sidebar {{ background: {c.side}; }}
+#sidebar QListView {{ background: transparent; border: none; outline: none; }}
+#sidebar QListView::item {{ padding: 5px 4px; border-radius: 6px; }}
+#sidebar QListView::item:selected {{ background: {c.line}; color: {c.text}; }}
+#card {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 8px; }}
+#quiet, #section {{ color: {c.quiet}; }}
+#section, #strong {{ font-weight: 600; }}
+#title {{ font-size: {large}pt; font-weight: 600; }}
+#warning {{ color: {c.warning}; }}
+#badge {{ color: {c.warning}; border: 1px solid {c.warning}; border-radius: 4px; padding: 0 4px; }}
+#question {{ font-size: {medium}pt; padding: 8px 10px; }}
+QLineEdit {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; padding: 5px; }}
+QLineEdit:focus, QPushButton:focus {{ border-color: {c.link}; }}
+QPushButton {{
+    background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; padding: 6px 14px;
+    outline: none; }}
+QPushButton:hover {{ border-color: {c.quiet}; }}
+QPushButton:disabled {{ color: {c.quiet}; background: transparent; }}
+QPushButton#primary {{ background: {c.accent}; border-color: {c.accent}; color: white; }}
+QPushButton#primary:focus {{ border-color: {c.text}; }}
+QPushButton#link {{
+    background: transparent; border-color: transparent; color: {c.link}; padding: 2px 5px; }}
+QPushButton#link:hover, QPushButton#link:focus {{ border-color: {c.line}; }}
+QPushButton#link:disabled {{ color: {c.quiet}; }}
+QComboBox {{ padding: 5px 8px; }}
+QScrollArea, QTabWidget::pane {{ border: none; }}
+QTabWidget::tab-bar {{ left: 12px; }}
+QTabBar::tab {{
+    padding: 9px 12px; color: {c.quiet}; font-weight: 600; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {c.text}; border-color: {c.accent}; }}
+QTableView {{ border: 1px solid {c.line}; gridline-color: {c.window}; }}
+QHeaderView {{ background: {c.card}; }}
+QHeaderView::section, QTableCornerButton::section {{
+    background: {c.card}; color: {c.quiet}; border: none; padding: 4px 6px; }}
+QProgressBar {{ background: {c.line}; border: none; border-radius: 3px; max-height: 6px; }}
+QProgressBar::chunk {{ background: {c.accent}; border-radius: 3px; }}
+QProgressBar#prior::chunk {{ background: {c.quiet}; }}
+QSplitter::handle {{ background: {c.line}; }}
+QStatusBar {{ border-top: 1px solid {c.line}; }}
+QStatusBar::item {{ border: none; }}
+"""
+
+
+class Theme(QObject):
+    def __init__(self, parent: QObject, choice: str) -> None:
+        super().__init__(parent)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self.choose(choice)
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice if choice in CHOICES else "system"
+        schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+        # Where the platform supports it, this makes the title bar and file dialogs follow.
+        QApplication.styleHints().setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        is_dark = system_is_dark if self.choice == "system" else self.choice == "dark"
+        colours, size = _DARK if is_dark else _LIGHT, QApplication.font().pointSize()
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.setPalette(_palette(colours))
+        application.setStyleSheet(_SHEET.format(c=colours, medium=size + 2, large=size + 9))
+
+
+def _palette(colours: Colours) -> QPalette:
+    palette, role = QPalette(QColor(colours.card), QColor(colours.window)), QPalette.ColorRole
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)
+    for colour, roles in (
+        (colours.text, texts),
+        (colours.card, (role.Base, role.ToolTipBase)),
+        (colours.window, (role.AlternateBase,)),
+        (colours.accent, (role.Highlight, role.Accent)),
+        (colours.quiet, (role.PlaceholderText,)),
+        ("white", (role.HighlightedText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.quiet))
+    return palette

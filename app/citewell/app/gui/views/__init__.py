@@ -1,0 +1,1 @@
+"""Widgets. They show state and pass on wishes; the work is done elsewhere."""

@@ -1,0 +1,114 @@
+"""The question box, and whatever stands below it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from citewell.app.gui.asking import Asking
+from citewell.app.gui.session import Session
+from citewell.app.gui.views import welcome
+from citewell.app.gui.views.activity import Activity
+from citewell.app.gui.views.answer_view import answer_view, citations_view
+from citewell.app.gui.views.widgets import (
+    Item,
+    button,
+    card,
+    column,
+    label,
+    panel,
+    paragraph,
+    replace_content,
+    row,
+    scrolled,
+    styled,
+)
+from citewell.core import sample
+from citewell.core.answers import Answer
+from citewell.core.records import counted
+
+
+class AskPage(QWidget):
+    def __init__(self, session: Session, asking: Asking, empty: Callable[[], list[Item]]) -> None:
+        super().__init__()
+        self._session, self._asking, self._empty = session, asking, empty
+        self.answer: Answer | None = None
+        self._passages: Answer | None = None
+        self._greeted: tuple[str, int] | None = None
+        self.question = styled(QLineEdit(placeholderText="Ask a question"), "question")
+        self.question.setAccessibleName("Question")
+        self.question.returnPressed.connect(self._submit)
+        self._options = label(style="quiet")
+        self._scope = button("", lambda: asking.choose(documents=None), "link")
+        self.activity = Activity(session.asking, asking.cancel)
+        self.results = scrolled()
+        status = panel(row(self._options, self._scope, None, self.activity))
+        status.setFixedHeight(self._scope.sizeHint().height())
+        top = row(self.question, button("Ask", self._submit, "primary"))
+        self.setLayout(column(top, status, self.results, margin=16, spacing=6))
+        session.contents_changed.connect(self._greet)
+        asking.options_changed.connect(self._show_options)
+        asking.started.connect(self._started)
+        asking.passages_found.connect(self._show_passages)
+        asking.answered.connect(self._show_answer)
+        asking.stopped.connect(self._show_stop)
+        self._show_options()
+
+    def ask(self, question: str) -> None:
+        self.question.setText(question)
+        self._submit()
+
+    def _submit(self) -> None:
+        self._asking.ask(self.question.text())
+        self._greet()
+
+    def _greet(self) -> None:
+        documents = len(self._session.contents.documents)
+        was_empty = self._greeted is not None and not self._greeted[1]
+        if self._asking.request.question and documents and not was_empty:
+            return
+        if self._greeted != (self._session.name, documents):
+            items = welcome.ready(documents) if documents else self._empty()
+            self._show(items + self._suggestions())
+            self._greeted = self._session.name, documents
+
+    def _show_options(self) -> None:
+        request = self._asking.request
+        beams = counted(request.beams, "beam")
+        self._options.setText(f"{request.decoding.value}  ·  k = {request.k}  ·  {beams}")
+        self._scope.setText(f"Only {counted(len(request.documents or ()), 'document')}  ×")
+        self._scope.setVisible(request.documents is not None)
+
+    def _started(self) -> None:
+        self._passages = None
+        self._show([])
+
+    def _show_passages(self, blank: Answer) -> None:
+        self._passages = blank
+        self._show_unanswered(paragraph("Reading the passages…", "quiet"))
+
+    def _show_stop(self, reason: str) -> None:
+        self._show_unanswered(paragraph(reason, "warning"))
+
+    def _show_unanswered(self, notice: QWidget) -> None:
+        citations = self._passages.citations if self._passages else ()
+        self._show([card(notice), *citations_view("Passages found", citations, self._session)])
+
+    def _show_answer(self, answer: Answer) -> None:
+        if not answer.citations and not self._session.contents.documents:
+            self._greet()
+            return
+        actions = []
+        if answer.citations and not answer.found:
+            actions.append(button("Show best guess", lambda: self._asking.ask_again(True), "link"))
+        if answer.citations:
+            actions.append(button("Compare decodings", self._asking.compare, "link"))
+        self._show(answer_view(answer, self._session, actions) + self._suggestions())
+        self.answer = answer
+
+    def _suggestions(self) -> list[Item]:
+        is_sample = self._session.name == sample.NAME and self._session.contents.documents
+        return welcome.suggestions(self.ask) if is_sample else []
+
+    def _show(self, items: list[Item]) -> None:
+        self.answer = self._greeted = None
+        replace_content(self.results, panel(column(*items, None, spacing=10)))

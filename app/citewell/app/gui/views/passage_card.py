@@ -1,0 +1,86 @@
+"""One passage: where it is from, its text, its weights, and what can be done with it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
+
+from citewell.app import phrases
+from citewell.app.gui.plain_text import marked
+from citewell.app.gui.session import Session
+from citewell.app.gui.views.passage_editor import PassageEditor
+from citewell.app.gui.views.widgets import Item, button, column, label, paragraph, row, styled
+from citewell.core.answers import Citation
+from citewell.core.records import Passage
+from citewell.core.store.edits import Edits
+
+_CONFLICT = "The file changed here after your edit. Its new text is a separate passage."
+
+
+class PassageCard(QFrame):
+    """Give it a session to make it editable, and a citation to show weights and the answer."""
+
+    def __init__(
+        self,
+        passage: Passage,
+        session: Session | None,
+        citation: Citation | None = None,
+        number: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.passage, self._session = passage, session
+        place = phrases.place(passage)
+        header = row(paragraph(f"[{number}]  {place}" if number else place, "strong"), spacing=4)
+        for item in [*(label(word, "badge") for word in phrases.labels(passage)), *self._actions()]:
+            header.addWidget(item, alignment=Qt.AlignmentFlag.AlignVCenter)
+        self.body = paragraph()
+        self.body.setTextFormat(Qt.TextFormat.RichText)
+        self.body.setText(marked(passage.text, citation.quote if citation else None))
+        items: list[Item] = [header]
+        if passage.heading:
+            items.append(paragraph(passage.heading, "quiet"))
+        items.append(self.body)
+        if passage.conflict:
+            items.append(paragraph(_CONFLICT, "warning"))
+        if citation:
+            items.append(_weights(citation))
+        elif passage.edited:
+            items.append(paragraph(f"Original: {passage.source.text}", "quiet"))
+        self.setLayout(column(*items, margin=12, spacing=5))
+
+    def _actions(self) -> list[QPushButton]:
+        session, passage = self._session, self.passage
+        if session is None:
+            return []
+
+        def action(name: str, change: Callable[[Edits, int], object], done: str) -> QPushButton:
+            def run() -> None:
+                session.change(lambda kb: change(kb.edits, passage.id), f"Passage {done}.")
+
+            return button(name, run, "link")
+
+        if passage.state == "deleted":
+            return [action("Restore", Edits.restore, "restored")]
+        edit = button("Edit", lambda: PassageEditor(self.window(), session, passage), "link")
+        delete = action("Delete", Edits.delete, "deleted")
+        if passage.state == "muted":
+            return [edit, action("Unmute", Edits.restore, "restored"), delete]
+        if passage.conflict:
+            keep = action("Keep mine", lambda edits, id_: edits.edit(id_, passage.text), "kept")
+            return [edit, keep, action("Use the file's", Edits.restore, "restored")]
+        restore = [action("Restore", Edits.restore, "restored")] if passage.edited else []
+        return [edit, *restore, action("Mute", Edits.mute, "muted"), delete]
+
+
+def _weights(citation: Citation) -> QHBoxLayout:
+    items: list[Item] = []
+    for name, weight in (("posterior", citation.posterior), ("prior", citation.prior)):
+        bar = styled(QProgressBar(textVisible=False, maximum=1000), name)
+        bar.setValue(round(1000 * (weight or 0)))
+        bar.setAccessibleName(name)
+        bar.setToolTip(phrases.WEIGHTS)
+        value = label("–" if weight is None else phrases.percent(weight))
+        value.setFixedWidth(value.fontMetrics().horizontalAdvance("100%") + 16)
+        items += [label(name.title(), "quiet"), bar, value]
+    return row(*items)

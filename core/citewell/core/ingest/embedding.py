@@ -1,0 +1,86 @@
+"""Giving passages their vectors, in small batches that a later run carries on from."""
+
+import time
+from dataclasses import dataclass
+
+from citewell.core.errors import ModelError
+from citewell.core.models import catalog
+from citewell.core.models.loader import Loader
+from citewell.core.models.protocols import Encoder
+from citewell.core.progress import SILENT, Progress
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.vectors import StoredEncoder
+
+_BATCH = 16  # About a second's work: the longest that a question or a cancel has to wait.
+_LOOKAHEAD = 256  # Texts are sorted by length this many at a time, so that little is padded.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What changing the encoder will cost, from a trial on a sample of the passages."""
+
+    passages: int
+    seconds: float
+    megabytes: float
+
+
+def current_encoder(
+    kb: KnowledgeBase, loader: Loader, progress: Progress
+) -> tuple[StoredEncoder, Encoder]:
+    """The encoder that made this knowledge base's vectors; the default if there are none yet."""
+    stored = kb.vectors.encoder()
+    encoder = loader.encoder(stored.name if stored else None, progress)
+    if stored is None:
+        stored = kb.vectors.adopt(catalog.find_encoder().name, encoder.fingerprint)
+    if stored.fingerprint != encoder.fingerprint:
+        raise ModelError(
+            f"The encoder {stored.name} isn't the one that made this knowledge base's vectors: "
+            f"its files have changed. Run 'citewell kb encoder {stored.name}' to embed the "
+            "passages again. Keyword retrieval works meanwhile."
+        )
+    return stored, encoder
+
+
+def embed_pending(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT) -> None:
+    """Loads no model when there is nothing to do."""
+    if kb.documents.backlog().pending:
+        drain(kb, *current_encoder(kb, loader, progress), progress)
+        kb.index.refresh()
+
+
+def estimate_change(
+    kb: KnowledgeBase, loader: Loader, name: str, progress: Progress = SILENT
+) -> Estimate:
+    encoder = loader.encoder(name, progress)
+    passages = kb.vectors.missing(encoder.fingerprint)
+    sample = list(kb.vectors.next_texts(None, 2 * _BATCH).values())
+    if not sample:
+        return Estimate(0, 0.0, 0.0)
+    progress.report("Timing the encoder")
+    started = time.perf_counter()
+    vectors = encoder.encode_passages(sample)
+    scale = passages / len(sample)
+    return Estimate(passages, scale * (time.perf_counter() - started), scale * vectors.nbytes / 1e6)
+
+
+def change_encoder(
+    kb: KnowledgeBase, loader: Loader, name: str, progress: Progress = SILENT
+) -> None:
+    """Searches use the old vectors until the new set is whole. Call it again to resume."""
+    encoder = loader.encoder(name, progress)
+    stored = kb.vectors.adopt(catalog.find_encoder(name).name, encoder.fingerprint)
+    while not kb.vectors.promote(stored):  # Passages may be added meanwhile.
+        drain(kb, stored, encoder, progress)
+    kb.index.refresh()
+
+
+def drain(kb: KnowledgeBase, stored: StoredEncoder, encoder: Encoder, progress: Progress) -> None:
+    """Embed everything in the encoder's queue."""
+    done, total = 0, kb.vectors.waiting(stored)
+    while texts := kb.vectors.next_texts(stored, _LOOKAHEAD):
+        keys = sorted(texts, key=lambda key: len(texts[key]))
+        for start in range(0, len(keys), _BATCH):
+            progress.report("Embedding passages", done, max(total, done + 1))
+            batch = keys[start : start + _BATCH]
+            kb.vectors.save(stored, batch, encoder.encode_passages([texts[key] for key in batch]))
+            done += len(batch)

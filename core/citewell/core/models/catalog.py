@@ -1,0 +1,88 @@
+"""Which models are on offer, and how to feed each one."""
+
+import tomllib
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+from citewell import resources
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    name: str
+    source: str  # A hub name, or the absolute path of a folder.
+    megabytes: int | None = None
+    licence: str | None = None
+
+
+@dataclass(frozen=True)
+class EncoderSpec(ModelSpec):
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    temperature: float = 0.05  # What it was trained at; this is sentence-transformers' default.
+
+
+@dataclass(frozen=True)
+class GeneratorSpec(ModelSpec):
+    """A prompt is `instruction`, the passage, the question and `reminder`, in that order."""
+
+    instruction: str = "Read this and answer the question."
+    reminder: str = 'If the question is unanswerable, say "unanswerable".'
+    refusals: tuple[str, ...] = ("unanswerable", "Unanswerable")
+    max_input_tokens: int = 1024
+
+
+Spec = TypeVar("Spec", bound=ModelSpec)
+
+
+@cache
+def encoders() -> tuple[EncoderSpec, ...]:
+    return _presets("encoder", EncoderSpec)
+
+
+@cache
+def generators() -> tuple[GeneratorSpec, ...]:
+    return _presets("generator", GeneratorSpec)
+
+
+def find_encoder(name: str | None = None) -> EncoderSpec:
+    """The encoder for a preset's name, a hub name or a folder; the default for None."""
+    return _find(name, encoders())
+
+
+def find_generator(name: str | None = None) -> GeneratorSpec:
+    """The generator for a preset's name, a hub name or a folder; the default for None."""
+    return _find(name, generators())
+
+
+def find_any(name: str) -> ModelSpec:
+    presets: tuple[ModelSpec, ...] = (*encoders(), *generators())
+    return _find(name, presets)
+
+
+def defaults() -> list[ModelSpec]:
+    return [find_encoder(), find_generator()]
+
+
+def _presets(table: str, kind: type[Spec]) -> tuple[Spec, ...]:
+    tables = tomllib.loads((resources.FOLDER / "models.toml").read_text(encoding="utf-8"))
+    return tuple(kind(**row) for row in tables[table])
+
+
+def _find(name: str | None, presets: tuple[Spec, ...]) -> Spec:
+    if not name:
+        return presets[0]
+    for preset in presets:
+        if name.casefold() in (preset.name.casefold(), preset.source.casefold()):
+            return preset
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return type(presets[0])(name=name, source=name)
+    folder = folder.resolve()
+    # A copy of a preset needs that preset's prefixes, and only the folder's name tells.
+    for preset in presets:
+        if preset.name.casefold() in str(folder).casefold():
+            return replace(preset, name=str(folder), source=str(folder))
+    return type(presets[0])(name=str(folder), source=str(folder))

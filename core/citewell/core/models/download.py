@@ -1,0 +1,169 @@
+"""Getting a model's files into the Hugging Face cache: the only use Citewell makes of a network.
+
+huggingface_hub throws a partial file away when it is interrupted. So the bytes are fetched here,
+with ranges, straight into the cache's blob folder, and the library then links them into place.
+"""
+
+import hashlib
+import json
+import re
+from contextlib import suppress
+from fnmatch import fnmatch
+from pathlib import Path
+
+import httpx2
+import huggingface_hub as hub
+from filelock import FileLock, Timeout
+from huggingface_hub import constants, errors
+from huggingface_hub.utils import (  # type: ignore[attr-defined]
+    build_hf_headers,
+    disable_progress_bars,
+)
+
+from citewell.core.errors import ModelError
+from citewell.core.models.catalog import ModelSpec
+from citewell.core.progress import Progress
+
+_TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
+_ATTEMPTS = 3  # In a row, with no new bytes.
+_MEGABYTE = 1_000_000
+_SHARD_INDEX = "model.safetensors.index.json"
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
+_SETTINGS = ("*config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt")
+# Weights come last, so that their presence shows that the download finished.
+_WANTED = (*_SETTINGS, *_VOCABULARIES, _SHARD_INDEX, "model.safetensors", "model-*.safetensors")
+
+
+def local_folder(spec: ModelSpec) -> Path | None:
+    """Where the model's files are, if they are all on this computer. Never uses the network."""
+    folder = Path(spec.source)
+    if not folder.is_absolute():
+        try:
+            config = hub.try_to_load_from_cache(spec.source, "config.json")
+        except errors.HFValidationError:
+            return None
+        if not isinstance(config, str):
+            return None
+        folder = Path(config).parent
+    return folder if _is_complete(folder) else None
+
+
+def fetch(spec: ModelSpec, progress: Progress) -> Path:
+    """The model's folder, after downloading whatever is missing."""
+    if folder := local_folder(spec):
+        return folder
+    if Path(spec.source).is_dir():
+        raise _incomplete(spec)
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", spec.source):
+        raise _unknown(spec)
+    try:
+        _download(spec, progress)
+    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        raise _unknown(spec) from error
+    except (httpx2.HTTPError, errors.OfflineModeIsEnabled, ConnectionError) as error:
+        size = f" ({spec.megabytes:,} MB)" if spec.megabytes else ""
+        raise ModelError(
+            f"The model {spec.name}{size} isn't on this computer, and Hugging Face can't be "
+            "reached or refused to send it. Connect to the internet and try again: the download "
+            "resumes where it stopped. Or name a folder that holds the model: a generator with "
+            "--model, an encoder with 'citewell kb encoder'."
+        ) from error
+    except OSError as error:
+        raise ModelError(
+            f"The model {spec.name} can't be saved in {constants.HF_HUB_CACHE} "
+            f"({error.strerror or error}). Free some space, or set HF_HOME to another folder."
+        ) from error
+    if folder := local_folder(spec):
+        return folder
+    raise _incomplete(spec)
+
+
+def _download(spec: ModelSpec, progress: Progress) -> None:
+    progress.report(f"Contacting Hugging Face for {spec.name}")
+    listing = hub.HfApi().model_info(spec.source, timeout=_TIMEOUT)
+    names = [file.rfilename for file in listing.siblings or () if "/" not in file.rfilename]
+    blobs = Path(constants.HF_HUB_CACHE, f"models--{spec.source.replace('/', '--')}", "blobs")
+    blobs.mkdir(parents=True, exist_ok=True)
+    for name in (name for pattern in _WANTED for name in names if fnmatch(name, pattern)):
+        progress.check()
+        url = hub.hf_hub_url(spec.source, name)
+        file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
+        if file.size and file.size > _MEGABYTE and re.fullmatch(r"[\w-]+", file.etag or ""):
+            stage = f"Downloading {spec.name} (MB)"
+            _fetch_blob(url, blobs / str(file.etag), file.size, stage, progress)
+        with disable_progress_bars():
+            hub.hf_hub_download(spec.source, name, etag_timeout=_TIMEOUT)
+
+
+def _fetch_blob(url: str, blob: Path, size: int, stage: str, progress: Progress) -> None:
+    partial = blob.with_suffix(".partial")
+    lock = FileLock(blob.with_suffix(".partial.lock"))
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            progress.report("Waiting for another download of the same model")
+    try:
+        if blob.exists():
+            return
+        partial.touch()
+        failures = 0
+        while (had := partial.stat().st_size) < size and failures < _ATTEMPTS:
+            with suppress(httpx2.TransportError):
+                _append(url, partial, size, stage, progress)
+            failures = 0 if partial.stat().st_size > had else failures + 1
+        if had < size:
+            raise ConnectionError(url)
+        _verify(partial, size, blob.name)
+        partial.replace(blob)
+    finally:
+        lock.release()
+
+
+def _append(url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
+    headers = {
+        **build_hf_headers(),
+        "Range": f"bytes={partial.stat().st_size}-",
+        "Accept-Encoding": "identity",
+    }
+    with hub.get_session().stream(
+        "GET", url, headers=headers, timeout=_TIMEOUT, follow_redirects=True
+    ) as response:
+        response.raise_for_status()
+        resumed = response.status_code == httpx2.codes.PARTIAL_CONTENT
+        with partial.open("ab" if resumed else "wb") as file:
+            for block in response.iter_bytes():
+                file.write(block)
+                progress.report(stage, file.tell() // _MEGABYTE, size // _MEGABYTE)
+
+
+def _verify(partial: Path, size: int, etag: str) -> None:
+    with partial.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    # A large file's ETag is its SHA-256; a small one's is a Git hash.
+    if partial.stat().st_size != size or (len(etag) == len(digest) and etag != digest):
+        partial.unlink()
+        raise ModelError("A model file arrived damaged and was discarded. Download it again.")
+
+
+def _is_complete(folder: Path) -> bool:
+    try:
+        weights = set(json.loads((folder / _SHARD_INDEX).read_bytes())["weight_map"].values())
+    except (OSError, ValueError, KeyError):
+        weights = {"model.safetensors"}
+    has_vocabulary = any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
+    return has_vocabulary and all((folder / name).is_file() for name in {"config.json", *weights})
+
+
+def _unknown(spec: ModelSpec) -> ModelError:
+    return ModelError(
+        f"There is no model called '{spec.name}'. Give a name from 'citewell models list', a "
+        "public Hugging Face name such as google/flan-t5-small, or a folder."
+    )
+
+
+def _incomplete(spec: ModelSpec) -> ModelError:
+    return ModelError(
+        f"{spec.source} doesn't hold a whole model. It needs config.json, model.safetensors and "
+        "the tokenizer's files, as transformers' save_pretrained writes them."
+    )

@@ -1,0 +1,18 @@
+"""What every decoding returns."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from citewell.core.models.protocols import Tokens
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A possible answer y. Its tokens include the end token."""
+
+    tokens: Tokens
+    log_probability: float  # log p(y|x), as its decoding counts it
+    log_likelihoods: Tensor  # log p(y|x,z): [passages]; -inf where Fast never worked it out
+    posterior: Tensor  # [passages]
+    token_posteriors: Tensor | None = None  # RAG-Token: [passages, tokens before the end]

@@ -1,0 +1,56 @@
+"""Finding an answer in a passage, so that it can be highlighted and spelt as the passage has it.
+
+A generator's spelling drifts from its source: it changes case and spacing, and flan-t5's
+vocabulary drops most accented letters and many symbols altogether.
+"""
+
+import unicodedata
+from collections.abc import Callable
+
+
+def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[int, int] | None:
+    """The half-open range of `text` that the answer stands for, or None.
+
+    `can_spell` says whether the generator is able to write a character.
+    """
+    lost = {character for character in set(text) if not can_spell(character)}
+    for ignored in (set(), lost) if lost else (set(),):
+        for wanted in dict.fromkeys([answer, answer.rstrip(". ")]):
+            if span := _find(wanted, text, ignored):
+                return span
+    return None
+
+
+def _find(answer: str, text: str, ignored: set[str]) -> tuple[int, int] | None:
+    wanted = "".join(map(_folded, answer))
+    pieces = ["" if character in ignored else _folded(character) for character in text]
+    origins = [index for index, piece in enumerate(pieces) for _ in piece]
+    folded = "".join(pieces)
+    spans = []
+    at = folded.find(wanted) if wanted else -1
+    while at >= 0:
+        start, end = origins[at], origins[at + len(wanted) - 1] + 1
+        # A word's first or last letters may be among those that the generator dropped.
+        while start > 0 and not pieces[start - 1] and _in_word(text[start - 1]):
+            start -= 1
+        while end < len(text) and not pieces[end] and _in_word(text[end]):
+            end += 1
+        if _is_boundary(text, start) and _is_boundary(text, end):
+            spans.append((start, end))
+        at = folded.find(wanted, at + 1)
+    return min(spans, key=lambda span: text[span[0] : span[1]] != answer, default=None)
+
+
+def _folded(character: str) -> str:
+    parts = unicodedata.normalize("NFKD", character.casefold())
+    return "".join(part for part in parts if not part.isspace() and not unicodedata.combining(part))
+
+
+def _in_word(character: str) -> bool:
+    """Chinese and Japanese characters don't count: any gap between two may end a word."""
+    is_letter = character.isalnum() or bool(unicodedata.combining(character))
+    return is_letter and unicodedata.east_asian_width(character) != "W"
+
+
+def _is_boundary(text: str, index: int) -> bool:
+    return index in (0, len(text)) or not (_in_word(text[index - 1]) and _in_word(text[index]))

@@ -1,0 +1,109 @@
+"""What a knowledge base remembers of the file system: each path it met, and watched folders."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Self
+
+from citewell.core.errors import RequestError
+from citewell.core.store.database import Database, Parameters, as_json
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """While a file's stamp is the same, its content is taken to be."""
+
+    size: int = -1
+    modified_ns: int = 0
+    changed_ns: int = 0  # Copying tools preserve the modification time, but can't forge this.
+    device: str = ""
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        stat = path.stat()
+        return cls(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, str(stat.st_dev))
+
+
+@dataclass(frozen=True)
+class KnownFile:
+    """With both a document and an error, the document is the file's last readable version."""
+
+    path: Path
+    stamp: Stamp
+    document_id: int | None
+    error: str | None
+
+    @property
+    def dismissed(self) -> bool:
+        """The person removed it, so syncing its folder must not bring it back."""
+        return self.document_id is None and self.error is None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    excludes: tuple[str, ...] = ()
+
+
+class Files:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, path: Path) -> KnownFile | None:
+        return next(iter(self._select("path = ?", [str(path)])), None)
+
+    def all(self) -> list[KnownFile]:
+        return self._select("1")
+
+    def failed(self) -> list[KnownFile]:
+        return self._select("error IS NOT NULL")
+
+    def under(self, folder: Path) -> list[KnownFile]:
+        prefix = str(folder).rstrip(os.sep) + os.sep
+        return self._select("substr(path, 1, length(:p)) = :p", {"p": prefix})
+
+    def record(
+        self, path: Path, stamp: Stamp, document_id: int | None, error: str | None = None
+    ) -> None:
+        self._db.run(
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+            (document_id, size, modified_ns, changed_ns, device, error) = (excluded.document_id,
+            excluded.size, excluded.modified_ns, excluded.changed_ns, excluded.device,
+            excluded.error)""",
+            [str(path), document_id, *astuple(stamp), error],
+        )
+
+    def record_failure(self, path: Path, stamp: Stamp, error: str) -> None:
+        with self._db.writing():
+            known = self.get(path)
+            self.record(path, stamp, known.document_id if known else None, error)
+
+    def folders(self) -> list[Folder]:
+        found = self._db.rows("SELECT path, excludes FROM folders ORDER BY path")
+        return [Folder(Path(path), tuple(json.loads(excludes))) for path, excludes in found]
+
+    def watch(self, path: Path, excludes: Sequence[str] | None = None) -> Folder:
+        """Keep a folder in step from now on. With None, it keeps the patterns that it had."""
+        self._db.run(
+            "INSERT INTO folders VALUES (?, ?) ON CONFLICT DO UPDATE "
+            "SET excludes = excluded.excludes WHERE ?",
+            [str(path), as_json(filter(None, excludes or ())), excludes is not None],
+        )
+        return next(folder for folder in self.folders() if folder.path == path)
+
+    def unwatch(self, path: Path) -> None:
+        """Stop following a folder. Its documents stay."""
+        if not self._db.rows("DELETE FROM folders WHERE path = ? RETURNING 1", [str(path)]):
+            raise RequestError(f"{path} isn't watched. 'citewell folders' lists those that are.")
+
+    def _select(self, condition: str, parameters: Parameters = ()) -> list[KnownFile]:
+        found = self._db.rows(f"SELECT * FROM files WHERE {condition} ORDER BY path", parameters)
+        return [_to_file(row) for row in found]
+
+
+def _to_file(row: sqlite3.Row) -> KnownFile:
+    stamp = Stamp(row["size"], row["modified_ns"], row["changed_ns"], row["device"])
+    return KnownFile(Path(row["path"]), stamp, row["document_id"], row["error"])

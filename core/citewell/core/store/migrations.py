@@ -1,0 +1,118 @@
+"""The file format, as the steps that build it. A released step is never edited: add another.
+
+Triggers keep the derived tables right whatever statement changes a passage. They use plain SQL
+only, so that any SQLite tool can open the file. docs/storage.md describes the tables.
+"""
+
+from sqlite_utils import Database, Migrations
+
+APPLICATION_ID = 0x43695765  # "CiWe"
+FORMAT_VERSION = 1
+
+migrations = Migrations("citewell")
+
+_NOTE_CHANGE = "INSERT INTO changes (passage_id) VALUES ({row}.id);"
+_QUEUE_NEW_TEXT = """
+    INSERT OR IGNORE INTO unembedded SELECT id, new.text_key FROM encoders WHERE NOT EXISTS (
+        SELECT 1 FROM vectors WHERE encoder_id = encoders.id AND text_key = new.text_key);"""
+_UNUSED_OLD_TEXT = """
+    WHERE encoder_id IN (SELECT id FROM encoders) AND text_key = old.text_key
+    AND NOT EXISTS (SELECT 1 FROM passages WHERE text_key = old.text_key);"""
+_FORGET_OLD_TEXT = f"""
+    DELETE FROM passage_words WHERE rowid = old.id;
+    DELETE FROM vectors {_UNUSED_OLD_TEXT}
+    DELETE FROM unembedded {_UNUSED_OLD_TEXT}"""
+_TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
+
+_FORMAT_1 = (
+    """CREATE TABLE documents (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        content_hash TEXT UNIQUE,
+        message TEXT,
+        added_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')))""",
+    """CREATE TABLE files (
+        path TEXT PRIMARY KEY,
+        document_id INTEGER REFERENCES documents ON DELETE SET NULL,
+        size INTEGER NOT NULL,
+        modified_ns INTEGER NOT NULL,
+        changed_ns INTEGER NOT NULL,
+        device TEXT NOT NULL,
+        error TEXT)""",
+    "CREATE INDEX files_by_document ON files (document_id)",
+    "CREATE INDEX failed_files ON files (path) WHERE error IS NOT NULL",
+    "CREATE TABLE folders (path TEXT PRIMARY KEY, excludes TEXT NOT NULL)",
+    """CREATE TABLE passages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        state TEXT NOT NULL DEFAULT 'active',
+        detached TEXT,
+        text_key BLOB NOT NULL,
+        original_hash BLOB NOT NULL,
+        source_id TEXT,
+        page INTEGER,
+        page_label TEXT,
+        start_offset INTEGER NOT NULL,
+        end_offset INTEGER NOT NULL,
+        ocr INTEGER NOT NULL,
+        listing INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        headings TEXT NOT NULL,
+        edited_text TEXT,
+        original_text TEXT NOT NULL,
+        boxes TEXT NOT NULL)""",
+    "CREATE INDEX passages_in_order ON passages (document_id, position, state)",
+    "CREATE INDEX passages_by_text ON passages (text_key)",
+    "CREATE INDEX hidden_passages ON passages (id) WHERE state != 'active'",
+    """CREATE TABLE undo (
+        id INTEGER PRIMARY KEY,
+        passage_id INTEGER NOT NULL REFERENCES passages ON DELETE CASCADE,
+        action TEXT NOT NULL,
+        edited_text TEXT,
+        state TEXT NOT NULL,
+        detached TEXT)""",
+    "CREATE INDEX undo_by_passage ON undo (passage_id)",
+    """CREATE TABLE encoders (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        role TEXT NOT NULL UNIQUE,
+        name TEXT NOT NULL,
+        fingerprint TEXT NOT NULL UNIQUE)""",
+    """CREATE TABLE vectors (
+        encoder_id INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,
+        text_key BLOB NOT NULL,
+        vector BLOB NOT NULL,
+        PRIMARY KEY (encoder_id, text_key))""",
+    """CREATE TABLE unembedded (
+        encoder_id INTEGER NOT NULL REFERENCES encoders ON DELETE CASCADE,
+        text_key BLOB NOT NULL,
+        PRIMARY KEY (encoder_id, text_key)) WITHOUT ROWID""",
+    """CREATE TABLE changes (
+        revision INTEGER PRIMARY KEY AUTOINCREMENT,
+        token INTEGER NOT NULL DEFAULT (random()),
+        passage_id INTEGER NOT NULL)""",
+    f"CREATE VIRTUAL TABLE passage_words USING fts5 (heading, text, {_TOKENIZER})",
+    f"CREATE VIRTUAL TABLE opening_names USING fts5 (names, {_TOKENIZER})",
+    f"CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN {_QUEUE_NEW_TEXT} "
+    f"{_NOTE_CHANGE.format(row='new')} END",
+    "CREATE TRIGGER passage_changed AFTER UPDATE OF text_key, state ON passages "
+    "WHEN old.text_key != new.text_key OR old.state != new.state "
+    f"BEGIN {_FORGET_OLD_TEXT} {_QUEUE_NEW_TEXT} {_NOTE_CHANGE.format(row='new')} END",
+    f"CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN {_FORGET_OLD_TEXT} "
+    f"{_NOTE_CHANGE.format(row='old')} END",
+    """CREATE TRIGGER document_removed AFTER DELETE ON documents BEGIN
+        DELETE FROM opening_names WHERE rowid = old.id; END""",
+    """CREATE TRIGGER encoder_added AFTER INSERT ON encoders BEGIN
+        INSERT INTO unembedded SELECT DISTINCT new.id, text_key FROM passages; END""",
+    """CREATE TRIGGER vector_added AFTER INSERT ON vectors BEGIN
+        DELETE FROM unembedded WHERE encoder_id = new.encoder_id AND text_key = new.text_key;
+        INSERT INTO changes (passage_id) SELECT id FROM passages WHERE text_key = new.text_key
+        AND new.encoder_id = (SELECT id FROM encoders WHERE role = 'current'); END""",
+)
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    for statement in _FORMAT_1:
+        db.execute(statement)

@@ -1,0 +1,80 @@
+"""Looking passages up, for answers and for browsing."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from citewell.core.errors import RequestError
+from citewell.core.records import Passage
+from citewell.core.store import rows, terms
+from citewell.core.store.database import Database, as_json
+
+_BATCH = 500
+_LARGEST_ID = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which passages to list. Deleted ones appear only among the `changed`."""
+
+    document_ids: tuple[int, ...] | None = None
+    words: str = ""
+    changed: bool = False  # Only those that were edited, muted or deleted.
+
+
+class Passages:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def one(self, passage_id: int) -> Passage:
+        found = self.get([passage_id]) if 0 < passage_id <= _LARGEST_ID else []
+        if not found:
+            raise RequestError(
+                f"There is no passage {passage_id} here. Its file may have changed or been "
+                "removed: 'citewell passages list' shows the current ids."
+            )
+        return found[0]
+
+    def get(self, ids: Sequence[int]) -> list[Passage]:
+        """In the order given, without those that no longer exist."""
+        found = self._db.rows(
+            f"{rows.SELECT_PASSAGES} WHERE passages.id IN (SELECT value FROM json_each(?))",
+            [as_json(ids)],
+        )
+        by_id = {row["id"]: rows.to_passage(row) for row in found}
+        return [by_id[passage_id] for passage_id in ids if passage_id in by_id]
+
+    def ids(self, selection: Selection) -> Sequence[int]:
+        """In reading order. Ids alone, so that a million of them are cheap to list and hold."""
+        conditions = ["state != 'deleted'"]
+        if selection.changed:
+            conditions = ["(state != 'active' OR edited_text IS NOT NULL)"]
+        if selection.document_ids is not None:
+            conditions.append("document_id IN (SELECT value FROM json_each(:documents))")
+        if query := terms.all_of(selection.words):
+            # Muted passages aren't indexed, but people must find them to restore them.
+            conditions.append(
+                """id IN (SELECT rowid FROM passage_words WHERE passage_words MATCH :query
+                UNION ALL SELECT id FROM passages WHERE state != 'active'
+                AND instr(lower(coalesce(edited_text, original_text)), lower(:words)))"""
+            )
+        ids = array("q")
+        for batch in self._db.batches(
+            f"SELECT id FROM passages WHERE {' AND '.join(conditions)} "
+            "ORDER BY document_id, position, id",
+            {
+                "documents": as_json(selection.document_ids or ()),
+                "query": query,
+                "words": selection.words.strip(),
+            },
+        ):
+            ids.extend(row[0] for row in batch)
+        return ids
+
+    def each(self, selection: Selection) -> Iterator[Passage]:
+        ids = self.ids(selection)
+        for start in range(0, len(ids), _BATCH):
+            yield from self.get(ids[start : start + _BATCH])
+
+    def any_active(self) -> bool:
+        return self._db.value("SELECT 1 FROM passages WHERE state = 'active' LIMIT 1") is not None

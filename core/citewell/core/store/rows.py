@@ -1,0 +1,81 @@
+"""Passages to table rows and back."""
+
+import hashlib
+import json
+import sqlite3
+from typing import Any
+
+from citewell.core.records import Chunk, Passage, with_heading
+from citewell.core.store.database import as_json
+
+SOURCE_COLUMNS = (
+    "position", "original_hash", "source_id", "page", "page_label", "start_offset", "end_offset",
+    "ocr", "listing", "title", "headings", "original_text", "boxes",
+)  # fmt: skip
+"""What a file decides about a passage. The other columns are the person's, or derived."""
+
+NEW_COLUMNS = (*SOURCE_COLUMNS, "text_key")
+NEW_NAMES = ", ".join(NEW_COLUMNS)
+NEW_VALUES = ", ".join(f":{column}" for column in NEW_COLUMNS)
+
+SELECT_PASSAGES = """SELECT passages.*, documents.name AS document
+    FROM passages JOIN documents ON documents.id = document_id"""
+
+
+def text_key(source: Chunk, text: str) -> bytes:
+    """Names the text that gets embedded. Passages with the same key share one vector."""
+    return _hash(with_heading(source, text))
+
+
+def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
+    """Values for NEW_COLUMNS."""
+    return {
+        "position": position,
+        "original_hash": _hash(" ".join(chunk.text.split())),  # Reflowed text is the same text.
+        "source_id": chunk.source_id,
+        "page": chunk.page,
+        "page_label": chunk.page_label,
+        "start_offset": chunk.start,
+        "end_offset": chunk.end,
+        "ocr": chunk.ocr,
+        "listing": chunk.listing,
+        "title": chunk.title,
+        "headings": as_json(chunk.headings),
+        "original_text": chunk.text,
+        "boxes": as_json([round(edge, 4) for edge in box] for box in chunk.boxes),
+        "text_key": text_key(chunk, chunk.text),
+    }
+
+
+def to_chunk(row: sqlite3.Row) -> Chunk:
+    return Chunk(
+        text=row["original_text"],
+        title=row["title"],
+        headings=tuple(json.loads(row["headings"])),
+        page=row["page"],
+        page_label=row["page_label"],
+        start=row["start_offset"],
+        end=row["end_offset"],
+        boxes=tuple(tuple(box) for box in json.loads(row["boxes"])),
+        source_id=row["source_id"],
+        ocr=bool(row["ocr"]),
+        listing=bool(row["listing"]),
+    )
+
+
+def to_passage(row: sqlite3.Row) -> Passage:
+    """From a row of SELECT_PASSAGES."""
+    return Passage(
+        id=row["id"],
+        document_id=row["document_id"],
+        document=row["document"],
+        text=row["edited_text"] or row["original_text"],
+        source=to_chunk(row),
+        edited=row["edited_text"] is not None,
+        state=row["state"],
+        conflict=row["detached"] == "conflict",
+    )
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()[:16]

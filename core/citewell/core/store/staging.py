@@ -1,0 +1,136 @@
+"""A file's new passages: gathered out of sight, then put in place by one transaction.
+
+The staging table is temporary, so filling it takes no lock and a crash leaves nothing behind.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from citewell.core.records import Chunk
+from citewell.core.store import rows
+from citewell.core.store.database import Database, as_json
+from citewell.core.store.keywords import Keywords
+
+_BATCH = 500
+_KEPT_COLUMNS = f"state, edited_text, {rows.NEW_NAMES}"
+_IS_LIVE_EDIT = "edited_text IS NOT NULL AND state != 'deleted'"
+
+
+@dataclass(frozen=True)
+class Upset:
+    """How much of a person's work a file's new version got in the way of."""
+
+    conflicts: int  # Edited passages whose original changed.
+    unhidden: int  # Muted or deleted passages whose original changed.
+
+
+class Staging:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def fill(self, chunks: Iterable[Chunk]) -> None:
+        self._db.run(
+            f"CREATE TEMP TABLE IF NOT EXISTS staged ({rows.NEW_NAMES}, PRIMARY KEY (position))"
+        )
+        self._db.run("DELETE FROM staged")
+        numbered = (rows.to_row(chunk, position) for position, chunk in enumerate(chunks))
+        while batch := list(islice(numbered, _BATCH)):
+            with self._db.reading():
+                self._db.run_many(f"INSERT INTO staged VALUES ({rows.NEW_VALUES})", batch)
+
+    def publish(self, document_id: int) -> Upset:
+        """Make the staged passages the document's. Call it inside a write transaction.
+
+        A passage whose original text is still there keeps its id, edit and state. An edit whose
+        original is gone stays too, beside the file's new text, marked as a conflict.
+        """
+        kept, gone = self._match(document_id)
+        for passage_id, position in kept:
+            self._update(passage_id, position)
+        # Insert before deleting, so that a vector that is still wanted never looks unused.
+        self._db.run(
+            f"""INSERT INTO passages (document_id, {rows.NEW_NAMES})
+            SELECT ?, {rows.NEW_NAMES} FROM staged ORDER BY position""",
+            [document_id],
+        )
+        self._db.run("DELETE FROM staged")
+        upset = self._retire(gone)
+        Keywords(self._db).catch_up(document_id)
+        return upset
+
+    def copy_work(self, source_id: int, target_id: int) -> None:
+        """Give a new, empty document the changes made to another, for `publish` to match."""
+        self._db.run(
+            f"""INSERT INTO passages (document_id, detached, {_KEPT_COLUMNS})
+            SELECT ?, detached, {_KEPT_COLUMNS} FROM passages
+            WHERE document_id = ? AND (state != 'active' OR edited_text IS NOT NULL)""",
+            [target_id, source_id],
+        )
+
+    def rescue_edits(self, source_id: int, target_id: int) -> None:
+        """Before a document is dropped for another, keep the edits that the other lacks."""
+        self._db.run(
+            f"""INSERT INTO passages (document_id, detached, {_KEPT_COLUMNS})
+            SELECT :target, 'conflict', {_KEPT_COLUMNS} FROM passages
+            WHERE document_id = :source AND {_IS_LIVE_EDIT} AND edited_text NOT IN (
+                SELECT coalesce(edited_text, original_text) FROM passages
+                WHERE document_id = :target)""",
+            {"source": source_id, "target": target_id},
+        )
+        Keywords(self._db).catch_up(target_id)
+
+    def _match(self, document_id: int) -> tuple[list[tuple[int, int]], list[int]]:
+        """(passage id, staged position) for each survivor, and the ids of the others.
+
+        Equal texts pair off in order: first those under the same headings, then any.
+        """
+        columns = "original_hash, source_id, title, headings"
+        old = self._db.rows(
+            f"SELECT id, {columns} FROM passages WHERE document_id = ? ORDER BY position, id",
+            [document_id],
+        )
+        if not old:
+            return [], []
+        new = self._db.rows(f"SELECT position, {columns} FROM staged ORDER BY position")
+        kept: list[tuple[int, int]] = []
+        for key in (slice(1, None), slice(1, 2)):
+            waiting: defaultdict[object, deque[int]] = defaultdict(deque)
+            for row in old:
+                waiting[row[key]].append(row[0])
+            kept += [(waiting[row[key]].popleft(), row[0]) for row in new if waiting[row[key]]]
+            ids, positions = {pair[0] for pair in kept}, {pair[1] for pair in kept}
+            old = [row for row in old if row[0] not in ids]
+            new = [row for row in new if row[0] not in positions]
+        return kept, [row[0] for row in old]
+
+    def _update(self, passage_id: int, position: int) -> None:
+        (row,) = self._db.rows("DELETE FROM staged WHERE position = ? RETURNING *", [position])
+        edited = self._db.value("SELECT edited_text FROM passages WHERE id = ?", [passage_id])
+        key = rows.text_key(rows.to_chunk(row), edited) if edited else row["text_key"]
+        self._db.run(
+            f"UPDATE passages SET ({rows.NEW_NAMES}) = ({rows.NEW_VALUES}), detached = NULL "
+            "WHERE id = :id",
+            {**dict(row), "text_key": key, "id": passage_id},
+        )
+        self._db.run("UPDATE undo SET detached = NULL WHERE passage_id = ?", [passage_id])
+
+    def _retire(self, passage_ids: list[int]) -> Upset:
+        among, ids = "id IN (SELECT value FROM json_each(?))", [as_json(passage_ids)]
+        hidden = self._db.column(
+            f"""DELETE FROM passages WHERE {among} AND NOT ({_IS_LIVE_EDIT})
+            RETURNING state != 'active' AND detached IS NULL""",
+            ids,
+        )
+        conflicts = self._db.column(
+            f"UPDATE passages SET detached = 'conflict' WHERE {among} AND detached IS NULL "
+            "RETURNING id",
+            ids,
+        )
+        # Undoing such an edit would revive text that the file no longer has.
+        self._db.run(
+            "DELETE FROM undo WHERE passage_id IN (SELECT value FROM json_each(?))",
+            [as_json(conflicts)],
+        )
+        return Upset(len(conflicts), sum(hidden))

@@ -1,0 +1,76 @@
+"""The words that FTS5 indexes and looks up, made so that its tokenizer can tell them apart.
+
+What `indexed` returns is stored: a change to it needs a migration that rebuilds the word tables.
+"""
+
+import re
+import unicodedata
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: words aren't spaced, or carry their particles.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff]+"
+)
+_WORD = re.compile(r"[^\W_]+")
+_JOINED = re.compile(r"[^\W_]+(?:[-_/.:#][^\W_]+)*")
+_TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~‘-”–—]+")  # Unlike \w, it keeps the vowel marks of Hindi.
+_MAX_TERMS = 64
+_IDENTIFIER_WEIGHT = 3  # A look-alike is as near in vector space, so keywords must settle it.
+
+# Statements seldom hold these, so BM25 would take a question's "what" for its rarest word.
+_STOP_WORDS = frozenset(
+    """a an and are as at be been by can could did do does for from had has have how i in is it
+    its many me much my of on or s should that the their there these this those to was were what
+    when where which who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+
+
+def indexed(text: str) -> str:
+    """The text, with unspaced scripts cut into overlapping pairs and identifiers added whole."""
+    text = _with_pairs(unicodedata.normalize("NFKC", text), singles=True)
+    return " ".join([text, *_identifiers(text)])
+
+
+def names(text: str) -> str:
+    """The distinct capitalised words and identifiers: mostly the names of people and things."""
+    text = unicodedata.normalize("NFKC", text)
+    capitalised = [word for word in _WORD.findall(text) if word[0].isupper()]
+    return " ".join(dict.fromkeys(capitalised + _identifiers(text)))
+
+
+def any_of(question: str) -> str:
+    """An FTS5 query for passages with any of the question's words; empty if it has none."""
+    words = _words(question)
+    telling = [word for word in dict.fromkeys(words) if word not in _STOP_WORDS] or words
+    identifiers = _identifiers(" ".join(_UNSPACED.split(unicodedata.normalize("NFKC", question))))
+    terms = identifiers * _IDENTIFIER_WEIGHT + telling
+    return " OR ".join(f'"{term}"' for term in terms[:_MAX_TERMS])
+
+
+def all_of(typed: str) -> str:
+    """An FTS5 query for passages with every word typed, the last perhaps unfinished."""
+    terms = [f'"{word}"' for word in _words(typed)[:_MAX_TERMS]]
+    return " ".join(terms) + "*" if terms else ""
+
+
+def _words(text: str) -> list[str]:
+    """No word holds a quote, so quoting it is enough to keep it from being an operator."""
+    text = _with_pairs(unicodedata.normalize("NFKC", text).replace("\0", " "), singles=False)
+    return [word for word in _TOKEN.findall(text.lower()) if _WORD.search(word)]
+
+
+def _with_pairs(text: str, singles: bool) -> str:
+    def cut(match: re.Match[str]) -> str:
+        run = match[0]
+        pairs = [run[i : i + 2] for i in range(len(run) - 1)]
+        # Single characters are indexed too, for the words that are one character long.
+        return f" {' '.join([*pairs, *run] if singles or not pairs else pairs)} "
+
+    return _UNSPACED.sub(cut, text)
+
+
+def _identifiers(text: str) -> list[str]:
+    """INV-20417 as the one word inv20417, which INV-20417-B and PO-20417 don't contain."""
+    joined = ("".join(_WORD.findall(match)).lower() for match in _JOINED.findall(text))
+    return [
+        word for word in joined if sum(map(str.isdigit, word)) >= 3 and any(map(str.isalpha, word))
+    ]
