@@ -1,6 +1,6 @@
 """The zipped XML that Office, OpenDocument and EPUB files are made of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -68,6 +68,12 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     """An attribute's value, whatever its namespace."""
     pairs = () if element is None else element.items()
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
+
+
+def setting(owners: Iterable[Element], path: str) -> str:
+    """The first value that any of `owners` gives a Word property, such as "pPr/pStyle"."""
+    steps = "{*}" + path.replace("/", "/{*}")
+    return next(filter(None, (attribute(owner.find(steps), "val") for owner in owners)), "")
 
 
 def members(parent: Element, name: str) -> Iterator[Element]:

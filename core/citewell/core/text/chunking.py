@@ -1,6 +1,5 @@
 """A reader's blocks to chunks, each with its title, headings, page and place."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,13 +7,13 @@ from dataclasses import dataclass, replace
 from citewell.core.records import Chunk, Notice
 from citewell.core.text import boundaries
 from citewell.core.text.charset import storable
-from citewell.core.text.listings import is_listing, names_listing
+from citewell.core.text.listings import is_listing
 from citewell.core.text.parts import Block, Event, LineBox, Page, Part, Title
 from citewell.core.text.scripts import tidy
+from citewell.core.text.titles import reads_as_title
 
 _LONGEST_HEADING = 200
 _BLOCKS_BEFORE_TITLE = 2  # Such as a date or a letterhead.
-_SECTION_NUMBER = re.compile(r"(\d{1,2}(\.\d+)*[.)]?|[IVX]+\.) ")
 # A long section is cut as it arrives. Its last few pieces wait, since what follows may move them.
 _BUFFERED_CHARACTERS = 100_000
 _UNSETTLED_SPANS = 12
@@ -103,8 +102,7 @@ class _Chunker:
             yield Notice(f"No text was found on {pages} {_ranges(self._empty_pages)}.")
 
     def _enter(self, heading: Block) -> None:
-        could_be_title = not (_SECTION_NUMBER.match(heading.text) or names_listing(heading.text))
-        if self._title_may_come() and not self._outline and could_be_title:
+        if self._title_may_come() and not self._outline and reads_as_title(heading.text):
             self._title = Title(heading.text)
         self._outline = [*(h for h in self._outline if h.level < heading.level), heading]
 

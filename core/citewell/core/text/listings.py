@@ -6,6 +6,7 @@ lower. A heading alone is not proof: a lease can have a clause named "Contents".
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 _NUMBER = r"^(?:[\dIVX]+[.)]? )?"
 _LOCATOR_HEADING = re.compile(
@@ -20,8 +21,8 @@ _REFERENCE_HEADING = re.compile(
     r"|参考文献)\W*$",
     re.IGNORECASE,
 )
-_LEADER = re.compile(r"(?:[.·…_] ?){4} ?(?:[A-Z]?[\d.-]*\d|[ivxlc]+)(?= |$)")
-_PAGE_NUMBER = re.compile(r"[ ,](?:\d{1,4}|[ivxlc]+)\.?$")
+_LEADER = re.compile(r"(?:[.·…_] ?){4}")
+_PAGE_NUMBER = re.compile(r"(?<![\d$€£:/])(?<!\d[.,])(?:(\d{1,2})-)?(\d{1,3})$")
 _INDEX_ENTRY = re.compile(r"[^\W\d], \d{1,3}(?:[-–]\d{1,3})?(?:, \d{1,3}(?:[-–]\d{1,3})?)*$")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b")
 _CITATION_MARK = re.compile(
@@ -40,21 +41,31 @@ def is_listing(text: str, headings: Sequence[str]) -> bool:
     if not lines:
         return any(map(names_listing, headings))
     words = len(text.split())
-    if any(map(_LOCATOR_HEADING.match, headings[-2:])) and _most(
-        [bool(_PAGE_NUMBER.search(line)) or _is_label(line) for line in lines]
-    ):
+    announced = any(map(_LOCATOR_HEADING.match, (*headings[-2:], *lines)))
+    if announced and _most([bool(_PAGE_NUMBER.search(line)) or _is_label(line) for line in lines]):
         return True
     citation_signs = len(_YEAR.findall(text)) + len(_CITATION_MARK.findall(text))
     if any(map(_REFERENCE_HEADING.match, headings)) and citation_signs >= words / 40:
         return True
     return (
-        len(_LEADER.findall(text)) >= max(2, words / 40)
+        _points_to_pages(lines)
         or (len(lines) >= 8 and _most([bool(_INDEX_ENTRY.search(line)) for line in lines]))
         or (
             citation_signs >= max(4, words / 15)
             and _most([bool(_REFERENCE_OPENING.match(line)) for line in lines])
         )
     )
+
+
+def _points_to_pages(lines: Sequence[str]) -> bool:
+    """Whether titles end in numbers that only rise, and not in a simple count as "Item 7" does."""
+    ends = [_PAGE_NUMBER.search(line) for line in lines if ":" not in line[-8:]]
+    pages = [1000 * int(end[1] or 0) + int(end[2]) for end in ends if end]
+    steps = {after - before for before, after in pairwise(pages)}
+    if len(pages) < 0.7 * len(lines) or min(steps, default=-1) < 0:
+        return False
+    has_leaders = _most([bool(_LEADER.search(line)) for line in lines])
+    return has_leaders or (len(pages) >= 7 and len(steps) > 1)
 
 
 def _is_label(line: str) -> bool:

@@ -34,11 +34,13 @@ def table_blocks(
         is_header = has_header or _looks_like_header(sample[top], marked_table=not titled)
         if is_header:
             names, top = sample[top], top + 1
+            if len(sample) > top + 1 and _subdivides(names, sample[top]):
+                names, top = _stacked(names, sample[top]), top + 1
     unused = {name for name in names if name}
     for row in chain(sample[top:], filled):
-        cells = [pair for pair in zip_longest(names, row, fillvalue="") if pair[1]]
-        unused.difference_update(name for name, _ in cells)
-        yield Block(_row_text(cells), "row")
+        named = [pair for pair in zip_longest(names, row, fillvalue="") if pair[1]]
+        unused.difference_update(name for name, _ in named)
+        yield Block(_row_text(named), "row")
     if unused:
         yield Block("; ".join(name for name in names if name in unused), "row")
 
@@ -60,6 +62,21 @@ def _first_full_row(rows: Sequence[Row]) -> int:
         if width > widest / 2 or lacks_only_corner:
             return index
     return 0
+
+
+def _subdivides(header: Row, row: Row) -> bool:
+    """Whether `row` names the columns under a header's cell that spans several."""
+    fills_gap = any(below and not name for name, below in zip_longest(header, row))
+    is_names = not any(_QUANTITY.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row)
+    return fills_gap and is_names and row[0] in ("", header[0])
+
+
+def _stacked(header: Row, row: Row) -> Row:
+    names, group = [], ""
+    for name, below in zip_longest(header, row, fillvalue=""):
+        group = name or (group if below else "")
+        names.append(f"{group} {below}".strip() if below != group else group)
+    return names
 
 
 def _looks_like_header(row: Row, *, marked_table: bool) -> bool:

@@ -48,14 +48,26 @@ def _splits(
     """Each range of lines that the gutter parts into two columns, with those columns."""
     end = 0
     for crossed, run in groupby(lines, lambda line: any(f.left < gutter < f.right for f in line)):
-        stretch = list(run)
-        start, end = end, end + len(stretch)
+        start, end = end, end + len(list(run))
         if crossed:
             continue
+        first, last = start + _apart(lines[start:end]), end - _apart(lines[start:end][::-1])
+        stretch = lines[first:last]
         left = [each for each in _flat(stretch) if each.right <= gutter]
         right = [each for each in _flat(stretch) if each.right > gutter]
         if min(len(left), len(right)) >= _FEWEST_LINES and _are_columns(left, right, gutter):
-            yield start, end, (left, right)
+            yield first, last, (left, right)
+
+
+def _apart(lines: list[Line]) -> int:
+    """How many of the first lines, such as a masthead's, a blank band sets off from the rest."""
+    count = 0
+    for index, (line, following) in enumerate(pairwise(lines[: _FEWEST_LINES * 2 + 1]), start=1):
+        if any(_is_wordy(each) and each.text[0].islower() for each in line):
+            break
+        if abs(following[0].top - line[0].top) > 2.5 * following[0].size:
+            count = index
+    return count
 
 
 def _are_columns(left: list[Fragment], right: list[Fragment], gutter: float) -> bool:

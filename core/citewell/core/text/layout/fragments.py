@@ -29,7 +29,7 @@ class Fragment:
 
     @property
     def size(self) -> float:
-        return self.bottom - self.top
+        return max(self.bottom - self.top, 0.01)
 
     @property
     def width(self) -> float:
@@ -54,12 +54,12 @@ Line = Sequence[Fragment]
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """A page's text. `sideways` runs in another direction than most of it, as stamps do."""
+    """A page's text. `asides` stand outside its flow, as a stamp up the margin does."""
 
     page: Page
     height: float
     fragments: tuple[Fragment, ...]
-    sideways: tuple[Fragment, ...] = ()
+    asides: tuple[Fragment, ...] = ()
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

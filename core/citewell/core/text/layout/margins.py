@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, lines_of
+from citewell.core.text.parts import Page
 
 NEIGHBOURS = 4  # Pages on each side to compare with, since left and right pages differ.
 
+# As fractions of the page's height.
+_NUMBER_MARGIN = 0.25
 _MARGIN = 0.14
 _OUTER_MARGIN = 0.075
 _DIGITS = re.compile(r"(\d{1,9})")
@@ -24,22 +27,30 @@ class Margins:
         others = [other for other in nearby if other is not sheet and other.fragments]
         lines = lines_of(sheet.fragments)
         repeated = [*_edge(lines, sheet, others), *_edge(lines[::-1], sheet, others)]
-        if len(set(repeated)) == len(sheet.fragments):
+        if len(set(repeated)) == len(sheet.fragments):  # With no body, this is the body.
             repeated = [each for each in repeated if _PAGE_NUMBER.fullmatch(each.text)]
-        stamps = {each.text for other in others for each in other.sideways}
-        repeated += (each for each in sheet.sideways if each.text in stamps)
-        dropped = {each for each in repeated if not self._is_first(each)}
+        stamps = {each.text for other in others for each in other.asides}
+        repeated += (each for each in sheet.asides if each.text in stamps)
+        numbers = [each for each in repeated if _PAGE_NUMBER.fullmatch(each.text)]
+        firsts = [each for each in repeated if each not in numbers and self._is_new(each)]
         return replace(
             sheet,
-            fragments=tuple(each for each in sheet.fragments if each not in dropped),
-            sideways=tuple(each for each in sheet.sideways if each not in dropped),
+            page=replace(sheet.page, label=sheet.page.label or _label(numbers, sheet.page)),
+            fragments=tuple(each for each in sheet.fragments if each not in repeated),
+            asides=tuple(dict.fromkeys((*(f for f in sheet.asides if f not in repeated), *firsts))),
         )
 
-    def _is_first(self, fragment: Fragment) -> bool:
+    def _is_new(self, fragment: Fragment) -> bool:
         pattern = _DIGITS.sub("", fragment.text)
         is_new = pattern not in self._seen
         self._seen.add(pattern)
-        return is_new and not _PAGE_NUMBER.fullmatch(fragment.text)
+        return is_new
+
+
+def _label(numbers: Sequence[Fragment], page: Page) -> str | None:
+    """The printed page number, where it isn't simply the page's place in the file."""
+    printed = _DIGITS.split(numbers[0].text)[1] if numbers else None
+    return None if printed == str(page.number) else printed
 
 
 def _edge(lines: Sequence[Line], sheet: Sheet, others: Sequence[Sheet]) -> list[Fragment]:
@@ -48,7 +59,8 @@ def _edge(lines: Sequence[Line], sheet: Sheet, others: Sequence[Sheet]) -> list[
     found: list[Fragment] = []
     settled = 0
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        if _depth(line[0], sheet) > _MARGIN:
+        is_number = len(line) == 1 and _PAGE_NUMBER.fullmatch(line[0].text)
+        if _depth(line[0], sheet) > (_NUMBER_MARGIN if is_number else _MARGIN):
             break
         repeats = [
             each for each in line if sum(_recurs(each, sheet, other) for other in others) >= needed
@@ -68,7 +80,7 @@ def _depth(fragment: Fragment, sheet: Sheet) -> float:
 def _recurs(fragment: Fragment, sheet: Sheet, other: Sheet) -> bool:
     # Further in, a number that counts the pages may as well be counting clauses or invoices.
     may_count = _depth(fragment, sheet) < _OUTER_MARGIN or _PAGE_NUMBER.fullmatch(fragment.text)
-    step = other.page.number - sheet.page.number if may_count else 0
+    step = (other.page.number or 0) - (sheet.page.number or 0) if may_count else 0
     return any(
         abs(rival.top - fragment.top) < fragment.size and _same(fragment.text, rival.text, step)
         for rival in other.fragments

@@ -13,11 +13,11 @@ from citewell.core.text.layout.margins import NEIGHBOURS, Margins
 from citewell.core.text.layout.paragraphs import paragraphs
 from citewell.core.text.layout.rows import Strip, cell_count, is_header
 from citewell.core.text.parts import Block, LineBox, Part, Step
-from citewell.core.text.scripts import joint, length_in_words
+from citewell.core.text.scripts import joint
+from citewell.core.text.titles import reads_as_heading
 
-_LONGEST_HEADING = 24
+_FULL_PAGE = 600  # Characters, as is the next.
 _LONGEST_HEADER = 300
-_NOT_A_HEADING = re.compile(r"^(Fig(ure|\.)|Table|Note|[表图]) ?[\d:]|^[a-z•]|[,;。]$|\. ?\. ?\.")
 _SECTION_NUMBER = re.compile(r"\d+(\.\d+)*(?=\.? )")
 
 
@@ -53,8 +53,9 @@ class _Document:
             self._styles.update(_styles(sheet.fragments))
 
     def parts(self, sheet: Sheet, nearby: Sequence[Sheet]) -> Iterator[Part]:
+        sheet = self._margins.trimmed(sheet, nearby)
         yield sheet.page
-        strips = paragraphs(self._margins.trimmed(sheet, nearby))
+        strips = paragraphs(sheet)
         for is_row, run in groupby(strips, lambda strip: strip.is_row):
             if is_row:
                 yield from self._table(list(run))
@@ -76,26 +77,24 @@ class _Document:
 
     def _prose(self, fragments: Sequence[Fragment], sheet: Sheet) -> Block:
         block = self._block(fragments)
-        text = block.text
-        if length_in_words(text) > _LONGEST_HEADING or _NOT_A_HEADING.search(text):
-            return block
-        if sum(map(str.isalpha, text)) < max(2, len(text) / 3) or fragments is sheet.sideways:
+        # Alone on an inner page, it heads nothing: "This page is intentionally blank".
+        is_alone = len(fragments) == len(sheet.fragments) and sheet.page.number != 1
+        if is_alone or fragments is sheet.asides or not reads_as_heading(block.text):
             return block
         size, is_bold = min(each.size for each in fragments), all(each.bold for each in fragments)
-        # On a page of larger type than the rest, such as a cover letter, it is that page's body.
-        page_size, page_bold = _styles(sheet.fragments).most_common(1)[0][0]
-        is_full = sum(len(each.text) for each in sheet.fragments) > 600
-        if not (sheet.page.ocr or is_full):
-            page_size, page_bold = self._styles.most_common(1)[0][0]
-        is_larger = size > page_size * (1.45 if sheet.page.ocr else 1.15)
-        is_bolder = is_bold and not page_bold and size > 0.9 * page_size
-        if not (is_larger or is_bolder) or (text.endswith(".") and len(text.split()) > 5):
+        # A full page sets its own standard: a cover letter's type may be larger than the rest.
+        here = _styles(sheet.fragments)
+        styles = here if sheet.page.ocr or here.total() > _FULL_PAGE else self._styles
+        body_size, body_bold = styles.most_common(1)[0][0]
+        is_larger = size > body_size * (1.45 if sheet.page.ocr else 1.15)
+        if not (is_larger or (is_bold and not body_bold and size > 0.9 * body_size)):
             return block
-        number = _SECTION_NUMBER.match(text)
-        scale = 1 if sheet.page.ocr else round(size)  # OCR's sizes are too rough to rank.
-        return replace(
-            block, kind="heading", level=-10 * scale + (number[0].count(".") if number else 0)
+        # Larger type encloses smaller, and "2" encloses "2.1". OCR's sizes are too rough to rank.
+        number = _SECTION_NUMBER.match(block.text)
+        level = (0 if sheet.page.ocr else -10 * round(size)) + (
+            number[0].count(".") if number else 0
         )
+        return replace(block, kind="heading", level=level)
 
     def _block(self, fragments: Sequence[Fragment]) -> Block:
         text = ""

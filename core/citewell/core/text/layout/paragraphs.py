@@ -8,10 +8,10 @@ from itertools import pairwise
 from citewell.core.text.layout.columns import regions
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, text_of
 from citewell.core.text.layout.rows import Strip, strips
-from citewell.core.text.scripts import is_right_to_left
+from citewell.core.text.scripts import is_right_to_left, length_in_words
 
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
-_ITEM = re.compile(r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+\.?)*) [^a-z\d]|[•▪◦●■] ")
+_ITEM = re.compile(r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+[.-]?)*) [^a-z\d]|[•▪◦●■] ")
 _PAGE_REFERENCE = re.compile(r"(\. ?){4}\S+$")
 
 
@@ -30,7 +30,17 @@ def paragraphs(sheet: Sheet) -> list[Strip]:
         if found and column and _crosses_gutter(found[-1], column[0]):
             column[0] = Strip([*found.pop().fragments, *column[0].fragments])
         found += column
-    return [*found, Strip(sheet.sideways)] if sheet.sideways else found
+    # A label that spans several rows has a line to itself, but is still part of the table.
+    for index, (above, strip, below) in enumerate(zip(found, found[1:], found[2:], strict=False)):
+        if above.is_row and below.is_row and _is_within(strip, above, below):
+            found[index + 1] = Strip(strip.fragments, is_row=True)
+    return [*found, Strip(sheet.asides)] if sheet.asides else found
+
+
+def _is_within(strip: Strip, above: Strip, below: Strip) -> bool:
+    first = strip.fragments[0]
+    distance = below.fragments[0].top - above.fragments[-1].bottom
+    return len(strip.fragments) == 1 and 0 < distance < 2 * first.size
 
 
 def _crosses_gutter(before: Strip, after: Strip) -> bool:
@@ -61,9 +71,7 @@ def _gathered(column_strips: Sequence[Strip], ocr: bool) -> Iterator[Strip]:
 
 
 def _measured(lines: Sequence[Line], ocr: bool) -> _Column:
-    gaps = sorted(
-        (b[0].top - a[-1].bottom) / b[0].size for a, b in pairwise(lines) if b[0].size > 0
-    )
+    gaps = sorted((b[0].top - a[-1].bottom) / b[0].size for a, b in pairwise(lines))
     rights = sorted(max(each.right for each in line) for line in lines)
     return _Column(
         left=min(each.left for line in lines for each in line),
@@ -76,25 +84,31 @@ def _measured(lines: Sequence[Line], ocr: bool) -> _Column:
 def _continues(above: Line, line: Line, column: _Column) -> bool:
     last, first = above[-1], line[0]
     size = max(last.size, first.size)
-    if not -size < first.top - last.bottom < (column.leading + 0.35) * size:
-        return False
-    if abs(last.size - first.size) > (0.35 if column.ocr else 0.12) * size:
+    gap, resize = (first.top - last.bottom) / size, abs(last.size - first.size) / size
+    if gap < -1 or _PAGE_REFERENCE.search(last.text) or _ITEM.match(first.text):
         return False
     is_finished = bool(_SENTENCE_END.search(last.text))
-    if _PAGE_REFERENCE.search(last.text) or _ITEM.match(first.text):
+    is_full = _is_full(above, first, column)
+    if not is_finished and gap < 1.4 and resize < 0.3 and last.bold == first.bold:
+        is_long = length_in_words(text_of(above)) > 6
+        if is_full and is_long and not first.text[0].isupper():
+            return True
+    if gap > column.leading + 0.35 or resize > (0.35 if column.ocr else 0.15):
         return False
-    if first.text[0].islower() and not is_finished:
+    if is_finished:
+        is_indented = first.left - above[0].left > 0.8 * size and not _ITEM.match(above[0].text)
+        return is_full and not is_indented and last.bold == first.bold
+    if first.text[0].islower():
         return True
-    if last.bold != first.bold:
-        return False
-    if is_finished and first.left - above[0].left > 0.8 * size and not _ITEM.match(above[0].text):
-        return False
-    # A writer who broke the line while the next word would have fitted meant to break it.
-    backwards = is_right_to_left(text_of(above))
-    room = last.left - column.left if backwards else column.right - last.right
-    next_word = first.width * min(len(first.text.split()[0]), 20) / len(first.text)
-    is_display = last.bold and not is_finished and not first.text[0].isdigit()
-    return is_display or room < next_word + 1.5 * size
+    return last.bold == first.bold and (is_full or (last.bold and not first.text[0].isdigit()))
+
+
+def _is_full(line: Line, following: Fragment, column: _Column) -> bool:
+    """A writer who broke the line while the next word would have fitted meant to break it."""
+    left, right = min(each.left for each in line), max(each.right for each in line)
+    room = left - column.left if is_right_to_left(text_of(line)) else column.right - right
+    share = min(len(following.text.split()[0]), 20) / len(following.text)
+    return room < share * following.width + 1.5 * following.size
 
 
 def _continues_cell(row: Sequence[Fragment], line: Line) -> bool:

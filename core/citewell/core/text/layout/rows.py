@@ -29,27 +29,24 @@ def strips(lines: Sequence[Line]) -> list[Strip]:
 def _tangles(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """Runs of lines that the file stores down and up again, as it does a row with wrapped cells."""
     stored = sorted((each for line in lines for each in line), key=lambda each: each.order)
-    previous = {after.order: before for before, after in pairwise(stored)}
+    below = {a.order: b.order for a, b in pairwise(stored) if _is_right_below(a, b)}
     tangle: list[Line] = []
-    members: set[int] = set()
+    awaited: set[int] = set()
     latest = -1
     for line in lines:
-        descends = any(
-            each.order < latest
-            and (above := previous.get(each.order)) is not None
-            and above.order in members
-            and each.gap_to(above) < 0
-            and each.top - above.bottom < 1.5 * each.size
-            for each in line
-        )
-        if tangle and not descends:
-            yield tangle
-            tangle, members, latest = [], set(), -1
         tangle.append(line)
-        members.update(each.order for each in line)
-        latest = max(latest, *(each.order for each in line))
+        orders = {each.order for each in line}
+        awaited = (awaited | {below[order] for order in orders if order in below}) - orders
+        latest = max(latest, *orders)
+        if all(order > latest for order in awaited):
+            yield tangle
+            tangle, awaited, latest = [], set(), -1
     if tangle:
         yield tangle
+
+
+def _is_right_below(above: Fragment, below: Fragment) -> bool:
+    return above.gap_to(below) < 0 and -0.4 < (below.top - above.bottom) / below.size < 1.5
 
 
 def _untangled(tangle: list[Line]) -> list[Line]:
@@ -69,11 +66,13 @@ def _untangled(tangle: list[Line]) -> list[Line]:
 
 def _is_grid(lines: list[Line]) -> bool:
     """Whether this is a table stored a column at a time, which has to be read by position."""
+    if sum(_values(line) >= 3 for line in lines) > 1:
+        return True
     paired = [line for line in lines if len(line) > 1]
     if len(paired) < 0.7 * len(lines):
         return False
     valued = sum(
-        line[0].text.endswith(":") or any(_VALUE.fullmatch(each.text) for each in line)
+        line[0].text.endswith(":") or _values(line) > 0
         for line in paired[1:]
     )
     if valued > 0.7 * (len(lines) - 1):
@@ -82,6 +81,10 @@ def _is_grid(lines: list[Line]) -> bool:
     widths = [len(line) for line in lines]
     is_regular = widths.count(max(widths)) > 0.7 * len(lines) and max(widths) * len(lines) >= 12
     return is_regular and len(lines) > 2 and running_on < len(lines) / 3
+
+
+def _values(line: Line) -> int:
+    return sum(bool(_VALUE.fullmatch(each.text)) for each in line)
 
 
 def _is_row(line: Line, above: Line, below: Line) -> bool:
@@ -110,6 +113,5 @@ def cell_count(row: Sequence[Fragment]) -> int:
 
 
 def is_header(row: Sequence[Fragment]) -> bool:
-    values = sum(bool(_VALUE.fullmatch(each.text)) for each in row)
     is_terse = all(len(each.text.split()) <= 6 for each in row)
-    return cell_count(row) >= 3 and values <= len(row) / 10 and is_terse
+    return cell_count(row) >= 3 and _values(row) <= len(row) / 10 and is_terse

@@ -22,6 +22,7 @@ _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
 _LIGATURES = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _ALEF_LAM = re.compile("[آأإا]ل")
 _SYMBOL_BULLET = re.compile("^[\uf000-\uf0ff]$")
+_LEADER = re.compile(r"\.(?: ?\.){4,}")
 _BOLD_FONT = re.compile(rb"bold|black|demi|heavy|cmbx|sfbx|-medi\b|TB$", re.IGNORECASE)
 _WIDEST_SPACE = 0.8  # In ems, as is every distance here that is scaled by a size.
 _WIDEST_SPACE_AFTER_MARKER = 3.0
@@ -45,7 +46,7 @@ def text_layer(page: pdfium.PdfPage, place: Page) -> Sheet:
         place,
         height=layer.width if main % 2 else layer.height,
         fragments=tuple(fragment for quarters, fragment in found if quarters == main),
-        sideways=tuple(fragment for quarters, fragment in found if quarters != main),
+        asides=tuple(fragment for quarters, fragment in found if quarters != main),
     )
 
 
@@ -149,7 +150,7 @@ def _follows(run: list[Fragment], word: Fragment) -> bool:
 def _merged(words: list[Fragment]) -> Fragment:
     typical = sorted(words, key=lambda word: word.size)[len(words) // 2]
     return Fragment(
-        " ".join(word.text for word in words),
+        _LEADER.sub("....", " ".join(word.text for word in words)),
         min(word.left for word in words),
         typical.top,
         max(word.right for word in words),

@@ -11,11 +11,13 @@ from citewell.core.text.archive import (
     local_name,
     members,
     open_archive,
+    setting,
 )
 from citewell.core.text.parts import Block, Part, Source, heading
+from citewell.core.text.readers.docx_numbering import Numbering
 from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.tables import table_blocks
-from citewell.core.text.titles import declared_title
+from citewell.core.text.titles import declared_title, reads_as_heading
 
 # Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.
 _UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
@@ -49,16 +51,13 @@ def _related(archive: Archive, name: str, kind: str) -> list[str]:
     return [target for target in targets if target in archive]
 
 
-def _value(element: Element, path: str) -> str:
-    return attribute(element.find("/".join(f"{{*}}{step}" for step in path.split("/"))), "val")
-
-
 class _Document:
     def __init__(self, archive: Archive, main: str) -> None:
         def entries(kind: str) -> list[Element]:
             return [entry for name in _related(archive, main, kind) for entry in archive.xml(name)]
 
         self._styles = {attribute(style, "styleId"): style for style in entries("styles")}
+        self._numbering = Numbering(entries("numbering"))
         self._notes = {
             (f"{local_name(note)}Reference", attribute(note, "id")): note
             for note in (*entries("footnotes"), *entries("endnotes"))
@@ -79,8 +78,13 @@ class _Document:
         asides: list[Element] = []
         text = tidy_lines("".join(self._runs(paragraph, asides)))
         styles = self._style_chain(paragraph)
-        names = [_value(style, "name").lower() for style in styles]
+        names = [setting([style], "name").lower() for style in styles]
         level = _heading_level([paragraph, *styles], names)
+        if level is None and _is_bold_line(paragraph, text):
+            level = _BODY_LEVEL + 1
+        if text or paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
+            label = self._numbering.next_label([paragraph, *styles])
+            text = f"{label} {text}" if label and text else text
         if level is None:
             yield Block(text, listing=any(map(_LISTING_STYLE.fullmatch, names)))
         else:
@@ -106,10 +110,10 @@ class _Document:
     def _style_chain(self, paragraph: Element) -> list[Element]:
         """The paragraph's style, and those that it is based on."""
         chain: list[Element] = []
-        name = _value(paragraph, "pPr/pStyle")
+        name = setting([paragraph], "pPr/pStyle")
         while name and (style := self._styles.get(name)) is not None and style not in chain:
             chain.append(style)
-            name = _value(style, "basedOn")
+            name = setting([style], "basedOn")
         return chain
 
     def _table(self, table: Element) -> Iterator[Block]:
@@ -123,19 +127,27 @@ class _Document:
     def _grid(self, rows: list[Element]) -> Iterator[list[str]]:
         above: list[str] = []
         for row in rows:
-            texts = [""] * int(_value(row, "trPr/gridBefore") or 0)
+            texts = [""] * int(setting([row], "trPr/gridBefore") or 0)
             for cell in members(row, "tc"):
                 merge = cell.find("{*}tcPr/{*}vMerge")
                 if merge is not None and attribute(merge, "val") != "restart":
                     texts += above[len(texts) : len(texts) + 1] or [""]
                 else:
                     texts.append(" ".join(block.text for block in self.blocks(cell)))
-                texts += [""] * (int(_value(cell, "tcPr/gridSpan") or 1) - 1)
+                texts += [""] * (int(setting([cell], "tcPr/gridSpan") or 1) - 1)
             yield (above := texts)
 
 
+def _is_bold_line(paragraph: Element, text: str) -> bool:
+    """Many writers make headings with the Bold button, and never touch a style."""
+    if not reads_as_heading(text):
+        return False
+    weights = (run.find("{*}rPr/{*}b") for run in paragraph.iter("{*}r") if run.findtext("{*}t"))
+    return all(b is not None and attribute(b, "val") not in ("0", "false") for b in weights)
+
+
 def _heading_level(formats: list[Element], style_names: list[str]) -> int | None:
-    if outline := next(filter(None, (_value(each, "pPr/outlineLvl") for each in formats)), None):
+    if outline := setting(formats, "pPr/outlineLvl"):
         return int(outline) + 1 if int(outline) < _BODY_LEVEL else None
     if style_names[:1] == ["title"]:
         return 0

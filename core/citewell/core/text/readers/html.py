@@ -20,7 +20,7 @@ _CONTENT = "main, [role=main], article"
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(nav(bar|box|igation)?|menu|sidebar|breadcrumbs?|footer|toolbar|pagination|share"
     r"|social|related|skip|dropdown|ads?|advert\w*|editsection|headerlink|hash-link|noprint"
-    r"|sr-only)(?![a-z])",
+    r"|sr-only|catlinks|categories|tags)(?![a-z])",
     re.IGNORECASE,
 )
 _CONSENT_NAME = re.compile(r"cookie-?(banner|bar|notice|consent)|consent-?banner", re.IGNORECASE)

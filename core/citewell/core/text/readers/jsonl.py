@@ -1,13 +1,12 @@
 """JSON Lines corpora: one ready-made passage a line, as {"id", "title", "text"}."""
 
-import io
 import json
 from collections.abc import Iterator
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.records import Chunk, Notice
 from citewell.core.text import boundaries
-from citewell.core.text.charset import decode, storable
+from citewell.core.text.charset import decode_lines, storable
 from citewell.core.text.parts import Source
 from citewell.core.text.scripts import length_in_words
 
@@ -16,7 +15,7 @@ _LONGEST_PASSAGE = 1_000
 
 def read(source: Source) -> Iterator[Chunk | Notice]:
     split = empty = 0
-    for number, line in enumerate(io.StringIO(decode(source.read_bytes())), start=1):
+    for number, line in enumerate(_lines(source), start=1):
         if not line.strip():
             continue
         source_id, title, text = _record(line, number)
@@ -33,6 +32,11 @@ def read(source: Source) -> Iterator[Chunk | Notice]:
         yield Notice(f"Lines of over {_LONGEST_PASSAGE:,} words were split into passages: {split}.")
     if empty:
         yield Notice(f"Lines with an empty text were left out: {empty}.")
+
+
+def _lines(source: Source) -> Iterator[str]:
+    with source.open() as stream:
+        yield from decode_lines(stream)
 
 
 def _is_too_long(text: str) -> bool:

@@ -28,7 +28,19 @@ def parse(html: str) -> LexborHTMLParser:
     """The document without what a browser wouldn't show as text."""
     tree = LexborHTMLParser(html)
     remove(tree.css(_NEVER_SHOWN))
+    for items in tree.css("ol"):
+        _number(items)
     return tree
+
+
+def _number(items: LexborNode) -> None:
+    """Write out the numbers that a browser would draw, since people ask about "step 3"."""
+    start = items.attributes.get("start") or ""
+    children = (child for child in items.iter() if child.tag == "li")
+    for number, item in enumerate(children, start=int(start) if start.isdecimal() else 1):
+        texts = (node for node in item.traverse(include_text=True) if node.is_text_node)
+        if first := next((node for node in texts if (node.text_content or "").strip()), None):
+            first.insert_before(f"{number}. ")
 
 
 def remove(nodes: list[LexborNode]) -> None:
@@ -99,7 +111,7 @@ def _text(node: LexborNode) -> str:
 
 def _is_contents(items: LexborNode) -> bool:
     links = items.css("a[href^='#']")
-    return len(links) >= 3 and sum(len(_text(link)) for link in links) > 0.8 * len(_text(items))
+    return len(links) >= 3 and sum(len(_text(link)) for link in links) > 0.75 * len(_text(items))
 
 
 def _is_layout(table: LexborNode) -> bool:

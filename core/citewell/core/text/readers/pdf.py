@@ -60,7 +60,7 @@ def _sheets(document: pdfium.PdfDocument, source: Source) -> Iterator[Sheet | St
             sheet = text_layer(page, place)
             legible = _legible_characters(sheet)
             needs_ocr = legible == 0 or (legible < _LONGEST_STAMP and _is_scanned(page))
-            yield Step(ocr.STAGE if needs_ocr else "Reading", place.number, total)
+            yield Step(ocr.STAGE if needs_ocr else "Reading", index + 1, total)
             if needs_ocr:
                 seen = ocr.recognised(place, partial(_rendered, page), source.checkpoint)
                 if _legible_characters(seen) > 1.2 * legible:
@@ -78,7 +78,7 @@ def _load(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
 
 def _legible_characters(sheet: Sheet) -> int:
     """0 if the fonts don't say which letters their shapes are."""
-    text = text_of((*sheet.fragments, *sheet.sideways))
+    text = text_of((*sheet.fragments, *sheet.asides))
     return 0 if len(_UNMAPPED.findall(text)) > len(text) / 3 else len(text)
 
 
