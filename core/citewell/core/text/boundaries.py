@@ -27,6 +27,8 @@ _SENTENCE = re.compile(
     rf"|[。！？]+{_CLOSERS}"
 )
 _UNCAPITALISED_SENTENCE = re.compile(r"\n|[.!?;] ")
+# Megabytes with no sentence end are first cut by length, to bound the memory that ranking takes.
+_STRETCH = re.compile(r".{1,100000}\S{0,100}\s?")
 _CLAUSE = re.compile(r"[,:،] |[，、；：]")
 _WORD = re.compile(r"\s")
 _CHARACTER = re.compile(r".(?=\w)|\W(?=\W{3})")  # Never between a letter and its accents.
@@ -47,6 +49,7 @@ PROSE = (
     Rule(_SENTENCE, 60, 135),
     Rule(_SENTENCE, 15, 150),
     Rule(_UNCAPITALISED_SENTENCE, 50, 150),
+    Rule(_STRETCH, 50, 20_000),
     Rule(_CLAUSE, 50, 150),
     Rule(_WORD, 60, 150),
     Rule(_CHARACTER, 60, 150),

@@ -41,7 +41,6 @@ class _Place:
 
     rows: bool = False
     listing: bool = False
-    columns: str = ""
 
 
 class _Chunker:
@@ -75,7 +74,7 @@ class _Chunker:
                 yield from self._cut()
             self._enter(replace(block, text=tidy(text)))
         else:
-            place = _Place(block.kind == "row", block.listing, block.columns)
+            place = _Place(block.kind == "row", block.listing)
             if self._place not in (None, place):
                 yield from self._cut()
             self._place = place
@@ -84,7 +83,8 @@ class _Chunker:
             yield from self._cut(keep=_UNSETTLED_SPANS)
 
     def turn_to(self, page: Page) -> Iterator[Chunk]:
-        yield from self._cut()
+        if page.number is not None or self._place is not None:
+            yield from self._cut()
         self._page = page
         if page.stands_alone:
             self._outline = []
@@ -144,7 +144,7 @@ class _Chunker:
         page = self._page
         return Chunk(
             text,
-            headings=(*headings, place.columns) if place.columns else headings,
+            headings=headings,
             page=page.number if page else None,
             page_label=page.label if page else None,
             start=start,

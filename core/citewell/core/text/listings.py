@@ -69,7 +69,7 @@ def _points_to_pages(lines: Sequence[str]) -> bool:
 
 
 def _is_label(line: str) -> bool:
-    return len(line.split()) <= 12 and not line.endswith(".")
+    return len(line.split()) <= 12 and not line.endswith(".") and ": " not in line
 
 
 def _most(verdicts: Sequence[bool]) -> bool:

@@ -73,7 +73,6 @@ class Block:
     level: int = 0  # A heading's depth: a lower number encloses a higher one.
     lines: tuple[LineBox, ...] = ()
     listing: bool = False
-    columns: str = ""  # The header above a row whose text doesn't name its own columns.
 
 
 def heading(text: str, level: int) -> Block:

@@ -10,7 +10,10 @@ UNSPACED = (
 
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|"  # A terminal's colour codes, which logs keep.
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 
 
 def length_in_words(text: str) -> float:
@@ -23,7 +26,7 @@ def length_in_words(text: str) -> float:
 
 
 def tidy(text: str) -> str:
-    """One line with single spaces, and without control characters or soft hyphens."""
+    """One line with single spaces, and without control codes or soft hyphens."""
     return " ".join(_INVISIBLE.sub("", text).split())
 
 

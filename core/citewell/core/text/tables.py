@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, groupby, islice, zip_longest
+from operator import itemgetter
+from statistics import median_high
 
 from citewell.core.text.parts import Block, heading
 from citewell.core.text.scripts import tidy
@@ -10,42 +12,77 @@ from citewell.core.text.scripts import tidy
 Row = Sequence[str]
 
 _SAMPLED_ROWS = 30
+_MOST_REMARKS = 12
 _LONGEST_NAME = 120
 _CAPTION_LEVEL = 9
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,:/ -]*[%)€]?")
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
-def table_blocks(
-    rows: Iterable[Row], *, has_header: bool | None = None, titled: bool = False
-) -> Iterator[Block]:
-    """Yield a block for each row. Without `has_header`, the first full row is judged by its looks.
+def table_blocks(rows: Iterable[Row], *, has_header: bool | None = None) -> Iterator[Block]:
+    """A table in a document. Without `has_header`, its first full row is judged by its looks."""
+    return _blocks(filter(any, map(_tidied, rows)), has_header, titled=False)
 
-    Set `titled` where the table is a whole sheet, so that a line above its header heads all of it.
-    """
-    filled = (cells for row in rows if any(cells := [tidy(cell) for cell in row]))
-    sample = list(islice(filled, _SAMPLED_ROWS))
+
+def sheet_blocks(rows: Iterable[Row]) -> Iterator[Block]:
+    """A whole sheet, which may hold several tables, each with a title above its header."""
+    for _, table in groupby(_numbered_by_table(map(_tidied, rows)), key=itemgetter(0)):
+        yield from _blocks((row for _, row in table), None, titled=True)
+
+
+def _tidied(row: Row) -> Row:
+    return [tidy(cell) for cell in row]
+
+
+def _numbered_by_table(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
+    """A new table begins where, after an empty row, names stand in what were columns of numbers."""
+    table = 0
+    previous: Row = ()
+    after_gap: list[Row] | None = None  # Lone cells since an empty row: perhaps the next title.
+    for row in rows:
+        width = sum(map(bool, row))
+        if width == 0:
+            after_gap = after_gap or []
+        elif width == 1 and after_gap is not None and len(after_gap) < _MOST_REMARKS:
+            after_gap.append(row)
+        else:
+            table += after_gap is not None and _renames(previous, row)
+            yield from ((table, each) for each in (*(after_gap or ()), row))
+            previous, after_gap = row, None
+    yield from ((table, each) for each in after_gap or ())
+
+
+def _renames(previous: Row, row: Row) -> bool:
+    pairs = zip(previous, row, strict=False)
+    under_numbers = [cell for above, cell in pairs if cell and _QUANTITY.fullmatch(above)]
+    are_names = all(sum(map(str.isalpha, cell)) > 2 for cell in under_numbers)
+    return bool(under_numbers) and are_names and not any(map(_QUANTITY.fullmatch, row))
+
+
+def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> Iterator[Block]:
+    sample = list(islice(rows, _SAMPLED_ROWS))
     top = _first_full_row(sample)
     for index, row in enumerate(sample[:top]):
         text = " ".join(filter(None, row))
-        yield heading(text, _CAPTION_LEVEL) if titled and index == 0 else Block(text)
-    names: Row = ()
-    if len(sample) > top + 1 and has_header is not False:
-        is_header = has_header or _looks_like_header(sample[top], marked_table=not titled)
-        if is_header:
-            names, top = sample[top], top + 1
-            if len(sample) > top + 1 and _subdivides(names, sample[top]):
-                names, top = _stacked(names, sample[top]), top + 1
+        is_title = titled and index == 0 and text in row and text[0].isalnum()
+        yield heading(text, _CAPTION_LEVEL) if is_title else Block(text)
+    del sample[:top]
+    if has_header is None and sample:
+        # In a document, two columns are more often a list of labels and their values.
+        has_header = (titled or len(sample[0]) > 2) and looks_like_header(sample[0])
+    names = sample.pop(0) if has_header and len(sample) > 1 else ()
+    if names and len(sample) > 1 and _extends(names, sample[0], sample[1]):
+        names = _stacked(names, sample.pop(0))
     unused = {name for name in names if name}
-    for row in chain(sample[top:], filled):
+    for row in chain(sample, rows):
         named = [pair for pair in zip_longest(names, row, fillvalue="") if pair[1]]
         unused.difference_update(name for name, _ in named)
-        yield Block(_row_text(named), "row")
+        yield Block(row_text(named), "row")
     if unused:
         yield Block("; ".join(name for name in names if name in unused), "row")
 
 
-def _row_text(cells: Sequence[tuple[str, str]]) -> str:
+def row_text(cells: Sequence[tuple[str, str]]) -> str:
     if len(cells) == 2 and not (cells[0][0] or cells[1][0]):
         return f"{cells[0][1].removesuffix(':')}: {cells[1][1]}"  # A label and its value.
     return "; ".join(
@@ -56,19 +93,24 @@ def _row_text(cells: Sequence[tuple[str, str]]) -> str:
 def _first_full_row(rows: Sequence[Row]) -> int:
     """Titles and remarks above a header fill few of the table's columns."""
     widths = [sum(map(bool, row)) for row in rows]
-    widest = max(widths, default=0)
+    usual = median_high([width for width in widths if width > 1] or [1])
+    if widths.count(1) > _MOST_REMARKS:  # One column, in which a few values hold the separator.
+        usual = median_high(widths)
     for index, width in enumerate(widths):
-        lacks_only_corner = width == widest - 1 and not rows[index][0]
-        if width > widest / 2 or lacks_only_corner:
+        lacks_only_corner = width == usual - 1 and not rows[index][0]
+        if width > 0.7 * usual or lacks_only_corner:
             return index
     return 0
 
 
-def _subdivides(header: Row, row: Row) -> bool:
-    """Whether `row` names the columns under a header's cell that spans several."""
+def _extends(header: Row, row: Row, following: Row) -> bool:
+    """Whether `row` names the columns under a cell that spans several, or gives their units."""
+    are_units = all(
+        _QUANTITY.fullmatch(value) for unit, value in zip(row, following, strict=False) if unit
+    )
     fills_gap = any(below and not name for name, below in zip_longest(header, row))
     is_names = not any(_QUANTITY.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row)
-    return fills_gap and is_names and row[0] in ("", header[0])
+    return (fills_gap or are_units) and is_names and row[0] in ("", header[0])
 
 
 def _stacked(header: Row, row: Row) -> Row:
@@ -79,11 +121,8 @@ def _stacked(header: Row, row: Row) -> Row:
     return names
 
 
-def _looks_like_header(row: Row, *, marked_table: bool) -> bool:
+def looks_like_header(row: Row) -> bool:
     names = [cell for cell in row if cell]
-    # In a document, one or two columns are more often a box or a list of labels and values.
-    if marked_table and len(row) <= 2:
-        return False
     quantities = [name for name in names if _QUANTITY.fullmatch(name)]
     are_years = len(quantities) > 1 and all(map(_YEAR.fullmatch, quantities))
     is_mostly_named = len(quantities) <= len(names) / 5

@@ -7,7 +7,7 @@ from citewell.core.text.parts import Title
 from citewell.core.text.scripts import length_in_words
 
 _PLACEHOLDER = re.compile(
-    r"^(microsoft \w+ - |untitled|no title|unknown$|title$|scan(ned)?\b)"
+    r"^(microsoft \w+ - |\W*(untitled|anonymous|unspecified)|no title|unknown$|title$|scan(ned)?\b)"
     r"|^((word|new|pdf) )?(document|presentation|slide|book|sheet|page|layout|print) ?\d*$"
     r"|powerpoint|\btemplate\b|\.[a-z]{2,4}x?$|\\|^\S*[_\d/]\S*$",
     re.IGNORECASE,

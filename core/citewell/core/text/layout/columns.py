@@ -9,6 +9,7 @@ from citewell.core.text.layout.fragments import Fragment, Line, lines_of, text_o
 from citewell.core.text.scripts import is_right_to_left, length_in_words
 
 _FEWEST_LINES = 3
+_LINES_ALONE = 8  # Of a column that stands beside a figure or a table.
 _FEWEST_WORDS = 3.5
 _MOST_GUTTERS = 12
 
@@ -77,7 +78,7 @@ def _are_columns(left: list[Fragment], right: list[Fragment], gutter: float) -> 
     # A file that stores one side and then the other has said that they are apart. Captions,
     # footnotes and headers add a few crossings.
     if crossings <= 2 + min(len(left), len(right)) / 8:
-        return all(sides) or any(map(_runs_on, sides))
+        return all(sides) or any(len(side) >= _LINES_ALONE and _runs_on(side) for side in sides)
     # One that crosses less often than every line is storing a table, a cell at a time.
     shared_lines = sum(len({f.right > gutter for f in line}) > 1 for line in lines_of(stored))
     return crossings >= shared_lines and all(map(_runs_on, sides))

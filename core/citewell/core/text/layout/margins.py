@@ -26,13 +26,17 @@ class Margins:
     def trimmed(self, sheet: Sheet, nearby: Sequence[Sheet]) -> Sheet:
         others = [other for other in nearby if other is not sheet and other.fragments]
         lines = lines_of(sheet.fragments)
-        repeated = [*_edge(lines, sheet, others), *_edge(lines[::-1], sheet, others)]
+        upper = sum(line[0].top < sheet.height / 2 for line in lines)
+        top, bottom = _edge(lines, sheet, others), _edge(lines[::-1], sheet, others)
+        repeated = [*(top if upper else ()), *(bottom if upper < len(lines) else ())]
         if len(set(repeated)) == len(sheet.fragments):  # With no body, this is the body.
             repeated = [each for each in repeated if _PAGE_NUMBER.fullmatch(each.text)]
         stamps = {each.text for other in others for each in other.asides}
         repeated += (each for each in sheet.asides if each.text in stamps)
         numbers = [each for each in repeated if _PAGE_NUMBER.fullmatch(each.text)]
         firsts = [each for each in repeated if each not in numbers and self._is_new(each)]
+        if sheet.page.number == 1:  # Here it is the title or the letterhead, and keeps its place.
+            repeated, firsts = [each for each in repeated if each not in firsts], []
         return replace(
             sheet,
             page=replace(sheet.page, label=sheet.page.label or _label(numbers, sheet.page)),

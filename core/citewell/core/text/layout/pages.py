@@ -7,17 +7,16 @@ from dataclasses import replace
 from itertools import groupby
 
 from citewell.core.records import Box
-from citewell.core.text.layout.fragments import Fragment, Sheet, union
+from citewell.core.text.layout.fragments import Fragment, Line, Sheet, union
+from citewell.core.text.layout.headers import Header, cells, find_header, tables
 from citewell.core.text.layout.hyphens import Vocabulary
 from citewell.core.text.layout.margins import NEIGHBOURS, Margins
 from citewell.core.text.layout.paragraphs import paragraphs
-from citewell.core.text.layout.rows import Strip, cell_count, is_header
 from citewell.core.text.parts import Block, LineBox, Part, Step
 from citewell.core.text.scripts import joint
 from citewell.core.text.titles import reads_as_heading
 
-_FULL_PAGE = 600  # Characters, as is the next.
-_LONGEST_HEADER = 300
+_FULL_PAGE = 600  # In characters.
 _SECTION_NUMBER = re.compile(r"\d+(\.\d+)*(?=\.? )")
 
 
@@ -45,7 +44,7 @@ class _Document:
         self._margins = Margins()
         self._vocabulary = Vocabulary()
         self._styles = Counter[tuple[float, bool]]()  # Characters, by size and boldness.
-        self._header: Sequence[Fragment] = ()  # Of the last table, which may go on overleaf.
+        self._header: Header | None = None  # Of the last table, which may go on overleaf.
 
     def learn(self, sheet: Sheet) -> None:
         self._vocabulary.learn(sheet.fragments)
@@ -56,24 +55,30 @@ class _Document:
         sheet = self._margins.trimmed(sheet, nearby)
         yield sheet.page
         strips = paragraphs(sheet)
-        for is_row, run in groupby(strips, lambda strip: strip.is_row):
+        for index, (is_row, run) in enumerate(groupby(strips, lambda strip: strip.is_row)):
+            lines = [strip.fragments for strip in run]
             if is_row:
-                yield from self._table(list(run))
+                for rows in tables(lines):
+                    yield from self._table(rows, opens_page=index == 0 and rows[0] is lines[0])
             else:
-                yield from (self._prose(strip.fragments, sheet) for strip in run)
+                yield from (self._prose(line, sheet) for line in lines)
 
-    def _table(self, rows: list[Strip]) -> Iterator[Block]:
-        widest = max(cell_count(row.fragments) for row in rows)
-        top = next(i for i, row in enumerate(rows) if cell_count(row.fragments) > widest / 2)
-        if len(rows) > top + 1 and is_header(rows[top].fragments):
-            self._header = rows[top].fragments
-        elif not _fits_under(self._header, rows[top].fragments):
-            self._header = ()
-        # Lone lines with a gap in them, such as a form's, read better with the text around them.
-        if not self._header and (len(rows) < 3 or widest < 3):
-            return (self._block(row.fragments) for row in rows)
-        columns = self._block(self._header).text[:_LONGEST_HEADER]
-        return (replace(self._block(row.fragments), kind="row", columns=columns) for row in rows)
+    def _table(self, rows: Sequence[Line], *, opens_page: bool) -> Iterator[Block]:
+        if self._header and not self._header.fits(rows[0]):
+            self._header = None
+        goes_on = self._header and opens_page and not self._header.is_like(rows[0])
+        top = None if goes_on else find_header(rows)
+        if top is not None:
+            self._header = Header(cells(rows[top]))
+        # A line or two with a gap in it, as a form has, reads better with the text around it.
+        is_table = self._header or (len(rows) > 2 and any(len(cells(row)) > 2 for row in rows))
+        for index, row in enumerate(rows):
+            block = self._block(row)
+            # The row as printed can be found and quoted, but a small model needs the names too.
+            is_under_header = top is None or index > top
+            if self._header and is_under_header and (reading := self._header.reading(row)):
+                block = replace(block, text=f"{block.text} ({reading})")
+            yield replace(block, kind="row") if is_table else block
 
     def _prose(self, fragments: Sequence[Fragment], sheet: Sheet) -> Block:
         block = self._block(fragments)
@@ -94,6 +99,7 @@ class _Document:
         level = (0 if sheet.page.ocr else -10 * round(size)) + (
             number[0].count(".") if number else 0
         )
+        self._header = None
         return replace(block, kind="heading", level=level)
 
     def _block(self, fragments: Sequence[Fragment]) -> Block:
@@ -125,14 +131,6 @@ def _styles(fragments: Iterable[Fragment]) -> Counter[tuple[float, bool]]:
     for fragment in fragments:
         amounts[round(fragment.size * 2) / 2, fragment.bold] += len(fragment.text)
     return amounts
-
-
-def _fits_under(header: Sequence[Fragment], row: Sequence[Fragment]) -> bool:
-    return (
-        bool(header)
-        and cell_count(row) == cell_count(header)
-        and (sum(any(each.gap_to(name) < 0 for name in header) for each in row) >= 0.7 * len(row))
-    )
 
 
 def _on_page(box: Box) -> Box:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 from citewell.core.text.layout.columns import regions
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, text_of
@@ -19,6 +20,7 @@ _PAGE_REFERENCE = re.compile(r"(\. ?){4}\S+$")
 class _Column:
     left: float
     right: float
+    size: float
     leading: float  # The usual space between lines, in ems.
     ocr: bool
 
@@ -76,6 +78,7 @@ def _measured(lines: Sequence[Line], ocr: bool) -> _Column:
     return _Column(
         left=min(each.left for line in lines for each in line),
         right=rights[len(rights) * 4 // 5],
+        size=median(line[0].size for line in lines),
         leading=min(max(gaps[len(gaps) // 4], 0.2), 1.5) if gaps else 0.2,
         ocr=ocr,
     )
@@ -98,7 +101,7 @@ def _continues(above: Line, line: Line, column: _Column) -> bool:
     if is_finished:
         is_indented = first.left - above[0].left > 0.8 * size and not _ITEM.match(above[0].text)
         return is_full and not is_indented and last.bold == first.bold
-    if first.text[0].islower():
+    if first.text[0].islower() or (size > 1.3 * column.size and resize < 0.03):
         return True
     return last.bold == first.bold and (is_full or (last.bold and not first.text[0].isdigit()))
 

@@ -71,10 +71,7 @@ def _is_grid(lines: list[Line]) -> bool:
     paired = [line for line in lines if len(line) > 1]
     if len(paired) < 0.7 * len(lines):
         return False
-    valued = sum(
-        line[0].text.endswith(":") or _values(line) > 0
-        for line in paired[1:]
-    )
+    valued = sum(line[0].text.endswith(":") or _values(line) > 0 for line in paired[1:])
     if valued > 0.7 * (len(lines) - 1):
         return True
     running_on = sum(any(each.text[0].islower() for each in line) for line in lines)
@@ -106,12 +103,3 @@ def _gaps(line: Line) -> list[tuple[float, float]]:
 
 def _overlap(a: tuple[float, float], b: tuple[float, float]) -> bool:
     return max(a[0], b[0]) < min(a[1], b[1])
-
-
-def cell_count(row: Sequence[Fragment]) -> int:
-    return 1 + sum(a.gap_to(b) > 0 for a, b in pairwise(row))
-
-
-def is_header(row: Sequence[Fragment]) -> bool:
-    is_terse = all(len(each.text.split()) <= 6 for each in row)
-    return cell_count(row) >= 3 and _values(row) <= len(row) / 10 and is_terse

@@ -80,13 +80,14 @@ class _Document:
         styles = self._style_chain(paragraph)
         names = [setting([style], "name").lower() for style in styles]
         level = _heading_level([paragraph, *styles], names)
-        if level is None and _is_bold_line(paragraph, text):
+        listing = any(map(_LISTING_STYLE.fullmatch, names))
+        if level is None and not listing and _is_bold_line(paragraph, text):
             level = _BODY_LEVEL + 1
         if text or paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
             label = self._numbering.next_label([paragraph, *styles])
             text = f"{label} {text}" if label and text else text
         if level is None:
-            yield Block(text, listing=any(map(_LISTING_STYLE.fullmatch, names)))
+            yield Block(text, listing=listing)
         else:
             yield heading(text, level)
         for aside in asides:

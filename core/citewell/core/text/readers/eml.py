@@ -1,5 +1,6 @@
 """E-mail: who wrote to whom and when, the message, and then each attachment."""
 
+import codecs
 import email.policy
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,9 +28,12 @@ def read(source: Source) -> Iterator[Part]:
         raise UnreadableFileError(
             f"Messages are nested more than {ATTACHMENT_DEPTH} deep. Save this one by itself."
         )
-    data = source.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
+    data = source.read_bytes()
+    if b"\x00" in data[:4]:  # Saved as UTF-16 by an editor.
+        data = decode(data).encode()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
     message = email.message_from_bytes(data, EmailMessage, policy=email.policy.default)
-    if not message.keys():
+    if data and not message.keys():
         raise ValueError("no headers")
     headers = {name: tidy(str(message.get(name, ""))) for name in _HEADERS}
     yield Title(headers["Subject"], final=True)

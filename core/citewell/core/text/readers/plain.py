@@ -8,7 +8,7 @@ from citewell.core.text.charset import decode
 from citewell.core.text.parts import Block, Source, heading
 from citewell.core.text.scripts import joint, tidy
 
-_PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)+", re.MULTILINE)
+_PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)++", re.MULTILINE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _LIST_ITEM = re.compile(r"[-*•>|]|\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}: ")
 _WRAPPING_WIDTHS = range(30, 121)

@@ -1,30 +1,23 @@
 """Excel and OpenDocument workbooks: every sheet, with formulas as their last results."""
 
+import io
 import re
 from collections.abc import Iterator
 from datetime import datetime, time
-from zipfile import is_zipfile
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.text.archive import LOCKED, open_archive
 from citewell.core.text.parts import Part, Source, Step, Title, heading
-from citewell.core.text.tables import table_blocks
+from citewell.core.text.tables import sheet_blocks
 
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # Where Excel stores a locked workbook.
 _DEFAULT_NAME = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Table) ?\d*")
 
 
 def read(source: Source) -> Iterator[Part]:
-    with source.open() as stream:
-        if is_zipfile(stream):
-            with open_archive(source):
-                pass  # Opening checks the unpacked size.
-        stream.seek(0)
-        try:
-            workbook = CalamineWorkbook.from_filelike(stream)
-        except PasswordError as error:
-            raise UnreadableFileError(LOCKED) from error
+    workbook = _open(source)
     # A sheet's name says less about the whole than the file's does.
     yield Title("", final=True)
     names = [each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -35,7 +28,20 @@ def read(source: Source) -> Iterator[Part]:
             continue
         if len(names) > 1 or not _DEFAULT_NAME.fullmatch(name):
             yield heading(name, 1)
-        yield from table_blocks((list(map(_shown, row)) for row in sheet.iter_rows()), titled=True)
+        yield from sheet_blocks(list(map(_shown, row)) for row in sheet.iter_rows())
+
+
+def _open(source: Source) -> CalamineWorkbook:
+    data = source.read_bytes()
+    if data.startswith(b"PK"):
+        with open_archive(source):
+            pass  # Opening checks the unpacked size.
+    elif _ENCRYPTED in data:
+        raise UnreadableFileError(LOCKED)
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except PasswordError as error:
+        raise UnreadableFileError(LOCKED) from error
 
 
 def _shown(value: object) -> str:

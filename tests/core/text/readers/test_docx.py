@@ -1,0 +1,100 @@
+import docx
+
+from tests.core.text.reading import chunks_of, lines_of
+from tests.fakes.files import write_zip
+
+NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+def links(**targets):
+    each = (f'<Relationship Type="x/{kind}" Target="{name}"/>' for kind, name in targets.items())
+    return f"<Relationships>{''.join(each)}</Relationships>"
+
+
+def write_parts(path, body, **parts):
+    members = {
+        "_rels/.rels": links(officeDocument="word/document.xml"),
+        "word/_rels/document.xml.rels": links(**{kind: f"{kind}.xml" for kind in parts}),
+    }
+    for name, content in {"document": f"<body>{body}</body>", **parts}.items():
+        members[f"word/{name}.xml"] = f"<{name} {NAMESPACE}>{content}</{name}>"
+    return write_zip(path, members)
+
+
+def test_styles_and_bold_lines_are_headings(tmp_path):
+    document = docx.Document()
+    document.add_heading("Mill Lease", 0)
+    document.add_heading("Term", 1)
+    document.add_paragraph("One year.")
+    document.add_paragraph().add_run("Renewal").bold = True
+    document.add_paragraph("By notice.")
+    document.save(tmp_path / "a.docx")
+    assert [(c.title, c.headings) for c in chunks_of(tmp_path / "a.docx")] == [
+        ("Mill Lease", ("Mill Lease", "Term")),
+        ("Mill Lease", ("Mill Lease", "Term", "Renewal")),
+    ]
+
+
+def test_a_cell_that_spans_rows_is_repeated_in_each(tmp_path):
+    document = docx.Document()
+    table = document.add_table(3, 3)
+    for index, text in enumerate(["Room", "Item", "Count", "Hall", "Lamp", "2", "", "Rug", "1"]):
+        table.cell(*divmod(index, 3)).text = text
+    table.cell(1, 0).merge(table.cell(2, 0))
+    document.sections[0].header.paragraphs[0].text = "Acme Lettings"
+    document.save(tmp_path / "a.docx")
+    assert lines_of(tmp_path / "a.docx") == [
+        "Room: Hall; Item: Lamp; Count: 2",
+        "Room: Hall; Item: Rug; Count: 1",
+        "Acme Lettings",
+    ]
+
+
+def test_tracked_changes_are_accepted_and_field_codes_left_out(tmp_path):
+    body = (
+        "<p><r><t>Rent is </t></r><del><r><delText>900</delText></r></del>"
+        "<ins><r><t>950</t></r></ins><moveFrom><r><t>moved</t></r></moveFrom>"
+        "<r><instrText>PAGEREF x</instrText></r></p>"
+    )
+    assert lines_of(write_parts(tmp_path / "a.docx", body)) == ["Rent is 950"]
+
+
+def test_a_footnote_follows_its_paragraph(tmp_path):
+    body = '<p><r><t>Rent</t><footnoteReference id="2"/><t> is due.</t></r></p><p><r><t>End.</t></r></p>'
+    notes = '<footnote id="2"><p><r><t>In euros.</t></r></p></footnote>'
+    path = write_parts(tmp_path / "a.docx", body, footnotes=notes)
+    assert lines_of(path) == ["Rent is due.", "In euros.", "End."]
+
+
+def test_clauses_get_the_numbers_that_word_shows(tmp_path):
+    rules = [
+        ("decimal", "%1."),
+        ("decimal", "%1.%2"),
+        ("lowerLetter", "(%3)"),
+        ("upperRoman", "%4"),
+    ]
+    levels = "".join(
+        f'<lvl ilvl="{level}"><numFmt val="{style}"/><lvlText val="{text}"/></lvl>'
+        for level, (style, text) in enumerate(rules)
+    )
+    numbering = (
+        f'<abstractNum abstractNumId="0">{levels}</abstractNum>'
+        '<num numId="1"><abstractNumId val="0"/></num><num numId="2"><abstractNumId val="0"/>'
+        '<lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>'
+    )
+    body = "".join(
+        f'<p><pPr><numPr><ilvl val="{level}"/><numId val="{name}"/></numPr></pPr><r><t>x</t></r></p>'
+        for name, level in [*((1, level) for level in (0, 1, 1, 2, 2, 3, 3, 0, 1)), (2, 0), (2, 0)]
+    )
+    lines = lines_of(write_parts(tmp_path / "a.docx", body, numbering=numbering))
+    assert " ".join(line.split()[0] for line in lines) == "1. 1.1 1.2 (a) (b) I II 2. 2.1 1. 2."
+
+
+def test_a_table_of_contents_is_a_listing(tmp_path):
+    body = '<p><pPr><pStyle val="T"/></pPr><r><t>Term</t></r></p><p><r><t>One year.</t></r></p>'
+    styles = '<style styleId="T"><name val="toc 1"/></style>'
+    found = chunks_of(write_parts(tmp_path / "a.docx", body, styles=styles))
+    assert [(chunk.text, chunk.listing) for chunk in found] == [
+        ("Term", True),
+        ("One year.", False),
+    ]
