@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from citewell.core.answers import Answer
 from citewell.core.ingest.embedding import Estimate
-from citewell.core.records import Backlog, FileReport, Passage, counted
+from citewell.core.records import Backlog, FileReport, Passage, counted, heading_line
 
 WEIGHTS = (
     "The prior is how well a passage matched the question. The posterior is how much the answer "
@@ -25,6 +25,14 @@ def place(passage: Passage) -> str:
     printed = source.page_label
     also = f" (printed {printed})" if printed and printed != str(source.page) else ""
     return f"{passage.document}, page {source.page}{also}"
+
+
+def context(passage: Passage) -> str:
+    """The title and headings above a passage, less those that its text opens with."""
+    source = passage.source
+    opening = passage.text.splitlines()[: len(source.headings) + 1]
+    above = (part for part in (source.title, *source.headings) if part not in opening)
+    return heading_line("", tuple(above))
 
 
 def labels(passage: Passage) -> list[str]:
@@ -75,5 +83,7 @@ def encoder_cost(name: str, estimate: Estimate) -> str:
 
 
 def alternatives(answer: Answer) -> str:
-    others = (f"{other.text} ({percent(other.probability)})" for other in answer.alternatives)
-    return f"Also considered: {'; '.join(others)}"
+    """Empty when no other answer had even a 1% chance."""
+    others = [other for other in answer.alternatives if other.probability >= 0.01]
+    listed = "; ".join(f"{other.text} ({percent(other.probability)})" for other in others)
+    return f"Also considered: {listed}" if others else ""

@@ -93,9 +93,10 @@ def heading_line(title: str, headings: tuple[str, ...]) -> str:
     return " / ".join(dict.fromkeys(part for part in (title, *headings) if part))
 
 
-def with_heading(source: Chunk, text: str) -> str:
-    """What the models are given for a passage."""
-    return f"{heading_line(source.title, source.headings)}\n{text}".strip()
+def with_heading(source: Chunk, text: str, separator: str = "\n") -> str:
+    """What the models are given for a passage. The default form is what gets embedded."""
+    heading = heading_line(source.title, source.headings)
+    return f"{heading}{separator}{text}" if heading else text
 
 
 def storable(text: str) -> str:

@@ -13,7 +13,7 @@ def passage(passage: Passage, lead: str = "", text: str | None = None) -> Iterat
     labels = "".join(f" [{label}]" for label in phrases.labels(passage))
     yield f"{lead}{phrases.place(passage)} (passage {passage.id}){labels}"
     width = min(shutil.get_terminal_size().columns, 100)
-    for line in (passage.heading, *(text or passage.text).splitlines()):
+    for line in (phrases.context(passage), *(text or passage.text).splitlines()):
         yield from textwrap.wrap(line, width, initial_indent="    ", subsequent_indent="    ")
 
 
@@ -34,8 +34,8 @@ def answer(answer: Answer) -> Iterator[str]:
     if waiting := phrases.backlog(answer.backlog):
         yield waiting
     yield from citations(answer.citations)
-    if answer.alternatives:
-        yield f"\n{phrases.alternatives(answer)}"
+    if others := phrases.alternatives(answer):
+        yield f"\n{others}"
 
 
 def comparison(comparison: Comparison) -> Iterator[str]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from citewell.app.gui.jobs import Job, Result
 from citewell.app.gui.session import Session
 from citewell.core.answers import Answer, Comparison, Decoding, Request
+from citewell.core.records import Passage
 
 
 class Asking(QObject):
@@ -24,8 +25,11 @@ class Asking(QObject):
         super().__init__(session)
         self._session, self._lane, self._engine = session, session.asking, session.engine
         self.request = Request(question="")
+        self._cited: list[Passage] = []
         session.opened.connect(self._opened)
         session.edited.connect(self.ask_again)
+        session.contents_changed.connect(self._keep_current)
+        self.answered.connect(self._remember)
 
     def ask(self, question: str) -> None:
         self.request = replace(self.request, question=question.strip())
@@ -84,8 +88,18 @@ class Asking(QObject):
         if not self.request.question or self._session.kb is None:
             return False
         self._lane.cancel()
+        self._cited = []
         self._lane.submit("Searching", work, show, self.stopped.emit)
         return True
+
+    def _remember(self, answer: Answer) -> None:
+        self._cited = [citation.passage for citation in answer.citations]
+
+    def _keep_current(self) -> None:
+        """A sync or a command may change or remove a passage that the answer on screen cites."""
+        kb, cited = self._session.kb, self._cited
+        if kb and cited and kb.passages.get([passage.id for passage in cited]) != cited:
+            self.ask_again()
 
     def _opened(self) -> None:
         self.request = replace(self.request, documents=None)

@@ -6,6 +6,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from citewell import resources
+
 CHOICES = ("system", "light", "dark")
 HIGHLIGHT = "background-color: #ffe27a; color: #1b1f24"  # A marker pen reads on both.
 
@@ -34,7 +36,7 @@ _DARK = Colours(
 
 _SHEET = """
 #sidebar {{ background: {c.side}; }}
-#sidebar QListView {{ background: transparent; border: none; outline: none; }}
+#sidebar QListView {{ background: {c.side}; border: none; outline: none; }}
 #sidebar QListView::item {{ padding: 5px 4px; border-radius: 6px; }}
 #sidebar QListView::item:selected {{ background: {c.line}; color: {c.text}; }}
 #card {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 8px; }}
@@ -57,7 +59,27 @@ QPushButton#link {{
     background: transparent; border-color: transparent; color: {c.link}; padding: 2px 5px; }}
 QPushButton#link:hover, QPushButton#link:focus {{ border-color: {c.line}; }}
 QPushButton#link:disabled {{ color: {c.quiet}; }}
-QComboBox {{ padding: 5px 8px; }}
+QComboBox {{
+    background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; padding: 5px 8px; }}
+QComboBox:focus {{ border-color: {c.link}; }}
+QComboBox::drop-down {{ border: none; width: 24px; }}
+QComboBox::down-arrow {{ image: url("{images}/arrow.svg"); }}
+QListView::indicator, QCheckBox::indicator {{
+    width: 13px; height: 13px; background: {c.card}; border: 1px solid {c.quiet};
+    border-radius: 4px; }}
+QListView::indicator:checked, QCheckBox::indicator:checked {{
+    background: {c.accent}; border-color: {c.accent}; image: url("{images}/tick.svg"); }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 14px; }}
+QScrollBar:horizontal {{ height: 14px; }}
+QScrollBar::handle {{ background: {c.line}; border-radius: 3px; }}
+QScrollBar::handle:vertical {{ margin: 0 1px 0 6px; min-height: 32px; }}
+QScrollBar::handle:horizontal {{ margin: 6px 0 1px 0; min-width: 32px; }}
+QScrollBar::handle:hover {{ background: {c.quiet}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QPlainTextEdit {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; }}
 QScrollArea, QTabWidget::pane {{ border: none; }}
 QTabWidget::tab-bar {{ left: 12px; }}
 QTabBar::tab {{
@@ -96,7 +118,9 @@ class Theme(QObject):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.setPalette(_palette(colours))
-        application.setStyleSheet(_SHEET.format(c=colours, medium=size + 2, large=size + 9))
+        images = resources.FOLDER.as_posix()
+        sheet = _SHEET.format(c=colours, images=images, medium=size + 2, large=size + 9)
+        application.setStyleSheet(sheet)
 
 
 def _palette(colours: Colours) -> QPalette:

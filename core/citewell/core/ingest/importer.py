@@ -16,6 +16,8 @@ from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats
 from citewell.core.text.parser import Parser
 
+_DISMISSED = "You removed it. Add it to have it back."
+
 
 @dataclass(frozen=True)
 class Importer:
@@ -49,7 +51,7 @@ class Importer:
         if known is None:
             return None
         if known.dismissed and self.automatic:
-            return FileReport(str(path), "skipped", 0, "You removed it. Add it to have it back.")
+            return FileReport(str(path), "skipped", 0, _DISMISSED)
         if known.stamp != stamp:
             return None
         if known.error:
@@ -67,6 +69,8 @@ class Importer:
             content_hash = hashlib.file_digest(file, "sha256").hexdigest()
         if report := self.kb.documents.link(path, stamp, content_hash):
             return report
+        if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
+            return FileReport(str(path), "skipped", 0, _DISMISSED)
         is_corpus = path.suffix.lower() in (".jsonl", ".ndjson")
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
         notices: list[str] = []

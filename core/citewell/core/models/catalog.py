@@ -26,10 +26,11 @@ class EncoderSpec(ModelSpec):
 
 @dataclass(frozen=True)
 class GeneratorSpec(ModelSpec):
-    """A prompt is `instruction`, the passage, the question and `reminder`, in that order."""
+    """A prompt is the instruction, the passage and the question, in that order."""
 
-    instruction: str = "Read this and answer the question."
-    reminder: str = 'If the question is unanswerable, say "unanswerable".'
+    instruction: str = (
+        'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
+    )
     refusals: tuple[str, ...] = ("unanswerable", "Unanswerable")
     max_input_tokens: int = 1024
 

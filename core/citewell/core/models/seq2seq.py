@@ -1,6 +1,7 @@
 """An encoder-decoder generator (T5, BART) on transformers, with its decoder caches."""
 
 import copy
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -33,10 +34,10 @@ class Seq2SeqGenerator:
         return cls(spec, *pretrained.load(AutoModelForSeq2SeqLM, folder, role))
 
     def read(self, question: str, passages: Sequence[str], progress: Progress) -> "Seq2SeqReading":
-        after = f"{question} {self._spec.reminder}".strip()
+        before, after = self._spec.instruction, _as_written(question)
         try:
             prompts = [
-                self._tokenizer.windows(self._spec.instruction, passage, after, self._limit)
+                self._tokenizer.windows(before, _on_one_line(passage), after, self._limit)
                 for passage in passages
             ]
         except ValueError:
@@ -133,6 +134,16 @@ class Seq2SeqDecoder:
         self._passages = passages
         fed = torch.tensor(tokens)[:, None]
         self._log_probs = self._reading.forward(fed, passages, self._cache)[:, 0]
+
+
+def _as_written(question: str) -> str:
+    """With a capital and a question mark, as in training: flan-t5 answers worse without."""
+    return question[:1].upper() + question[1:] + ("?" if question[-1:].isalnum() else "")
+
+
+def _on_one_line(passage: str) -> str:
+    """T5 has no token for a line break, so rows and headings would run into the next line."""
+    return re.sub(r"(?<=[\w)%])\n+(?![a-z])", ". ", passage)
 
 
 def _select(

@@ -30,8 +30,8 @@ class Evidence:
         for other in others:
             source = self._passages[_by_posterior(other)[0]].passage
             said = Alternative(self.text(other), math.exp(other.log_probability), source.id)
-            alternatives.setdefault(said.text, said)
-        alternatives.pop(text, None)
+            alternatives.setdefault(_gist(said.text), said)
+        alternatives.pop(_gist(text), None)
         return replace(
             blank,
             text=text,
@@ -70,6 +70,11 @@ class Evidence:
                 pairwise(texts), candidate.token_posteriors[order].T.tolist(), strict=True
             )
         )
+
+
+def _gist(text: str) -> str:
+    """An answer that differs only by capitals or a full stop is no alternative."""
+    return text.casefold().rstrip(". ")
 
 
 def _by_posterior(candidate: Candidate) -> list[int]:

@@ -38,7 +38,7 @@ class Inquiry:
         self._generator, self._question, self._passages = generator, question, tuple(passages)
         self._evidence = Evidence(generator, passages)
         self._log_priors = _log_priors([citation.score for citation in passages])
-        texts = [with_heading(c.passage.source, c.passage.text) for c in passages]
+        texts = [with_heading(c.passage.source, c.passage.text, ": ") for c in passages]
         self._reading = generator.read(question, texts, progress)
         self._refusals = abstention.refusal_probabilities(
             generator, self._reading, len(passages), progress

@@ -12,7 +12,7 @@ import sqlite_utils
 
 from citewell.core.errors import StorageError
 from citewell.core.paths import replacing
-from citewell.core.store.migrations import APPLICATION_ID, FORMAT_VERSION, migrations
+from citewell.core.store.migrations import APPLICATION_ID, FORMAT_VERSION, WORD_TABLES, migrations
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -53,7 +53,7 @@ class Database:
             )
         self._connection.row_factory = sqlite3.Row
         try:
-            outdated = self._is_outdated()
+            outdated = self._is_outdated(may_be_blank=not read_only)
             if not read_only:
                 self._configure()
                 if outdated:
@@ -109,14 +109,18 @@ class Database:
         ):
             self._connection.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-            copy.execute("VACUUM")  # Free pages may still hold the text of removed documents.
+            # Unmerged keyword segments and free pages still hold words of removed documents.
+            for table in WORD_TABLES:
+                copy.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+            copy.commit()
+            copy.execute("VACUUM")
 
-    def _is_outdated(self) -> bool:
+    def _is_outdated(self, may_be_blank: bool) -> bool:
         with self.reading():
             application = self.value("PRAGMA application_id")
             version: int = self.value("PRAGMA user_version")
             is_blank = not self.value("SELECT count(*) FROM sqlite_master")
-        if application != APPLICATION_ID and not is_blank:
+        if application != APPLICATION_ID and not (is_blank and may_be_blank):
             raise StorageError(f"{self.path} isn't a Citewell knowledge base. Choose another file.")
         if version > FORMAT_VERSION:
             raise StorageError(

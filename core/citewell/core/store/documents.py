@@ -78,7 +78,9 @@ class Documents:
         among, chosen = "IN (SELECT value FROM json_each(?))", as_json(ids)
         with self._db.writing():
             self._db.run(
-                f"UPDATE files SET error = NULL WHERE document_id {among} OR path {among}",
+                f"""UPDATE files SET error = NULL,
+                dismissed_hash = (SELECT content_hash FROM documents WHERE id = document_id)
+                WHERE document_id {among} OR path {among}""",
                 [chosen, as_json(map(str, failed))],
             )
             self._db.run(f"DELETE FROM documents WHERE id {among}", [chosen])

@@ -69,11 +69,21 @@ class Files:
         self, path: Path, stamp: Stamp, document_id: int | None, error: str | None = None
     ) -> None:
         self._db.run(
-            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-            (document_id, size, modified_ns, changed_ns, device, error) = (excluded.document_id,
-            excluded.size, excluded.modified_ns, excluded.changed_ns, excluded.device,
-            excluded.error)""",
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET
+            (document_id, size, modified_ns, changed_ns, device, error, dismissed_hash) = (
+                excluded.document_id, excluded.size, excluded.modified_ns, excluded.changed_ns,
+                excluded.device, excluded.error, NULL)""",
             [str(path), document_id, *astuple(stamp), error],
+        )
+
+    def dismiss_if_copy(self, path: Path, stamp: Stamp, content_hash: str) -> bool:
+        """A file that was removed stays so when it is renamed, moved or copied."""
+        return bool(
+            self._db.rows(
+                """INSERT OR IGNORE INTO files SELECT ?, NULL, ?, ?, ?, ?, NULL, dismissed_hash
+                FROM files WHERE dismissed_hash = ? LIMIT 1 RETURNING 1""",
+                [str(path), *astuple(stamp), content_hash],
+            )
         )
 
     def record_failure(self, path: Path, stamp: Stamp, error: str) -> None:

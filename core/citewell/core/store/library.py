@@ -117,8 +117,8 @@ class Library:
 
     def import_file(self, source: Path, name: str | None = None) -> Path:
         """Copy an exported file into the library, leaving the original as it is."""
-        if not source.is_file() or not source.stat().st_size:
-            raise RequestError(f"{source} is missing or empty. Give an exported {SUFFIX} file.")
+        if not source.is_file():
+            raise RequestError(f"{source} isn't a file. Give an exported {SUFFIX} file.")
         target = self._vacant(name or source.stem)
         with paths.replacing(target) as scratch:
             with closing(Database(source, read_only=True)) as original:

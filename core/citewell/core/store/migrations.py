@@ -8,6 +8,7 @@ from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x43695765  # "CiWe"
 FORMAT_VERSION = 1
+WORD_TABLES = ("passage_words", "opening_names")
 
 migrations = Migrations("citewell")
 
@@ -39,9 +40,11 @@ _FORMAT_1 = (
         modified_ns INTEGER NOT NULL,
         changed_ns INTEGER NOT NULL,
         device TEXT NOT NULL,
-        error TEXT)""",
+        error TEXT,
+        dismissed_hash TEXT)""",
     "CREATE INDEX files_by_document ON files (document_id)",
     "CREATE INDEX failed_files ON files (path) WHERE error IS NOT NULL",
+    "CREATE INDEX dismissed_files ON files (dismissed_hash) WHERE dismissed_hash IS NOT NULL",
     "CREATE TABLE folders (path TEXT PRIMARY KEY, excludes TEXT NOT NULL)",
     """CREATE TABLE passages (
         id INTEGER PRIMARY KEY AUTOINCREMENT,

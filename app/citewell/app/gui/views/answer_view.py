@@ -18,8 +18,8 @@ def answer_view(
     summary = [paragraph(answer.text or "Not found", "title")]
     if not answer.found:
         summary.append(paragraph(phrases.not_found(answer)))
-    if answer.alternatives:
-        summary.append(paragraph(phrases.alternatives(answer), "quiet"))
+    if others := phrases.alternatives(answer):
+        summary.append(paragraph(others, "quiet"))
     if waiting := phrases.backlog(answer.backlog):
         summary.append(paragraph(waiting, "warning"))
     seconds = answer.retrieve_seconds + answer.generate_seconds

@@ -38,8 +38,8 @@ class PassageCard(QFrame):
         self.body.setTextFormat(Qt.TextFormat.RichText)
         self.body.setText(marked(passage.text, citation.quote if citation else None))
         items: list[Item] = [header]
-        if passage.heading:
-            items.append(paragraph(passage.heading, "quiet"))
+        if context := phrases.context(passage):
+            items.append(paragraph(context, "quiet"))
         items.append(self.body)
         if passage.conflict:
             items.append(paragraph(_CONFLICT, "warning"))
