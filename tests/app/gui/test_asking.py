@@ -1,0 +1,129 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QTextDocument
+from PySide6.QtWidgets import QLabel, QProgressBar
+
+from citewell.app.gui.views.heat_map import HeatMap
+from citewell.app.gui.views.passage_card import PassageCard
+from citewell.core import settings
+from citewell.core.answers import Decoding
+from citewell.core.progress import SILENT
+from tests.fakes.files import write_pdf
+
+
+@pytest.fixture
+def lease(user):
+    pages = ["The rent is 940 pounds.", "The gate is dark red."]
+    user.drop(write_pdf(user.folder / "lease.pdf", pages))
+    user.settle()
+
+
+def test_a_dropped_pdf_answers_with_its_page_highlight_and_weights(user, lease):
+    answer = user.ask("What colour is the gate?")
+    card = user.visible(PassageCard)[0]
+    assert (answer.text, user.documents()) == ("dark red", ["lease.pdf"])
+    assert user.sees("[1]  lease.pdf, page 2", card)
+    assert ">dark red</span>" in card.body.text()
+    weights = answer.citations[0].posterior, answer.citations[0].prior
+    bars = [bar.value() / bar.maximum() for bar in card.findChildren(QProgressBar)]
+    assert bars == pytest.approx(weights, abs=0.001)
+
+
+def test_switching_the_decoding_answers_again_and_rag_token_has_a_heat_map(user, lease):
+    user.ask("The gate?")
+    assert user.visible(HeatMap) == []
+    user.choose("Decoding", "RAG-Token")
+    (heat_map,) = user.visible(HeatMap)
+    assert user.answer().decoding is Decoding.TOKEN
+    assert [heat_map.horizontalHeaderItem(i).text() for i in range(2)] == ["dark", "red"]
+    user.choose("Decoding", "Passages", "1")
+    assert len(user.visible(PassageCard)) == 1
+
+
+def test_compare_shows_the_three_decodings_and_the_candidates(user, lease):
+    user.ask("The gate?")
+    user.choose("Decoding", "Compare")
+    dialog = user.dialog()
+    assert all(user.sees(decoding.value, dialog) for decoding in Decoding)
+    assert dialog.table.verticalHeaderItem(0).text() == "dark red"
+    assert (dialog.table.columnCount(), dialog.table.item(0, 3).text()) == (3 + 2, "94%")
+
+
+def test_passages_appear_before_the_answer_and_escape_cancels(user, lease, engine, qtbot):
+    generator = engine.loader.generator(None, SILENT)
+    generator.may_read.clear()
+    user.type_question("The gate?")
+    user.wait(lambda: user.visible(PassageCard))
+    user.window.activateWindow()
+    qtbot.waitUntil(user.window.isActiveWindow)
+    qtbot.keyClick(user.window.ask_page.question, Qt.Key.Key_Escape)
+    assert user.answer() is None
+    assert user.sees("Cancelled.")
+    generator.may_read.set()
+    assert user.ask("The rent?").text == "940 pounds"
+
+
+def test_not_found_shows_the_nearest_passages_and_offers_the_best_guess(user, lease):
+    user.ask("Who won?")
+    assert user.sees("Not found")
+    assert len(user.visible(PassageCard)) == 2
+    user.click("Show best guess")
+    assert user.answer().found
+
+
+def test_a_question_that_is_too_long_gets_its_message_in_place(user, lease):
+    user.window.ask_page.ask("word " * 10_000)
+    user.settle()
+    assert user.sees("The question is too long")
+
+
+def test_swapping_knowledge_bases_answers_again_and_reloads_nothing(user, lease, engine, qtbot):
+    user.ask("The gate?")
+    user.choose("Knowledge Base", "New")
+    user.reply("other")
+    assert user.sees("Ask your own documents")
+    user.add("b.txt", "The gate is green.")
+    assert user.ask("The gate?").text == "green"
+    qtbot.keyClick(user.window.sidebar.switcher, Qt.Key.Key_Up)
+    assert (user.answer().text, user.documents()) == ("dark red", ["lease.pdf"])
+    assert engine.loader.loaded == ["e5-small-v2", "flan-t5-base"]
+    user.choose("Knowledge Base", "Ask Side by Side", "other")
+    titles = [label.text() for label in user.dialog().findChildren(QLabel, "title")]
+    assert titles == ["dark red", "green"]
+
+
+def test_ticking_a_document_limits_the_question_to_it(user, lease, qtmodeltester):
+    user.add("b.txt", "Their old gate is green.")
+    assert user.ask("The gate?").text == "dark red"
+    model = user.window.sidebar.model
+    model.setData(model.index(0), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
+    assert [c.passage.document for c in user.answer().citations] == ["b.txt"]
+    qtmodeltester.check(model)
+    user.click("Only 1 document  ×")
+    assert user.answer().text == "dark red"
+
+
+def test_markup_in_a_document_or_its_name_is_shown_as_text(user):
+    text = "The gate is <b>red</b> &amp; {bold}. <img src=x>"
+    user.add("&lt;i&gt;.txt", text)
+    assert user.ask("The gate?").text == "<b>red</b> &amp; {bold}"
+    (card,) = user.visible(PassageCard)
+    shown = QTextDocument()
+    shown.setHtml(card.body.text())
+    assert shown.toPlainText() == text
+    others = [label for label in user.visible(QLabel) if label is not card.body]
+    assert {label.textFormat() for label in others} == {Qt.TextFormat.PlainText}
+
+
+def test_an_empty_start_offers_the_sample_and_its_questions(user):
+    user.click("Try the sample documents")
+    assert (user.session.name, len(user.documents())) == ("Sample", 5)
+    user.click("When does the lease end?")
+    assert user.answer().citations[0].passage.document == "Lease.md"
+
+
+def test_the_theme_changes_at_once_and_is_remembered(user, home):
+    for name, is_dark in (("Dark", True), ("Light", False)):
+        user.choose("View", "Theme", name)
+        background = user.window.palette().color(QPalette.ColorRole.Window)
+        assert (background.lightness() < 128, settings.load(home).theme) == (is_dark, name.lower())

@@ -1,0 +1,43 @@
+import os
+
+import pytest
+
+from citewell.core.engine import Engine
+from citewell.core.store import integrity
+from citewell.core.store.library import Library
+from tests.fakes.encoders import FakeLoader
+from tests.fakes.shelf import Shelf
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test touches the real user's files, and every one meets an awkward path."""
+    folder = tmp_path_factory.mktemp("home") / "Citéwell #1 資料 100%"
+    monkeypatch.setenv("CITEWELL_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def library():
+    return Library()
+
+
+@pytest.fixture
+def engine():
+    return Engine(FakeLoader())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "my papérs").mkdir()
+    return tmp_path / "my papérs"
+
+
+@pytest.fixture
+def shelf(library, engine, folder):
+    """Whatever a test does to the knowledge base, it must be sound afterwards."""
+    with library.open(create=True) as kb:
+        yield Shelf(kb, engine, folder)
+        assert integrity.problems(kb.db) == []

@@ -1,0 +1,29 @@
+import pytest
+
+from citewell.core.rag.quotes import locate
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "quoted"),
+    [
+        ("31 march 2027", "It ends on 31 March\n2027.", "31 March\n2027"),
+        ("Rome.", "He went to Rome, twice", "Rome"),
+        ("Dvoák", "by Antonín Dvořák in 1893", "Dvořák"),
+        ("ód", "the city of Łódź is", "Łódź"),
+        ("Zurich", "in Zürich", "Zürich"),
+        ("1,400", "it is 1 , 400 pounds", "1 , 400"),
+        ("office", "🙂 the oﬃce", "oﬃce"),
+        ("art", "a party of art lovers", "art"),
+        ("US", "tell us about the US", "US"),
+        ("14", "in 2014", None),
+        ("no", "nothing known", None),
+        ("", "anything", None),
+    ],
+)
+def test_an_answer_is_found_in_the_passages_own_characters(answer, text, quoted):
+    span = locate(answer, text, can_spell=lambda character: character not in "řŁź")
+    assert (span and text[span[0] : span[1]]) == quoted
+
+
+def test_a_word_is_found_inside_unspaced_text():
+    assert locate("大阪", "住所は大阪です", can_spell=lambda _: True) == (3, 5)
