@@ -1,7 +1,7 @@
 import socket
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from citewell.core.text.layout import ocr
 from tests.core.text.reading import chunks_of, notices_of
@@ -34,6 +34,26 @@ def test_a_turned_or_skewed_photo_is_read_upright(tmp_path, angle, corner):
     assert (round((left + right) / 2), round((top + bottom) / 2)) == corner
 
 
+def test_two_columns_with_a_narrow_gutter_are_read_apart(tmp_path):
+    left = [
+        "the mill stands by the",
+        "river and grinds corn",
+        "for all of the farms in",
+        "the valley below it.",
+    ]
+    right = [
+        "its wheel was built of",
+        "oak and still turns on",
+        "every day when water",
+        "is high in the spring.",
+    ]
+    page = picture_of(*left)
+    gutter = ImageOps.invert(page).getbbox()[2] + 32
+    page.paste(picture_of(*right).crop((60, 0, 500, 740)), (gutter, 0))
+    page.save(tmp_path / "a.png")
+    assert chunks_of(tmp_path / "a.png")[0].text.split() == " ".join(left + right).split()
+
+
 def test_a_scan_resumes_from_its_checkpoint(tmp_path, monkeypatch):
     path = tmp_path / "a.tiff"
     picture_of("First sheet").save(path, save_all=True, append_images=[picture_of("Second sheet")])
@@ -43,7 +63,7 @@ def test_a_scan_resumes_from_its_checkpoint(tmp_path, monkeypatch):
         (1, "First sheet"),
         (2, "Second sheet"),
     ]
-    monkeypatch.delattr(ocr, "_engine")
+    monkeypatch.delattr(ocr, "readings_of")
     assert chunks_of(path, checkpoint=kept) == first
 
 

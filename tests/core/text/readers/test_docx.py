@@ -60,7 +60,8 @@ def test_tracked_changes_are_accepted_and_field_codes_left_out(tmp_path):
 
 
 def test_a_footnote_follows_its_paragraph(tmp_path):
-    body = '<p><r><t>Rent</t><footnoteReference id="2"/><t> is due.</t></r></p><p><r><t>End.</t></r></p>'
+    body = '<p><r><t>Rent</t><footnoteReference id="2"/><t> is due.</t></r></p>'
+    body += "<p><r><t>End.</t></r></p>"
     notes = '<footnote id="2"><p><r><t>In euros.</t></r></p></footnote>'
     path = write_parts(tmp_path / "a.docx", body, footnotes=notes)
     assert lines_of(path) == ["Rent is due.", "In euros.", "End."]
@@ -83,7 +84,8 @@ def test_clauses_get_the_numbers_that_word_shows(tmp_path):
         '<lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>'
     )
     body = "".join(
-        f'<p><pPr><numPr><ilvl val="{level}"/><numId val="{name}"/></numPr></pPr><r><t>x</t></r></p>'
+        f'<p><pPr><numPr><ilvl val="{level}"/><numId val="{name}"/></numPr></pPr>'
+        "<r><t>x</t></r></p>"
         for name, level in [*((1, level) for level in (0, 1, 1, 2, 2, 3, 3, 0, 1)), (2, 0), (2, 0)]
     )
     lines = lines_of(write_parts(tmp_path / "a.docx", body, numbering=numbering))

@@ -1,46 +1,28 @@
-"""Text from a picture of a page, with the models that come inside the rapidocr package."""
+"""A picture of a page as a sheet: set upright, read, and kept so that an import can resume."""
 
 import cmath
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import astuple, dataclass, replace
-from functools import cache
-from importlib.resources import files
+from dataclasses import astuple, replace
 from pathlib import Path
 from statistics import median
-from typing import Any
 
 from PIL import Image
 
 from citewell.core.paths import replacing
 from citewell.core.text.layout.fragments import Fragment, Sheet, lines_of, turned, union
+from citewell.core.text.layout.recognition import Reading, readings_of
 from citewell.core.text.parts import Page
-from citewell.core.text.scripts import tidy
 
 STAGE = "Reading by OCR"
 LONGEST_SIDE = 2_000  # In pixels: about 180 to the inch on a letter or A4 page.
 
-_MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _BLANK_CONTRAST = 24
 _LEAST_SCORE = 0.6
 _UPRIGHT_SCORE = 0.9
-_LETTERS_IN_BOX = 0.75  # The detector's boxes are taller than the letters inside them.
-
-
-@dataclass(frozen=True, slots=True)
-class _Reading:
-    text: str
-    score: float
-    corners: tuple[complex, ...]  # Clockwise from the top left, as x + iy.
-
-    @property
-    def along(self) -> complex:
-        return self.corners[1] - self.corners[0]
-
-    @property
-    def height(self) -> float:
-        return abs(self.corners[3] - self.corners[0])
+# The detector pads each line by this share of its box's height, enough to close a narrow gutter.
+_PADDING = complex(0.5, 0.25)
 
 
 def recognised(page: Page, render: Callable[[], Image.Image], checkpoint: Path | None) -> Sheet:
@@ -80,7 +62,7 @@ def _read(page: Page, image: Image.Image) -> Sheet:
     fragments = []
     for reading in readings:
         centre = sum(reading.corners) / 4 * unskew
-        half = complex(abs(reading.along), reading.height * _LETTERS_IN_BOX) / 2
+        half = (complex(abs(reading.along), reading.height) - reading.height * _PADDING) / 2
         first, last = centre - half, centre + half
         box = union((at.real / width, at.imag / height) * 2 for at in reading.corners)
         shown = turned(box, -quarters)
@@ -91,41 +73,18 @@ def _read(page: Page, image: Image.Image) -> Sheet:
     return Sheet(page, height, tuple(replace(each, order=order) for order, each in ordered))
 
 
-def _upright_readings(image: Image.Image) -> tuple[int, list[_Reading]]:
+def _upright_readings(image: Image.Image) -> tuple[int, list[Reading]]:
     """Scans come sideways and upside down. Turn the page until it reads well, or keep the best."""
-    first = _readings(image)
+    first = readings_of(image)
     tall = sum(each.height - abs(each.along) for each in first) > 0
     tried = {} if tall else {0: first}
     for quarters in (3, 1) if tall else (2,):
         if any(_score(readings) >= _UPRIGHT_SCORE for readings in tried.values()) or not first:
             break
-        tried[quarters] = _readings(image.rotate(-90 * quarters, expand=True))
+        tried[quarters] = readings_of(image.rotate(-90 * quarters, expand=True))
     return max(tried.items(), key=lambda attempt: _score(attempt[1]))
 
 
-def _score(readings: list[_Reading]) -> float:
+def _score(readings: list[Reading]) -> float:
     lengths = sum(abs(each.along) for each in readings)
     return sum(each.score * abs(each.along) for each in readings) / max(lengths, 1)
-
-
-def _readings(image: Image.Image) -> list[_Reading]:
-    found = _engine()(image.convert("RGB"))
-    if not getattr(found, "txts", None):
-        return []
-    return [
-        _Reading(tidy(text), float(score), tuple(complex(x, y) for x, y in corners))
-        for text, score, corners in zip(found.txts, found.scores, found.boxes, strict=True)
-    ]
-
-
-@cache
-def _engine() -> Callable[[Image.Image], Any]:
-    from rapidocr import RapidOCR  # Slow to import, and most PDFs never need it.
-
-    # Given each model's path, rapidocr has nothing to look up or download.
-    paths = {
-        f"{stage}.model_path": str(files("rapidocr") / "models" / name)
-        for stage, name in _MODELS.items()
-    }
-    settings = {"Global.use_cls": False, "Global.text_score": 0.0, "Global.log_level": "error"}
-    return RapidOCR(params=paths | settings)
