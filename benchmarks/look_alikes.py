@@ -27,11 +27,23 @@ FIRST = """Alder Birch Cedar Damson Elm Fern Gorse Hazel Ivy Juniper Kestrel Lar
 SECOND = """Freight Foods Optics Mining Textiles Robotics Timber Marine Dental Energy Paper Glass
     Motors Media Farms"""
 CLAUSES = [
-    ("The Customer shall pay each invoice within {} days of its date.", "How soon must {} pay an invoice?"),
-    ("Either party may terminate this Agreement by giving {} days of written notice.", "What is the notice period for termination in the contract with {}?"),
-    ("The Supplier warrants the goods against defects for {} months after delivery.", "How long is the warranty for {}?"),
-    ("The liability of the Supplier is capped at {} thousand euros.", "What is the liability cap in the {} agreement?"),
-]  # fmt: skip
+    (
+        "The Customer shall pay each invoice within {} days of its date.",
+        "How soon must {} pay an invoice?",
+    ),
+    (
+        "Either party may terminate this Agreement by giving {} days of written notice.",
+        "What is the notice period for termination in the contract with {}?",
+    ),
+    (
+        "The Supplier warrants the goods against defects for {} months after delivery.",
+        "How long is the warranty for {}?",
+    ),
+    (
+        "The liability of the Supplier is capped at {} thousand euros.",
+        "What is the liability cap in the {} agreement?",
+    ),
+]
 ASKED = 50
 
 

@@ -1,7 +1,9 @@
 """Wording that the command line and the window share."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
 from citewell.core.answers import Answer
 from citewell.core.ingest.embedding import Estimate
@@ -28,10 +30,10 @@ def place(passage: Passage) -> str:
 
 
 def context(passage: Passage) -> str:
-    """The title and headings above a passage, less those that its text opens with."""
+    """The title and headings above a passage, less what its text or its file's name says."""
     source = passage.source
-    opening = passage.text.splitlines()[: len(source.headings) + 1]
-    above = (part for part in (source.title, *source.headings) if part not in opening)
+    said = [*passage.text.splitlines()[: len(source.headings) + 1], Path(passage.document).stem]
+    above = (part for part in (source.title, *source.headings) if part not in said)
     return heading_line("", tuple(above))
 
 
@@ -45,6 +47,10 @@ def labels(passage: Passage) -> list[str]:
         "OCR": passage.source.ocr,
     }
     return [label for label, does in applies.items() if does]
+
+
+def labelled_place(passage: Passage) -> str:
+    return place(passage) + "".join(f" [{label}]" for label in labels(passage))
 
 
 def not_found(answer: Answer) -> str:
@@ -77,7 +83,7 @@ def encoder_cost(name: str, estimate: Estimate) -> str:
     duration = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
     return (
         f"Changing to {name} embeds {counted(estimate.passages, 'passage')}: {duration} on this "
-        f"computer, and {estimate.megabytes:,.1f} MB on disk. You can stop and resume, and "
+        f"computer, and {math.ceil(estimate.megabytes):,} MB on disk. You can stop and resume, and "
         "questions use the old vectors until it ends."
     )
 

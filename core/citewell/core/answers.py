@@ -17,7 +17,7 @@ Retrieval = Literal["hybrid", "dense", "keyword"]
 MAX_QUESTION_CHARACTERS = 2000
 MAX_K = 100
 MAX_BEAMS = 16
-MAX_DECODER_ROWS = 200  # k × beams. Each row holds its own copy of a passage's cache.
+MAX_DECODER_ROWS = 200  # k × beams. Thorough scores this many candidates under each passage.
 
 
 class Decoding(Enum):
@@ -33,7 +33,7 @@ class Request:
     retrieval: Retrieval = "hybrid"
     documents: tuple[int, ...] | None = None  # Ids of the documents to search; None for all.
     decoding: Decoding = Decoding.THOROUGH
-    beams: int = 2
+    beams: int = 1
     model: str | None = None
     always_answer: bool = False
 
@@ -53,12 +53,12 @@ class Request:
         return question
 
     def check_size(self, passages: int) -> None:
-        """Refuse to read and decode more than an ordinary laptop has the memory for."""
+        """Refuse to read and decode more than an ordinary laptop can manage."""
         if not 1 <= self.beams <= MAX_BEAMS:
             raise RequestError(f"The number of beams must be from 1 to {MAX_BEAMS}.")
         if passages > MAX_K or passages * self.beams > MAX_DECODER_ROWS:
             raise RequestError(
-                f"{passages:,} passages with {self.beams} beams need too much memory. Keep k at "
+                f"{passages:,} passages with {self.beams} beams are too much work. Keep k at "
                 f"most {MAX_K}, and k × beams at most {MAX_DECODER_ROWS}."
             )
 
@@ -99,6 +99,7 @@ class Answer:
     log_probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     tokens: tuple[TokenWeights, ...] = ()
+    is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
 
     @property
     def found(self) -> bool:

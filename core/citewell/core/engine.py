@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from citewell.core.answers import Answer, Citation, Comparison, Request
 from citewell.core.errors import RequestError
 from citewell.core.ingest import embedding
+from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Progress
 from citewell.core.rag.retrieval import DenseQuery, retrieve
@@ -19,10 +20,6 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 if TYPE_CHECKING:
     from citewell.core.rag.inquiry import Inquiry
 
-# Up to this many texts without a vector, such as edits and notes, are embedded before a search.
-# More than that is an import, which a question doesn't wait for.
-_EMBEDDED_ON_THE_WAY = 64
-
 
 class Engine:
     """Ask from one thread at a time."""
@@ -30,6 +27,16 @@ class Engine:
     def __init__(self, loader: Loader | None = None) -> None:
         self.loader = loader or Loader()
         self._latest: Inquiry | None = None  # So that switching the decoding reads nothing again.
+
+    def warm_up(self, kb: KnowledgeBase, progress: Progress = SILENT) -> None:
+        """Load what a first question will need, if that takes no download."""
+        from citewell.core.models.download import local_folder
+
+        stored = kb.vectors.encoder()
+        if stored and local_folder(catalog.find_encoder(stored.name)):
+            self.loader.encoder(stored.name, progress)
+            if local_folder(catalog.find_generator()):
+                self.loader.generator(None, progress)
 
     def search(
         self, kb: KnowledgeBase, request: Request, progress: Progress = SILENT
@@ -75,8 +82,7 @@ class Engine:
         started, query = time.perf_counter(), None
         if models:
             stored, encoder = models
-            if kb.vectors.waiting(stored) <= _EMBEDDED_ON_THE_WAY:
-                embedding.drain(kb, stored, encoder, progress)
+            embedding.embed_edits(kb, self.loader, progress)
             query = DenseQuery(stored, encoder.encode_query(question), encoder.temperature)
         progress.report("Searching")
         with kb.db.reading():

@@ -1,12 +1,16 @@
 """Where Citewell keeps its files, and the one safe way to replace one."""
 
+import glob
 import os
 import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+
+_ABANDONED_SECONDS = 3600
 
 
 def home() -> Path:
@@ -20,6 +24,10 @@ def home() -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` on success, so that no one sees half a file."""
+    for left in path.parent.glob(f".{glob.escape(path.name)}.*.part"):  # By a killed program.
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                left.unlink()
     scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         yield scratch

@@ -68,7 +68,7 @@ def test_not_found_shows_the_nearest_passages_and_offers_the_best_guess(user, le
     assert user.sees("Not found")
     assert len(user.visible(PassageCard)) == 2
     user.click("Show best guess")
-    assert user.answer().found
+    assert (user.answer().found, user.sees("A guess")) == (True, True)
 
 
 def test_a_question_that_is_too_long_gets_its_message_in_place(user, lease):

@@ -95,7 +95,7 @@ def test_an_import_shows_progress_and_can_be_cancelled_and_finished(user, engine
     monkeypatch.setattr(encoder, "encode_passages", lambda texts: go_on.wait(60) and encode(texts))
     (user.folder / "c.jsonl").write_text(corpus(*(f"item{n} is here" for n in range(100))))
     user.drop(user.folder / "c.jsonl")
-    user.wait(lambda: user.sees("Embedding passages: 0 of 100"))
+    user.wait(lambda: user.sees("Embedding passages (0 of 100 done)"))
     user.type_question("Where is item42?")
     user.wait(lambda: user.sees("1 document not yet fully indexed"))
     user.click("Cancel", user.window.activity, settle=False)

@@ -97,6 +97,7 @@ def test_a_moved_file_keeps_its_passages_and_edits(watched):
     assert watched.sync() == {"sub/door.txt": "moved", "sub/roof.md": "unchanged"}
     moved = watched.kb.passages.one(1)
     assert (moved.document, moved.text) == ("door.txt", "The gate is blue.")
+    assert watched.search("door", retrieval="keyword") == ["The gate is blue."]
 
 
 def test_an_unavailable_folder_keeps_its_documents(watched):

@@ -10,8 +10,7 @@ from citewell.core.records import Passage
 
 
 def passage(passage: Passage, lead: str = "", text: str | None = None) -> Iterator[str]:
-    labels = "".join(f" [{label}]" for label in phrases.labels(passage))
-    yield f"{lead}{phrases.place(passage)} (passage {passage.id}){labels}"
+    yield f"{lead}{phrases.labelled_place(passage)} (passage {passage.id})"
     width = min(shutil.get_terminal_size().columns, 100)
     for line in (phrases.context(passage), *(text or passage.text).splitlines()):
         yield from textwrap.wrap(line, width, initial_indent="    ", subsequent_indent="    ")

@@ -32,6 +32,7 @@ class Importing(QObject):
         self._timer = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._timer.timeout.connect(self._watch)
         self._timer.start()
+        session.edited.connect(self._embed_edits)
 
     def add(self, paths: Sequence[Path], password: str | None = None) -> None:
         self._run(lambda kb, job: batch.add(kb, paths, password=password, progress=job))
@@ -91,6 +92,14 @@ class Importing(QObject):
         # Nobody is waiting on an automatic sync, so its failure shouldn't open a dialog.
         on_error = None if asked else self._session.announced.emit
         self._lane.submit("Looking for files", work, lambda _: self._session.refresh(), on_error)
+
+    def _embed_edits(self) -> None:
+        path = self._session.path
+        self._lane.submit(
+            "Embedding passages",
+            lambda job: embedding.embed_edits(self._lane.open(path), self._loader, job),
+            on_error=self._session.announced.emit,
+        )
 
     def _report(self, reports: tuple[FileReport, ...], asked: bool) -> None:
         if self._session.kb and (asked or any(report.status in _NEWS for report in reports)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,6 +66,16 @@ class Session(QObject):
         if version != self._version:
             self._version = version
             self.listing.submit("Listing", lambda _: _contents(self.listing.open(path)), self._show)
+
+    def warm_up(self) -> None:
+        """A failure here is left for the first question to report."""
+        path = self.path
+
+        def work(job: Job) -> None:
+            with suppress(CitewellError):
+                self.engine.warm_up(self.importing.open(path), job)
+
+        self.importing.submit("Loading the models", work)
 
     def switch(self, reference: str | None) -> None:
         """Open another knowledge base. An import into the old one carries on."""

@@ -12,6 +12,7 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
 _BATCH = 16  # About a second's work: the longest that a question or a cancel has to wait.
+_FEW = 64
 _LOOKAHEAD = 256  # Texts are sorted by length this many at a time, so that little is padded.
 
 
@@ -44,8 +45,15 @@ def current_encoder(
 def embed_pending(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT) -> None:
     """Loads no model when there is nothing to do."""
     if kb.documents.backlog().pending:
-        drain(kb, *current_encoder(kb, loader, progress), progress)
+        _drain(kb, *current_encoder(kb, loader, progress), progress)
         kb.index.refresh()
+
+
+def embed_edits(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT) -> None:
+    """Embed a few waiting texts. More than a few is an import, which nobody should wait for."""
+    stored = kb.vectors.encoder()
+    if stored and 0 < kb.vectors.waiting(stored) <= _FEW:
+        _drain(kb, *current_encoder(kb, loader, progress), progress)
 
 
 def estimate_change(
@@ -70,11 +78,11 @@ def change_encoder(
     encoder = loader.encoder(name, progress)
     stored = kb.vectors.adopt(catalog.find_encoder(name).name, encoder.fingerprint)
     while not kb.vectors.promote(stored):  # Passages may be added meanwhile.
-        drain(kb, stored, encoder, progress)
+        _drain(kb, stored, encoder, progress)
     kb.index.refresh()
 
 
-def drain(kb: KnowledgeBase, stored: StoredEncoder, encoder: Encoder, progress: Progress) -> None:
+def _drain(kb: KnowledgeBase, stored: StoredEncoder, encoder: Encoder, progress: Progress) -> None:
     """Embed everything in the encoder's queue."""
     done, total = 0, kb.vectors.waiting(stored)
     while texts := kb.vectors.next_texts(stored, _LOOKAHEAD):

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,12 +13,12 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCache
 
 from citewell.core.errors import RequestError
-from citewell.core.models import pretrained
+from citewell.core.models import pretrained, shared_attention
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.protocols import Tokens
 from citewell.core.progress import Progress
 
-_SCORED_TOKENS = 512  # For each forward pass: its logits take tokens × vocabulary floats.
+_SCORED_TOKENS = 160  # For each pass: enough to keep the processor busy, with little padding.
 
 
 class Seq2SeqGenerator:
@@ -58,25 +59,26 @@ class Seq2SeqReading:
     """Holds each passage's cross-attention keys and values, for every search and score to share.
 
     `prompts` has a list of windows for each passage. Nearly always there is one; the windows of
-    a longer passage are encoded apart, and the decoder attends to them all. Nothing is padded
-    for the encoder, so a passage's states don't depend on its neighbours.
+    a longer passage are encoded apart, and the decoder attends to them all. Nothing is padded,
+    so a passage's scores don't depend on its neighbours.
     """
 
     @torch.inference_mode()
     def __init__(self, model: Any, prompts: Sequence[list[list[int]]], progress: Progress) -> None:
+        shared_attention.install(model)
         self._model = model
-        self._start: int = model.generation_config.decoder_start_token_id
         encoder, states = model.get_encoder(), []
         for done, windows in enumerate(prompts):
-            progress.report("Reading passages", done, len(prompts))
-            parts = [encoder(input_ids=torch.tensor([window]))[0][0] for window in windows]
-            states.append(torch.cat(parts))
-        self._states = pad_sequence(states, batch_first=True)  # [passages, length, width]
-        self._mask = pad_sequence([torch.ones(len(s), dtype=torch.long) for s in states], True)
+            for window in windows:
+                progress.report("Reading passages", done, len(prompts))
+                states.append(encoder(input_ids=torch.tensor([window]))[0])
+        self._states = torch.cat(states, dim=1)  # [1, every passage's tokens, width]
+        ends = accumulate((sum(map(len, windows)) for windows in prompts), initial=0)
+        self._stretches = [slice(start, end) for start, end in pairwise(ends)]
         # The first step is the same for every answer, and fills the cross-attention cache.
-        self._after_start = EncoderDecoderCache(DynamicCache(), DynamicCache())
-        start = torch.full((len(states), 1), self._start)
-        self._first = self.forward(start, torch.arange(len(states)), self._after_start)[:, 0]
+        self._cross, self._after_start = DynamicCache(), DynamicCache()
+        start = torch.full((len(prompts), 1), model.generation_config.decoder_start_token_id)
+        self._first = self.forward(start, torch.arange(len(prompts)), self._after_start)[:, 0]
 
     def decoder(self) -> "Seq2SeqDecoder":
         return Seq2SeqDecoder(self, self._first, self._after_start)
@@ -97,7 +99,7 @@ class Seq2SeqReading:
         while waiting:
             progress.check()
             length = len(rows[waiting[0][0]])
-            size = max(1, min(32, _SCORED_TOKENS // length))
+            size = max(1, _SCORED_TOKENS // length)
             (which, passages), waiting = torch.tensor(waiting[:size]).T, waiting[size:]
             cache = _select(self._after_start, passages)
             log_probs = self.forward(targets[which, : length - 1], passages, cache)
@@ -106,20 +108,27 @@ class Seq2SeqReading:
         present = pad_sequence([torch.ones(len(row), dtype=torch.bool) for row in rows], True)
         return scores.where(present[:, None, :], 0.0)
 
-    def forward(self, tokens: Tensor, passages: Tensor, cache: EncoderDecoderCache) -> Tensor:
-        """Feed `tokens` [rows, n], row r reading `passages[r]`: [rows, n, vocabulary]."""
+    def forward(self, tokens: Tensor, passages: Tensor, cache: DynamicCache) -> Tensor:
+        """Feed `tokens` [rows, n], row r reading `passages[r]`: [rows, n, vocabulary].
+
+        `cache` holds the rows' earlier tokens, and gains these.
+        """
+        groups = [
+            (self._stretches[passage], torch.nonzero(passages == passage)[:, 0])
+            for passage in set(passages.tolist())
+        ]
         logits: Tensor = self._model(
-            encoder_outputs=(self._states[passages],),
-            attention_mask=self._mask[passages],
+            encoder_outputs=(self._states,),
             decoder_input_ids=tokens,
-            cache=cache,
+            cache=EncoderDecoderCache(cache, self._cross),
             use_cache=True,
+            readers=shared_attention.Readers(self._cross, groups),
         ).logits
         return logits.log_softmax(-1)
 
 
 class Seq2SeqDecoder:
-    def __init__(self, reading: Seq2SeqReading, first: Tensor, cache: EncoderDecoderCache) -> None:
+    def __init__(self, reading: Seq2SeqReading, first: Tensor, cache: DynamicCache) -> None:
         self._reading, self._log_probs, self._cache = reading, first, cache
         self._passages = torch.arange(len(first))
 
@@ -128,12 +137,9 @@ class Seq2SeqDecoder:
 
     @torch.inference_mode()
     def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
-        rows = torch.tensor(parents)
-        passages = self._passages[rows]
-        self._cache = _select(self._cache, rows, torch.equal(passages, self._passages))
-        self._passages = passages
-        fed = torch.tensor(tokens)[:, None]
-        self._log_probs = self._reading.forward(fed, passages, self._cache)[:, 0]
+        rows, fed = torch.tensor(parents), torch.tensor(tokens)[:, None]
+        self._passages, self._cache = self._passages[rows], _select(self._cache, rows)
+        self._log_probs = self._reading.forward(fed, self._passages, self._cache)[:, 0]
 
 
 def _as_written(question: str) -> str:
@@ -146,18 +152,9 @@ def _on_one_line(passage: str) -> str:
     return re.sub(r"(?<=[\w)%])\n+(?![a-z])", ". ", passage)
 
 
-def _select(
-    cache: EncoderDecoderCache, rows: Tensor, same_passages: bool = False
-) -> EncoderDecoderCache:
-    """A new cache of these rows. The large cross-attention half is copied only if it moves."""
-    cross = cache.cross_attention_cache
-    return EncoderDecoderCache(
-        _rows(cache.self_attention_cache, rows), cross if same_passages else _rows(cross, rows)
-    )
-
-
-def _rows(cache: Any, rows: Tensor) -> Any:
+def _select(cache: DynamicCache, rows: Tensor) -> DynamicCache:
+    """A new cache of these rows, leaving the old one as it is."""
     chosen = copy.copy(cache)
     chosen.layers = [copy.copy(layer) for layer in cache.layers]
-    chosen.reorder_cache(rows)
+    chosen.batch_select_indices(rows)
     return chosen

@@ -40,8 +40,8 @@ class Inquiry:
         self._log_priors = _log_priors([citation.score for citation in passages])
         texts = [with_heading(c.passage.source, c.passage.text, ": ") for c in passages]
         self._reading = generator.read(question, texts, progress)
-        self._refusals = abstention.refusal_probabilities(
-            generator, self._reading, len(passages), progress
+        self._refusal = abstention.refusal_log_probability(
+            generator, self._reading, self._log_priors, progress
         )
 
     def is_about(self, generator: Generator, question: str, passages: Sequence[Citation]) -> bool:
@@ -78,9 +78,9 @@ class Inquiry:
         search = Search(request.beams, MAX_ANSWER_TOKENS, generator.end_token, generator.refusals)
         candidates = _DECODERS[blank.decoding](self._reading, self._log_priors, search, progress)
         answer = self._evidence.answer(blank, candidates)
-        is_found = answer.text and abstention.is_found(candidates[0], self._refusals)
-        if not (is_found or request.always_answer):
-            answer = blank
+        is_found = abstention.is_found(candidates[0], self._log_priors, self._refusal)
+        if not (is_found and answer.text):
+            answer = replace(answer, is_guess=True) if request.always_answer else blank
         seconds = blank.generate_seconds + time.perf_counter() - started
         return replace(answer, generate_seconds=seconds), candidates
 

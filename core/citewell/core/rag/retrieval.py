@@ -12,10 +12,9 @@ from citewell.core.records import Passage
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
-# Chosen on training questions; docs/benchmarks.md has the method.
+# Chosen on training questions; docs/benchmarks.md says how.
 KEYWORD_WEIGHT = 0.7
 KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drown the cosine.
-PRIOR_TEMPERATURE = 1.5
 _LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
 _POOL = 50
 
@@ -63,7 +62,7 @@ def retrieve(
 
 def _fused(dense: float, keyword: float, listing: bool) -> float:
     """A sum, not a fusion of ranks: the gaps between scores carry over into the prior."""
-    return (dense + KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing) / PRIOR_TEMPERATURE
+    return dense + KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
 
 
 def _bounded(scores: dict[int, float]) -> dict[int, float]:

@@ -9,6 +9,7 @@ from citewell.core.errors import RequestError
 from citewell.core.records import Backlog, Document, FileReport, FileStatus, counted, storable
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.files import Files, Stamp
+from citewell.core.store.keywords import Keywords
 from citewell.core.store.staging import Staging, Upset
 
 # With no encoder yet, there is no queue and nothing has a vector.
@@ -175,11 +176,14 @@ class Documents:
 
     def _follow_paths(self, document_id: int) -> None:
         """A document is named after its oldest path, and lasts until its last one goes."""
-        if paths := self._paths(document_id):
-            rename = "UPDATE documents SET name = ? WHERE id = ?"
-            self._db.run(rename, [Path(paths[0]).name, document_id])
-        else:
+        paths = self._paths(document_id)
+        if not paths:
             self._db.run("DELETE FROM documents WHERE id = ?", [document_id])
+        elif self._db.rows(
+            "UPDATE documents SET name = :name WHERE id = :id AND name != :name RETURNING 1",
+            {"name": Path(paths[0]).name, "id": document_id},
+        ):
+            Keywords(self._db).renamed(document_id)
 
 
 def _as_path(name: str) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from pathlib import PurePath
 
 from citewell.core.records import heading_line
 from citewell.core.store import terms
@@ -23,15 +24,31 @@ class Keywords:
             SELECT id, title, headings, coalesce(edited_text, original_text) FROM passages
             WHERE {which} = ? AND state = 'active'
             AND NOT EXISTS (SELECT 1 FROM passage_words WHERE rowid = passages.id)"""
+        name = self._file_name(document_id)
+        # People often know a document by its file's name, and its own title may be "Manual".
+        stem = PurePath(name or "").stem
         for batch in self._db.batches(missing, [key]):
             self._db.run_many(
                 "INSERT INTO passage_words (rowid, heading, text) VALUES (?, ?, ?)",
                 (
-                    (id_, terms.indexed(heading_line(title, json.loads(path))), terms.indexed(text))
-                    for id_, title, path, text in batch
+                    (
+                        id_,
+                        terms.indexed(heading_line(stem, (title, *json.loads(headings)))),
+                        terms.indexed(text),
+                    )
+                    for id_, title, headings, text in batch
                 ),
             )
-        self._index_opening(document_id)
+        if name:
+            self._index_opening(document_id)
+
+    def renamed(self, document_id: int) -> None:
+        self._db.run(
+            "DELETE FROM passage_words "
+            "WHERE rowid IN (SELECT id FROM passages WHERE document_id = ?)",
+            [document_id],
+        )
+        self.catch_up(document_id)
 
     def search(
         self, question: str, limit: int, within: Collection[int] | None, also: Sequence[int] = ()
@@ -64,15 +81,19 @@ class Keywords:
         )
         return {row["id"]: row["total"] for row in rows}
 
+    def _file_name(self, document_id: int) -> str | None:
+        """None for a note or a corpus, whose passages have no one subject."""
+        query = "SELECT name FROM documents WHERE id = ? AND kind = 'file'"
+        name: str | None = self._db.value(query, [document_id])
+        return name
+
     def _index_opening(self, document_id: int) -> None:
-        self._db.run("DELETE FROM opening_names WHERE rowid = ?", [document_id])
-        if self._db.value("SELECT kind FROM documents WHERE id = ?", [document_id]) == "file":
-            texts = self._db.column(
-                f"""SELECT headings || ' ' || coalesce(edited_text, original_text) FROM passages
-                WHERE document_id = ? AND position < 20 AND {_IN_OPENING} AND state = 'active'""",
-                [document_id],
-            )
-            self._db.run(
-                "INSERT INTO opening_names (rowid, names) VALUES (?, ?)",
-                [document_id, terms.names(" ".join(texts))],
-            )
+        texts = self._db.column(
+            f"""SELECT headings || ' ' || coalesce(edited_text, original_text) FROM passages
+            WHERE document_id = ? AND position < 20 AND {_IN_OPENING} AND state = 'active'""",
+            [document_id],
+        )
+        self._db.run(
+            "INSERT OR REPLACE INTO opening_names (rowid, names) VALUES (?, ?)",
+            [document_id, terms.names(" ".join(texts))],
+        )

@@ -19,7 +19,7 @@ class Activity(QWidget):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self.bar.setAccessibleName("Progress")
-        self.setLayout(row(self.stage, self.bar))
+        self.setLayout(row(None, self.stage, self.bar))
         if cancel and (layout := self.layout()):
             layout.addWidget(button("Cancel", cancel, "link"))
         self._timer = QTimer(self, interval=100)
@@ -34,7 +34,7 @@ class Activity(QWidget):
             self._timer.stop()
             return
         stage, done, total = job.status
-        text = f"{stage}: {done:,} of {total:,}" if total > 1 else f"{stage}…"
+        text = f"{stage} ({done:,} of {total:,} done)" if total > 1 else f"{stage}…"
         middle = Qt.TextElideMode.ElideMiddle
         self.stage.setText(self.fontMetrics().elidedText(text, middle, _STAGE_WIDTH))
         self.bar.setRange(0, total if total > 1 else 0)

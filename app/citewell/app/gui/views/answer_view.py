@@ -18,6 +18,8 @@ def answer_view(
     summary = [paragraph(answer.text or "Not found", "title")]
     if not answer.found:
         summary.append(paragraph(phrases.not_found(answer)))
+    if answer.is_guess:
+        summary.append(paragraph("A guess: the passages don't seem to answer this.", "warning"))
     if others := phrases.alternatives(answer):
         summary.append(paragraph(others, "quiet"))
     if waiting := phrases.backlog(answer.backlog):
@@ -47,4 +49,4 @@ def citations_view(
 
 
 def numbered(citations: Sequence[Citation]) -> list[str]:
-    return [f"[{n}] {phrases.place(c.passage)}" for n, c in enumerate(citations, 1)]
+    return [f"[{n}] {phrases.labelled_place(c.passage)}" for n, c in enumerate(citations, 1)]

@@ -56,7 +56,7 @@ class ContrastDialog(Dialog):
 def _summary(answer: Answer) -> QWidget:
     facts = f"{answer.generate_seconds:.1f} s"
     if answer.found and (top := answer.citations[0]).posterior is not None:
-        facts += f"  ·  {phrases.percent(top.posterior)} on {phrases.place(top.passage)}"
+        facts += f"  ·  {phrases.percent(top.posterior)} on {phrases.labelled_place(top.passage)}"
     return card(
         label(answer.decoding.value, "section"),
         paragraph(answer.text or "Not found", "title"),
