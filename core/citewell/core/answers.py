@@ -68,6 +68,7 @@ class Citation:
     passage: Passage
     score: float  # The retrieval score, whose softmax is the prior.
     prior: float
+    inherited: str = ""  # Names from its document's opening that it was found and read with.
     posterior: float | None = None  # None until there is an answer.
     quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
 

@@ -14,7 +14,7 @@ from citewell.core.ingest import embedding
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Progress
-from citewell.core.rag.retrieval import DenseQuery, retrieve
+from citewell.core.rag.retrieval import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 if TYPE_CHECKING:
@@ -76,20 +76,15 @@ class Engine:
         if not kb.passages.any_active():
             return Answer(question, request.decoding, (), kb.documents.backlog(), 0.0)
         needs_vectors = request.retrieval != "keyword"
-        models = embedding.current_encoder(kb, self.loader, progress) if needs_vectors else None
+        encoder = embedding.current_encoder(kb, self.loader, progress) if needs_vectors else None
         from citewell.core.rag.inquiry import with_priors  # Imports torch.
 
-        started, query = time.perf_counter(), None
-        if models:
-            stored, encoder = models
+        started = time.perf_counter()
+        if encoder:
             embedding.embed_edits(kb, self.loader, progress)
-            query = DenseQuery(stored, encoder.encode_query(question), encoder.temperature)
         progress.report("Searching")
-        with kb.db.reading():
-            is_stale = query and query.encoder != kb.vectors.encoder()
-            matches = [] if is_stale else retrieve(kb, question, request, query)
-            backlog = kb.documents.backlog()
-        if is_stale:  # Another program has just finished changing the encoder.
+        matches, backlog = Retriever(kb, request, encoder).top(question), kb.documents.backlog()
+        if encoder and encoder[0] != kb.vectors.encoder():  # It was changed during the search.
             return self._retrieve(kb, request, progress)
         seconds = time.perf_counter() - started
         return Answer(question, request.decoding, with_priors(matches), backlog, seconds)

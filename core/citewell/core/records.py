@@ -93,10 +93,10 @@ def heading_line(title: str, headings: tuple[str, ...]) -> str:
     return " / ".join(dict.fromkeys(part for part in (title, *headings) if part))
 
 
-def with_heading(source: Chunk, text: str, separator: str = "\n") -> str:
-    """What the models are given for a passage. The default form is what gets embedded."""
+def with_heading(source: Chunk, text: str) -> str:
+    """What gets embedded for a passage."""
     heading = heading_line(source.title, source.headings)
-    return f"{heading}{separator}{text}" if heading else text
+    return f"{heading}\n{text}" if heading else text
 
 
 def storable(text: str) -> str:

@@ -82,8 +82,16 @@ def test_a_party_named_only_at_the_start_picks_out_its_contracts_later_clause(sh
         notice = f"\n\n## Notice\n\nThe notice period is {len(party)} weeks."
         shelf.write(f"{len(party)}{ord(party[0])}.md", f"# Deal\n\nWith {party}.{clauses}{notice}")
     shelf.add(shelf.folder)
-    found = shelf.search("What is the notice period with Damson?", retrieval="keyword")
-    assert found[0].endswith("The notice period is 6 weeks.")
+    for question in ("What is the notice period with Damson?", "Damson's notice period?"):
+        answer = shelf.ask(question)
+        assert (answer.text, answer.citations[0].inherited) == ("6 weeks", "Damson")
+    assert "With Damson" in shelf.search("Who is Damson?")[0]
+
+
+def test_a_name_that_a_document_keeps_using_is_not_inherited(shelf):
+    parts = "".join(f"\n\n## Part {n}\n\nThe record is number {n}." for n in range(6))
+    shelf.put("a.md", f"With Damson.{parts}\n\n## End\n\nThen Damson left.")
+    assert {c.inherited for c in shelf.ask("Which record has Damson?").citations} == {""}
 
 
 def test_a_table_of_contents_ranks_below_the_body(shelf):

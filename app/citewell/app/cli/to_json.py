@@ -32,7 +32,12 @@ def passage(passage: Passage) -> Object:
 
 
 def match(citation: Citation) -> Object:
-    return {**passage(citation.passage), "score": citation.score, "prior": citation.prior}
+    return {
+        **passage(citation.passage),
+        "score": citation.score,
+        "prior": citation.prior,
+        "inherited_names": citation.inherited or None,
+    }
 
 
 def answer(answer: Answer) -> Object:

@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import stat
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -40,7 +39,7 @@ class Importer:
         except FileNotFoundError:
             return FileReport(name, "failed", 0, "There is no such file. Check the path.")
         except OSError as error:
-            cause = f"It can't be read: {error.strerror}. Check its permissions and its disk."
+            cause = str(formats.inaccessible(error))
         except UnreadableFileError as error:
             cause = str(error)
         self.kb.files.record_failure(path, stamp or Stamp(), cause)
@@ -62,8 +61,6 @@ class Importer:
         return None
 
     def _store(self, path: Path, stamp: Stamp, progress: Progress) -> FileReport:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise UnreadableFileError("It isn't an ordinary file. Save its content to one.")
         formats.refuse_early(path)
         with path.open("rb") as file:
             content_hash = hashlib.file_digest(file, "sha256").hexdigest()
@@ -71,7 +68,7 @@ class Importer:
             return report
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
             return FileReport(str(path), "skipped", 0, _DISMISSED)
-        is_corpus = path.suffix.lower() in (".jsonl", ".ndjson")
+        is_corpus = formats.format_of(path).reader == "jsonl"
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
         notices: list[str] = []
 

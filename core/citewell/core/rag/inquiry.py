@@ -16,7 +16,7 @@ from citewell.core.rag.beam import Search
 from citewell.core.rag.candidates import Candidate
 from citewell.core.rag.evidence import Evidence
 from citewell.core.rag.retrieval import Match
-from citewell.core.records import with_heading
+from citewell.core.records import heading_line
 
 MAX_ANSWER_TOKENS = 64
 _DECODERS = {
@@ -28,7 +28,9 @@ _DECODERS = {
 
 def with_priors(matches: Sequence[Match]) -> tuple[Citation, ...]:
     priors = _log_priors([match.score for match in matches]).exp().tolist()
-    return tuple(Citation(m.passage, m.score, p) for m, p in zip(matches, priors, strict=True))
+    return tuple(
+        Citation(m.passage, m.score, p, m.inherited) for m, p in zip(matches, priors, strict=True)
+    )
 
 
 class Inquiry:
@@ -38,8 +40,7 @@ class Inquiry:
         self._generator, self._question, self._passages = generator, question, tuple(passages)
         self._evidence = Evidence(generator, passages)
         self._log_priors = _log_priors([citation.score for citation in passages])
-        texts = [with_heading(c.passage.source, c.passage.text, ": ") for c in passages]
-        self._reading = generator.read(question, texts, progress)
+        self._reading = generator.read(question, list(map(_as_read, passages)), progress)
         self._refusal = abstention.refusal_log_probability(
             generator, self._reading, self._log_priors, progress
         )
@@ -83,6 +84,12 @@ class Inquiry:
             answer = replace(answer, is_guess=True) if request.always_answer else blank
         seconds = blank.generate_seconds + time.perf_counter() - started
         return replace(answer, generate_seconds=seconds), candidates
+
+
+def _as_read(citation: Citation) -> str:
+    passage = citation.passage
+    heading = heading_line(citation.inherited, (passage.heading,))
+    return f"{heading}: {passage.text}" if heading else passage.text
 
 
 def _log_priors(scores: Sequence[float]) -> Tensor:

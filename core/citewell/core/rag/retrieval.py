@@ -1,73 +1,110 @@
 """The retriever: the k passages that best match a question, with the scores behind p(z|x)."""
 
-from collections.abc import Iterable
+import statistics
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from citewell.core.answers import Request
+from citewell.core.models.protocols import Encoder
 from citewell.core.records import Passage
+from citewell.core.store import terms
+from citewell.core.store.keywords import Naming
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
 # Chosen on training questions; docs/benchmarks.md says how.
-KEYWORD_WEIGHT = 0.7
-KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drown the cosine.
+_KEYWORD_WEIGHT = 0.7
+_KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drown the cosine.
+
 _LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
-_POOL = 50
-
-
-@dataclass(frozen=True)
-class DenseQuery:
-    encoder: StoredEncoder
-    vector: NDArray[np.float32]
-    temperature: float
+_INHERITED_SHARE = 0.8  # Having a name oneself is better than following a passage that has it.
+_MIN_POOL, _MAX_POOL = 50, 100_000
 
 
 @dataclass(frozen=True)
 class Match:
     passage: Passage
     score: float
+    inherited: str = ""  # Names in the question that only its document's opening mentions.
 
 
-def retrieve(
-    kb: KnowledgeBase, question: str, request: Request, query: DenseQuery | None
-) -> list[Match]:
-    """Best first. Both scores are worked out for every passage that either search found."""
-    pool = min(max(_POOL, 2 * request.k), 100_000)
-    dense: dict[int, float] = {}
-    keyword: dict[int, float] = {}
-    with kb.db.reading():
-        nearest = (
-            kb.index.search(query.encoder, query.vector, pool, request.documents) if query else []
-        )
-        if request.retrieval != "dense":
-            keyword = _bounded(kb.keywords.search(question, pool, request.documents, nearest))
-        ids = sorted({*nearest, *keyword})
-        if query:
-            cosines = kb.vectors.similarities(query.encoder, query.vector, ids)
-            dense = {id_: cosine / query.temperature for id_, cosine in cosines.items()}
-        passages = kb.passages.get(ids)
-    # A passage that is still waiting for its vector is taken to be of middling nearness.
-    unknown = float(np.median(list(dense.values()))) if dense else 0.0
-    matches = [
-        Match(p, _fused(dense.get(p.id, unknown), keyword.get(p.id, 0.0), p.source.listing))
-        for p in passages
-    ]
-    matches.sort(key=lambda match: -match.score)
-    return list(islice(_without_repeats(matches), min(request.k, pool)))
+@dataclass(frozen=True)
+class Retriever:
+    kb: KnowledgeBase
+    request: Request
+    encoder: tuple[StoredEncoder, Encoder] | None  # None for keywords alone.
+
+    def top(self, question: str) -> list[Match]:
+        """Best first."""
+        within, uses_words = self.request.documents, self.request.retrieval != "dense"
+        naming = self.kb.keywords.naming(question, within) if uses_words else None
+        mentions = [id_ for ids in naming.mentions.values() for id_ in ids] if naming else []
+        matches = self._matches(question, within, mentions)
+        if naming and (rest := terms.without(question, naming.words)):
+            matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
+        ranked = sorted(matches.values(), key=lambda match: (-match.score, match.passage.id))
+        return list(islice(_without_repeats(ranked), min(self.request.k, _MAX_POOL)))
+
+    def _matches(
+        self, text: str, within: Collection[int] | None, also: Sequence[int]
+    ) -> dict[int, Match]:
+        """Both scores, for every passage that either search finds and for those in `also`."""
+        kb, pool = self.kb, min(max(_MIN_POOL, 2 * self.request.k), _MAX_POOL)
+        ids, dense, keyword = list(also), {}, {}
+        if self.encoder:
+            stored, encoder = self.encoder
+            query = encoder.encode_query(text)
+        with kb.db.reading():
+            if self.encoder:
+                ids += kb.index.search(stored, query, pool, within)
+            if self.request.retrieval != "dense":
+                keyword = _bounded(kb.keywords.search(text, pool, within, ids))
+            ids = list({*ids, *keyword})
+            if self.encoder:
+                cosines = kb.vectors.similarities(stored, query, ids)
+                dense = {id_: cosine / encoder.temperature for id_, cosine in cosines.items()}
+            passages = [passage for passage in kb.passages.get(ids) if passage.state == "active"]
+        # A passage that is still waiting for its vector is taken to be of middling nearness.
+        unknown = statistics.median(dense.values()) if dense else 0.0
+        return {
+            p.id: Match(p, _fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing))
+            for p in passages
+        }
 
 
 def _fused(dense: float, keyword: float, listing: bool) -> float:
     """A sum, not a fusion of ranks: the gaps between scores carry over into the prior."""
-    return dense + KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
+    return dense + _KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
 
 
 def _bounded(scores: dict[int, float]) -> dict[int, float]:
-    scale = KEYWORD_CEILING / max([KEYWORD_CEILING, *scores.values()])
+    scale = _KEYWORD_CEILING / max([_KEYWORD_CEILING, *scores.values()])
     return {id_: scale * score for id_, score in scores.items()}
+
+
+def _inheriting(
+    naming: Naming, whole: dict[int, Match], rest: dict[int, Match]
+) -> dict[int, Match]:
+    """A contract names its parties at the start, and says "the Supplier" after that.
+
+    So the later passages of a named document are scored on the rest of the question, plus most
+    of what the names are worth to the passage that mentions them.
+    """
+    worth = {
+        document: max(
+            (whole[i].score - rest[i].score for i in ids if i in whole and i in rest), default=0
+        )
+        for document, ids in naming.mentions.items()
+    }
+    heirs = {}
+    for id_, match in rest.items():
+        document = match.passage.document_id
+        score = match.score + _INHERITED_SHARE * worth[document]
+        if id_ not in naming.mentions[document]:
+            own = whole[id_].score if id_ in whole else score
+            heirs[id_] = Match(match.passage, max(own, score), " ".join(naming.words))
+    return heirs
 
 
 def _without_repeats(matches: Iterable[Match]) -> Iterable[Match]:

@@ -1,16 +1,26 @@
 """The keyword index: BM25 over the active passages, through FTS5."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from citewell.core.records import heading_line
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
 
-# A contract names its parties at the start, and calls them "the Supplier" after that. So the
-# names in a document's opening count for its later passages too.
-_IN_OPENING = "(position < 4 OR (page IS 1 AND position < 20))"
+_IN_OPENING = "position < iif(page IS NULL, 3, iif(page = 1, 20, 0))"
+_IS_WITHIN = "(:within IS NULL OR {} IN (SELECT value FROM json_each(:within)))"
+_MOST_NAMED = 3  # Names that fit more documents than this pick none of them out.
+
+
+@dataclass(frozen=True)
+class Naming:
+    """Words of a question that some documents mention at their start, and never again."""
+
+    words: tuple[str, ...]
+    mentions: Mapping[int, Sequence[int]]  # By document id, the passages that have them.
 
 
 class Keywords:
@@ -61,25 +71,50 @@ class Keywords:
         if not query:
             return {}
         rows = self._db.rows(
-            f"""
-            WITH openings AS MATERIALIZED (
-                SELECT rowid AS document_id, bm25(opening_names) AS score
-                FROM opening_names WHERE opening_names MATCH :query)
-            SELECT id, -bm25(passage_words) - iif({_IN_OPENING}, 0, coalesce(score, 0)) AS total
+            f"""SELECT id, -bm25(passage_words) AS score
             FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
-            LEFT JOIN openings USING (document_id)
-            WHERE passage_words MATCH :query
-            AND (:within IS NULL OR document_id IN (SELECT value FROM json_each(:within)))
-            ORDER BY id IN (SELECT value FROM json_each(:also)) DESC, total DESC, id
+            WHERE passage_words MATCH :query AND {_IS_WITHIN.format("document_id")}
+            ORDER BY id IN (SELECT value FROM json_each(:also)) DESC, score DESC, id
             LIMIT :limit""",
             {
                 "query": query,
-                "within": None if within is None else as_json(within),
+                "within": _as_filter(within),
                 "also": as_json(also),
                 "limit": limit + len(also),
             },
         )
-        return {row["id"]: row["total"] for row in rows}
+        return {row["id"]: row["score"] for row in rows}
+
+    def naming(self, question: str, within: Collection[int] | None) -> Naming | None:
+        """The documents that the question names best, if it names few enough."""
+        query = terms.any_of(question)
+        if not query:
+            return None
+        likely = self._db.rows(
+            f"""SELECT rowid, names FROM opening_names WHERE opening_names MATCH :query
+            AND {_IS_WITHIN.format("rowid")} ORDER BY rank LIMIT {2 * _MOST_NAMED}""",
+            {"query": query, "within": _as_filter(within)},
+        )
+        by_words: defaultdict[tuple[str, ...], dict[int, list[int]]] = defaultdict(dict)
+        for document_id, names in likely:
+            found = {w: self._mentions(document_id, w) for w in terms.among(question, names)}
+            words = tuple(word for word, passages in found.items() if passages)
+            # One word that wasn't typed as a name is too little to go on.
+            if len(words) > 1 or (words and words[0][0].isupper()):
+                by_words[words][document_id] = sorted({id_ for w in words for id_ in found[w]})
+        best = max(by_words, key=len, default=())
+        is_telling = 0 < len(by_words[best]) <= _MOST_NAMED
+        return Naming(best, by_words[best]) if is_telling else None
+
+    def _mentions(self, document_id: int, word: str) -> list[int]:
+        """The document's passages with the word, or none if any is past its opening."""
+        found = self._db.rows(
+            f"""SELECT id, {_IN_OPENING} AS is_opening
+            FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
+            WHERE passage_words MATCH ? AND document_id = ? LIMIT 21""",
+            [f'"{word}"', document_id],
+        )
+        return [row["id"] for row in found] if all(row["is_opening"] for row in found) else []
 
     def _file_name(self, document_id: int) -> str | None:
         """None for a note or a corpus, whose passages have no one subject."""
@@ -89,11 +124,15 @@ class Keywords:
 
     def _index_opening(self, document_id: int) -> None:
         texts = self._db.column(
-            f"""SELECT headings || ' ' || coalesce(edited_text, original_text) FROM passages
+            f"""SELECT coalesce(edited_text, original_text) FROM passages
             WHERE document_id = ? AND position < 20 AND {_IN_OPENING} AND state = 'active'""",
             [document_id],
         )
         self._db.run(
             "INSERT OR REPLACE INTO opening_names (rowid, names) VALUES (?, ?)",
-            [document_id, terms.names(" ".join(texts))],
+            [document_id, terms.names("\n".join(texts))],
         )
+
+
+def _as_filter(document_ids: Collection[int] | None) -> str | None:
+    return None if document_ids is None else as_json(document_ids)

@@ -1,10 +1,11 @@
 """The words that FTS5 indexes and looks up, made so that its tokenizer can tell them apart.
 
-What `indexed` returns is stored: a change to it needs a migration that rebuilds the word tables.
+What `indexed` and `names` return is stored: changing either needs a migration to rebuild it.
 """
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: words aren't spaced, or carry their particles.
 _UNSPACED = re.compile(
@@ -31,10 +32,27 @@ def indexed(text: str) -> str:
 
 
 def names(text: str) -> str:
-    """The distinct capitalised words and identifiers: mostly the names of people and things."""
+    """The words that are likely to name someone: capitalised, and not just to start a sentence."""
     text = unicodedata.normalize("NFKC", text)
-    capitalised = [word for word in _WORD.findall(text) if word[0].isupper()]
-    return " ".join(dict.fromkeys(capitalised + _identifiers(text)))
+    found = []
+    for sentence in re.split(r"[.!?]\s|\n", text):
+        words = _WORD.findall(sentence)
+        starts_with_name = len(words) == 1 or any(word[0].isupper() for word in words[1:2])
+        found += [word for word in words[0 if starts_with_name else 1 :] if word[0].isupper()]
+    ordinary = _STOP_WORDS | set(_WORD.findall(text))
+    return " ".join(dict.fromkeys(word for word in found if word.lower() not in ordinary))
+
+
+def among(question: str, listed: str) -> list[str]:
+    """The question's words, as it spells them, that are among the names listed."""
+    known = set(listed.lower().split())
+    return [word for word in dict.fromkeys(_WORD.findall(question)) if word.lower() in known]
+
+
+def without(question: str, words: Collection[str]) -> str | None:
+    """The rest of the question, or None if the rest asks nothing."""
+    rest = _WORD.sub(lambda match: "" if match[0] in words else match[0], question)
+    return " ".join(rest.split()) if set(_words(rest)) - _STOP_WORDS else None
 
 
 def any_of(question: str) -> str:

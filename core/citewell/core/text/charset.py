@@ -1,4 +1,4 @@
-"""Bytes to text, and text made safe to store."""
+"""Bytes to text."""
 
 import codecs
 import io
@@ -35,7 +35,6 @@ _UNLIKE_WESTERN = re.compile(
 )
 _ACCENTED_LINE = re.compile(rb"^[^\n\x80-\xff]*[\x80-\xff].*", re.MULTILINE)
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ue000-\uefff\ufffd]")
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _SAMPLED_BYTES = 16 * MEGABYTE
 
 
@@ -54,11 +53,6 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
     stream.seek(0)
     with io.TextIOWrapper(stream, encoding, "replace") as lines:
         yield from (line.strip("\ufeff\x00\x1a") for line in lines)
-
-
-def storable(text: str) -> str:
-    """Drop NULs and lone surrogates, which SQLite and the tokenizers can't take."""
-    return _UNSTORABLE.sub("", text)
 
 
 def _text_encoding(data: bytes, declared: str | None) -> str:

@@ -17,15 +17,15 @@ def test_each_line_is_one_chunk_with_its_text_untouched(tmp_path, encoding):
     ]
 
 
-def test_only_a_line_of_over_a_thousand_words_is_split(tmp_path):
-    words = " ".join(sentences(100)).split()
-    records = [{"id": size, "text": " ".join(words[:size])} for size in (1000, 1001)]
+def test_only_a_line_of_over_five_thousand_words_is_split(tmp_path):
+    words = " ".join(sentences(500)).split()
+    records = [{"id": size, "text": " ".join(words[:size])} for size in (5000, 5001)]
     path = write(tmp_path / "a.jsonl", "\n".join(map(json.dumps, records)))
     whole, *pieces = chunks_of(path)
     assert whole.text == records[0]["text"]
-    assert [piece.source_id for piece in pieces[:2]] == ["1001", "1001"]
+    assert [piece.source_id for piece in pieces[:2]] == ["5001", "5001"]
     assert " ".join(piece.text for piece in pieces) == records[1]["text"]
-    assert notices_of(path) == ["Lines of over 1,000 words were split into passages: 1."]
+    assert notices_of(path) == ["Lines of over 5,000 words were split into passages: 1."]
 
 
 @pytest.mark.parametrize("line", ['{"text": "a"', "[1]", '{"id": 1}', '{"id": [], "text": "a"}'])

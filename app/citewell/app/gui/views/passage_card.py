@@ -43,6 +43,9 @@ class PassageCard(QFrame):
         items.append(self.body)
         if passage.conflict:
             items.append(paragraph(_CONFLICT, "warning"))
+        if citation and citation.inherited:
+            about = f"Read as being about {citation.inherited}, named at this document's start."
+            items.append(paragraph(about, "quiet"))
         if citation:
             items.append(_weights(citation))
         elif passage.edited:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk, Notice
+from citewell.core.records import Chunk, Notice, storable
 from citewell.core.text import boundaries
-from citewell.core.text.charset import decode_lines, storable
+from citewell.core.text.charset import decode_lines
 from citewell.core.text.parts import Source
 from citewell.core.text.scripts import length_in_words
 
-_LONGEST_PASSAGE = 1_000
+_LONGEST_PASSAGE = 5_000
 
 
 def read(source: Source) -> Iterator[Chunk | Notice]:
