@@ -21,8 +21,8 @@ def test_an_answer_cites_the_passage_that_it_leaned_on_first(shelf, decoding):
 
 
 def test_token_weights_follow_the_order_of_the_citations(shelf):
-    shelf.put("c.jsonl", corpus("gate was dark red", "gate is dark red"))
-    answer = shelf.ask("Was the gate dark red?", decoding=Decoding.TOKEN, always_answer=True)
+    shelf.put("c.jsonl", corpus("gate: dark red", "gate is dark red"))
+    answer = shelf.ask("Dark red gate?", decoding=Decoding.TOKEN, always_answer=True)
     assert answer.citations[0].prior < answer.citations[1].prior
     assert [token.text for token in answer.tokens] == ["dark", " red"]
     first = [token.posterior[0] for token in answer.tokens]

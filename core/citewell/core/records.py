@@ -101,7 +101,7 @@ def with_heading(source: Chunk, text: str) -> str:
 
 def storable(text: str) -> str:
     """The text without what SQLite and tokenizers choke on: NULs, and bytes that didn't decode."""
-    return text.encode(errors="replace").decode().replace("\0", " ")
+    return text.encode(errors="ignore").decode().replace("\0", "")
 
 
 def counted(number: int, noun: str) -> str:

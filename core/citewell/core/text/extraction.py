@@ -22,9 +22,8 @@ def read_parts(source: Source) -> Iterator[Part]:
     except OSError as error:
         raise inaccessible(error) from error
     try:
-        yield from importlib.import_module(f"citewell.core.text.readers.{known.reader}").read(
-            source
-        )
+        reader = importlib.import_module(f"citewell.core.text.readers.{known.reader}")
+        yield from reader.read(source)
     except UnreadableFileError:
         raise
     except ImportError as error:

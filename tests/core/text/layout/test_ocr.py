@@ -4,6 +4,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from citewell.core.text.layout import ocr
+from citewell.core.text.parser import Parser
 from tests.core.text.reading import chunks_of, notices_of
 from tests.fakes.files import picture_of, write_scan
 
@@ -72,3 +73,17 @@ def test_a_blank_scan_adds_nothing(tmp_path):
     assert chunks_of(path, checkpoint=tmp_path / "kept") == []
     assert len(notices_of(path)) == 1
     assert not (tmp_path / "kept").exists()
+
+
+def test_ocr_starts_no_telemetry(tmp_path, monkeypatch):
+    """When it is on, ONNX Runtime puts a device id and a queue of events in the user's folder."""
+    home = tmp_path / "home"
+    home.mkdir()
+    for name in ("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("ORT_DISABLE_TELEMETRY", "CI"):
+        monkeypatch.delenv(name, raising=False)
+    picture_of(*LINES).save(tmp_path / "a.png")
+    with Parser() as parser:
+        assert [chunk.text for chunk in parser.parse(tmp_path / "a.png")] == [TEXT]
+    assert list(home.iterdir()) == []

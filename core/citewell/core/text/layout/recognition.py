@@ -1,5 +1,6 @@
 """The lines of text in a picture, found with the models that come inside the rapidocr package."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -79,6 +80,8 @@ def _gutters(strip: Image.Image) -> list[tuple[float, float]]:
 
 @cache
 def _engine() -> Any:
+    # ONNX Runtime reports on its use to Microsoft, unless this is set before it is imported.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR  # Slow to import, and most PDFs never need it.
 
     # Given each model's path, rapidocr has nothing to look up or download.
