@@ -150,7 +150,7 @@ def test_models_list_names_the_defaults(run):
     assert defaults == ["intfloat/e5-small-v2", "google/flan-t5-base"]
 
 
-def test_a_document_cannot_send_escape_codes_to_the_terminal(run):
+def test_a_document_cannot_send_escape_codes_to_the_terminal(run, lease):
     assert "\x07" not in run("passages", "add", "--text", "a\x1b]0;title\x07b")
 
 

@@ -180,3 +180,12 @@ def test_a_damaged_knowledge_base_does_not_keep_the_window_shut(qtbot, library, 
     library.create("default").write_text("damaged " * 999)
     with User(qtbot, library, engine, folder) as user:
         assert ("is damaged" in user.dialog().text(), user.session.name) == (True, "untitled")
+
+
+def test_a_knowledge_base_on_a_missing_drive_is_not_replaced_by_an_empty_one(
+    qtbot, library, engine, folder
+):
+    path = library.use(str(library.create(str(folder / "away.citewell"))))
+    path.unlink()
+    with User(qtbot, library, engine, folder) as user:
+        assert ("no knowledge base" in user.dialog().text(), path.exists()) == (True, False)

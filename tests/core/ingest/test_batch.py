@@ -83,6 +83,17 @@ def test_a_copy_is_a_duplicate_that_is_cited_once_and_lasts_until_its_last_path_
     assert watched.names() == ["roof.md"]
 
 
+def test_removing_one_of_two_copies_names_the_other_and_removing_by_id_takes_both(watched):
+    copy = watched.put("copy.txt", "The gate is red.").path
+    removal = watched.kb.documents.remove_named(["gate.txt"])
+    watched.sync()
+    assert (removal.copies, watched.names()) == ((copy,), ["copy.txt", "roof.md"])
+    watched.add(watched.folder)
+    assert watched.kb.documents.remove_named(["#1"]).copies == ()
+    watched.sync()
+    assert watched.names() == ["roof.md"]
+
+
 def test_sync_follows_new_changed_and_deleted_files(watched):
     watched.write("gate.txt", "The gate is green.")
     watched.write("rent.txt", "The rent is 940.")

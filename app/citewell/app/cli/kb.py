@@ -30,8 +30,8 @@ def list_(as_json: bool) -> None:
     if as_json:
         say_json(described)
     else:
-        for each in described:
-            say(f"{'*' if each['current'] else ' '} {each['name']}")
+        lines = [f"{'*' if each['current'] else ' '} {each['name']}" for each in described]
+        say("\n".join(lines) or "There are none yet. 'citewell add FILE' makes one.")
 
 
 @command.command()

@@ -52,7 +52,7 @@ def add(title: str, text: str, reference: str | None, as_json: bool) -> None:
     \b
     Example: citewell passages add --title Parking --text "Our space is number 14."
     """
-    _change(reference, as_json, lambda edits: edits.add_note(title, text), create=True)
+    _change(reference, as_json, lambda edits: edits.add_note(title, text))
 
 
 @command.command()
@@ -95,10 +95,8 @@ def undo(reference: str | None, as_json: bool) -> None:
     _change(reference, as_json, Edits.undo)
 
 
-def _change(
-    reference: str | None, as_json: bool, change: Callable[[Edits], Passage], create: bool = False
-) -> None:
-    with Library().open(reference, create=create) as kb:
+def _change(reference: str | None, as_json: bool, change: Callable[[Edits], Passage]) -> None:
+    with Library().open(reference) as kb:
         passage = change(kb.edits)
     if as_json:
         say_json(to_json.passage(passage))

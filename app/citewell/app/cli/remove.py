@@ -16,8 +16,10 @@ def command(names: tuple[str, ...], reference: str | None, as_json: bool) -> Non
     Example: citewell remove lease.pdf
     """
     with Library().open(reference) as kb:
-        removed = kb.documents.remove_named(names)
+        removal = kb.documents.remove_named(names)
     if as_json:
-        say_json({"removed": removed})
+        say_json({"removed": removal.names, "remaining_copies": removal.copies})
     else:
-        say("\n".join(f"Removed {name}" for name in removed))
+        say("\n".join(f"Removed {name}" for name in removal.names))
+        for path in removal.copies:
+            say(f"The same content is still here as {path}. Remove that too to be rid of it.")

@@ -11,7 +11,7 @@ from citewell.app.gui.session import Session
 from citewell.app.gui.views.main_window import MainWindow
 from citewell.app.gui.views.prompts import tell
 from citewell.core.engine import Engine
-from citewell.core.errors import CitewellError, StorageError
+from citewell.core.errors import CitewellError
 from citewell.core.store.library import Library
 
 _SPARE = "untitled"
@@ -41,7 +41,7 @@ def open_window(library: Library, engine: Engine, reference: str | None = None) 
     problem = None
     try:
         session = Session(library, engine, reference)
-    except StorageError as error:
+    except CitewellError as error:
         if reference is not None:
             raise
         problem = str(error)

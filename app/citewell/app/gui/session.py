@@ -46,7 +46,7 @@ class Session(QObject):
         for lane in self._lanes:
             lane.failed.connect(self.failed)
         # The GUI thread's own connection, for lookups by id. Readers never wait for writers.
-        self.kb: KnowledgeBase | None = library.open(reference, create=reference is None)
+        self.kb: KnowledgeBase | None = library.open_or_start(reference)
         self.path = self.kb.path
         self._version: int | None = None
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
@@ -62,7 +62,12 @@ class Session(QObject):
         """List the contents again if anyone has changed them."""
         if self.kb is None or self.listing.busy:
             return
-        version, path = self.kb.version(), self.path
+        path = self.path
+        try:
+            version = self.kb.version()
+        except CitewellError as error:  # Not as a dialog: this runs twice a second.
+            self.announced.emit(str(error))
+            return
         if version != self._version:
             self._version = version
             self.listing.submit("Listing", lambda _: _contents(self.listing.open(path)), self._show)
@@ -80,7 +85,7 @@ class Session(QObject):
     def switch(self, reference: str | None) -> None:
         """Open another knowledge base. An import into the old one carries on."""
         try:
-            kb = self.library.open(reference, create=reference is None)
+            kb = self.library.open_or_start(reference)
             self.library.use(self.library.reference(kb.path))
         except CitewellError as error:
             self.failed.emit(str(error))

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.core.errors import RequestError
@@ -20,8 +21,10 @@ _PENDING = """
         EXISTS (SELECT 1 FROM encoders), (SELECT max(id) FROM passages), 0)"""
 
 
-class _NoSuchDocumentError(RequestError):
-    pass
+@dataclass(frozen=True)
+class Removal:
+    names: tuple[str, ...]
+    copies: tuple[str, ...]  # Paths that weren't named, and that keep a removed file's content.
 
 
 class Documents:
@@ -65,7 +68,7 @@ class Documents:
                 raise RequestError(f"Several documents are called '{wanted}'. Say which: {choices}")
         inside = {file.document_id for file in self._files.under(path) if file.document_id}
         if not inside or not wanted.strip():
-            raise _NoSuchDocumentError(
+            raise RequestError(
                 f"There is no document called '{wanted}' here. 'citewell documents' lists them."
             )
         return sorted(inside)
@@ -74,43 +77,53 @@ class Documents:
         """As `find`, for a filter: naming nothing gives None, which stands for every document."""
         return tuple(dict.fromkeys(id_ for name in wanted for id_ in self.find(name))) or None
 
-    def remove(self, ids: Iterable[int], failed: Iterable[Path] = ()) -> None:
-        """Remove documents, and forget these failures. The files' rows stay, as dismissed."""
-        among, chosen = "IN (SELECT value FROM json_each(?))", as_json(ids)
+    def remove(self, ids: Iterable[int], paths: Iterable[Path] = ()) -> None:
+        """Remove documents whole, and single files, failed or not. Syncs then leave them out."""
+        among, whole = "IN (SELECT value FROM json_each(?))", as_json(ids)
+        chosen, which = [whole, as_json(map(str, paths))], f"document_id {among} OR path {among}"
         with self._db.writing():
-            self._db.run(
-                f"""UPDATE files SET error = NULL,
-                dismissed_hash = (SELECT content_hash FROM documents WHERE id = document_id)
-                WHERE document_id {among} OR path {among}""",
-                [chosen, as_json(map(str, failed))],
+            touched = self._db.column(
+                f"SELECT DISTINCT document_id FROM files WHERE {which}", chosen
             )
-            self._db.run(f"DELETE FROM documents WHERE id {among}", [chosen])
+            self._db.run(
+                f"""UPDATE files SET document_id = NULL, error = NULL,
+                dismissed_hash = (SELECT content_hash FROM documents WHERE id = document_id)
+                WHERE {which}""",
+                chosen,
+            )
+            self._db.run(f"DELETE FROM documents WHERE id {among}", [whole])
+            for document_id in filter(None, touched):
+                self._follow_paths(document_id)
 
-    def remove_named(self, wanted: Iterable[str]) -> list[str]:
+    def remove_named(self, wanted: Iterable[str]) -> Removal:
         """Remove what `find` finds, and failed files by name or path: all of them, or none.
 
-        A watched folder that is named stops being watched. Returns the names of what went.
+        A watched folder that is named stops being watched.
         """
         with self._db.writing():
-            names = {document.id: document.name for document in self.all()}
-            ids: list[int] = []
-            failed: list[Path] = []
+            files, before = self._files.all(), {d.id: d for d in self.all()}
+            whole: set[int] = set()
+            singles: dict[Path, int | None] = {}
             for name in wanted:
                 path = _as_path(name)
-                failures = [
-                    file.path
-                    for file in self._files.failed()
-                    if name == file.path.name or (name and file.path.is_relative_to(path))
+                named = [
+                    f for f in files if name and not f.dismissed and _means(name, path, f.path)
                 ]
-                failed += failures
-                try:
-                    ids += self.find(name)
-                except _NoSuchDocumentError:
-                    if not failures:
-                        raise
+                failed = [file for file in named if file.document_id is None]
+                ids = set() if failed and failed == named else set(self.find(name))
+                singles |= {
+                    f.path: f.document_id
+                    for f in named
+                    if f.document_id in ids or f.document_id is None
+                }
+                whole |= ids - set(singles.values())
                 self._db.run("DELETE FROM folders WHERE path = ?", [str(path)])
-            self.remove(ids, failed)
-        return list(dict.fromkeys([*(names[id_] for id_ in ids), *(p.name for p in failed)]))
+            self.remove(whole, singles)
+            touched = set(singles.values())
+            copies = [document.paths[0] for document in self.all() if document.id in touched]
+        return Removal(
+            (*(before[id_].name for id_ in whole), *(p.name for p in singles)), tuple(copies)
+        )
 
     def size(self, document_id: int) -> int:
         count = "SELECT count(*) FROM passages WHERE document_id = ? AND state != 'deleted'"
@@ -188,6 +201,10 @@ class Documents:
 
 def _as_path(name: str) -> Path:
     return Path(os.path.realpath(storable(name)))
+
+
+def _means(name: str, as_path: Path, file: Path) -> bool:
+    return name.casefold() == file.name.casefold() or file.is_relative_to(as_path)
 
 
 def _names(document: Document) -> set[str]:

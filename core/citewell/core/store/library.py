@@ -59,6 +59,15 @@ class Library:
         path.parent.mkdir(parents=True, exist_ok=True)
         return KnowledgeBase(path, create=True)
 
+    def open_or_start(self, reference: str | None) -> KnowledgeBase:
+        """For the window, which needs one to show: a missing current one is made, if it is ours.
+
+        One kept elsewhere may be on a drive that is only unplugged.
+        """
+        return self.open(
+            reference, create=reference is None and self.locate().parent == self._folder
+        )
+
     def create(self, reference: str) -> Path:
         path = self._vacant(reference)
         KnowledgeBase(path, create=True).close()
