@@ -94,6 +94,12 @@ def test_a_name_that_a_document_keeps_using_is_not_inherited(shelf):
     assert {c.inherited for c in shelf.ask("Which record has Damson?").citations} == {""}
 
 
+def test_a_name_in_one_row_of_a_table_is_not_inherited_by_the_others(shelf):
+    rows = "".join(f"Town{n},{n}\n" for n in range(60))
+    shelf.put("a.csv", f"Place,Total\nDamson Vale,7\n{rows}")
+    assert {c.inherited for c in shelf.ask("What total has Damson Vale?").citations} == {""}
+
+
 def test_a_table_of_contents_ranks_below_the_body(shelf):
     body = "The notice period, which either side may give, is two months."
     shelf.kb.staging.fill([Chunk("Notice period 12", listing=True), Chunk(body)])

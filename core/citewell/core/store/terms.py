@@ -14,6 +14,7 @@ _UNSPACED = re.compile(
 _WORD = re.compile(r"[^\W_]+")
 _JOINED = re.compile(r"[^\W_]+(?:[-_/.:#][^\W_]+)*")
 _TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~‘-”–—]+")  # Unlike \w, it keeps the vowel marks of Hindi.
+_TABLE_ROW = re.compile(r"^[^:\n]*: [^\n]*?; [^:;\n]+: .*", re.MULTILINE)
 _MAX_TERMS = 64
 _IDENTIFIER_WEIGHT = 3  # A look-alike is as near in vector space, so keywords must settle it.
 
@@ -33,7 +34,8 @@ def indexed(text: str) -> str:
 
 def names(text: str) -> str:
     """The words that are likely to name someone: capitalised, and not just to start a sentence."""
-    text = unicodedata.normalize("NFKC", text)
+    # A name in a table belongs to its row, and not to the rows after it.
+    text = _TABLE_ROW.sub("", unicodedata.normalize("NFKC", text))
     found = []
     for sentence in re.split(r"[.!?]\s|\n", text):
         words = _WORD.findall(sentence)
