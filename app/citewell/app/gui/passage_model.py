@@ -24,7 +24,7 @@ class PassageModel(TableModel):
         self._job: Job | None = None
         self._page = lru_cache(maxsize=32)(self._read_page)
         session.opened.connect(self._clear)
-        session.contents_changed.connect(self._reload)
+        session.contents_changed.connect(self._changed)
 
     def select(self, selection: Selection | None) -> None:
         """None stops it following the knowledge base, for while nobody is looking."""
@@ -57,6 +57,11 @@ class PassageModel(TableModel):
             self._job = lane.submit(
                 "Listing", lambda _: lane.open(path).passages.ids(selection), self._show
             )
+
+    def _changed(self) -> None:
+        """An edit shows at once, though listing a million ids again takes seconds."""
+        self._show(self.rows)
+        self._reload()
 
     def _clear(self) -> None:
         self._show(())
