@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from citewell.app.gui.jobs import Job, Lane
+from citewell.app.gui.jobs import Job, Lane, Result
 from citewell.app.gui.session import Session
 from citewell.core import sample
 from citewell.core.ingest import batch, embedding
@@ -55,18 +55,16 @@ class Importing(QObject):
         self._run(lambda kb, job: batch.sync(kb, progress=job), asked)
 
     def estimate_encoder(self, name: str) -> None:
-        path = self._session.path
-        self._lane.submit(
+        self._submit(
             "Timing the encoder",
-            lambda job: embedding.estimate_change(self._lane.open(path), self._loader, name, job),
+            lambda kb, job: embedding.estimate_change(kb, self._loader, name, job),
             lambda estimate: self.estimated.emit(name, estimate),
         )
 
     def change_encoder(self, name: str) -> None:
-        path = self._session.path
-        self._lane.submit(
+        self._submit(
             "Embedding passages",
-            lambda job: embedding.change_encoder(self._lane.open(path), self._loader, name, job),
+            lambda kb, job: embedding.change_encoder(kb, self._loader, name, job),
             lambda _: self._session.announced.emit(f"The encoder is now {name}."),
         )
 
@@ -78,10 +76,7 @@ class Importing(QObject):
     def _run(
         self, files: Callable[[KnowledgeBase, Job], Iterable[FileReport]], asked: bool = True
     ) -> None:
-        path = self._session.path
-
-        def work(job: Job) -> None:
-            kb = self._lane.open(path)
+        def work(kb: KnowledgeBase, job: Job) -> None:
             reports: list[FileReport] = []
             try:
                 reports.extend(files(kb, job))
@@ -89,17 +84,27 @@ class Importing(QObject):
                 self._lane.post(lambda: self._report(tuple(reports), asked))
             embedding.embed_pending(kb, self._loader, job)
 
-        # Nobody is waiting on an automatic sync, so its failure shouldn't open a dialog.
-        on_error = None if asked else self._session.announced.emit
-        self._lane.submit("Looking for files", work, lambda _: self._session.refresh(), on_error)
+        self._submit("Looking for files", work, lambda _: self._session.refresh(), asked)
 
     def _embed_edits(self) -> None:
-        path = self._session.path
-        self._lane.submit(
+        self._submit(
             "Embedding passages",
-            lambda job: embedding.embed_edits(self._lane.open(path), self._loader, job),
-            on_error=self._session.announced.emit,
+            lambda kb, job: embedding.embed_edits(kb, self._loader, job),
+            asked=False,
         )
+
+    def _submit(
+        self,
+        stage: str,
+        work: Callable[[KnowledgeBase, Job], Result],
+        on_done: Callable[[Result], object] | None = None,
+        asked: bool = True,
+    ) -> None:
+        """Queue work on the knowledge base that is open now, whichever is open when it runs."""
+        path = self._session.path
+        # Nobody is waiting on work that they didn't ask for, so its failure opens no dialog.
+        on_error = None if asked else self._session.announced.emit
+        self._lane.submit(stage, lambda job: work(self._lane.open(path), job), on_done, on_error)
 
     def _report(self, reports: tuple[FileReport, ...], asked: bool) -> None:
         if self._session.kb and (asked or any(report.status in _NEWS for report in reports)):

@@ -31,8 +31,7 @@ def problems(db: Database) -> list[str]:
             return damage
         counts = {fault: db.value(sql) for fault, sql in _FAULTS.items()}
         counts["passage whose text was changed from outside"] = sum(
-            row["text_key"]
-            != rows.text_key(rows.to_chunk(row), row["edited_text"] or row["original_text"])
+            row["text_key"] != rows.text_key(rows.to_chunk(row), rows.current_text(row))
             for batch in db.batches("SELECT * FROM passages")
             for row in batch
         )

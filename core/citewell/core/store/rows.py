@@ -8,15 +8,12 @@ from typing import Any
 from citewell.core.records import Chunk, Passage, with_heading
 from citewell.core.store.database import as_json
 
-SOURCE_COLUMNS = (
+_NEW_COLUMNS = (
     "position", "original_hash", "source_id", "page", "page_label", "start_offset", "end_offset",
-    "ocr", "listing", "title", "headings", "original_text", "boxes",
+    "ocr", "listing", "title", "headings", "original_text", "boxes", "text_key",
 )  # fmt: skip
-"""What a file decides about a passage. The other columns are the person's, or derived."""
-
-NEW_COLUMNS = (*SOURCE_COLUMNS, "text_key")
-NEW_NAMES = ", ".join(NEW_COLUMNS)
-NEW_VALUES = ", ".join(f":{column}" for column in NEW_COLUMNS)
+NEW_NAMES = ", ".join(_NEW_COLUMNS)
+NEW_VALUES = ", ".join(f":{column}" for column in _NEW_COLUMNS)
 
 SELECT_PASSAGES = """SELECT passages.*, documents.name AS document
     FROM passages JOIN documents ON documents.id = document_id"""
@@ -28,7 +25,7 @@ def text_key(source: Chunk, text: str) -> bytes:
 
 
 def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
-    """Values for NEW_COLUMNS."""
+    """Parameters for NEW_VALUES."""
     return {
         "position": position,
         "original_hash": _hash(" ".join(chunk.text.split())),  # Reflowed text is the same text.
@@ -63,13 +60,18 @@ def to_chunk(row: sqlite3.Row) -> Chunk:
     )
 
 
+def current_text(row: sqlite3.Row) -> str:
+    """What the models read: the person's edit, if there is one."""
+    return str(row["edited_text"] or row["original_text"])
+
+
 def to_passage(row: sqlite3.Row) -> Passage:
     """From a row of SELECT_PASSAGES."""
     return Passage(
         id=row["id"],
         document_id=row["document_id"],
         document=row["document"],
-        text=row["edited_text"] or row["original_text"],
+        text=current_text(row),
         source=to_chunk(row),
         edited=row["edited_text"] is not None,
         state=row["state"],

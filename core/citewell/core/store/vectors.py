@@ -85,9 +85,7 @@ class Vectors:
             {"encoder": encoder and encoder.id, "limit": limit},
         )
         return {
-            row["text_key"]: with_heading(
-                rows.to_chunk(row), row["edited_text"] or row["original_text"]
-            )
+            row["text_key"]: with_heading(rows.to_chunk(row), rows.current_text(row))
             for row in found
         }
 
