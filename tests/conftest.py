@@ -1,8 +1,10 @@
 import os
 
 import pytest
+from huggingface_hub import constants
 
 from citewell.core.engine import Engine
+from citewell.core.rag import confidence
 from citewell.core.store import integrity
 from citewell.core.store.library import Library
 from tests.fakes.encoders import FakeLoader
@@ -17,6 +19,14 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home") / "Citéwell #1 資料 100%"
     monkeypatch.setenv("CITEWELL_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def stand_ins(request, tmp_path_factory, monkeypatch):
+    """Fake models don't get the real ones' calibration, and tiny ones aren't cached for good."""
+    if not request.node.get_closest_marker("real_models"):
+        monkeypatch.setattr(confidence, "_fits", list)
+        monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path_factory.mktemp("assets")))
 
 
 @pytest.fixture

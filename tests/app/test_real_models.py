@@ -67,6 +67,29 @@ def test_the_sample_questions_do_what_the_window_says_they_do(shelf):
     assert not shelf.ask(absent).found
 
 
+def test_the_four_tasks_and_the_signs_of_doubt_work_on_the_sample(shelf):
+    shelf.add(*sample.documents())
+    lease, _, disputed, _ = sample.questions()
+    answer = shelf.ask(lease)
+    assert (answer.confidence > 0.6, answer.rivals, answer.citations[-1].read) == (True, (), False)
+    assert len(shelf.ask(disputed).rivals) == 2
+    closed = "Does the lease end in 2027?", "Does the lease end in 2030?", "Is Paris in Spain?"
+    assert [shelf.ask(question).text for question in closed] == ["yes", "no", None]
+    claims = "The rent is £940 a month.", "The lease ends in June 2025.", "Paris is in Spain."
+    labels = [shelf.ask(claim, task="check").text for claim in claims]
+    assert labels == ["supported", "refuted", "not enough information"]
+    explained = shelf.ask("What does code F22 mean?", task="explain")
+    assert explained.sentences[0].passage_id == explained.citations[0].passage.id
+    assert shelf.ask(shelf.ask("31 March 2027", task="question").text).text == "31 March 2027"
+
+
+def test_int8_scores_do_not_depend_on_the_other_passages(shelf):
+    shelf.add(*sample.documents())
+    requests = (Request(question="When does the lease end?", k=k) for k in (1, 5))
+    alone, among = (shelf.engine.compare(shelf.kb, each).candidates[0] for each in requests)
+    assert alone.likelihoods[0] == pytest.approx(among.likelihoods[0], abs=1e-3)
+
+
 def test_a_fact_past_the_models_token_limit_is_still_read(shelf):
     filler = " ".join(f"Crate {n}-{n * 7} weighed {n * 13}." for n in range(200))
     shelf.put("c.jsonl", corpus(f"{filler} The harbour master's cat is called Biscuit."))

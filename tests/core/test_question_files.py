@@ -1,7 +1,7 @@
 import pytest
 
 from citewell.core.errors import RequestError
-from citewell.core.question_files import read_questions
+from citewell.core.question_files import Labelled, read_labelled, read_questions
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,52 @@ def test_a_bad_line_is_named(tmp_path, line):
     (tmp_path / "q.jsonl").write_text(f'{{"question": "Who?"}}\n{line}\n')
     with pytest.raises(RequestError, match="line 2"):
         read_questions(tmp_path / "q.jsonl")
+
+
+WANTED = [
+    Labelled("Who, then?", ("Zoë", "Ann")),
+    Labelled("How many?", ("12",)),
+    Labelled("Why?", ()),
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("q.csv", 'question,answer,answer 2\n"Who, then?",Zoë,Ann\nHow many?,12\nWhy?,\n'),
+        (
+            "q.CSV",
+            "My quiz;;\r\n\r\n Question ;ANSWER;Answer\r\n"
+            "Who, then?;Zoë;Ann\r\n;;\r\nHow many?;12;\r\nWhy?;;",
+        ),
+        ("q.txt", "answer1\tanswer2\tquestion\nZoë\tAnn\tWho, then?\n12\t\tHow many?\n\t\tWhy?"),
+        (
+            "q.jsonl",
+            '{"question": "Who, then?", "answers": ["Zoë", "Ann"]}\n\n'
+            '{"Question": "How many?", "answer": 12}\n{"question": "Why?", "answers": []}',
+        ),
+    ],
+)
+def test_a_question_set_reads_the_same_however_it_was_saved(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    assert read_labelled(tmp_path / name) == WANTED
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("q.jsonl", "", "holds no questions"),
+        ("q.jsonl", '{"question": "a", "answers": []}\n{"question": "b"}', 'line 2: .*"answers"'),
+        ("q.jsonl", '{"question": "a", "answers": [{}]}', "line 1: .*list of texts"),
+        ("q.jsonl", '{"question": "a", "answers": []}\n{"quest', "line 2: .*JSON object"),
+        ("q.csv", "Who?,Ann", "no header row"),
+        ("q.csv", "question,answer\nWho, then?,Ann", "row 2: .*more cells"),
+        ("q.csv", "question,answer\n,Ann", "row 2: .*empty"),
+        ("q.xlsx", "", "Save it as CSV"),
+    ],
+)
+def test_a_faulty_question_set_is_refused_with_its_line(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(RequestError, match=message):
+        read_labelled(tmp_path / name)

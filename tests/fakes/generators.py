@@ -5,28 +5,35 @@ import threading
 
 import torch
 
+from citewell.core.progress import SILENT
+from citewell.core.rag.bound import Bound
+from citewell.core.rag.ledger import Ledger
+
 END, REFUSAL = 0, 1
+
+
+def decoded(decoding, reading, log_priors, search, progress=SILENT, reads_all=True):
+    return decoding(Ledger(reading, log_priors), Bound(log_priors, reads_all), search, progress)
 
 
 class TableReading:
     """`distribution(passage, prefix)` gives the next token's probabilities."""
 
-    def __init__(self, passages, distribution):
-        self._passages, self._distribution = passages, distribution
+    def __init__(self, distribution):
+        self._distribution, self.touched = distribution, set()
 
     def log_probs(self, passage, prefix):
+        self.touched.add(passage)
         return torch.as_tensor(self._distribution(passage, prefix)).log()
 
-    def decoder(self):
-        return TableDecoder(self, [(passage, ()) for passage in range(self._passages)])
+    def decoder(self, passages, progress):
+        return TableDecoder(self, [(passage, ()) for passage in passages])
 
-    def score(self, answers, progress):
-        scores = torch.zeros(len(answers), self._passages, max(map(len, answers)))
-        for row, answer in enumerate(answers):
-            for passage in range(self._passages):
-                for i, token in enumerate(answer):
-                    scores[row, passage, i] = self.log_probs(passage, answer[:i])[token]
-        return scores
+    def score(self, answers, passage, progress):
+        return [
+            torch.stack([self.log_probs(passage, answer[:i])[t] for i, t in enumerate(answer)])
+            for answer in answers
+        ]
 
 
 class TableDecoder:
@@ -42,22 +49,26 @@ class TableDecoder:
 
 
 class CopyingGenerator:
-    """Given "The gate is red.", it answers "red" if asked about the gate, and otherwise refuses."""
+    """Given "The gate is red.", it answers "red" if asked about the gate, and otherwise refuses.
+
+    It checks, explains and writes questions about such sentences too.
+    """
 
     end_token = END
-    refusals = ((REFUSAL,),)
+    style = "flan"
 
     def __init__(self):
-        self.words = ["", "unanswerable", "perhaps"]
+        self.words = ["", "unanswerable", "perhaps", "yes", "no", "unknown"]
+        self.is_lazy = False
         self.reads = 0
         self.may_read = threading.Event()
         self.may_read.set()
 
-    def read(self, question, passages, progress):
+    def read(self, prompt, passages, progress):
         self.reads += 1
         while not self.may_read.wait(0.01):
             progress.check()
-        plans = [self._plan(question, passage) for passage in passages]
+        plans = [self.tokens(self._reply(prompt.after, passage)) for passage in passages]
         size = len(self.words)
 
         def distribution(passage, prefix):
@@ -68,7 +79,7 @@ class CopyingGenerator:
             probabilities[(*plan, END)[len(prefix)]] = 0.98
             return probabilities
 
-        return TableReading(len(passages), distribution)
+        return TableReading(distribution)
 
     def text(self, tokens):
         return " ".join(self.words[token] for token in tokens if token != END)
@@ -76,9 +87,20 @@ class CopyingGenerator:
     def can_spell(self, character):
         return True
 
-    def _plan(self, question, passage):
+    def tokens(self, text):
+        words = [word.lower() if word.lower() in self.words[:6] else word for word in text.split()]
+        self.words += [word for word in dict.fromkeys(words) if word not in self.words]
+        return tuple(map(self.words.index, words))
+
+    def _reply(self, asked, passage):
+        words = re.findall(r"\w+", asked.lower())
+        is_closed = asked.startswith("Is it true") or "OPTIONS" in asked
         for subject, answer in re.findall(r"(\w+) is ([^.\n]+)", passage):
-            if subject.lower() in re.findall(r"\w+", question.lower()):
-                self.words += [w for w in dict.fromkeys(answer.split()) if w not in self.words]
-                return tuple(map(self.words.index, answer.split()))
-        return (REFUSAL,)
+            if f'whose answer is "{answer}"' in asked:
+                return f"What about the {subject}?"
+            if subject.lower() not in words:
+                continue
+            if is_closed:
+                return "yes" if answer in asked else "no"
+            return f"The {subject} is {answer}. Cats like fish." if "Summarize" in asked else answer
+        return "unknown" if is_closed else "unanswerable" if passage else "perhaps"

@@ -5,12 +5,14 @@ import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 PAD, END, VOCABULARY = 0, 1, 6
+WORDS = list("abcdefg")
 
 
-def tiny_t5(seed, vocabulary=VOCABULARY):
+def tiny_t5(seed, vocabulary=VOCABULARY, **options):
     config = transformers.T5Config(
         vocab_size=vocabulary, d_model=16, d_kv=4, d_ff=32, num_layers=2, num_heads=4,
         pad_token_id=PAD, eos_token_id=END, decoder_start_token_id=PAD, bos_token_id=None,
+        **options,
     )  # fmt: skip
     return _lively(transformers.T5ForConditionalGeneration, config, seed)
 
@@ -31,6 +33,24 @@ def tiny_bert(vocabulary, seed=0):
         intermediate_size=16, max_position_embeddings=32,
     )  # fmt: skip
     return _lively(transformers.BertModel, config, seed)
+
+
+def tiny_llama(seed, vocabulary):
+    config = transformers.LlamaConfig(
+        vocab_size=vocabulary, hidden_size=16, num_hidden_layers=2, num_attention_heads=4,
+        num_key_value_heads=2, intermediate_size=32, pad_token_id=PAD, eos_token_id=END,
+        bos_token_id=None,
+    )  # fmt: skip
+    return _lively(transformers.LlamaForCausalLM, config, seed)
+
+
+def saved(model, folder):
+    model.save_pretrained(folder)
+    tokenizer = word_tokenizer(WORDS)
+    if model.config.model_type == "llama":
+        tokenizer.chat_template = "f {{ messages[0].content }} </s> e"
+    tokenizer.save_pretrained(folder)
+    return str(folder)
 
 
 def word_tokenizer(words):

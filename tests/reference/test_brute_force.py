@@ -6,10 +6,11 @@ import math
 import pytest
 import torch
 
-from citewell.core.models.seq2seq import Seq2SeqReading
+from citewell.core.models.float32.seq2seq import Seq2SeqReading
 from citewell.core.progress import SILENT
 from citewell.core.rag import marginals, rag_sequence, rag_token
 from citewell.core.rag.beam import Search
+from tests.fakes.generators import decoded
 from tests.fakes.tiny_models import END, VOCABULARY, tiny_bart, tiny_t5
 
 PROMPTS = [[2, 3, 4, 5, 1], [5, 5, 1], [4, 2, 2, 3, 5, 3, 4, 1]]
@@ -45,7 +46,7 @@ class Enumeration:
         return [[p * q for p, q in zip(self.priors, step, strict=True)] for step in steps]
 
     def decode(self, decoding, search=EXHAUSTIVE):
-        return decoding(self.reading, marginals.log_prior(SCORES), search, SILENT)
+        return decoded(decoding, self.reading, marginals.log_prior(SCORES), search)
 
 
 @pytest.fixture(scope="module", params=[(tiny_t5, 0), (tiny_t5, 1), (tiny_bart, 2), (tiny_bart, 3)])
@@ -92,7 +93,7 @@ def test_a_narrow_beams_winner_still_has_its_exact_posterior(truth, decoding):
 @pytest.mark.parametrize("seed", range(3))
 def test_with_one_passage_all_three_decodings_agree(seed, beams):
     reading = Seq2SeqReading(tiny_t5(seed), [[PROMPTS[seed]]], SILENT)
-    first, *others = (d(reading, torch.zeros(1), Search(beams, 6, END), SILENT) for d in DECODINGS)
+    first, *others = (decoded(d, reading, torch.zeros(1), Search(beams, 6, END)) for d in DECODINGS)
     for other in others:
         assert [c.tokens for c in other] == [c.tokens for c in first]
         assert [c.log_probability for c in other] == close([c.log_probability for c in first])

@@ -9,10 +9,11 @@ import pytest
 import torch
 import transformers
 
-from citewell.core.models.seq2seq import Seq2SeqReading
+from citewell.core.models.float32.seq2seq import Seq2SeqReading
 from citewell.core.progress import SILENT
 from citewell.core.rag import marginals, rag_sequence, rag_token
 from citewell.core.rag.beam import Search
+from tests.fakes.generators import decoded
 from tests.fakes.tiny_models import END, PAD, tiny_t5
 
 K, VOCABULARY, MAX_TOKENS = 3, 12, 30
@@ -44,7 +45,7 @@ class Pair:
         self.reading = Seq2SeqReading(self.generator, [[c] for c in contexts.tolist()], SILENT)
 
     def ours(self, decoding, beams):
-        return decoding(self.reading, self.log_priors, Search(beams, MAX_TOKENS, END), SILENT)
+        return decoded(decoding, self.reading, self.log_priors, Search(beams, MAX_TOKENS, END))
 
     def their_answer(self, beams):
         penalty = {"length_penalty": 0.0} if beams > 1 else {}

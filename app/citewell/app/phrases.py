@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from citewell.core.answers import Answer
+from citewell.core.answers import Answer, Statement, Task
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.records import Backlog, FileReport, Passage, counted, heading_line
 
@@ -13,6 +14,24 @@ WEIGHTS = (
     "The prior is how well a passage matched the question. The posterior is how much the answer "
     "leaned on it. Neither says that the answer is true."
 )
+DISAGREEMENT = "The sources disagree:"
+FROM_MEMORY = "From the model's memory alone, which is often wrong."
+UNREAD = "under 1%"
+
+
+@dataclass(frozen=True)
+class TaskWording:
+    name: str
+    hint: str
+    verb: str
+
+
+TASKS: dict[Task, TaskWording] = {
+    "answer": TaskWording("Short Answer", "Ask a question", "Ask"),
+    "explain": TaskWording("Explain", "Ask why or how", "Explain"),
+    "question": TaskWording("Write Quiz Questions", "Type a name or a topic", "Write"),
+    "check": TaskWording("Check a Claim", "Type a claim", "Check"),
+}
 
 
 def percent(probability: float) -> str:
@@ -54,9 +73,57 @@ def labelled_place(passage: Passage) -> str:
 
 
 def not_found(answer: Answer) -> str:
+    if answer.citations and answer.task == "question":
+        return "These passages come nearest, but none led to a question with that as its answer."
     if answer.citations:
         return "These passages come nearest, but none seems to answer the question."
     return "No passage matches. Add documents, or widen the search."
+
+
+def statements(answer: Answer) -> list[str]:
+    """What was found, a line at a time. Sentences and quiz questions have their citations."""
+    parts = answer.sentences or answer.quiz
+    return [f"{each.text} {_cited(answer, each)}" for each in parts] or [answer.text or ""]
+
+
+def sides(answer: Answer) -> list[str]:
+    """Each of the answers that the sources disagree over, with its passage."""
+    best = Statement(answer.text or "", answer.citations[0].passage.id)
+    places = {citation.passage.id: place(citation.passage) for citation in answer.citations}
+    return [
+        f"{each.text}  {_cited(answer, each)} {places[each.passage_id]}"
+        for each in (best, *answer.rivals)
+        if each.passage_id is not None
+    ]
+
+
+def _cited(answer: Answer, statement: Statement) -> str:
+    ids = [citation.passage.id for citation in answer.citations]
+    if statement.passage_id is None:
+        return "[unsupported]"
+    return f"[{ids.index(statement.passage_id) + 1}]"
+
+
+def confidence(answer: Answer) -> str:
+    """Empty for a model or task with no calibration."""
+    if answer.confidence is None:
+        return ""
+    tenths = round(10 * answer.confidence)
+    often = {0: "under 1 time", 1: "about 1 time", 10: "over 9 times"}
+    rate = f"right {often.get(tenths, f'about {tenths} times')} in 10."
+    if not answer.found:
+        return f"The best guess would be {rate}"
+    level = "Confident" if tenths >= 8 else "Fairly confident" if tenths >= 6 else "Unsure"
+    return f"{level}: answers like this one are {rate}"
+
+
+def cautions(answer: Answer) -> list[str]:
+    applies = {
+        "A guess: the passages don't seem to answer this.": answer.is_guess,
+        "These words stand in none of the cited passages.": answer.is_unquoted,
+        backlog(answer.backlog): True,
+    }
+    return [caution for caution, does in applies.items() if caution and does]
 
 
 def backlog(waiting: Backlog) -> str:
@@ -90,6 +157,7 @@ def encoder_cost(name: str, estimate: Estimate) -> str:
 
 def alternatives(answer: Answer) -> str:
     """Empty when no other answer had even a 1% chance."""
-    others = [other for other in answer.alternatives if other.probability >= 0.01]
+    shown = {each.text for each in (*answer.rivals, *answer.quiz)}
+    others = [o for o in answer.alternatives if o.probability >= 0.01 and o.text not in shown]
     listed = "; ".join(f"{other.text} ({percent(other.probability)})" for other in others)
     return f"Also considered: {listed}" if others else ""

@@ -5,7 +5,8 @@ posterior says how much the answer leaned on it; posteriors sum to 1 even when e
 irrelevant. Confidence is a calibrated chance that the answer is right. None is verification.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Literal
 
@@ -13,6 +14,11 @@ from citewell.core.errors import RequestError
 from citewell.core.records import Backlog, Passage, storable
 
 Retrieval = Literal["hybrid", "dense", "keyword"]
+Precision = Literal["auto", "float32", "int8"]
+Task = Literal["answer", "explain", "question", "check"]
+Strictness = Literal["lenient", "balanced", "strict"]
+
+NOT_ENOUGH = "not enough information"
 
 MAX_QUESTION_CHARACTERS = 2000
 MAX_K = 100
@@ -36,6 +42,11 @@ class Request:
     beams: int = 1
     model: str | None = None
     always_answer: bool = False
+    task: Task = "answer"
+    strictness: Strictness = "balanced"
+    without: tuple[int, ...] = ()  # Ids of passages to leave out.
+    read_all: bool = False  # Read even the passages that can't change the answer.
+    from_memory: bool = False  # Also ask the model with no passage at all.
 
     def checked_question(self) -> str:
         """The question on one line. Raises RequestError if it, or k, can't be searched with."""
@@ -66,10 +77,12 @@ class Request:
 @dataclass(frozen=True)
 class Citation:
     passage: Passage
-    score: float  # The retrieval score, whose softmax is the prior.
+    score: float  # The retrieval score, whose softmax at the task's temperature is the prior.
     prior: float
     inherited: str = ""  # Names from its document's opening that it was found and read with.
-    posterior: float | None = None  # None until there is an answer.
+    signs: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
+    read: bool = True  # If not, it was shown to hold under 1% of the posterior.
+    posterior: float | None = None  # None if it wasn't read, or there is no answer.
     quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
 
 
@@ -83,7 +96,15 @@ class Alternative:
 @dataclass(frozen=True)
 class TokenWeights:
     text: str
-    posterior: tuple[float, ...]  # In the order of the answer's citations.
+    posterior: tuple[float | None, ...]  # In the order of the answer's citations.
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Some text, and the one passage behind it."""
+
+    text: str
+    passage_id: int | None  # None for a sentence that no passage supports.
 
 
 @dataclass(frozen=True)
@@ -96,11 +117,19 @@ class Answer:
     backlog: Backlog
     retrieve_seconds: float
     generate_seconds: float = 0.0
+    task: Task = "answer"
     text: str | None = None
     log_probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     tokens: tuple[TokenWeights, ...] = ()
     is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
+    confidence: float | None = None  # Of the best guess too, when nothing was found.
+    signs: Mapping[str, float] = field(default_factory=dict)  # What confidence is worked out from.
+    is_unquoted: bool = False  # A short answer that stands in none of its passages.
+    rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
+    sentences: tuple[Statement, ...] = ()  # Of an explanation.
+    quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
+    memory: str | None = None  # What the model says with no passage, if that was asked for.
 
     @property
     def found(self) -> bool:

@@ -3,6 +3,7 @@ so swapping one for another loads nothing."""
 
 from __future__ import annotations
 
+import importlib
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,15 +29,22 @@ class Engine:
         self.loader = loader or Loader()
         self._latest: Inquiry | None = None  # So that switching the decoding reads nothing again.
 
-    def warm_up(self, kb: KnowledgeBase, progress: Progress = SILENT) -> None:
+    def warm_up(self, kb: KnowledgeBase, model: str | None, progress: Progress = SILENT) -> None:
         """Load what a first question will need, if that takes no download."""
         from citewell.core.models.download import local_folder
 
         stored = kb.vectors.encoder()
         if stored and local_folder(catalog.find_encoder(stored.name)):
             self.loader.encoder(stored.name, progress)
-            if local_folder(catalog.find_generator()):
-                self.loader.generator(None, progress)
+            if local_folder(catalog.find_generator(model)):
+                self.loader.generator(model, progress)
+                importlib.import_module("citewell.core.rag.inquiry")
+
+    def prepare(self, kb: KnowledgeBase, request: Request, progress: Progress) -> None:
+        """Download and load the models that a request needs."""
+        if request.retrieval != "keyword":
+            embedding.current_encoder(kb, self.loader, progress)
+        self.loader.generator(request.model, progress)
 
     def search(
         self, kb: KnowledgeBase, request: Request, progress: Progress = SILENT
@@ -57,7 +65,9 @@ class Engine:
             return blank
         if on_passages:
             on_passages(blank)
-        inquiry, blank = self._read(blank, request, progress)
+        if self.loader.precision == "float32":  # The reference skips nothing.
+            request = replace(request, read_all=True)
+        inquiry, blank = self._read(kb, blank, request, progress)
         return inquiry.answer(blank, request, progress)
 
     def compare(
@@ -68,13 +78,15 @@ class Engine:
         if not blank.citations:
             raise RequestError("No passage matches, so there is nothing to compare. Add documents.")
         self._latest = None  # Its times must include the reading.
-        inquiry, blank = self._read(blank, request, progress)
+        inquiry, blank = self._read(kb, blank, request, progress)
         return inquiry.compare(blank, request, progress)
 
     def _retrieve(self, kb: KnowledgeBase, request: Request, progress: Progress) -> Answer:
         question = request.checked_question()
         if not kb.passages.any_active():
-            return Answer(question, request.decoding, (), kb.documents.backlog(), 0.0)
+            return Answer(
+                question, request.decoding, (), kb.documents.backlog(), 0.0, task=request.task
+            )
         needs_vectors = request.retrieval != "keyword"
         encoder = embedding.current_encoder(kb, self.loader, progress) if needs_vectors else None
         from citewell.core.rag.inquiry import with_priors  # Imports torch.
@@ -83,19 +95,38 @@ class Engine:
         if encoder:
             embedding.embed_edits(kb, self.loader, progress)
         progress.report("Searching")
-        matches, backlog = Retriever(kb, request, encoder).top(question), kb.documents.backlog()
+        matches = Retriever(kb, request, encoder, progress).top(question)
+        backlog = kb.documents.backlog()
         if encoder and encoder[0] != kb.vectors.encoder():  # It was changed during the search.
             return self._retrieve(kb, request, progress)
         seconds = time.perf_counter() - started
-        return Answer(question, request.decoding, with_priors(matches), backlog, seconds)
+        return Answer(
+            question,
+            request.decoding,
+            with_priors(matches, request.task),
+            backlog,
+            seconds,
+            task=request.task,
+        )
 
-    def _read(self, blank: Answer, request: Request, progress: Progress) -> tuple[Inquiry, Answer]:
-        from citewell.core.rag.inquiry import Inquiry
+    def _read(
+        self, kb: KnowledgeBase, blank: Answer, request: Request, progress: Progress
+    ) -> tuple[Inquiry, Answer]:
+        from citewell.core.rag.inquiry import Inquiry, Subject, from_memory
 
         request.check_size(len(blank.citations))
-        subject = self.loader.generator(request.model, progress), blank.question, blank.citations
+        generator, stored = self.loader.generator(request.model, progress), kb.vectors.encoder()
+        specs = (
+            catalog.find_generator(request.model),
+            catalog.find_encoder(stored.name if stored else None),
+        )
+        names = specs[0].calibrated_as, specs[1].calibrated_as
+        subject = Subject(generator, request.task, blank.question, blank.citations, names)
         started = time.perf_counter()
-        if self._latest is None or not self._latest.is_about(*subject):
+        if self._latest is None or self._latest.subject != subject:
             self._latest = None  # Freed before the next is read.
-            self._latest = Inquiry(*subject, progress)
+            self._latest = Inquiry(subject, progress)
+        if request.from_memory:
+            memory = from_memory(generator, request.task, blank.question, progress)
+            blank = replace(blank, memory=memory)
         return self._latest, replace(blank, generate_seconds=time.perf_counter() - started)

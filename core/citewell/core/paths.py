@@ -1,12 +1,14 @@
-"""Where Citewell keeps its files, and the one safe way to replace one."""
+"""Where Citewell keeps its files, and how to replace and check one."""
 
 import glob
 import os
 import secrets
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -36,3 +38,11 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def checksum(file: BinaryIO) -> int:
+    """The CRC-32 of the rest of the file."""
+    total = 0
+    while block := file.read(1 << 20):
+        total = zlib.crc32(block, total)
+    return total

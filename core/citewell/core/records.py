@@ -31,6 +31,7 @@ class Chunk:
     source_id: str | None = None
     ocr: bool = False
     listing: bool = False  # Part of a table of contents, an index or a reference list.
+    vector: bytes | None = None  # Little-endian float32, if the file comes with vectors.
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,8 @@ _VERSION = 1
 class Settings:
     knowledge_base: str = "default"
     theme: str = "system"
+    strictness: str = "balanced"
+    model: str = ""  # The window's generator; empty for the default.
 
 
 def load(home: Path) -> Settings:

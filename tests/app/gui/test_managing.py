@@ -101,7 +101,7 @@ def test_an_import_shows_progress_and_can_be_cancelled_and_finished(user, engine
     user.click("Cancel", user.window.activity, settle=False)
     go_on.set()
     user.settle()
-    assert len(encoder.embedded) == 16
+    assert len(encoder.embedded) == 24
     user.click("Finish indexing")
     assert len(encoder.embedded) == 100
 
@@ -169,7 +169,8 @@ def test_a_failed_rename_says_why_and_leaves_the_knowledge_base_open(user):
 def test_the_encoder_changes_after_the_cost_is_accepted(user):
     user.add("a.txt", "The gate is red.")
     user.choose("Knowledge Base", "Change Encoder")
-    user.reply("all-MiniLM-L6-v2")
+    user.dialog().table.selectRow(1)
+    user.click("OK", user.dialog())
     assert "embeds 1 passage:" in user.dialog().text()
     assert user.session.kb.vectors.encoder().name == "e5-small-v2"
     user.click("Change Encoder", user.dialog())

@@ -7,7 +7,7 @@ from citewell.core.errors import CancelledError
 from citewell.core.progress import SILENT
 from citewell.core.rag import rag_sequence, rag_token
 from citewell.core.rag.beam import Search
-from tests.fakes.generators import END, TableReading
+from tests.fakes.generators import END, TableReading, decoded
 from tests.fakes.progress import CancelsAt
 
 A, B, C = 1, 2, 3
@@ -17,9 +17,9 @@ DECODINGS = [rag_sequence.thorough, rag_sequence.fast, rag_token.decode]
 
 def decode(decoding, tables, priors, progress=SILENT, **search):
     """Each passage's table maps a prefix to probabilities for [END, A, B, C]."""
-    reading = TableReading(len(tables), lambda z, prefix: tables[z].get(prefix, ENDS))
+    reading = TableReading(lambda z, prefix: tables[z].get(prefix, ENDS))
     search = Search(**{"beams": 1, "max_tokens": 5, "end_token": END, **search})
-    return decoding(reading, torch.tensor(priors).log(), search, progress)
+    return decoded(decoding, reading, torch.tensor(priors).log(), search, progress)
 
 
 def test_fast_counts_zero_where_thorough_counts_a_near_miss():
@@ -78,3 +78,10 @@ def test_an_answer_is_never_empty_and_ends_at_the_limit(decoding):
 def test_decoding_can_be_cancelled(decoding):
     with pytest.raises(CancelledError):
         decode(decoding, [{(): [0, 1.0, 0, 0]}], [1.0], CancelsAt("Writing"))
+
+
+@pytest.mark.parametrize("decoding", DECODINGS)
+def test_an_answer_goes_on_to_its_least_length_without_repeating_itself(decoding):
+    table = {(A,) * n: [0.5, 0.3, 0.2, 0] for n in range(5)}
+    (answer,) = decode(decoding, [table], [1.0], min_tokens=3, no_repeat=2)
+    assert answer.tokens == (A, A, B, END)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from citewell.core.store import snapshot
+from citewell.core.store import index_kinds, snapshot, vector_index
 from citewell.core.store.knowledge_base import index_path
 from tests.fakes.shelf import Shelf, corpus
 
@@ -67,3 +67,41 @@ def test_an_open_connection_follows_anothers_new_snapshot(shelf, library):
         Shelf(kb, shelf.engine, shelf.folder).put("d.jsonl", corpus(*map(str, range(300))))
     assert shelf.search("217", retrieval="dense")[0] == "217"
     assert shelf.kb.db.value("SELECT count(*) FROM changes") == 1
+
+
+@pytest.fixture
+def clustered(shelf, monkeypatch):
+    """Two documents, of passages enough to be clustered under a lowered threshold."""
+    monkeypatch.setattr(index_kinds, "CLUSTERED_FROM", 400)
+    monkeypatch.setattr(index_kinds, "_MIN_PROBES", 8)
+    monkeypatch.setattr(vector_index, "_FEW_ALLOWED", 10)
+    shelf.put("c.jsonl", corpus(*(f"topic{n % 20} item{n}" for n in range(300))))
+    assert not hasattr(snapshot.read(index_path(shelf.kb.path)).index, "nlist")
+    shelf.put("d.jsonl", corpus(*(f"topic{n % 20} item{n}" for n in range(300, 600))))
+    return index_path(shelf.kb.path)
+
+
+def test_a_grown_index_is_clustered_and_reads_only_the_clusters_probed(shelf, library, clustered):
+    with library.open() as kb:
+        found = Shelf(kb, shelf.engine, None).search("topic7 item307", retrieval="dense")
+        taken = kb.index._snapshot
+    assert found[0] == "topic7 item307"
+    assert len(taken.unread) == len(snapshot.read(clustered).unread) - 8
+
+
+def test_a_clustered_index_obeys_filters_edits_and_mutes(shelf, clustered):
+    within = tuple(shelf.kb.documents.find("c.jsonl"))
+    found = shelf.search("topic7 item307", retrieval="dense", documents=within)
+    assert all(text.startswith("topic7") and text != "topic7 item307" for text in found)
+    shelf.kb.edits.edit(3, "lighthouse")
+    assert shelf.search("lighthouse", retrieval="dense", documents=within)[0] == "lighthouse"
+    shelf.kb.edits.mute(3)
+    assert "lighthouse" not in shelf.search("lighthouse", retrieval="dense")
+
+
+def test_a_damaged_cluster_is_noticed_when_it_is_read(shelf, library, clustered):
+    whole = clustered.read_bytes()
+    start = min(place for place, _, _ in snapshot.read(clustered).unread.values())
+    clustered.write_bytes(whole[:start].ljust(len(whole), b"\xff"))
+    assert nearest(shelf, library, "topic7 item307") == "topic7 item307"
+    assert clustered.read_bytes() == whole

@@ -1,11 +1,14 @@
 import sys
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from citewell.app.cli import importing, options
 from citewell.app.cli.terminal import Bar
 from citewell.core.ingest import batch
+from citewell.core.ingest.given_vectors import GivenVectors, Policy
+from citewell.core.models.loader import Loader
 from citewell.core.store.library import Library
 
 
@@ -20,12 +23,20 @@ from citewell.core.store.library import Library
     help="In folders, leave out names or paths that match, such as 'drafts' or '*.csv'. "
     "Repeatable, and remembered for the folder; '' clears the patterns.",
 )
+@options.choice(
+    "--vectors",
+    get_args(Policy),
+    "check",
+    "For a Parquet corpus with vectors: check a few against the encoder's own, trust that it "
+    "made them, or ignore them and embed the text.",
+)
 @options.kb
 @options.as_json
 def command(
     paths: tuple[Path, ...],
     password: str | None,
     excludes: tuple[str, ...],
+    vectors: Policy,
     reference: str | None,
     as_json: bool,
 ) -> None:
@@ -37,5 +48,8 @@ def command(
     Example: citewell add lease.pdf ~/Notes --exclude drafts
     """
     with Library().open(reference, create=True) as kb, Bar() as bar:
-        work = batch.add(kb, paths, password=password, excludes=excludes or None, progress=bar)
-        sys.exit(importing.run(kb, work, bar, as_json))
+        given = GivenVectors(Loader(), vectors)
+        work = batch.add(
+            kb, paths, password=password, excludes=excludes or None, vectors=given, progress=bar
+        )
+        sys.exit(importing.run(kb, given.loader, work, bar, as_json))

@@ -1,68 +1,46 @@
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import click
 
-from citewell.app.cli import options, questions, to_json, to_text
+from citewell.app.cli import asking, options, questions, to_json, to_text
 from citewell.app.cli.terminal import Bar, say, say_json
-from citewell.core.answers import MAX_BEAMS, Decoding, Request
-from citewell.core.engine import Engine
 from citewell.core.store.library import Library
 
 
 @click.command("ask")
 @click.argument("question", required=False)
 @options.batch
-@click.option(
-    "--variant",
-    type=click.Choice(["sequence", "token"], case_sensitive=False),
-    default="sequence",
-    show_default=True,
-    help="One passage behind the whole answer, or a choice of passage for each token.",
-)
-@click.option(
-    "--decoding",
-    type=click.Choice(["thorough", "fast"], case_sensitive=False),
-    default="thorough",
-    show_default=True,
-    help="For the sequence variant: whether every candidate is scored under every passage.",
-)
+@asking.flags
 @click.option("--compare", is_flag=True, help="Answer by all three decodings.")
-@options.k
 @click.option(
-    "--beams",
-    type=click.IntRange(1, MAX_BEAMS),
-    default=Request.beams,
-    show_default=True,
-    help="The width of each beam search.",
+    "--without",
+    type=click.IntRange(min=1),
+    multiple=True,
+    metavar="ID",
+    help="Leave this passage out. Repeatable.",
 )
-@options.retrieval
-@options.within
-@click.option("--model", metavar="NAME|DIR", help="The generator: a preset, hub name or folder.")
-@click.option("--task", type=click.Choice(["answer"]), expose_value=False, help="A short answer.")
 @click.option(
-    "--precision",
-    type=click.Choice(["auto", "float32"]),
-    expose_value=False,
-    help="The models' arithmetic. Both choices mean float32.",
+    "--without-documents",
+    "from_memory",
+    is_flag=True,
+    help="Also show what the model says from memory.",
 )
-@click.option("--always-answer", is_flag=True, help='Give the best guess, never "not found".')
 @options.kb
 @click.option("--versus", metavar="KB", help="Ask this knowledge base too.")
 @options.as_json
 def command(
     question: str | None,
     batch: Path | None,
-    variant: str,
-    decoding: str,
     compare: bool,
     within: tuple[str, ...],
     reference: str | None,
     versus: str | None,
     as_json: bool,
-    **settings: Any,
+    **flags: Any,
 ) -> None:
     """Answer a question, and show the passages behind the answer.
 
@@ -70,14 +48,13 @@ def command(
     Example: citewell ask "When does the lease end?" --in lease.pdf
     """
     asked = questions.given(question, batch)
-    chosen = Decoding.TOKEN if variant == "token" else Decoding[decoding.upper()]
-    library, engine = Library(), Engine()
+    library, (engine, settings) = Library(), asking.set_up(**flags)
     with Bar() as bar, ExitStack() as stack:
         references = [reference] if versus is None else [reference, versus]
         kbs = [stack.enter_context(library.open(each)) for each in references]
         scopes = [(kb, kb.documents.find_all(within)) for kb in kbs]
         for text, (kb, documents) in product(asked, scopes):
-            request = Request(question=text, decoding=chosen, documents=documents, **settings)
+            request = replace(settings, question=text, documents=documents)
             if compare:
                 comparison = engine.compare(kb, request, bar)
                 fields, lines = to_json.comparison(comparison), to_text.comparison(comparison)

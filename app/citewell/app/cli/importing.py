@@ -13,12 +13,14 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 SOME_FILES_FAILED = 3
 
 
-def run(kb: KnowledgeBase, work: Iterable[FileReport], bar: Bar, as_json: bool) -> int:
+def run(
+    kb: KnowledgeBase, loader: Loader, work: Iterable[FileReport], bar: Bar, as_json: bool
+) -> int:
     """The exit status. Files that were stored get reported even if the rest is cut short."""
     reports: list[FileReport] = []
     try:
         reports.extend(work)
-        embed_pending(kb, Loader(), bar)
+        embed_pending(kb, loader, bar)
     finally:
         bar.clear()
         if as_json:

@@ -10,6 +10,7 @@ from citewell.app.cli import (
     add,
     ask,
     documents,
+    evaluate,
     folders,
     gui,
     kb,
@@ -53,7 +54,9 @@ def cli(ctx: click.Context) -> None:
         ctx.invoke(gui.command)
 
 
-for _module in (add, ask, documents, folders, gui, kb, models, passages, remove, search, sync):
+for _module in (
+    add, ask, documents, evaluate, folders, gui, kb, models, passages, remove, search, sync,
+):  # fmt: skip
     cli.add_command(_module.command)
 
 

@@ -30,8 +30,11 @@ def list_(as_json: bool) -> None:
             "source": spec.source,
             "megabytes": spec.megabytes,
             "licence": spec.licence,
+            "speed": spec.speed,
+            "tested": spec.tested,
             "default": spec == presets[0],
             "downloaded": download.local_folder(spec) is not None,
+            "about": spec.about,
         }
         for kind, presets in (("encoder", catalog.encoders()), ("generator", catalog.generators()))
         for spec in presets
@@ -39,10 +42,11 @@ def list_(as_json: bool) -> None:
     if as_json:
         say_json(listed)
     else:
-        marks: dict[object, str] = {True: "yes", False: ""}
+        marks: dict[object, str] = {True: "yes", False: "no"}
+        columns = [column for column in listed[0] if column != "source"]
         say_table(
-            [column.title() for column in listed[0]],
-            ([marks.get(cell, cell) for cell in row.values()] for row in listed),
+            [column.title() for column in columns],
+            ([marks.get(row[column], row[column]) for column in columns] for row in listed),
         )
 
 

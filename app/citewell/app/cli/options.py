@@ -1,13 +1,23 @@
 """Options that several commands take."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import TypeVar, get_args
 
 import click
 
 from citewell.core.answers import Request, Retrieval
 
+Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)
+
+
+def choice(
+    flag: str, values: Sequence[str], default: str, help_: str
+) -> Callable[[Command], Command]:
+    kind = click.Choice(values, case_sensitive=False)
+    return click.option(flag, type=kind, default=default, show_default=True, help=help_)
+
 
 kb = click.option(
     "--kb",
@@ -31,12 +41,11 @@ k = click.option(
     show_default=True,
     help="How many passages to retrieve.",
 )
-retrieval = click.option(
+retrieval = choice(
     "--retrieval",
-    type=click.Choice(get_args(Retrieval), case_sensitive=False),
-    default=Request.retrieval,
-    show_default=True,
-    help="Find passages by meaning (dense), by their words (keyword), or by both.",
+    get_args(Retrieval),
+    Request.retrieval,
+    "Find passages by meaning (dense), by their words (keyword), or by both.",
 )
 within = click.option(
     "--in",

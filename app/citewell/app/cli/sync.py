@@ -5,6 +5,7 @@ import click
 from citewell.app.cli import importing, options
 from citewell.app.cli.terminal import Bar
 from citewell.core.ingest import batch
+from citewell.core.models.loader import Loader
 from citewell.core.store.library import Library
 
 
@@ -19,4 +20,8 @@ def command(password: str | None, reference: str | None, as_json: bool) -> None:
     Example: citewell sync --kb work
     """
     with Library().open(reference) as kb, Bar() as bar:
-        sys.exit(importing.run(kb, batch.sync(kb, password=password, progress=bar), bar, as_json))
+        sys.exit(
+            importing.run(
+                kb, Loader(), batch.sync(kb, password=password, progress=bar), bar, as_json
+            )
+        )

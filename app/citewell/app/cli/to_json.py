@@ -46,20 +46,29 @@ def answer(answer: Answer) -> Object:
         "question": answer.question,
         "found": answer.found,
         "answer": answer.text,
-        "confidence": None,
+        "confidence": answer.confidence,
         "log_probability": answer.log_probability,
         "variant": "token" if is_token else "sequence",
         "decoding": None if is_token else answer.decoding.name.lower(),
-        "task": "answer",
+        "task": answer.task,
         "citations": [
-            {**match(c), "posterior": c.posterior, "quote": c.quote, "read": True}
+            {**match(c), "posterior": c.posterior, "quote": c.quote, "read": c.read}
             for c in answer.citations
         ],
         "alternatives": [
             {"answer": a.text, "probability": a.probability, "passage_id": a.passage_id}
             for a in answer.alternatives
         ],
-        "tokens": [{"text": t.text, "posterior": t.posterior} for t in answer.tokens],
+        "tokens": [
+            {"text": t.text, "posterior": [weight or 0.0 for weight in t.posterior]}
+            for t in answer.tokens
+        ],
+        "guess": answer.is_guess,
+        "unquoted": answer.is_unquoted,
+        "disagreement": [{"answer": s.text, "passage_id": s.passage_id} for s in answer.rivals],
+        "sentences": [{"text": s.text, "passage_id": s.passage_id} for s in answer.sentences],
+        "questions": [{"text": s.text, "passage_id": s.passage_id} for s in answer.quiz],
+        "without_documents": answer.memory,
         "seconds": {"retrieve": answer.retrieve_seconds, "generate": answer.generate_seconds},
         "pending_documents": answer.backlog.pending,
         "failed_documents": answer.backlog.failed,

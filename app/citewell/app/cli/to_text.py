@@ -21,6 +21,8 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
         weights, text = f"prior {phrases.percent(citation.prior)}", citation.passage.text
         if citation.posterior is not None:
             weights = f"posterior {phrases.percent(citation.posterior)}, {weights}"
+        elif not citation.read:
+            weights = f"posterior {phrases.UNREAD} (not read), {weights}"
         if citation.quote:
             start, end = citation.quote
             text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
@@ -29,9 +31,15 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
 
 
 def answer(answer: Answer) -> Iterator[str]:
-    yield answer.text if answer.text is not None else f"Not found. {phrases.not_found(answer)}"
-    if waiting := phrases.backlog(answer.backlog):
-        yield waiting
+    yield from (
+        phrases.statements(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
+    )
+    yield from filter(None, [phrases.confidence(answer), *phrases.cautions(answer)])
+    if answer.rivals:
+        yield phrases.DISAGREEMENT
+        yield from (f"    {side}" for side in phrases.sides(answer))
+    if answer.memory is not None:
+        yield f"Without documents: {answer.memory}"
     yield from citations(answer.citations)
     if others := phrases.alternatives(answer):
         yield f"\n{others}"

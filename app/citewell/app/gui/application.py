@@ -30,7 +30,7 @@ def run(reference: str | None) -> int:
             details = "".join(traceback.format_exception(error))
             tell(window, "Something went wrong in Citewell. What was saved is safe.", details)
 
-    window.session.warm_up()
+    window.session.warm_up(window.asking.request.model)
     sys.excepthook = report
     signal.signal(signal.SIGINT, lambda *_: application.quit())
     return application.exec()

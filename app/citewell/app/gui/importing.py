@@ -10,6 +10,7 @@ from citewell.app.gui.session import Session
 from citewell.core import sample
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.embedding import Estimate
+from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.watcher import Watcher
 from citewell.core.records import FileReport
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -25,6 +26,7 @@ class Importing(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._lane, self._loader = session, session.importing, session.engine.loader
+        self._given = GivenVectors(self._loader)
         self.latest: tuple[FileReport, ...] = ()
         self._watcher = Watcher()
         # Starting on a large folder, or asking after a network drive, can take seconds.
@@ -35,12 +37,16 @@ class Importing(QObject):
         session.edited.connect(self._embed_edits)
 
     def add(self, paths: Sequence[Path], password: str | None = None) -> None:
-        self._run(lambda kb, job: batch.add(kb, paths, password=password, progress=job))
+        self._run(
+            lambda kb, job: batch.add(
+                kb, paths, password=password, vectors=self._given, progress=job
+            )
+        )
 
     def exclude(self, folder: Path, patterns: Sequence[str]) -> None:
         def files(kb: KnowledgeBase, job: Job) -> Iterable[FileReport]:
             kb.files.watch(folder, patterns)
-            return batch.sync(kb, progress=job)
+            return batch.sync(kb, vectors=self._given, progress=job)
 
         self._run(files, asked=False)
 
@@ -52,7 +58,7 @@ class Importing(QObject):
 
     def sync(self, asked: bool = True) -> None:
         """It also finishes whatever embedding was interrupted."""
-        self._run(lambda kb, job: batch.sync(kb, progress=job), asked)
+        self._run(lambda kb, job: batch.sync(kb, vectors=self._given, progress=job), asked)
 
     def estimate_encoder(self, name: str) -> None:
         self._submit(

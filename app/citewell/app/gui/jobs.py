@@ -33,7 +33,7 @@ class Job:
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         self.status = (stage, done, total)
         # An import pauses for a question, unless the question may be waiting for its model.
-        is_pausable = stage.startswith(("Reading", "Embedding"))
+        is_pausable = stage.startswith(("Reading", "Embedding", "Indexing"))
         while is_pausable and self._gives_way_to and self._gives_way_to.busy and not self.cancelled:
             self._cancelled.wait(0.05)
         self.check()

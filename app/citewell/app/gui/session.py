@@ -72,13 +72,13 @@ class Session(QObject):
             self._version = version
             self.listing.submit("Listing", lambda _: _contents(self.listing.open(path)), self._show)
 
-    def warm_up(self) -> None:
+    def warm_up(self, model: str | None) -> None:
         """A failure here is left for the first question to report."""
         path = self.path
 
         def work(job: Job) -> None:
             with suppress(CitewellError):
-                self.engine.warm_up(self.importing.open(path), job)
+                self.engine.warm_up(self.importing.open(path), model, job)
 
         self.importing.submit("Loading the models", work)
 

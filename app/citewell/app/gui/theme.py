@@ -43,6 +43,7 @@ _SHEET = """
 #quiet, #section {{ color: {c.quiet}; }}
 #section, #strong {{ font-weight: 600; }}
 #title {{ font-size: {large}pt; font-weight: 600; }}
+#lead {{ font-size: {medium}pt; }}
 #warning {{ color: {c.warning}; }}
 #badge {{ color: {c.warning}; border: 1px solid {c.warning}; border-radius: 4px; padding: 0 4px; }}
 #question {{ font-size: {medium}pt; padding: 8px 10px; }}

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.importer import Importer
 from citewell.core.ingest.walk import Entry, is_excluded, walk
+from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records import FileReport, storable
 from citewell.core.store.files import Folder, KnownFile
@@ -20,6 +22,7 @@ def add(
     *,
     password: str | None = None,
     excludes: Sequence[str] | None = None,
+    vectors: GivenVectors | None = None,
     progress: Progress = SILENT,
 ) -> Iterator[FileReport]:
     """Import files and folders, reporting on each file once it is stored. Folders get watched."""
@@ -31,11 +34,16 @@ def add(
         else:
             entries.append(Entry(path))
     with Parser() as parser:
-        yield from _take_each(Importer(kb, parser, password), entries, progress)
+        importer = Importer(kb, parser, vectors or GivenVectors(Loader()), password)
+        yield from _take_each(importer, entries, progress)
 
 
 def sync(
-    kb: KnowledgeBase, *, password: str | None = None, progress: Progress = SILENT
+    kb: KnowledgeBase,
+    *,
+    password: str | None = None,
+    vectors: GivenVectors | None = None,
+    progress: Progress = SILENT,
 ) -> Iterator[FileReport]:
     """Follow new, changed, moved and deleted files in the watched folders.
 
@@ -45,7 +53,7 @@ def sync(
     # New paths are linked before old ones are dropped, so a moved file keeps its passages.
     leaving = {file.document_id: file.path for file in gone.values() if file.document_id}
     with Parser() as parser:
-        importer = Importer(kb, parser, password, automatic=True)
+        importer = Importer(kb, parser, vectors or GivenVectors(Loader()), password, automatic=True)
         for report in _take_each(importer, entries, progress):
             now = kb.files.get(Path(report.path)) if report.status == "duplicate" else None
             if now and now.document_id and (old := leaving.pop(now.document_id, None)):

@@ -11,7 +11,7 @@ from citewell.core.progress import SILENT, Progress
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
-_BATCH = 16  # About a second's work: the longest that a question or a cancel has to wait.
+_BATCH = 24  # About a second's work: the longest that a question or a cancel has to wait.
 _FEW = 64
 _LOOKAHEAD = 256  # Texts are sorted by length this many at a time, so that little is padded.
 
@@ -46,7 +46,9 @@ def embed_pending(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT
     """Loads no model when there is nothing to do."""
     if kb.documents.backlog().pending:
         _drain(kb, *current_encoder(kb, loader, progress), progress)
-        kb.index.refresh()
+        kb.index.refresh(progress)
+    elif kb.vectors.unindexed() > _LOOKAHEAD:  # A corpus came with its vectors.
+        kb.index.refresh(progress)
 
 
 def embed_edits(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT) -> None:
@@ -79,7 +81,7 @@ def change_encoder(
     stored = kb.vectors.adopt(catalog.find_encoder(name).name, encoder.fingerprint)
     while not kb.vectors.promote(stored):  # Passages may be added meanwhile.
         _drain(kb, stored, encoder, progress)
-    kb.index.refresh()
+    kb.index.refresh(progress)
 
 
 def _drain(kb: KnowledgeBase, stored: StoredEncoder, encoder: Encoder, progress: Progress) -> None:

@@ -1,4 +1,4 @@
-"""One file's way into a knowledge base: its text, and nothing that needs a model."""
+"""One file's way into a knowledge base: its text, and any vectors that come with it."""
 
 import hashlib
 import shutil
@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.core.errors import UnreadableFileError
+from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.progress import Progress
 from citewell.core.records import Chunk, FileReport, Notice, storable
 from citewell.core.store.files import Stamp
@@ -22,6 +23,7 @@ _DISMISSED = "You removed it. Add it to have it back."
 class Importer:
     kb: KnowledgeBase
     parser: Parser
+    vectors: GivenVectors
     password: str | None = None
     automatic: bool = False  # A sync: it retries no failure, and brings back nothing removed.
 
@@ -68,7 +70,7 @@ class Importer:
             return report
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
             return FileReport(str(path), "skipped", 0, _DISMISSED)
-        is_corpus = formats.format_of(path).reader == "jsonl"
+        is_corpus = formats.format_of(path).is_corpus
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
         notices: list[str] = []
 
@@ -81,7 +83,7 @@ class Importer:
                 else:
                     yield item if item.title or is_corpus else replace(item, title=path.stem)
 
-        self.kb.staging.fill(chunks())
+        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks(), progress))
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
         kind, message = "corpus" if is_corpus else "file", " ".join(notices) or None

@@ -15,6 +15,10 @@ class ModelSpec:
     source: str  # A hub name, or the absolute path of a folder.
     megabytes: int | None = None
     licence: str | None = None
+    about: str = ""
+    speed: str = ""
+    tested: bool = False
+    calibrated_as: str = ""  # Its name in confidence.json, which a copy in a folder keeps.
 
 
 @dataclass(frozen=True)
@@ -26,12 +30,6 @@ class EncoderSpec(ModelSpec):
 
 @dataclass(frozen=True)
 class GeneratorSpec(ModelSpec):
-    """A prompt is the instruction, the passage and the question, in that order."""
-
-    instruction: str = (
-        'Read this and answer the question. If the question is unanswerable, say "unanswerable".'
-    )
-    refusals: tuple[str, ...] = ("unanswerable", "Unanswerable")
     max_input_tokens: int = 1024
 
 
@@ -84,6 +82,6 @@ def _find(name: str | None, presets: tuple[Spec, ...]) -> Spec:
     folder = folder.resolve()
     # A copy of a preset needs that preset's prefixes, and only the folder's name tells.
     for preset in presets:
-        if preset.name.casefold() in str(folder).casefold():
+        if preset.source.partition("/")[2].casefold() in str(folder).casefold():
             return replace(preset, name=str(folder), source=str(folder))
     return type(presets[0])(name=str(folder), source=str(folder))

@@ -13,7 +13,6 @@ from pathlib import Path
 
 import httpx2
 import huggingface_hub as hub
-from filelock import FileLock, Timeout
 from huggingface_hub import constants, errors
 from huggingface_hub.utils import (  # type: ignore[attr-defined]
     build_hf_headers,
@@ -22,14 +21,22 @@ from huggingface_hub.utils import (  # type: ignore[attr-defined]
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
+from citewell.core.models.locks import locked
 from citewell.core.progress import Progress
 
 _TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
 _ATTEMPTS = 3  # In a row, with no new bytes.
 _MEGABYTE = 1_000_000
 _SHARD_INDEX = "model.safetensors.index.json"
+_PICKLED = "pytorch_model.bin"  # Older checkpoints. torch loads its tensors alone, and no code.
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
-_SETTINGS = ("*config.json", "special_tokens_map.json", "added_tokens.json", "merges.txt")
+_SETTINGS = (
+    "*config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "merges.txt",
+    "chat_template.jinja",
+)
 # Weights come last, so that their presence shows that the download finished.
 _WANTED = (*_SETTINGS, *_VOCABULARIES, _SHARD_INDEX, "model.safetensors", "model-*.safetensors")
 
@@ -84,7 +91,10 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
     names = [file.rfilename for file in listing.siblings or () if "/" not in file.rfilename]
     blobs = Path(constants.HF_HUB_CACHE, f"models--{spec.source.replace('/', '--')}", "blobs")
     blobs.mkdir(parents=True, exist_ok=True)
-    for name in (name for pattern in _WANTED for name in names if fnmatch(name, pattern)):
+    wanted = (
+        _WANTED if any(fnmatch(n, "model*.safetensors") for n in names) else (*_WANTED, _PICKLED)
+    )
+    for name in (name for pattern in wanted for name in names if fnmatch(name, pattern)):
         progress.check()
         url = hub.hf_hub_url(spec.source, name)
         file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
@@ -97,13 +107,8 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
 
 def _fetch_blob(url: str, blob: Path, size: int, stage: str, progress: Progress) -> None:
     partial = blob.with_suffix(".partial")
-    lock = FileLock(blob.with_suffix(".partial.lock"))
-    while not lock.is_locked:
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:
-            progress.report("Waiting for another download of the same model")
-    try:
+    waiting = "Waiting for another download of the same model"
+    with locked(blob.with_suffix(".partial.lock"), waiting, progress):
         if blob.exists():
             return
         partial.touch()
@@ -116,8 +121,6 @@ def _fetch_blob(url: str, blob: Path, size: int, stage: str, progress: Progress)
             raise ConnectionError(url)
         _verify(partial, size, blob.name)
         partial.replace(blob)
-    finally:
-        lock.release()
 
 
 def _append(url: str, partial: Path, size: int, stage: str, progress: Progress) -> None:
@@ -150,7 +153,7 @@ def _is_complete(folder: Path) -> bool:
     try:
         weights = set(json.loads((folder / _SHARD_INDEX).read_bytes())["weight_map"].values())
     except (OSError, ValueError, KeyError):
-        weights = {"model.safetensors"}
+        weights = {_PICKLED if (folder / _PICKLED).is_file() else "model.safetensors"}
     has_vocabulary = any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
     return has_vocabulary and all((folder / name).is_file() for name in {"config.json", *weights})
 

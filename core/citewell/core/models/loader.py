@@ -3,16 +3,17 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
+from citewell.core.answers import Precision
 from citewell.core.models import catalog
-from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
+from citewell.core.models.catalog import EncoderSpec, GeneratorSpec
 from citewell.core.models.protocols import Encoder, Generator
 from citewell.core.progress import Progress
 
 
 class Loader:
-    def __init__(self) -> None:
+    def __init__(self, precision: Precision = "auto") -> None:
+        self.precision = precision
         self._lock = threading.Lock()
         self._encoders: dict[EncoderSpec, Encoder] = {}
         self._generator: tuple[GeneratorSpec, Generator] | None = None  # Too large to keep two.
@@ -27,6 +28,9 @@ class Loader:
 
     def generator(self, name: str | None, progress: Progress) -> Generator:
         spec = catalog.find_generator(name)
+        if (held := self._generator) and held[0] == spec:
+            return held[1]
+        del held  # Freed before the next is loaded.
         with self._turn(progress):
             if self._generator is None or self._generator[0] != spec:
                 self._generator = None
@@ -43,24 +47,14 @@ class Loader:
         finally:
             self._lock.release()
 
-    # The imports below take seconds, and most commands never need them.
+    # The imports below take a while, and most commands never need them.
 
     def _load_encoder(self, spec: EncoderSpec, progress: Progress) -> Encoder:
-        folder = _fetch(spec, progress)
-        from citewell.core.models.encoder import TransformerEncoder
+        from citewell.core.models import runtimes
 
-        return TransformerEncoder(spec, folder)
+        return runtimes.encoder(spec, self.precision, progress)
 
     def _load_generator(self, spec: GeneratorSpec, progress: Progress) -> Generator:
-        folder = _fetch(spec, progress)
-        from citewell.core.models.seq2seq import Seq2SeqGenerator
+        from citewell.core.models import runtimes
 
-        return Seq2SeqGenerator.load(spec, folder)
-
-
-def _fetch(spec: ModelSpec, progress: Progress) -> Path:
-    from citewell.core.models import download
-
-    folder = download.fetch(spec, progress)
-    progress.report(f"Loading {spec.name}")
-    return folder
+        return runtimes.generator(spec, self.precision, progress)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from citewell.core.progress import Progress
@@ -13,6 +14,16 @@ if TYPE_CHECKING:
     from torch import Tensor
 
 Tokens = tuple[int, ...]
+Windows = list[list[int]]
+"""One passage in its prompt. Nearly always one window; several if it is over the token limit."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """What stands before and after each passage."""
+
+    before: str
+    after: str
 
 
 class Encoder(Protocol):
@@ -43,13 +54,13 @@ class Decoder(Protocol):
 
 
 class Reading(Protocol):
-    """One question and its passages, each encoded once."""
+    """One prompt around each of several passages, which are named by their place in the list."""
 
-    def decoder(self) -> Decoder:
+    def decoder(self, passages: Sequence[int], progress: Progress) -> Decoder:
         """Empty answers, one row a passage."""
 
-    def score(self, answers: Sequence[Tokens], progress: Progress) -> Tensor:
-        """log p(y_i | x, z, y_<i): [answers, passages, tokens], 0 past an answer's end."""
+    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Tensor]:
+        """log p(y_i | x, z, y_<i) for each answer: [its tokens]."""
 
 
 class Generator(Protocol):
@@ -57,10 +68,17 @@ class Generator(Protocol):
     def end_token(self) -> int: ...
 
     @property
-    def refusals(self) -> tuple[Tokens, ...]:
-        """How the model starts to say that a passage holds no answer, in each spelling."""
+    def style(self) -> str:
+        """Which set of prompts it understands."""
 
-    def read(self, question: str, passages: Sequence[str], progress: Progress) -> Reading: ...
+    @property
+    def is_lazy(self) -> bool:
+        """Whether a passage costs nothing until it is first decoded or scored."""
+
+    def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading: ...
+
+    def tokens(self, text: str) -> Tokens:
+        """The text as the start of an answer."""
 
     def text(self, tokens: Tokens) -> str:
         """What the tokens spell, without special tokens."""

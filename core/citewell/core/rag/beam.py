@@ -1,6 +1,8 @@
 """Beam search, with no length penalty. Both decodings drive this one implementation."""
 
+import math
 from dataclasses import dataclass
+from itertools import takewhile
 
 import torch
 from torch import Tensor
@@ -10,18 +12,30 @@ from citewell.core.models.protocols import Tokens
 
 @dataclass(frozen=True)
 class Search:
-    """What a search may produce: answers of 1 to `max_tokens` tokens, then the end token."""
+    """What a search may produce: `min_tokens` to `max_tokens` tokens, then the end token."""
 
     beams: int
     max_tokens: int
     end_token: int
     refusals: tuple[Tokens, ...] = ()  # No answer starts with one of these.
+    min_tokens: int = 1
+    no_repeat: int = 0  # No run of this many tokens comes twice; 0 allows any.
 
 
 @dataclass(frozen=True)
 class Hypothesis:
     tokens: Tokens
     log_probability: float
+    steps: tuple[float, ...] = ()  # Each token's log probability.
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.log_probability)
+
+    def ceiling(self, slack: float, start: int = 0) -> float:
+        """Its log probability if each token from `start` on were likelier by `slack`."""
+        raised = (math.log(math.exp(step) + slack or 1e-300) for step in self.steps[start:])
+        return sum(self.steps[:start]) + sum(raised)
 
 
 class Beam:
@@ -31,6 +45,9 @@ class Beam:
         self._search = search
         self.alive = [Hypothesis((), 0.0)]
         self.finished: list[Hypothesis] = []  # Best first.
+        self.best_dropped = -math.inf  # No answer that the search missed is likelier than this.
+        self._parents: list[Hypothesis] = []
+        self._dropped: list[Hypothesis] = []  # At the last step: the best, and any that were kept.
 
     def advance(self, log_probs: Tensor) -> list[int]:
         """Take [alive, vocabulary]. Return, for each one now alive, the row that it extends."""
@@ -38,7 +55,9 @@ class Beam:
         parents: list[int] = []
         alive: list[Hypothesis] = []
         rank = width = 0
-        for parent, child in self._ranked_children(log_probs):
+        children = self._ranked_children(log_probs)
+        met = [*self.finished, *(child for _, child in children)]
+        for parent, child in children:
             if width == beams:
                 break
             # What may yet turn into a refusal takes no place in the beam: it is likely just
@@ -55,27 +74,55 @@ class Beam:
         self.finished = sorted(self.finished, key=lambda h: -h.log_probability)[:beams]
         # Scores only fall, so whatever is behind a full list of finished answers stays behind.
         floor = self.finished[-1].log_probability if len(self.finished) == beams else -torch.inf
+        self._parents = self.alive
         self.alive = [child for child in alive if child.log_probability > floor]
+        kept = {hypothesis.tokens for hypothesis in (*self.alive, *self.finished)}
+        self._dropped = [hypothesis for hypothesis in met if hypothesis.tokens not in kept]
+        self.best_dropped = max([self.best_dropped, *(h.log_probability for h in self._dropped)])
         return parents[: len(self.alive)]
+
+    def lead(self, slack: float) -> float:
+        """How much likelier any token of the last step could be, with the same ones kept.
+
+        That is so even if the earlier tokens, wherever hypotheses differ, were likelier by `slack`.
+        """
+        kept = [*self.alive, *self.finished]
+        if not (kept and self._dropped):
+            return 1.0
+        met = [*kept, *self._dropped, *self._parents]
+        columns = zip(*(hypothesis.tokens for hypothesis in met), strict=False)
+        shared = len(list(takewhile(lambda tokens: len(set(tokens)) == 1, columns)))
+        doubt = max(
+            h.ceiling(slack, shared) - sum(h.steps)
+            for h in (*self._parents, *self._dropped)
+            if len(h.tokens) <= len(self._parents[0].tokens)
+        )
+        top = max(parent.log_probability for parent in self._parents)
+        worst_kept = min(hypothesis.log_probability for hypothesis in kept) - doubt
+        best_dropped = max(hypothesis.log_probability for hypothesis in self._dropped)
+        return math.exp(min(worst_kept - top, 0)) - math.exp(min(best_dropped - top, 1))
 
     def _ranked_children(self, log_probs: Tensor) -> list[tuple[int, Hypothesis]]:
         so_far = torch.tensor([hypothesis.log_probability for hypothesis in self.alive])
         totals = so_far[:, None] + log_probs
         self._forbid(totals)
-        # Enough to refill the beam even if every row ends here, and some near a refusal.
-        enough = self._search.beams + len(totals) + len(self._search.refusals)
+        # Enough to refill the beam even if every row ends here, with some near a refusal, and
+        # one more to be the best that is dropped.
+        enough = self._search.beams + len(totals) + len(self._search.refusals) + 1
         best = totals.flatten().topk(min(enough, totals.numel()))
         children = []
         for total, index in zip(best.values.tolist(), best.indices.tolist(), strict=True):
             parent, token = divmod(index, totals.shape[1])
             if total > -torch.inf:
-                children.append((parent, Hypothesis((*self.alive[parent].tokens, token), total)))
+                start, step = self.alive[parent], log_probs[parent, token].item()
+                child = Hypothesis((*start.tokens, token), total, (*start.steps, step))
+                children.append((parent, child))
         return children
 
     def _forbid(self, totals: Tensor) -> None:
         """Rule out continuations. The others keep their probabilities: none is renormalised."""
         search, length = self._search, len(self.alive[0].tokens)
-        if length == 0:
+        if length < search.min_tokens:
             totals[:, search.end_token] = -torch.inf
         elif length == search.max_tokens:
             totals[:, torch.arange(totals.shape[1]) != search.end_token] = -torch.inf
@@ -83,3 +130,7 @@ class Beam:
             for refusal in search.refusals:
                 if hypothesis.tokens == refusal[:-1]:
                     totals[row, refusal[-1]] = -torch.inf
+            tokens, run = hypothesis.tokens, search.no_repeat - 1
+            for at in range(run, length if run > 0 else run):
+                if tokens[at - run : at] == tokens[-run:]:
+                    totals[row, tokens[at]] = -torch.inf

@@ -1,14 +1,13 @@
 """From candidates' tokens and tensors to what people read: text, weights and highlights."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
-from citewell.core.answers import Alternative, Answer, Citation, TokenWeights
+from citewell.core.answers import NOT_ENOUGH, Alternative, Answer, Citation, Statement, TokenWeights
 from citewell.core.models.protocols import Generator, Tokens
-from citewell.core.rag import quotes
+from citewell.core.rag import labels, quotes
 from citewell.core.rag.candidates import Candidate
 
 _ALTERNATIVES = 5
@@ -16,7 +15,7 @@ _UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes dec
 
 
 class Evidence:
-    """Presents candidates against `passages`, which are in the order that they were read."""
+    """Presents candidates against `passages`, which are in order of prior."""
 
     def __init__(self, generator: Generator, passages: Sequence[Citation]) -> None:
         self._generator, self._passages = generator, passages
@@ -28,32 +27,44 @@ class Evidence:
         text, order = self.text(best), _by_posterior(best)
         alternatives: dict[str, Alternative] = {}
         for other in others:
-            source = self._passages[_by_posterior(other)[0]].passage
-            said = Alternative(self.text(other), math.exp(other.log_probability), source.id)
+            said = Alternative(self.text(other), other.probability, self._source(other))
             alternatives.setdefault(_gist(said.text), said)
         alternatives.pop(_gist(text), None)
+        read = (
+            replace(
+                self._passages[i],
+                posterior=best.posterior[i].item(),
+                quote=None if best.label else self._locate(best.tokens, i),
+            )
+            for i in order
+        )
+        unread = (replace(citation, read=False) for citation in self._passages[len(order) :])
         return replace(
             blank,
             text=text,
             log_probability=best.log_probability,
-            citations=tuple(
-                replace(
-                    self._passages[i],
-                    posterior=best.posterior[i].item(),
-                    quote=self._locate(best.tokens, i),
-                )
-                for i in order
-            ),
+            citations=(*read, *unread),
             alternatives=tuple(alternatives.values())[:_ALTERNATIVES],
             tokens=self._token_weights(best, order),
         )
 
+    def statement(self, candidate: Candidate) -> Statement:
+        return Statement(self.text(candidate), self._source(candidate))
+
     def text(self, candidate: Candidate) -> str:
         """In the characters of the passage that it leans on most, if it stands there."""
-        top = _by_posterior(candidate)[0]
-        if span := self._locate(candidate.tokens, top):
-            return " ".join(self._passages[top].passage.text[span[0] : span[1]].split())
-        return self._generator.text(candidate.tokens).strip()
+        if candidate.label:
+            return NOT_ENOUGH if candidate.label == labels.UNKNOWN else candidate.label
+        quoted = self.quoted(candidate.tokens, _by_posterior(candidate)[0])
+        return quoted or self._generator.text(candidate.tokens).strip()
+
+    def quoted(self, tokens: Tokens, passage: int) -> str | None:
+        """The tokens in the passage's own characters, or None if they don't stand in it."""
+        span = self._locate(tokens, passage)
+        return span and " ".join(self._passages[passage].passage.text[span[0] : span[1]].split())
+
+    def _source(self, candidate: Candidate) -> int:
+        return self._passages[_by_posterior(candidate)[0]].passage.id
 
     def _locate(self, tokens: Tokens, passage: int) -> tuple[int, int] | None:
         text = self._passages[passage].passage.text
@@ -64,10 +75,13 @@ class Evidence:
             return ()
         # A token's text is what it adds to the ones before it: alone, it would lose its space.
         texts = [self._generator.text(candidate.tokens[:n]) for n in range(len(candidate.tokens))]
+        unread = [None] * (len(self._passages) - len(order))
         return tuple(
-            TokenWeights(after.removeprefix(before.rstrip(_UNFINISHED)), tuple(weights))
+            TokenWeights(after.removeprefix(before.rstrip(_UNFINISHED)), (*weights, *unread))
             for (before, after), weights in zip(
-                pairwise(texts), candidate.token_posteriors[order].T.tolist(), strict=True
+                pairwise(["", self.text(candidate)] if candidate.label else texts),
+                candidate.token_posteriors[order].T.tolist(),
+                strict=True,
             )
         )
 

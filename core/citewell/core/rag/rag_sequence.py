@@ -4,64 +4,53 @@ The marginal doesn't factor by token, so no single beam search can maximise it. 
 gets a search of its own, and the answers they find are the candidates.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
 
-from citewell.core.models.protocols import Reading, Tokens
+from citewell.core.models.protocols import Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag import marginals
 from citewell.core.rag.beam import Beam, Search
+from citewell.core.rag.bound import Bound
 from citewell.core.rag.candidates import Candidate
+from citewell.core.rag.ledger import Ledger
 
 
-def thorough(
-    reading: Reading, log_priors: Tensor, search: Search, progress: Progress
-) -> list[Candidate]:
-    """Score every candidate under every passage. Best first."""
-    answers = list(_search_each_passage(reading, len(log_priors), search, progress))
-    return _ranked(answers, reading.score(answers, progress), log_priors)
+def thorough(ledger: Ledger, bound: Bound, search: Search, progress: Progress) -> list[Candidate]:
+    """Score every candidate under every passage that is read. Best first."""
+    read, needed = 0, bound.least
+    while needed > read:
+        read, log_priors = needed, ledger.log_priors[:needed]
+        beams = ledger.searches(range(read), search, progress)
+        answers = list(_found(beams))
+        best, *others = ranked(answers, ledger.score(answers, read, progress), log_priors)
+        # An answer that a search didn't find is at most as likely as the best start it dropped.
+        dropped = torch.tensor([[beam.best_dropped] for beam in beams])
+        unseen = marginals.sequence_marginal(log_priors, dropped).exp().item()
+        rival = max([unseen, *(other.probability for other in others)])
+        needed = bound.needed(read, best.probability, best.probability - rival)
+    return [best, *others]
 
 
-def fast(
-    reading: Reading, log_priors: Tensor, search: Search, progress: Progress
-) -> list[Candidate]:
+def fast(ledger: Ledger, bound: Bound, search: Search, progress: Progress) -> list[Candidate]:
     """Count a candidate as 0 under each passage whose search didn't find it. Best first.
 
-    The winner is then scored under every passage, so that its posterior is the real one.
+    The winner is then scored under every passage read, so that its posterior is the real one.
     """
-    found = _search_each_passage(reading, len(log_priors), search, progress)
-    winner, *others = _ranked(found, torch.stack(list(found.values()))[..., None], log_priors)
-    rescored = _ranked([winner.tokens], reading.score([winner.tokens], progress), log_priors)
-    return rescored + others
+    read, needed = 0, bound.least
+    while needed > read:
+        read, log_priors = needed, ledger.log_priors[:needed]
+        found = _found(ledger.searches(range(read), search, progress))
+        winner, *others = ranked(found, torch.stack(list(found.values()))[..., None], log_priors)
+        (best,) = ranked([winner.tokens], ledger.score([winner.tokens], read, progress), log_priors)
+        lead = winner.probability - (others[0].probability if others else 0.0)
+        needed = bound.needed(read, best.probability, lead)
+    return [best, *others]
 
 
-def _search_each_passage(
-    reading: Reading, passages: int, search: Search, progress: Progress
-) -> dict[Tokens, Tensor]:
-    """Each distinct answer, with log p(y|x,z) where z's search found it and -inf elsewhere."""
-    beams = [Beam(search) for _ in range(passages)]
-    decoder = reading.decoder()
-    while active := [beam for beam in beams if beam.alive]:
-        progress.report("Writing the answer")
-        parents: list[int] = []
-        first_row = 0
-        shares = torch.split(decoder.step(), [len(beam.alive) for beam in active])
-        for beam, log_probs in zip(active, shares, strict=True):
-            parents += [first_row + parent for parent in beam.advance(log_probs)]
-            first_row += len(log_probs)
-        if parents:
-            decoder.extend(parents, [h.tokens[-1] for beam in active for h in beam.alive])
-    found: dict[Tokens, Tensor] = {}
-    for passage, beam in enumerate(beams):
-        for hypothesis in beam.finished:
-            row = found.setdefault(hypothesis.tokens, torch.full((passages,), -torch.inf))
-            row[passage] = hypothesis.log_probability
-    return found
-
-
-def _ranked(
+def ranked(
     answers: Iterable[Tokens], token_log_probs: Tensor, log_priors: Tensor
 ) -> list[Candidate]:
     candidates = [
@@ -74,3 +63,13 @@ def _ranked(
         for tokens, scores in zip(answers, token_log_probs, strict=True)
     ]
     return sorted(candidates, key=lambda candidate: -candidate.log_probability)
+
+
+def _found(beams: Sequence[Beam]) -> dict[Tokens, Tensor]:
+    """Each distinct answer, with log p(y|x,z) where z's search found it and -inf elsewhere."""
+    found: dict[Tokens, Tensor] = {}
+    for passage, beam in enumerate(beams):
+        for hypothesis in beam.finished:
+            row = found.setdefault(hypothesis.tokens, torch.full((len(beams),), -torch.inf))
+            row[passage] = hypothesis.log_probability
+    return found

@@ -3,42 +3,63 @@
 The mixture over passages is an ordinary next-token distribution, so one beam search decodes it.
 """
 
+import math
+
+import torch
 from torch import Tensor
 
-from citewell.core.models.protocols import Reading, Tokens
+from citewell.core.models.protocols import Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag import marginals
 from citewell.core.rag.beam import Beam, Search
+from citewell.core.rag.bound import Bound
 from citewell.core.rag.candidates import Candidate
+from citewell.core.rag.ledger import Ledger
 
 
-def decode(
-    reading: Reading, log_priors: Tensor, search: Search, progress: Progress
-) -> list[Candidate]:
+def decode(ledger: Ledger, bound: Bound, search: Search, progress: Progress) -> list[Candidate]:
     """The answers in the final beam. Best first."""
-    answers = _search_mixture(reading, log_priors, search, progress)
-    scores = reading.score(answers, progress)
-    return [
-        _candidate(tokens, row[:, : len(tokens)], log_priors)
-        for tokens, row in zip(answers, scores, strict=True)
-    ]
+    read, needed = 0, bound.least
+    while needed > read:
+        read = needed
+        candidates, needed = _search_mixture(ledger, bound, read, search, progress)
+    return candidates
 
 
 def _search_mixture(
-    reading: Reading, log_priors: Tensor, search: Search, progress: Progress
-) -> list[Tokens]:
-    k = len(log_priors)
-    beam, decoder = Beam(search), reading.decoder()
-    while beam.alive:
+    ledger: Ledger, bound: Bound, read: int, search: Search, progress: Progress
+) -> tuple[list[Candidate], int]:
+    """Mixes the first `read` passages. It gives up at a step that needs more, and says how many."""
+    log_priors, unread = ledger.log_priors[:read], bound.unread(read)
+    beam, decoder = Beam(search), ledger.reading.decoder(range(read), progress)
+    under_each: dict[Tokens, Tensor] = {}  # For a start, its last token's log p under each passage.
+    while before := beam.alive:
         progress.report("Writing the answer")
-        # A hypothesis has k decoder rows in a run: [hypotheses, passages, vocabulary].
-        log_probs = decoder.step().reshape(len(beam.alive), k, -1)
-        if parents := beam.advance(marginals.mix(log_priors, log_probs)):
+        # A hypothesis has a run of decoder rows: [hypotheses, passages, vocabulary].
+        log_probs = decoder.step().reshape(len(before), read, -1)
+        parents = beam.advance(marginals.mix(log_priors, log_probs))
+        rows = {hypothesis.tokens: row for row, hypothesis in enumerate(before)}
+        kept = [h for h in (*beam.alive, *beam.finished) if h.tokens[:-1] in rows]
+        for tokens in (hypothesis.tokens for hypothesis in kept):
+            under_each[tokens] = log_probs[rows[tokens[:-1]], :, tokens[-1]].clone()
+        likeliest = max((math.exp(hypothesis.steps[-1]) for hypothesis in kept), default=1.0)
+        if (needed := bound.needed(read, likeliest, beam.lead(unread))) > read:
+            return [], needed
+        if parents:
             decoder.extend(
-                [parent * k + passage for parent in parents for passage in range(k)],
-                [hypothesis.tokens[-1] for hypothesis in beam.alive for _ in range(k)],
+                [parent * read + passage for parent in parents for passage in range(read)],
+                [hypothesis.tokens[-1] for hypothesis in beam.alive for _ in range(read)],
             )
-    return [hypothesis.tokens for hypothesis in beam.finished]
+    candidates = []
+    for tokens in (hypothesis.tokens for hypothesis in beam.finished):
+        scores = torch.stack([under_each[tokens[: n + 1]] for n in range(len(tokens))], dim=1)
+        for passage, row in enumerate(scores):
+            ledger.record(tokens, passage, row)
+        candidates.append(_candidate(tokens, scores, log_priors))
+    best, *others = beam.finished
+    rival = max((other.ceiling(unread) for other in others), default=-math.inf)
+    is_clear = best.log_probability > rival
+    return candidates, bound.needed(read, math.exp(min(best.steps)), 1.0 if is_clear else 0.0)
 
 
 def _candidate(tokens: Tokens, token_log_probs: Tensor, log_priors: Tensor) -> Candidate:

@@ -1,12 +1,13 @@
 """The retriever: the k passages that best match a question, with the scores behind p(z|x)."""
 
+import math
 import statistics
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from citewell.core.answers import Request
 from citewell.core.models.protocols import Encoder
+from citewell.core.progress import SILENT, Progress
 from citewell.core.records import Passage
 from citewell.core.store import terms
 from citewell.core.store.keywords import Naming
@@ -19,6 +20,7 @@ _KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drow
 
 _LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
 _INHERITED_SHARE = 0.8  # Having a name oneself is better than following a passage that has it.
+_RIVAL_RANKS = (5, 30)
 _MIN_POOL, _MAX_POOL = 50, 100_000
 
 
@@ -27,6 +29,7 @@ class Match:
     passage: Passage
     score: float
     inherited: str = ""  # Names in the question that only its document's opening mentions.
+    signs: Mapping[str, float] = field(default_factory=dict)  # For confidence.
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Retriever:
     kb: KnowledgeBase
     request: Request
     encoder: tuple[StoredEncoder, Encoder] | None  # None for keywords alone.
+    progress: Progress = SILENT
 
     def top(self, question: str) -> list[Match]:
         """Best first."""
@@ -44,23 +48,28 @@ class Retriever:
         if naming and (rest := terms.without(question, naming.words)):
             matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
         ranked = sorted(matches.values(), key=lambda match: (-match.score, match.passage.id))
-        return list(islice(_without_repeats(ranked), min(self.request.k, _MAX_POOL)))
+        distinct = list(_without_repeats(ranked))
+        top = distinct[: min(self.request.k, _MAX_POOL)]
+        if self.request.retrieval != "hybrid" or len(distinct) < max(_RIVAL_RANKS):
+            return top
+        return [replace(match, signs={**match.signs, **_leads(match, distinct)}) for match in top]
 
     def _matches(
         self, text: str, within: Collection[int] | None, also: Sequence[int]
     ) -> dict[int, Match]:
         """Both scores, for every passage that either search finds and for those in `also`."""
         kb, pool = self.kb, min(max(_MIN_POOL, 2 * self.request.k), _MAX_POOL)
-        ids, dense, keyword = list(also), {}, {}
+        pool += len(self.request.without)
+        ids, cosines, dense, keyword = list(also), {}, {}, {}
         if self.encoder:
             stored, encoder = self.encoder
             query = encoder.encode_query(text)
         with kb.db.reading():
             if self.encoder:
-                ids += kb.index.search(stored, query, pool, within)
+                ids += kb.index.search(stored, query, pool, within, self.progress)
             if self.request.retrieval != "dense":
                 keyword = _bounded(kb.keywords.search(text, pool, within, ids))
-            ids = list({*ids, *keyword})
+            ids = list({*ids, *keyword}.difference(self.request.without))
             if self.encoder:
                 cosines = kb.vectors.similarities(stored, query, ids)
                 dense = {id_: cosine / encoder.temperature for id_, cosine in cosines.items()}
@@ -68,9 +77,22 @@ class Retriever:
         # A passage that is still waiting for its vector is taken to be of middling nearness.
         unknown = statistics.median(dense.values()) if dense else 0.0
         return {
-            p.id: Match(p, _fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing))
+            p.id: Match(
+                p,
+                _fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing),
+                signs={"cosine": cosines[p.id]} if p.id in cosines else {},
+            )
             for p in passages
         }
+
+
+def _leads(match: Match, ranked: Sequence[Match]) -> dict[str, float]:
+    """A passage with the answer tends to stand out from the rest, whatever the subject."""
+    others = [other for other in ranked[: max(_RIVAL_RANKS) + 1] if other is not match]
+    return {
+        f"lead_over_{rank}": math.asinh(match.score - others[rank - 2].score)
+        for rank in _RIVAL_RANKS
+    }
 
 
 def _fused(dense: float, keyword: float, listing: bool) -> float:
@@ -103,7 +125,8 @@ def _inheriting(
         score = match.score + _INHERITED_SHARE * worth[document]
         if id_ not in naming.mentions[document]:
             own = whole[id_].score if id_ in whole else score
-            heirs[id_] = Match(match.passage, max(own, score), " ".join(naming.words))
+            names = " ".join(naming.words)
+            heirs[id_] = replace(whole.get(id_, match), score=max(own, score), inherited=names)
     return heirs
 
 

@@ -10,6 +10,8 @@ from citewell.core.records import heading_line
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
 
+SHORTLISTED_FROM = 50_000
+
 _IN_OPENING = "position < iif(page IS NULL, 3, iif(page = 1, 20, 0))"
 _IS_WITHIN = "(:within IS NULL OR {} IN (SELECT value FROM json_each(:within)))"
 _MOST_NAMED = 3  # Names that fit more documents than this pick none of them out.
@@ -70,6 +72,12 @@ class Keywords:
         query = terms.any_of(question)
         if not query:
             return {}
+        from citewell.core.store import shortlist  # Imports numpy.
+
+        if within is None and shortlist.indexed_passages(self._db) >= SHORTLISTED_FROM:
+            scores = shortlist.search(self._db, terms.phrases(question), limit, also)
+            if scores is not None:
+                return scores
         rows = self._db.rows(
             f"""SELECT id, -bm25(passage_words) AS score
             FROM passage_words CROSS JOIN passages ON id = passage_words.rowid

@@ -23,7 +23,7 @@ _FORGET_OLD_TEXT = f"""
     DELETE FROM passage_words WHERE rowid = old.id;
     DELETE FROM vectors {_UNUSED_OLD_TEXT}
     DELETE FROM unembedded {_UNUSED_OLD_TEXT}"""
-_TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
+TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"
 
 _FORMAT_1 = (
     """CREATE TABLE documents (
@@ -95,8 +95,8 @@ _FORMAT_1 = (
         revision INTEGER PRIMARY KEY AUTOINCREMENT,
         token INTEGER NOT NULL DEFAULT (random()),
         passage_id INTEGER NOT NULL)""",
-    f"CREATE VIRTUAL TABLE passage_words USING fts5 (heading, text, {_TOKENIZER})",
-    f"CREATE VIRTUAL TABLE opening_names USING fts5 (names, {_TOKENIZER})",
+    f"CREATE VIRTUAL TABLE passage_words USING fts5 (heading, text, {TOKENIZER})",
+    f"CREATE VIRTUAL TABLE opening_names USING fts5 (names, {TOKENIZER})",
     f"CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN {_QUEUE_NEW_TEXT} "
     f"{_NOTE_CHANGE.format(row='new')} END",
     "CREATE TRIGGER passage_changed AFTER UPDATE OF text_key, state ON passages "

@@ -34,11 +34,20 @@ class Staging:
         self._db.run(
             f"CREATE TEMP TABLE IF NOT EXISTS staged ({rows.NEW_NAMES}, PRIMARY KEY (position))"
         )
-        self._db.run("DELETE FROM staged")
-        numbered = (rows.to_row(chunk, position) for position, chunk in enumerate(chunks))
+        self._db.run(
+            "CREATE TEMP TABLE IF NOT EXISTS staged_vectors (encoder_id, text_key, vector)"
+        )
+        self._clear()
+        numbered = ((rows.to_row(chunk, n), chunk.vector) for n, chunk in enumerate(chunks))
         while batch := list(islice(numbered, _BATCH)):
             with self._db.reading():
-                self._db.run_many(f"INSERT INTO staged VALUES ({rows.NEW_VALUES})", batch)
+                insert = f"INSERT INTO staged VALUES ({rows.NEW_VALUES})"
+                self._db.run_many(insert, (row for row, _ in batch))
+                self._db.run_many(
+                    """INSERT INTO staged_vectors
+                    SELECT id, ?, ? FROM encoders WHERE role = 'current'""",
+                    ((row["text_key"], vector) for row, vector in batch if vector),
+                )
 
     def publish(self, document_id: int) -> Upset:
         """Make the staged passages the document's. Call it inside a write transaction.
@@ -55,7 +64,11 @@ class Staging:
             SELECT ?, {rows.NEW_NAMES} FROM staged ORDER BY position""",
             [document_id],
         )
-        self._db.run("DELETE FROM staged")
+        self._db.run(
+            """INSERT OR IGNORE INTO vectors SELECT staged_vectors.*
+            FROM staged_vectors CROSS JOIN unembedded USING (encoder_id, text_key)"""
+        )
+        self._clear()
         upset = self._retire(gone)
         Keywords(self._db).catch_up(document_id)
         return upset
@@ -80,6 +93,10 @@ class Staging:
             {"source": source_id, "target": target_id},
         )
         Keywords(self._db).catch_up(target_id)
+
+    def _clear(self) -> None:
+        self._db.run("DELETE FROM staged")
+        self._db.run("DELETE FROM staged_vectors")
 
     def _match(self, document_id: int) -> tuple[list[tuple[int, int]], list[int]]:
         """(passage id, staged position) for each survivor, and the ids of the others.

@@ -16,6 +16,7 @@ _JOINED = re.compile(r"[^\W_]+(?:[-_/.:#][^\W_]+)*")
 _TOKEN = re.compile(r"[^\s!-/:-@\[-`{-~‘-”–—]+")  # Unlike \w, it keeps the vowel marks of Hindi.
 _TABLE_ROW = re.compile(r"^[^:\n]*: [^\n]*?; [^:;\n]+: .*", re.MULTILINE)
 _MAX_TERMS = 64
+_STEM = 4
 _IDENTIFIER_WEIGHT = 3  # A look-alike is as near in vector space, so keywords must settle it.
 
 # Statements seldom hold these, so BM25 would take a question's "what" for its rarest word.
@@ -57,13 +58,24 @@ def without(question: str, words: Collection[str]) -> str | None:
     return " ".join(rest.split()) if set(_words(rest)) - _STOP_WORDS else None
 
 
+def coverage(question: str, text: str) -> float:
+    """The share of the question's telling words that the text has, going by how they start."""
+    wanted = {word[:_STEM] for word in _words(question) if word not in _STOP_WORDS}
+    return len(wanted & {word[:_STEM] for word in _words(text)}) / len(wanted) if wanted else 0.0
+
+
 def any_of(question: str) -> str:
     """An FTS5 query for passages with any of the question's words; empty if it has none."""
+    return " OR ".join(phrases(question))
+
+
+def phrases(question: str) -> list[str]:
+    """The question's telling words, each quoted for FTS5, and as often as it should count."""
     words = _words(question)
     telling = [word for word in dict.fromkeys(words) if word not in _STOP_WORDS] or words
     identifiers = _identifiers(" ".join(_UNSPACED.split(unicodedata.normalize("NFKC", question))))
     terms = identifiers * _IDENTIFIER_WEIGHT + telling
-    return " OR ".join(f'"{term}"' for term in terms[:_MAX_TERMS])
+    return [f'"{term}"' for term in terms[:_MAX_TERMS]]
 
 
 def all_of(typed: str) -> str:

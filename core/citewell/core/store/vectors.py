@@ -1,6 +1,6 @@
 """Stored vectors, the encoders that made them, and the queue of texts that still need one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +15,7 @@ Role = Literal["current", "next"]
 """Searches use the current encoder's vectors alone, until the next one has a full set."""
 
 _DTYPE = "<f4"
-SEARCHABLE = """SELECT passages.id, vector FROM passages CROSS JOIN vectors
+_SEARCHABLE = """SELECT passages.id, vector FROM passages CROSS JOIN vectors
     ON encoder_id = :encoder AND vectors.text_key = passages.text_key WHERE state = 'active'"""
 
 
@@ -103,15 +103,40 @@ class Vectors:
                 ),
             )
 
+    def count(self, encoder: StoredEncoder) -> int:
+        return int(
+            self._db.value("SELECT count(*) FROM vectors WHERE encoder_id = ?", [encoder.id])
+        )
+
+    def unindexed(self) -> int:
+        """About how many changes have been made since the index was last refreshed."""
+        span = "(SELECT max(revision) FROM changes) - (SELECT min(revision) FROM changes)"
+        return int(self._db.value(f"SELECT {span} FROM encoders") or 0)
+
+    def sample(self, encoder: StoredEncoder, count: int) -> NDArray[np.float32]:
+        """The keys are hashes, so the first by key are a random choice."""
+        first = "SELECT vector FROM vectors WHERE encoder_id = ? ORDER BY text_key LIMIT ?"
+        return to_matrix(self._db.column(first, [encoder.id, count]))
+
+    def searchable(
+        self, encoder: StoredEncoder, ids: Iterable[int] | None = None
+    ) -> Iterator[tuple[NDArray[np.int64], NDArray[np.float32]]]:
+        """Ids and vectors, in batches, of all or these passages: those active and embedded."""
+        among = "" if ids is None else "AND passages.id IN (SELECT value FROM json_each(:ids))"
+        parameters = {"encoder": encoder.id, "ids": as_json(ids or ())}
+        for batch in self._db.batches(f"{_SEARCHABLE} {among}", parameters):
+            found, blobs = zip(*batch, strict=True)
+            yield np.array(found, np.int64), to_matrix(blobs)
+
     def similarities(
         self, encoder: StoredEncoder, query: NDArray[np.float32], ids: Iterable[int]
     ) -> dict[int, float]:
-        """Exact inner products, for those of the passages that are active and have a vector."""
-        found = self._db.rows(
-            f"{SEARCHABLE} AND passages.id IN (SELECT value FROM json_each(:ids))",
-            {"encoder": encoder.id, "ids": as_json(ids)},
-        )
-        return {id_: float(np.frombuffer(blob, _DTYPE) @ query) for id_, blob in found}
+        """Exact inner products, for those of the passages that are searchable."""
+        return {
+            id_: float(vector @ query)
+            for found, matrix in self.searchable(encoder, ids)
+            for id_, vector in zip(found.tolist(), matrix, strict=True)
+        }
 
 
 def to_matrix(blobs: Sequence[bytes]) -> NDArray[np.float32]:

@@ -66,6 +66,12 @@ def spans(text: str, rules: Sequence[Rule]) -> list[Span]:
     return [_trimmed(text, start, end) for start, end in pieces if text[start:end].strip()]
 
 
+def sentences(text: str) -> list[str]:
+    gaps = _UNCAPITALISED_SENTENCE if text.islower() else _SENTENCE
+    cuts = [0, *(gap.end() for gap in gaps.finditer(text)), len(text)]
+    return [sentence for a, b in pairwise(cuts) if (sentence := text[a:b].strip())]
+
+
 def _apply(rule: Rule, text: str, start: int, end: int) -> list[Span]:
     piece = text[start:end]
     if length_in_words(piece) <= rule.longest:

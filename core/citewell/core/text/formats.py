@@ -14,6 +14,7 @@ class Format:
     reader: str  # A module of `citewell.core.text.readers`.
     suffixes: str
     most_bytes: int
+    is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
 
 
 _READABLE = (
@@ -30,7 +31,8 @@ _READABLE = (
     Format("OpenDocument text", "odt", ".odt", FILE_BYTES),
     Format("EPUB book", "epub", ".epub", FILE_BYTES),
     Format("e-mail", "eml", ".eml", TEXT_BYTES),
-    Format("JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES),
+    Format("JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES, is_corpus=True),
+    Format("Parquet corpus", "parquet", ".parquet", STREAMED_BYTES, is_corpus=True),
 )
 _CONVERSIONS = (
     (".doc .dot .wpd .wps", "Open it in Word or LibreOffice and save it as .docx or PDF"),

@@ -2,7 +2,7 @@
 
 MEGABYTE = 2**20
 
-STREAMED_BYTES = 32_768 * MEGABYTE  # JSON Lines, which is read a line at a time.
+STREAMED_BYTES = 32_768 * MEGABYTE  # Corpora, which are read a few passages at a time.
 FILE_BYTES = 2_048 * MEGABYTE  # Formats that are mostly pictures, and are read a part at a time.
 TEXT_BYTES = 256 * MEGABYTE  # Formats that are held in memory whole.
 

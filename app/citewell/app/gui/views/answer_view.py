@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from citewell.app import phrases
-from citewell.app.gui.session import Session
+from citewell.app.gui.asking import Asking
 from citewell.app.gui.views.heat_map import HeatMap
 from citewell.app.gui.views.passage_card import PassageCard
 from citewell.app.gui.views.widgets import Item, card, label, paragraph, row
@@ -13,20 +13,24 @@ from citewell.core.answers import Answer, Citation
 
 
 def answer_view(
-    answer: Answer, session: Session | None = None, actions: Sequence[QWidget] = ()
+    answer: Answer, asking: Asking | None = None, actions: Sequence[QWidget] = ()
 ) -> list[Item]:
-    summary = [paragraph(answer.text or "Not found", "title")]
-    if not answer.found:
-        summary.append(paragraph(phrases.not_found(answer)))
-    if answer.is_guess:
-        summary.append(paragraph("A guess: the passages don't seem to answer this.", "warning"))
-    if others := phrases.alternatives(answer):
-        summary.append(paragraph(others, "quiet"))
-    if waiting := phrases.backlog(answer.backlog):
-        summary.append(paragraph(waiting, "warning"))
+    """With `asking`, the passages can be changed or left out."""
+    summary = _headline(answer)
+    summary += [paragraph(caution, "warning") for caution in phrases.cautions(answer)]
+    if answer.rivals:
+        summary.append(paragraph(phrases.DISAGREEMENT, "warning"))
+        summary += [paragraph(side, "strong") for side in phrases.sides(answer)]
+    notes = phrases.confidence(answer), phrases.alternatives(answer)
+    summary += [paragraph(note, "quiet") for note in notes if note]
     seconds = answer.retrieve_seconds + answer.generate_seconds
-    footer = row(paragraph(f"{answer.decoding.value}  ·  {seconds:.1f} s", "quiet"), *actions)
-    items: list[Item] = [card(*summary, footer)]
+    footer = row(paragraph(f"{seconds:.1f} s", "quiet"), *actions)
+    top = row()
+    top.addWidget(card(*summary, None, footer), stretch=3)
+    if answer.memory is not None:
+        memory = paragraph(answer.memory, "strong"), paragraph(phrases.FROM_MEMORY, "quiet")
+        top.addWidget(card(label("Without documents", "section"), *memory, None), stretch=1)
+    items: list[Item] = [top]
     if answer.tokens:
         heat_map = HeatMap(
             numbered(answer.citations),
@@ -36,17 +40,25 @@ def answer_view(
         heat_map.setAccessibleName("Each token's posterior over the passages")
         items += [label("Which passage each token leaned on", "section"), heat_map]
     title = "What the answer leaned on" if answer.found else "Nearest passages"
-    return items + citations_view(title, answer.citations, session)
+    return items + citations_view(title, answer.citations, asking)
 
 
 def citations_view(
-    title: str, citations: Sequence[Citation], session: Session | None = None
+    title: str, citations: Sequence[Citation], asking: Asking | None = None
 ) -> list[Item]:
     if not citations:
         return []
-    cards = [PassageCard(c.passage, session, c, n) for n, c in enumerate(citations, 1)]
+    session = asking.session if asking else None
+    cards = [PassageCard(c.passage, session, c, n, asking) for n, c in enumerate(citations, 1)]
     return [label(title, "section"), *cards, paragraph(phrases.WEIGHTS, "quiet")]
 
 
 def numbered(citations: Sequence[Citation]) -> list[str]:
     return [f"[{n}] {phrases.labelled_place(c.passage)}" for n, c in enumerate(citations, 1)]
+
+
+def _headline(answer: Answer) -> list[Item]:
+    if not answer.found:
+        return [paragraph("Not found", "title"), paragraph(phrases.not_found(answer))]
+    style = "lead" if answer.sentences or answer.quiz else "title"
+    return [paragraph(line, style) for line in phrases.statements(answer)]

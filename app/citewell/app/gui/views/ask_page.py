@@ -1,9 +1,13 @@
 """The question box, and whatever stands below it."""
 
+import re
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
+from citewell.app import phrases
 from citewell.app.gui.asking import Asking
 from citewell.app.gui.session import Session
 from citewell.app.gui.views import welcome
@@ -24,7 +28,10 @@ from citewell.app.gui.views.widgets import (
 )
 from citewell.core import sample
 from citewell.core.answers import Answer
+from citewell.core.models import catalog
 from citewell.core.records import counted
+
+_WANTS_EXPLAINING = re.compile(r"why\b|how (do|does|did|can|could|should|is|are|to)\b", re.I)
 
 
 class AskPage(QWidget):
@@ -34,16 +41,18 @@ class AskPage(QWidget):
         self.answer: Answer | None = None
         self._passages: Answer | None = None
         self._greeted: tuple[str, int] | None = None
-        self.question = styled(QLineEdit(placeholderText="Ask a question"), "question")
+        self.question = styled(QLineEdit(), "question")
         self.question.setAccessibleName("Question")
         self.question.returnPressed.connect(self._submit)
         self._options = label(style="quiet")
         self._scope = button("", lambda: asking.choose(documents=None), "link")
+        self._left_out = button("", lambda: asking.choose(without=()), "link")
+        self._go = button("", self._submit, "primary")
         self.activity = Activity(session.asking, asking.cancel)
         self.results = scrolled()
-        status = panel(row(self._options, self._scope, None, self.activity))
+        status = panel(row(self._options, self._scope, self._left_out, None, self.activity))
         status.setFixedHeight(self._scope.sizeHint().height())
-        top = row(self.question, button("Ask", self._submit, "primary"))
+        top = row(self.question, self._go)
         self.setLayout(column(top, status, self.results, margin=16, spacing=6))
         session.contents_changed.connect(self._greet)
         asking.options_changed.connect(self._show_options)
@@ -74,7 +83,13 @@ class AskPage(QWidget):
     def _show_options(self) -> None:
         request = self._asking.request
         beams = counted(request.beams, "beam")
-        self._options.setText(f"{request.decoding.value}  ·  k = {request.k}  ·  {beams}")
+        task, model = phrases.TASKS[request.task], Path(catalog.find_generator(request.model).name)
+        parts = task.name, model.name, request.decoding.value, f"k = {request.k}", beams
+        self._options.setText("  ·  ".join(parts))
+        self.question.setPlaceholderText(task.hint)
+        self._go.setText(task.verb)
+        self._left_out.setText(f"{counted(len(request.without), 'passage')} left out  ×")
+        self._left_out.setVisible(bool(request.without))
         self._scope.setText(f"Only {counted(len(request.documents or ()), 'document')}  ×")
         self._scope.setVisible(request.documents is not None)
 
@@ -91,19 +106,25 @@ class AskPage(QWidget):
 
     def _show_unanswered(self, notice: QWidget) -> None:
         citations = self._passages.citations if self._passages else ()
-        self._show([card(notice), *citations_view("Passages found", citations, self._session)])
+        self._show([card(notice), *citations_view("Passages found", citations, self._asking)])
 
     def _show_answer(self, answer: Answer) -> None:
         if not answer.citations and not self._session.contents.documents:
             self._greet()
             return
-        actions = []
-        if answer.citations and not answer.found:
-            actions.append(button("Show best guess", lambda: self._asking.ask_again(True), "link"))
-        if answer.citations:
-            actions.append(button("Compare decodings", self._asking.compare, "link"))
-        self._show(answer_view(answer, self._session, actions) + self._suggestions())
+        self._show(answer_view(answer, self._asking, self._actions(answer)) + self._suggestions())
         self.answer = answer
+
+    def _actions(self, answer: Answer) -> list[QPushButton]:
+        asking, offered = self._asking, {}
+        if not answer.found:
+            offered["Show best guess"] = partial(asking.ask_again, True)
+        if answer.task == "answer" and _WANTS_EXPLAINING.match(answer.question):
+            offered["Explain in full"] = partial(asking.choose, task="explain")
+        if answer.memory is None:
+            offered["Without documents"] = partial(asking.choose, from_memory=True)
+        offered["Compare decodings"] = partial(asking.compare)
+        return [button(text, run, "link") for text, run in offered.items() if answer.citations]
 
     def _suggestions(self) -> list[Item]:
         is_sample = self._session.name == sample.NAME and self._session.contents.documents

@@ -11,6 +11,7 @@ from citewell.app.gui.importing import Importing
 from citewell.app.gui.plain_text import caption
 from citewell.app.gui.session import Session
 from citewell.app.gui.views.menu_items import command
+from citewell.app.gui.views.model_picker import ModelPicker
 from citewell.app.gui.views.prompts import ask_paths, ask_text, confirm
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.models import catalog
@@ -97,13 +98,9 @@ class LibraryMenu(QMenu):
     def _choose_encoder(self) -> None:
         kb = self._session.kb
         stored = (kb.vectors.encoder("next") or kb.vectors.encoder()) if kb else None
-        ask_text(
-            self._window,
-            "Encoder (a preset, a Hugging Face name or a folder):",
-            self._importing.estimate_encoder,
-            value=stored.name if stored else catalog.find_encoder().name,
-            choices=[spec.name for spec in catalog.encoders()],
-        )
+        current = stored.name if stored else catalog.find_encoder().name
+        estimate = self._importing.estimate_encoder
+        ModelPicker(self._window, "Encoder", catalog.encoders(), current, estimate)
 
     def _confirm_encoder(self, name: str, estimate: Estimate) -> None:
         change = partial(self._importing.change_encoder, name)

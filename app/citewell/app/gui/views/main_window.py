@@ -25,6 +25,7 @@ from citewell.app.gui.views.passage_editor import PassageEditor
 from citewell.app.gui.views.prompts import ask_paths, tell
 from citewell.app.gui.views.side_by_side import CompareDialog, ContrastDialog
 from citewell.app.gui.views.sidebar import Sidebar
+from citewell.app.gui.views.task_menu import TaskMenu
 from citewell.app.gui.views.widgets import button
 from citewell.core import settings
 from citewell.core.records import Document, FileReport
@@ -100,6 +101,7 @@ class MainWindow(QMainWindow):
         self._undo_action = command(edit, "&Undo", self._undo, "Ctrl+Z")
         edit.addAction(self.sidebar.remove)
         bar.addMenu(LibraryMenu(self, session, self.asking, importing))
+        bar.addMenu(TaskMenu(self, self.asking))
         bar.addMenu(DecodingMenu(self, self.asking))
         view = bar.addMenu("&View")
         command(view, "&Ask", lambda: self._go_to(self.ask_page, self.ask_page.question), "Ctrl+L")

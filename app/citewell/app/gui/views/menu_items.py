@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from citewell.app.gui.asking import Asking
 from citewell.app.gui.plain_text import caption
 
 Value = TypeVar("Value")
@@ -39,3 +40,15 @@ def choice(
     menu.aboutToShow.connect(tick)
     tick()
     return group.actions()
+
+
+def request_choice(
+    menu: QMenu, asking: Asking, field: str, options: Mapping[str, Any]
+) -> list[QAction]:
+    """A choice of one field of the request."""
+    return choice(
+        menu,
+        options,
+        lambda: getattr(asking.request, field),
+        lambda value: asking.choose(**{field: value}),
+    )

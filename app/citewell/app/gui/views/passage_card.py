@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from citewell.app import phrases
+from citewell.app.gui.asking import Asking
 from citewell.app.gui.plain_text import marked
 from citewell.app.gui.session import Session
 from citewell.app.gui.views.passage_editor import PassageEditor
@@ -18,7 +19,7 @@ _CONFLICT = "The file changed here after your edit. Its new text is a separate p
 
 
 class PassageCard(QFrame):
-    """Give it a session to make it editable, and a citation to show weights and the answer."""
+    """A session makes it editable, a citation adds weights, and `asking` lets it be left out."""
 
     def __init__(
         self,
@@ -26,12 +27,15 @@ class PassageCard(QFrame):
         session: Session | None,
         citation: Citation | None = None,
         number: int | None = None,
+        asking: Asking | None = None,
     ) -> None:
         super().__init__()
         self.setObjectName("card")
         self.passage, self._session = passage, session
         place = phrases.place(passage)
         header = row(paragraph(f"[{number}]  {place}" if number else place, "strong"), spacing=4)
+        if asking:
+            header.insertWidget(0, _tick(passage, asking))
         for item in [*(label(word, "badge") for word in phrases.labels(passage)), *self._actions()]:
             header.addWidget(item, alignment=Qt.AlignmentFlag.AlignVCenter)
         self.body = paragraph()
@@ -47,7 +51,7 @@ class PassageCard(QFrame):
             about = f"Read as being about {citation.inherited}, named at this document's start."
             items.append(paragraph(about, "quiet"))
         if citation:
-            items.append(_weights(citation))
+            items.append(_weights(citation, asking))
         elif passage.edited:
             items.append(paragraph(f"Original: {passage.source.text}", "quiet"))
         self.setLayout(column(*items, margin=12, spacing=5))
@@ -76,14 +80,33 @@ class PassageCard(QFrame):
         return [edit, *restore, action("Mute", Edits.mute, "muted"), delete]
 
 
-def _weights(citation: Citation) -> QHBoxLayout:
+def _tick(passage: Passage, asking: Asking) -> QCheckBox:
+    box = QCheckBox()
+    box.setChecked(True)
+    box.setAccessibleName("Use this passage")
+    box.setToolTip("Untick to answer again without this passage")
+    box.toggled.connect(lambda: asking.leave_out(passage.id))
+    return box
+
+
+def _weights(citation: Citation, asking: Asking | None) -> QHBoxLayout:
     items: list[Item] = []
     for name, weight in (("posterior", citation.posterior), ("prior", citation.prior)):
         bar = styled(QProgressBar(textVisible=False, maximum=1000), name)
         bar.setValue(round(1000 * (weight or 0)))
         bar.setAccessibleName(name)
         bar.setToolTip(phrases.WEIGHTS)
-        value = label("–" if weight is None else phrases.percent(weight))
-        value.setFixedWidth(value.fontMetrics().horizontalAdvance("100%") + 16)
+        value: QWidget = label("–" if weight is None else phrases.percent(weight))
+        if weight is None and not citation.read:
+            value = _unread(asking)
+        value.setFixedWidth(value.fontMetrics().horizontalAdvance(phrases.UNREAD) + 20)
         items += [label(name.title(), "quiet"), bar, value]
     return row(*items)
+
+
+def _unread(asking: Asking | None) -> QWidget:
+    if asking is None:
+        return label(phrases.UNREAD)
+    link = button(phrases.UNREAD, asking.read_all, "link")
+    link.setToolTip("Not read, since it couldn't change the answer. Click to read it.")
+    return link

@@ -54,16 +54,12 @@ def ask_text(
     then: Callable[[str], object],
     *,
     value: str = "",
-    choices: Sequence[str] = (),
     secret: bool = False,
 ) -> None:
     """`prompt` must be our own words: this dialog renders markup."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Citewell")
     dialog.setLabelText(prompt)
-    if choices:
-        dialog.setComboBoxEditable(True)
-        dialog.setComboBoxItems(list(choices))
     if secret:
         dialog.setTextEchoMode(QLineEdit.EchoMode.Password)
     dialog.setTextValue(value)

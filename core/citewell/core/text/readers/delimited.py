@@ -1,55 +1,12 @@
-"""CSV and TSV, whichever separator the spreadsheet that saved them used."""
+"""CSV and TSV."""
 
-import csv
-import io
-import re
-from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import islice
 
+from citewell.core.text import separated
 from citewell.core.text.charset import decode
-from citewell.core.text.limits import TEXT_BYTES
 from citewell.core.text.parts import Block, Source
 from citewell.core.text.tables import sheet_blocks
 
-# In order of preference: a comma is the likeliest to be part of a value.
-_SEPARATORS = "\t;,|"
-_EXCEL_HINT = re.compile(r"\"?sep=(.)\"?\n", re.IGNORECASE)
-_SAMPLED_ROWS = 100
-
 
 def read(source: Source) -> Iterator[Block]:
-    text = decode(source.read_bytes())
-    csv.field_size_limit(TEXT_BYTES)
-    if hint := _EXCEL_HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
-    else:
-        separator = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    return sheet_blocks(_rows(text, separator, quoted=_quotes_close(text, separator)))
-
-
-def _rows(
-    text: str, separator: str, *, quoted: bool = True, strict: bool = False
-) -> Iterator[list[str]]:
-    return csv.reader(
-        io.StringIO(text),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=strict,
-    )
-
-
-def _quotes_close(text: str, separator: str) -> bool:
-    """In a file that doesn't use quoting, one stray quote would swallow every row after it."""
-    try:
-        deque(_rows(text, separator, strict=True), maxlen=0)
-    except csv.Error:
-        return f'"{separator}' in text or '"\n' in text
-    return True
-
-
-def _regularity(text: str, separator: str) -> int:
-    """How many rows agree on a number of columns. csv.Sniffer gives up on a title or a gap."""
-    rows = islice(filter(None, _rows(text[:200_000], separator)), _SAMPLED_ROWS)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    return sheet_blocks(separated.rows(decode(source.read_bytes())))

@@ -1,0 +1,1 @@
+"""Scoring a set of questions: retrieval, reading and declining, each on its own."""

@@ -1,0 +1,129 @@
+"""A question set's scores. Each is a fraction from 0 to 1, or None where it doesn't apply."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, get_args
+
+from rouge_score.rouge_scorer import RougeScorer
+from sacrebleu.metrics.bleu import BLEU
+from torchmetrics.functional.text import squad
+
+from citewell.core import words
+from citewell.core.answers import NOT_ENOUGH
+from citewell.core.evaluation import calibration
+from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label
+
+_ROUGE = RougeScorer(["rougeL"])
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Answers are scored on the questions that have one, and "not found" scores 0 there."""
+
+    questions: int
+    exact_match: float | None
+    f1: float | None
+    recall: dict[str, float | None]
+    citation_accuracy: float | None
+    answered: float | None
+    false_answers: float | None
+    seconds_per_question: float
+    rouge_l: float | None
+    bleu_1: float | None
+    distinct_trigrams: float | None
+    accuracy: float | None
+    round_trip: float | None
+    calibration_error: float | None
+    failures: dict[Failure, int]
+
+
+def exact_match(given: str, answers: Iterable[str]) -> float:
+    return _squad(given, answers, "exact_match")
+
+
+def f1(given: str, answers: Iterable[str]) -> float:
+    return _squad(given, answers, "f1")
+
+
+def rouge_l(given: str, answers: Iterable[str]) -> float:
+    return float(_ROUGE.score_multi(list(answers), given)["rougeL"].fmeasure)
+
+
+def cites_gold(outcome: Outcome) -> bool:
+    """Of the best guess, declined or not."""
+    first = outcome.answer.citations[:1]
+    return any(each.passage.source.source_id in outcome.labelled.gold for each in first)
+
+
+def judged(outcomes: Sequence[Outcome]) -> calibration.Judged:
+    confidences = ((each.answer.confidence, each) for each in outcomes)
+    return [(value, each.is_guess_right) for value, each in confidences if value is not None]
+
+
+def score(outcomes: Sequence[Outcome]) -> Scores:
+    task = outcomes[0].answer.task
+    answerable = [each for each in outcomes if each.labelled.answers]
+    sourced = [each for each in outcomes if each.labelled.gold]
+    pairs = [(each.given, each.labelled.answers) for each in answerable]
+    if task == "check":
+        pairs = [(given, tuple(map(as_label, answers))) for given, answers in pairs]
+    long = pairs if task in ("explain", "question") else []
+    failures, confident = Counter(each.failure for each in outcomes), judged(outcomes)
+    return Scores(
+        questions=len(outcomes),
+        exact_match=_mean(exact_match(*pair) for pair in pairs),
+        f1=_mean(f1(*pair) for pair in pairs),
+        recall={
+            str(depth): _mean((each.gold_rank or depth + 1) <= depth for each in sourced)
+            for depth in RECALL_DEPTHS
+        },
+        citation_accuracy=_mean(map(cites_gold, sourced)),
+        answered=_mean(not each.is_declined for each in answerable),
+        false_answers=_mean(
+            not each.is_declined and each.given != NOT_ENOUGH
+            for each in outcomes
+            if not each.labelled.answers
+        ),
+        seconds_per_question=fmean(
+            each.answer.retrieve_seconds + each.answer.generate_seconds for each in outcomes
+        ),
+        rouge_l=_mean(rouge_l(*pair) for pair in long),
+        bleu_1=_bleu_1(long),
+        distinct_trigrams=_distinct_trigrams(given for given, _ in long),
+        accuracy=_mean(each.is_guess_right for each in answerable if task == "check"),
+        round_trip=_mean(trip for o in outcomes if not o.is_declined for trip in o.round_trips),
+        calibration_error=calibration.expected_error(confident) if confident else None,
+        failures={kind: failures[kind] for kind in get_args(Failure)},
+    )
+
+
+def _squad(given: str, answers: Iterable[str], metric: str) -> float:
+    target: Any = {"id": "0", "answers": {"text": list(answers)}}
+    scores = squad({"id": "0", "prediction_text": given}, target)
+    return scores[metric].item() / 100 if given else 0.0
+
+
+def _bleu_1(pairs: Sequence[tuple[str, Sequence[str]]]) -> float | None:
+    if not pairs:
+        return None
+    # sacreBLEU wants a column for each reference, with None where a question has fewer.
+    most = max(len(answers) for _, answers in pairs)
+    columns = [[next(iter(answers[n:]), None) for _, answers in pairs] for n in range(most)]
+    bleu = BLEU(max_ngram_order=1, lowercase=True, force=True)
+    return min(1.0, bleu.corpus_score([given for given, _ in pairs], columns).score / 100)  # type: ignore[arg-type]
+
+
+def _distinct_trigrams(texts: Iterable[str]) -> float | None:
+    trigrams = [
+        trigram
+        for each in map(words.normalised, texts)
+        for trigram in zip(each, each[1:], each[2:], strict=False)
+    ]
+    return len(set(trigrams)) / len(trigrams) if trigrams else None
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return fmean(listed) if listed else None

@@ -1,0 +1,62 @@
+"""Loading a transformers checkpoint from a folder."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import transformers
+
+from citewell.core.errors import ModelError
+from citewell.core.models.tokenizer import PlainTokenizer
+
+_MESSAGE = "@message@"
+
+
+def load(auto_class: Any, folder: Path, role: str, device: str = "cpu") -> tuple[Any, Any]:
+    """The model, in float32 for inference, and its tokenizer. Runs no code from the folder."""
+    transformers.logging.set_verbosity(logging.ERROR)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    options = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        model = auto_class.from_pretrained(folder, dtype="float32", weights_only=True, **options)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
+    except Exception as error:  # Loaders raise whatever their parsers do.
+        cause = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The model in {folder} can't be loaded as {role} ({cause}). Choose one from "
+            "'citewell models list', or delete that folder if its download was damaged."
+        ) from error
+    return model.eval().requires_grad_(False).to(device), tokenizer
+
+
+def plain(tokenizer: Any) -> PlainTokenizer:
+    """Frames a text as the tokenizer itself would."""
+    framed, bare = tokenizer.encode("a"), tokenizer.encode("a", add_special_tokens=False)
+    opening = framed.index(bare[0])
+    return _framing(tokenizer, framed[:opening], framed[opening + len(bare) :])
+
+
+def chatting(tokenizer: Any) -> PlainTokenizer:
+    """Frames a text as a user's message. People's text never passes through the template."""
+    chat = tokenizer.apply_chat_template(
+        [{"role": "user", "content": _MESSAGE}],
+        tokenize=False,
+        add_generation_prompt=True,
+        enable_thinking=False,
+    )
+    opening, _, closing = chat.partition(_MESSAGE)
+    parts = (tokenizer.encode(part, add_special_tokens=False) for part in (opening, closing))
+    return _framing(tokenizer, *parts)
+
+
+def _framing(tokenizer: Any, opening: list[int], closing: list[int]) -> PlainTokenizer:
+    added = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
+    special = (added | set(tokenizer.all_special_ids)) - {tokenizer.unk_token_id}
+    return PlainTokenizer(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
+
+
+def positions(model: Any, tokenizer: Any) -> int:
+    """The most tokens that an encoder takes at once."""
+    return int(
+        min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512))
+    )

@@ -1,0 +1,52 @@
+"""A generator, whatever runs it: from text to prompts' tokens, and from tokens back to text."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from citewell.core.errors import RequestError
+from citewell.core.models.catalog import GeneratorSpec
+from citewell.core.models.protocols import Prompt, Reading, Tokens, Windows
+from citewell.core.models.tokenizer import PlainTokenizer
+from citewell.core.progress import Progress
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TextGenerator:
+    spec: GeneratorSpec
+    tokenizer: PlainTokenizer
+    reader: Callable[[Sequence[Windows], Progress], Reading]
+    end_token: int
+    positions: int | None  # The longest prompt that the architecture allows, if it has a limit.
+    style: str
+    is_lazy: bool
+
+    def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading:
+        limit = min(self.spec.max_input_tokens, self.positions or self.spec.max_input_tokens)
+        if not self.text(self.tokens("a\nb")).count("\n"):
+            passages = [_on_one_line(passage) for passage in passages]
+        try:
+            prompts = [
+                self.tokenizer.windows(prompt.before, passage, prompt.after, limit)
+                for passage in passages
+            ]
+        except ValueError:
+            raise RequestError(
+                f"The question is too long for {self.spec.name} to read beside a passage. "
+                "Shorten it."
+            ) from None
+        return self.reader(prompts, progress)
+
+    def tokens(self, text: str) -> Tokens:
+        return tuple(self.tokenizer.encode(text))
+
+    def text(self, tokens: Tokens) -> str:
+        return self.tokenizer.decode(tokens)
+
+    def can_spell(self, character: str) -> bool:
+        return bool(self.text(self.tokens(character)).strip())
+
+
+def _on_one_line(passage: str) -> str:
+    """With no token for a line break, rows and headings would run into the next line."""
+    return re.sub(r"(?<=[\w)%])\n+(?![a-z])", ". ", passage)

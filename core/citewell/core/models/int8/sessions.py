@@ -1,0 +1,31 @@
+"""Opening a graph in ONNX Runtime."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+
+def cores() -> int:
+    """Physical cores that this program may use. OMP_NUM_THREADS overrides it, as for torch."""
+    chosen = os.environ.get("OMP_NUM_THREADS", "")
+    if chosen.isdecimal() and int(chosen):
+        return int(chosen)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(filter(None, (psutil.cpu_count(logical=False), allowed)), default=1)
+
+
+def open_session(path: Path, threads: int) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, from the import onwards.
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    # The graphs are written as they should run, and some of the runtime's fusions are slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # It would be planned anew for nearly every shape.
+    # Otherwise its idle threads spin, and take the cores from the next graph's.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,52 @@
+"""Tokenising people's text as text: a `</s>` or `[SEP]` in it never acts as a control token."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from tokenizers import Tokenizer
+
+
+class PlainTokenizer:
+    """`opening` and `closing` are the only control tokens that a model's input ever holds."""
+
+    def __init__(
+        self, backend: str, special: Iterable[int], opening: Sequence[int], closing: Sequence[int]
+    ) -> None:
+        self._backend = Tokenizer.from_str(backend)
+        self._backend.no_padding()
+        self._backend.no_truncation()
+        self._backend.encode_special_tokens = True
+        self._special = frozenset(special)
+        self._opening, self._closing = list(opening), list(closing)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(*json.loads(text))
+
+    def to_json(self) -> str:
+        parts = self._backend.to_str(), sorted(self._special), self._opening, self._closing
+        return json.dumps(parts)
+
+    def encode(self, text: str) -> list[int]:
+        tokens = self._backend.encode(text, add_special_tokens=False).ids
+        # SentencePiece has the control tokens among its pieces, so splitting isn't enough.
+        return [token for token in tokens if token not in self._special]
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        return str(self._backend.decode(list(tokens), skip_special_tokens=True))
+
+    def windows(self, before: str, text: str, after: str, limit: int) -> list[list[int]]:
+        """Model inputs of at most `limit` tokens that hold all of `text` between them.
+
+        Each has `before` and `after` around its share. They overlap, so that a short span
+        is whole in at least one. Raises ValueError if the frame leaves too little room.
+        """
+        head = self._opening + self.encode(before)
+        tail = self.encode(after) + self._closing
+        room = limit - len(head) - len(tail)
+        if room < limit // 4:
+            raise ValueError("no room for the text")
+        body, overlap = self.encode(text), room // 8
+        starts = range(0, max(len(body) - overlap, 1), room - overlap)
+        return [head + body[start : start + room] + tail for start in starts]

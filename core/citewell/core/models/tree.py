@@ -1,0 +1,182 @@
+"""Decoding and scoring with one flat cache, in which each token sees only its own ancestors.
+
+Partial answers form a tree, so a shared start is computed once, nothing is padded, and
+reordering beams copies nothing. A passage is encoded when it is first needed.
+"""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from citewell.core.models.protocols import Tokens, Windows
+from citewell.core.progress import Progress
+
+_GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
+_SCORED_TOKENS = 128
+_REMEMBERED_BYTES = 256_000_000
+Integers = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Memory:
+    """An encoded prompt."""
+
+    tensors: Sequence[Any]  # Keys and values by turns, for each layer: [1, heads, tokens, width].
+    root: int  # The token that is fed to get an answer's first.
+    position: int = 0  # Where the root stands.
+
+
+@dataclass(frozen=True)
+class Feed:
+    """New tokens. Nodes are the tokens fed before, and then these."""
+
+    tokens: Integers  # [new]
+    depths: Integers  # [nodes]
+    sees_node: NDArray[np.bool_]  # [new, nodes]
+    sees_prompt: NDArray[np.bool_]  # [new, the memories' tokens]
+    positions: Integers  # [new]
+
+
+class Cache(Protocol):
+    def feed(self, feed: Feed) -> Tensor:
+        """log p of what follows each new token: [new, vocabulary]."""
+
+    def keep(self, nodes: Integers) -> None:
+        """Forget every other node."""
+
+
+class Network(Protocol):
+    def encode(self, windows: Windows, progress: Progress) -> Memory: ...
+
+    def cache(self, memories: Sequence[Memory]) -> Cache:
+        """With no nodes yet."""
+
+
+class TreeReader:
+    """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self._latest: OrderedDict[tuple[Tokens, ...], Memory] = OrderedDict()
+
+    def __call__(self, prompts: Sequence[Windows], progress: Progress) -> "TreeReading":
+        return TreeReading(self, prompts)
+
+    def memory(self, windows: Windows, progress: Progress) -> Memory:
+        key, latest = tuple(map(tuple, windows)), self._latest
+        memory = latest.pop(key) if key in latest else self.network.encode(windows, progress)
+        latest[key] = memory
+        while sum(t.nbytes for each in latest.values() for t in each.tensors) > _REMEMBERED_BYTES:
+            latest.popitem(last=False)
+        return memory
+
+    def forget(self) -> None:
+        self._latest.clear()
+
+
+class TreeReading:
+    def __init__(self, reader: TreeReader, prompts: Sequence[Windows]) -> None:
+        self._reader, self._prompts = reader, prompts
+        self._memories: dict[int, Memory] = {}
+
+    def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
+        groups = (passages[start : start + _GROUP] for start in range(0, len(passages), _GROUP))
+        return TreeDecoder([self._tree(group, progress) for group in groups])
+
+    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Tensor]:
+        scores: dict[Tokens, Tensor] = {}
+        waiting = sorted(set(answers))  # So that answers with the same start share a pass.
+        while waiting:
+            progress.check()
+            nodes: dict[Tokens, int] = {}  # By what has been written when the node is fed.
+            batch = []
+            while waiting and len(nodes) < _SCORED_TOKENS:
+                batch.append(answer := waiting.pop())
+                for length in range(len(answer)):
+                    nodes.setdefault(answer[:length], len(nodes))
+            tree = self._tree([passage], progress)
+            parents = [nodes[start[:-1]] if start else -1 for start in nodes]
+            tokens = [start[-1] if start else tree.roots[0] for start in nodes]
+            log_probs = tree.grow(parents, tokens, [0] * len(nodes))
+            for answer in batch:
+                path = [nodes[answer[:length]] for length in range(len(answer))]
+                scores[answer] = log_probs[path, list(answer)]
+        return [scores[answer] for answer in answers]
+
+    def _tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
+        for passage in passages:
+            if passage not in self._memories:
+                progress.report("Reading passages", passage, len(self._prompts))
+                self._memories[passage] = self._reader.memory(self._prompts[passage], progress)
+        return Tree(self._reader.network, [self._memories[passage] for passage in passages])
+
+
+class Tree:
+    """The nodes in one cache. Each belongs to one of the memories, its owner."""
+
+    def __init__(self, network: Network, memories: Sequence[Memory]) -> None:
+        self.roots = [memory.root for memory in memories]
+        self._cache = network.cache(memories)
+        lengths = [memory.tensors[0].shape[2] for memory in memories]
+        self._prompt_owners = np.repeat(np.arange(len(memories)), lengths)
+        self._starts = np.array([memory.position for memory in memories])
+        self.paths: list[list[int]] = []  # Each node's ancestors, and then itself.
+
+    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Tensor:
+        """Feed tokens, each below an earlier node or, with the parent -1, as a root."""
+        first = len(self.paths)
+        for node, parent in enumerate(parents, first):
+            self.paths.append([*(self.paths[parent] if parent >= 0 else ()), node])
+        sees = np.zeros((len(parents), len(self.paths)), bool)
+        for row, path in enumerate(self.paths[first:]):
+            sees[row, path] = True
+        depths, owned = np.array([len(path) - 1 for path in self.paths]), np.array(owners)
+        own_prompt = owned[:, None] == self._prompt_owners
+        positions = self._starts[owned] + depths[first:]
+        return self._cache.feed(Feed(np.array(tokens), depths, sees, own_prompt, positions))
+
+    def prune(self, leaves: Sequence[int]) -> list[int]:
+        """Drop dead branches once they are most of the cache. Returns the leaves' new numbers."""
+        live = sorted({node for leaf in leaves for node in self.paths[leaf]})
+        if 2 * len(live) > len(self.paths):
+            return list(leaves)
+        numbers = {node: number for number, node in enumerate(live)}
+        self._cache.keep(np.array(live))
+        self.paths = [[numbers[each] for each in self.paths[node]] for node in live]
+        return [numbers[leaf] for leaf in leaves]
+
+
+@dataclass(frozen=True)
+class _Row:
+    tree: Tree
+    owner: int
+    node: int
+
+
+class TreeDecoder:
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        self._rows = [_Row(tree, owner, -1) for tree in trees for owner in range(len(tree.roots))]
+        self.extend(range(len(self._rows)), [root for tree in trees for root in tree.roots])
+
+    def step(self) -> Tensor:
+        return self._log_probs
+
+    def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
+        self._rows = rows = [self._rows[parent] for parent in parents]
+        order, parts = [], []
+        for tree in dict.fromkeys(row.tree for row in rows):
+            mine = [number for number, row in enumerate(rows) if row.tree is tree]
+            leaves = [rows[number].node for number in mine]
+            leaves = tree.prune(leaves) if tree.paths else leaves
+            owners, first = [rows[number].owner for number in mine], len(tree.paths)
+            parts.append(tree.grow(leaves, [tokens[number] for number in mine], owners))
+            for node, (number, owner) in enumerate(zip(mine, owners, strict=True), first):
+                rows[number] = _Row(tree, owner, node)
+            order += mine
+        self._log_probs = parts[0] if len(parts) == 1 else torch.cat(parts)[np.argsort(order)]

@@ -1,0 +1,82 @@
+import pytest
+from PySide6.QtWidgets import QCheckBox
+
+from citewell.app.gui.asking import Asking
+from citewell.app.gui.views.passage_card import PassageCard
+from citewell.core.progress import SILENT
+from citewell.core.rag import confidence
+from citewell.core.rag.confidence import Fit
+
+
+@pytest.fixture
+def gates(user):
+    user.add("a.txt", "The gate is red.")
+    user.add("b.txt", "The gate is green.")
+    user.choose("Decoding", "Retrieval", "Keyword")
+
+
+def test_disagreeing_sources_are_shown_and_unticking_one_answers_again(user, gates):
+    assert user.ask("The gate?").text == "red"
+    assert (user.sees("The sources disagree"), user.sees("green  [2] b.txt")) == (True, True)
+    user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
+    assert (user.answer().text, user.sees("The sources disagree")) == ("green", False)
+    user.click("1 passage left out  ×")
+    assert user.answer().text == "red"
+
+
+def test_a_new_question_brings_back_what_was_unticked(user, gates):
+    user.ask("The gate?")
+    user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
+    assert user.ask("What about the gate?").text == "red"
+
+
+def test_the_answer_from_memory_is_one_click_away(user, gates):
+    user.ask("The gate?")
+    user.click("Without documents")
+    assert (user.answer().text, user.sees("perhaps")) == ("red", True)
+
+
+def test_a_why_question_is_offered_an_explanation(user, gates):
+    user.ask("Why the gate?")
+    user.click("Explain in full")
+    assert user.sees("The gate is red. [1]")
+    assert user.sees("Cats like fish. [unsupported]")
+
+
+def test_the_task_menu_checks_a_claim_and_writes_a_quiz(user):
+    user.add("a.txt", "The gate is red.")
+    user.choose("Task", "Check a Claim")
+    assert user.ask("The gate is blue.").text == "refuted"
+    user.choose("Task", "Write Quiz")
+    user.ask("red")
+    assert user.sees("What about the gate? [1]")
+
+
+def test_a_click_reads_a_passage_that_was_skipped(user, engine):
+    engine.loader.generator(None, SILENT).is_lazy = True
+    user.add("a.txt", "The gate is dark red.")
+    user.add("b.txt", "Rent comes monthly.")
+    assert not user.ask("The dark red gate?").citations[1].read
+    user.click("under 1%")
+    assert user.answer().citations[1].posterior < 0.01
+
+
+def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, monkeypatch):
+    fit = Fit("flan-t5-base", None, 0.85, {}, {"balanced": 0.5, "strict": 0.9})
+    monkeypatch.setattr(confidence, "_fits", lambda: [fit])
+    user.ask("The gate?")
+    assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
+    user.choose("Task", "Strictness", "Strict")
+    assert user.sees("Not found")
+    assert Asking(user.session).request.strictness == "strict"
+
+
+def test_the_model_picker_shows_size_licence_and_speed_and_is_remembered(user, gates, engine):
+    user.ask("The gate?")
+    user.choose("Decoding", "Model")
+    table = user.dialog().table
+    assert table.model().cells(2)[:4] == ("flan-t5-small", "311 MB", "Apache-2.0", "fastest")
+    assert table.model().cells(4)[-1].endswith("(untested)")
+    table.selectRow(2)
+    user.click("OK", user.dialog())
+    assert engine.loader.loaded[-1] == Asking(user.session).request.model == "flan-t5-small"

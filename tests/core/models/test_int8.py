@@ -1,0 +1,94 @@
+"""The 8-bit graphs against float32, and the cache that holds them."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import constants
+
+from citewell.core.errors import CancelledError, ModelError
+from citewell.core.models.int8 import conversion, graph
+from citewell.core.models.loader import Loader
+from citewell.core.models.protocols import Prompt
+from citewell.core.progress import SILENT
+from tests.fakes.progress import CancelsAt
+from tests.fakes.tiny_models import END, saved, tiny_bert, tiny_t5
+
+
+def scores(folder, precision="int8", progress=SILENT):
+    passage = "a b c d e f g " * 25  # Longer than T5's position biases reach.
+    reading = Loader(precision).generator(folder, progress).read(Prompt("", "g"), [passage], SILENT)
+    return reading.score([(4, 5, 9, 3, END)], 0, SILENT)[0]
+
+
+@pytest.fixture
+def t5(tmp_path):
+    return saved(tiny_t5(0, 10), tmp_path / "t5")
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"feed_forward_proj": "gated-gelu", "tie_word_embeddings": False}]
+)
+def test_a_t5_in_int8_is_close_to_float32(tmp_path, options):
+    model = tiny_t5(0, 10, **options)
+    for parameter in model.parameters():
+        parameter *= 0.7  # Any livelier, and a rounding sends a 16-wide model somewhere else.
+    folder = saved(model, tmp_path)
+    assert torch.allclose(scores(folder), scores(folder, "float32"), atol=0.1)
+
+
+def test_a_bert_in_int8_is_close_to_float32_and_has_its_fingerprint(tmp_path):
+    folder = saved(tiny_bert(10), tmp_path)
+    tuned, plain = (Loader(each).encoder(folder, SILENT) for each in ("int8", "float32"))
+    assert tuned.encode_query("a b g") @ plain.encode_query("a b g") > 0.999
+    assert tuned.fingerprint == plain.fingerprint
+
+
+def test_no_two_neighbouring_weights_can_overflow_a_16_bit_sum():
+    weights, _ = graph._quantised(np.random.default_rng(0).uniform(-1, 1, (50, 64)))
+    assert np.abs(weights[::2].astype(int) + weights[1::2]).max() * 255 < 2**15
+
+
+def test_a_model_is_converted_once_and_again_if_it_changes(t5):
+    first = scores(t5)
+    assert torch.equal(scores(t5, progress=CancelsAt("Preparing")), first)
+    saved(tiny_t5(1, 10), t5)
+    assert not torch.allclose(scores(t5), first, atol=0.01)
+
+
+@pytest.mark.parametrize("name", ["weights", "decoder.onnx", "tokenizer.json", "manifest.json"])
+def test_a_damaged_conversion_is_made_again(t5, name):
+    first = scores(t5)
+    (path,) = conversion.root().glob(f"*/{name}")
+    path.write_bytes(b"\xff" + path.read_bytes()[1:])
+    assert torch.equal(scores(t5), first)
+
+
+def test_a_cancelled_conversion_leaves_nothing_half_made(t5):
+    with pytest.raises(CancelledError):
+        scores(t5, progress=CancelsAt("Preparing"))
+    assert list(conversion.root().glob("*/*")) == []
+
+
+def test_a_cache_that_cannot_be_written_names_the_ways_out(t5, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path / "file"))
+    with pytest.raises(ModelError, match=r"HF_ASSETS_CACHE.*--precision float32"):
+        scores(t5)
+
+
+def test_a_converted_encoder_needs_neither_torch_nor_transformers_and_reports_nothing(tmp_path):
+    folder = saved(tiny_bert(10), tmp_path)
+    Loader("int8").encoder(folder, SILENT)
+    program = (
+        "import os, sys; from citewell.core.models.loader import Loader;"
+        "from citewell.core.progress import SILENT; Loader('int8').encoder(sys.argv[1], SILENT);"
+        "print({'torch', 'transformers'} & set(sys.modules), os.environ['ORT_DISABLE_TELEMETRY'])"
+    )
+    variables = {**os.environ, "HF_ASSETS_CACHE": constants.HF_ASSETS_CACHE}
+    variables.pop("ORT_DISABLE_TELEMETRY")
+    printed = subprocess.check_output([sys.executable, "-c", program, folder], env=variables)
+    assert printed.split() == [b"set()", b"1"]
