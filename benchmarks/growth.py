@@ -14,10 +14,8 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 from reportlab.pdfgen.canvas import Canvas
 
@@ -28,6 +26,7 @@ from citewell.core.records import Chunk
 from citewell.core.store.files import Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
+from window import wait_for
 
 chance = random.Random(0)
 WORDS = ["".join(chance.choices("abcdefghiklmnoprstu", k=6)) for _ in range(20_000)]
@@ -96,22 +95,6 @@ def browsing(scratch: Path, passages: int) -> None:
         f"{passages:,} passages: listed in {listed:.2f} s (longest stall {1e3 * stall:.0f} ms), "
         f"a jump takes {1e3 * statistics.median(jumps):.0f} ms, a search {searched:.2f} s"
     )
-
-
-def wait_for(condition: Callable[[], bool]) -> tuple[float, float]:
-    """The seconds until it holds, and the longest that the GUI thread was kept from its timer."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=5), [time.perf_counter()]
-
-    def tick() -> None:
-        ticks.append(time.perf_counter())
-        if condition():
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    return ticks[-1] - ticks[0], max(later - earlier for earlier, later in pairwise(ticks))
 
 
 def main() -> None:

@@ -1,0 +1,90 @@
+"""What the benchmarks share: the data sets as knowledge bases, and work that resumes.
+
+A set is a folder with passages.jsonl, and questions.jsonl or train.jsonl.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from citewell.core.answers import Precision
+from citewell.core.engine import Engine
+from citewell.core.ingest import batch
+from citewell.core.ingest.embedding import embed_pending
+from citewell.core.models.int8.sessions import cores
+from citewell.core.models.loader import Loader
+from citewell.core.question_files import Labelled, read_labelled
+from citewell.core.store.knowledge_base import KnowledgeBase
+
+ROOT = Path(__file__).parent.parent
+WORK = ROOT / "build" / "benchmarks"
+Row = dict[str, Any]
+
+
+@cache
+def engine(precision: Precision = "auto") -> Engine:
+    return Engine(Loader(precision))
+
+
+@dataclass(frozen=True)
+class Sets:
+    data: Path
+    work: Path  # Embedded corpora and results so far. Delete it to measure afresh.
+
+    @staticmethod
+    def parser(description: str | None) -> argparse.ArgumentParser:
+        parser = argparse.ArgumentParser(description=description)
+        parser.add_argument("data", type=Path, help="the folder that holds the sets")
+        parser.add_argument("--work", type=Path, default=WORK)
+        return parser
+
+    @cache  # noqa: B019 - There is one for the life of the process.
+    def kb(self, name: str, precision: Precision = "auto") -> KnowledgeBase:
+        self.work.mkdir(parents=True, exist_ok=True)
+        suffix = "" if precision == "auto" else f"-{precision}"
+        kb = KnowledgeBase(self.work / f"{name}{suffix}.citewell", create=True)
+        list(batch.add(kb, [self.data / name / "passages.jsonl"]))
+        embed_pending(kb, engine(precision).loader)
+        return kb
+
+    @cache  # noqa: B019
+    def questions(self, name: str, split: str = "questions") -> list[Labelled]:
+        return read_labelled(self.data / name / f"{split}.jsonl")
+
+    def run(self, task: Callable[["Sets", str, int], Row], name: str, count: int) -> list[Row]:
+        """`task` on a set's first questions, in a process for each core. Done ones are kept."""
+        path = self.work / f"{task.__name__}-{name}.jsonl"
+        rows = list(map(json.loads, path.read_bytes().splitlines())) if path.exists() else []
+        if len(rows) < count:
+            self.kb(name)
+            with path.open("a", buffering=1) as file:
+                left = range(len(rows), count)
+                results = _pool().map(task, [self] * len(left), [name] * len(left), left)
+                for row in tqdm(results, path.stem, len(left)):
+                    file.write(json.dumps(row) + "\n")
+                    rows.append(row)
+        return rows[:count]
+
+
+@cache
+def _pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _use_one_thread)
+
+
+def _use_one_thread() -> None:
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"
+
+
+def table(header: Sequence[object], rows: Sequence[Sequence[object]]) -> str:
+    """As Markdown."""
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|" + "---|" * len(header), *lines[1:]])
