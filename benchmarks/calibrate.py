@@ -46,7 +46,7 @@ SIGNS = {
 
 
 def signs(sets: Sets, name: str, number: int) -> Row:
-    labelled = sets.questions(name, "train")[number]
+    labelled = sets.questions(name)[number]
     examiners = {"asked": Examiner(engine(), sets.kb(name), REQUEST)}
     if name in OTHER_SUBJECT and number % 3 < 2:
         examiners["removed"] = Examiner(engine(), sets.kb(name), REQUEST, without_evidence=True)
@@ -120,7 +120,7 @@ def thresholds(cases: list[Case], confidences: NDArray[np.float64]) -> dict[Stri
 
 def main() -> None:
     arguments = Sets.parser(__doc__).parse_args()
-    sets, fits, rows = Sets(arguments.data, arguments.work), [], []
+    sets, fits, rows = Sets(arguments.data, arguments.work, "train"), [], []
     cases = [
         Case(name, number, kind, **fields)
         for name, count in QUESTIONS.items()

@@ -20,14 +20,14 @@ SUBJECTS = ("nq", "sleepqa")
 THOROUGH = Decoding.THOROUGH.value
 BASELINES = ("Top passage only", "All passages in one prompt")
 # How many of each set's first evaluation questions a trial gets.
-ANSWERS, REMOVED, ELSEWHERE, UNANSWERABLE, RETRIEVAL, DEPTHS = 200, 100, 35, 40, 500, 30
+ANSWERS, REMOVED, ELSEWHERE, UNANSWERABLE, RETRIEVAL, DEPTHS = 200, 100, 35, 40, 500, 20
 CHECKS = {
     "fm2": 300,
     "fever-symmetric-original": 120,
     "fever-symmetric-edited": 120,
     "fever-small": 150,
 }
-EXPLAIN, QUIZ = 50, 20
+EXPLAIN, QUIZ = 40, 15
 
 INTRODUCTION = """# Experiments
 
@@ -197,11 +197,16 @@ def _saved(figure: Figure, name: str, caption: str) -> str:
 
 
 def main() -> None:
-    arguments = Sets.parser(__doc__).parse_args()
-    sets, sections = Sets(arguments.data, arguments.work), [INTRODUCTION]
-    for section in (answers, not_found, checking, generating, retrieval):
-        sections += section(sets)
-    (ROOT / "docs" / "experiments.md").write_text("\n\n".join(sections) + "\n", encoding="utf-8")
+    parser = Sets.parser(__doc__)
+    parser.add_argument("--train", action="store_true", help="print the answers on train.jsonl")
+    arguments = parser.parse_args()
+    sets = Sets(arguments.data, arguments.work, "train" if arguments.train else "questions")
+    if arguments.train:
+        print(*answers(sets), sep="\n\n")
+        return
+    sections = (answers, not_found, checking, generating, retrieval)
+    page = "\n\n".join([INTRODUCTION, *(part for section in sections for part in section(sets))])
+    (ROOT / "docs" / "experiments.md").write_text(page + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -39,6 +39,7 @@ def engine(precision: Precision = "auto") -> Engine:
 class Sets:
     data: Path
     work: Path  # Embedded corpora and results so far. Delete it to measure afresh.
+    split: str = "questions"  # Or "train", for choosing settings.
 
     @staticmethod
     def parser(description: str | None) -> argparse.ArgumentParser:
@@ -57,12 +58,12 @@ class Sets:
         return kb
 
     @cache  # noqa: B019
-    def questions(self, name: str, split: str = "questions") -> list[Labelled]:
-        return read_labelled(self.data / name / f"{split}.jsonl")
+    def questions(self, name: str) -> list[Labelled]:
+        return read_labelled(self.data / name / f"{self.split}.jsonl")
 
     def run(self, task: Callable[["Sets", str, int], Row], name: str, count: int) -> list[Row]:
         """`task` on a set's first questions, in a process for each core. Done ones are kept."""
-        path = self.work / f"{task.__name__}-{name}.jsonl"
+        path = self.work / f"{task.__name__}-{name}.{self.split}"
         rows = list(map(json.loads, path.read_bytes().splitlines())) if path.exists() else []
         if len(rows) < count:
             self.kb(name)

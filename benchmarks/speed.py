@@ -37,7 +37,7 @@ from sets import Sets, engine, table
 
 OURS = "Citewell, Thorough"
 ONE_PROMPT = "CTranslate2 int8, one prompt"
-IMPORTED = 300
+IMPORTED = 200
 
 
 class Rivals:
@@ -197,8 +197,8 @@ def main() -> None:
     sets.kb("nq")
     torch.set_num_threads(cores())
     rivals = Rivals(sets.work)
-    print(answering(sets, rivals, "nq", 20, slow=8), end="\n\n", flush=True)
-    print(answering(sets, rivals, "sleepqa", 10, slow=0), end="\n\n", flush=True)
+    print(answering(sets, rivals, "nq", 20, slow=6), end="\n\n", flush=True)
+    print(answering(sets, rivals, "sleepqa", 8, slow=0), end="\n\n", flush=True)
     print(importing(sets))
 
 

@@ -38,9 +38,8 @@ def answers(sets: Sets, name: str, number: int) -> Row:
     passages = [prompts.as_read(each) for each in sorted(found, key=lambda each: -each.prior)]
     joined = "\n\n".join(passages)
     said = own_answer(generator, "answer", question, joined, SILENT)[0]
-    span = quotes.locate(said, joined, cache(generator.can_spell))
     baselines = {
-        "All passages in one prompt": joined[span[0] : span[1]] if span else said,
+        "All passages in one prompt": quotes.as_in(joined, said, generator.can_spell) or said,
         "Extractive reader": _extract(question, passages[0]),
         "Closed book": from_memory(generator, "answer", question, SILENT),
     }

@@ -102,5 +102,5 @@ class CopyingGenerator:
                 continue
             if is_closed:
                 return "yes" if answer in asked else "no"
-            return f"The {subject} is {answer}. Cats like fish." if "Summarize" in asked else answer
+            return f"The {subject} is {answer}. Cats like fish." if "sentences" in asked else answer
         return "unknown" if is_closed else "unanswerable" if passage else "perhaps"

@@ -105,8 +105,9 @@ def _cited(answer: Answer, statement: Statement) -> str:
 
 
 def confidence(answer: Answer) -> str:
-    """Empty for a model or task with no calibration."""
-    if answer.confidence is None:
+    """Empty for a model or task with no calibration, and when the sources disagree: the fit
+    knows nothing of that, and would sound too sure."""
+    if answer.confidence is None or answer.rivals:
         return ""
     tenths = round(10 * answer.confidence)
     often = {0: "under 1 time", 1: "about 1 time", 10: "over 9 times"}

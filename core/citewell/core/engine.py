@@ -14,6 +14,7 @@ from citewell.core.errors import RequestError
 from citewell.core.ingest import embedding
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
+from citewell.core.models.native import preload_torch
 from citewell.core.progress import SILENT, Progress
 from citewell.core.rag.retrieval import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -89,7 +90,8 @@ class Engine:
             )
         needs_vectors = request.retrieval != "keyword"
         encoder = embedding.current_encoder(kb, self.loader, progress) if needs_vectors else None
-        from citewell.core.rag.inquiry import with_priors  # Imports torch.
+        preload_torch()
+        from citewell.core.rag.inquiry import with_priors
 
         started = time.perf_counter()
         if encoder:

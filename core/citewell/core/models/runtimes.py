@@ -14,6 +14,7 @@ from citewell.core.errors import ModelError
 from citewell.core.models import download
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
 from citewell.core.models.int8 import conversion
+from citewell.core.models.native import preload_torch
 from citewell.core.models.protocols import Encoder, Generator
 from citewell.core.progress import Progress
 
@@ -36,6 +37,7 @@ def encoder(spec: EncoderSpec, precision: Precision, progress: Progress) -> Enco
         return bert.load(spec, folder, progress)
 
     def plain(device: str) -> Encoder:
+        preload_torch()
         from citewell.core.models.float32 import pooling
 
         return pooling.load(spec, folder, device)
@@ -46,6 +48,7 @@ def encoder(spec: EncoderSpec, precision: Precision, progress: Progress) -> Enco
 
 def generator(spec: GeneratorSpec, precision: Precision, progress: Progress) -> Generator:
     folder, config = _fetch(spec, progress)
+    preload_torch()
 
     def tuned() -> Generator:
         from citewell.core.models.int8 import t5
@@ -97,6 +100,7 @@ def _choose(
 def _device() -> str:
     if metadata.version("torch").endswith("+cpu"):
         return "cpu"
+    preload_torch()
     import torch
 
     if torch.cuda.is_available():

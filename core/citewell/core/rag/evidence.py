@@ -60,8 +60,8 @@ class Evidence:
 
     def quoted(self, tokens: Tokens, passage: int) -> str | None:
         """The tokens in the passage's own characters, or None if they don't stand in it."""
-        span = self._locate(tokens, passage)
-        return span and " ".join(self._passages[passage].passage.text[span[0] : span[1]].split())
+        text = self._passages[passage].passage.text
+        return quotes.as_in(text, self._generator.text(tokens), self._can_spell)
 
     def _source(self, candidate: Candidate) -> int:
         return self._passages[_by_posterior(candidate)[0]].passage.id

@@ -121,7 +121,8 @@ class Inquiry:
             sentences = support.link(
                 self.subject.generator, answer.text, answer.citations, progress
             )
-            answer = replace(answer, sentences=sentences, is_guess=not is_answerable)
+            text = " ".join(sentence.text for sentence in sentences)
+            answer = replace(answer, text=text, sentences=sentences, is_guess=not is_answerable)
         elif task != "question":
             answer = self._scrutinised(answer, candidates, progress)
         seconds = blank.generate_seconds + time.perf_counter() - started

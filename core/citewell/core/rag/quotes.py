@@ -21,6 +21,12 @@ def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[in
     return None
 
 
+def as_in(text: str, answer: str, can_spell: Callable[[str], bool]) -> str | None:
+    """The answer in the text's own characters, or None if it doesn't stand there."""
+    span = locate(answer, text, can_spell)
+    return span and " ".join(text[span[0] : span[1]].split())
+
+
 def _find(answer: str, text: str, ignored: set[str]) -> tuple[int, int] | None:
     wanted = "".join(map(_folded, answer))
     pieces = ["" if character in ignored else _folded(character) for character in text]

@@ -11,6 +11,7 @@ from huggingface_hub import constants
 
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
+from citewell.core.models.native import preload_torch
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.paths import checksum
 from citewell.core.progress import Progress
@@ -68,6 +69,7 @@ def _convert(
 ) -> Converted:
     stage = f"Preparing {spec.name}, once only"
     progress.report(stage)
+    preload_torch()
     from transformers import AutoModel, AutoModelForSeq2SeqLM
 
     from citewell.core.models.float32 import pretrained
