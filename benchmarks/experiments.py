@@ -89,7 +89,8 @@ def not_found(sets: Sets) -> Iterator[str]:
         removed = sets.run(trials.removed, name, REMOVED)
         groups = asked, removed, sets.run(trials.elsewhere, name, ELSEWHERE)
         judged, both = (
-            [(r["confidence"], r["right"]) for r in g] for g in (asked, asked + removed)
+            [(r["confidence"], r["right"]) for r in group if r["confidence"] is not None]
+            for group in (asked, asked + removed)
         )
         columns.append(
             [

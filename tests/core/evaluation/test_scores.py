@@ -2,6 +2,7 @@ import pytest
 
 from citewell.core import words
 from citewell.core.answers import Request
+from citewell.core.errors import RequestError
 from citewell.core.evaluation import calibration, scores
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.progress import SILENT
@@ -60,6 +61,12 @@ def test_labels_count_in_fevers_spelling_too(shelf):
         ("The cat sat.", ("NOT_ENOUGH_INFO",)),
     ]
     assert scores.score(examined(shelf, claims, task="check")).accuracy == pytest.approx(2 / 3)
+
+
+def test_claims_with_other_answers_are_refused_before_any_work(shelf):
+    with pytest.raises(RequestError, match="has the answer 'red'"):
+        examined(shelf, [("The gate is red.", ("TRUE",)), ("The gate?", ("red",))], task="check")
+    assert "flan-t5-base" not in shelf.engine.loader.loaded
 
 
 def test_long_answers_get_rouge_bleu_and_distinct_trigrams(shelf):

@@ -28,10 +28,10 @@ def test_a_change_of_encoder_leaves_the_old_vectors_in_use_until_it_is_finished(
     assert (estimate.passages, estimate.megabytes) == (100, pytest.approx(100 * 96 * 4 / 1e6))
     assert kb.vectors.encoder("next") is None
     with pytest.raises(CancelledError):
-        embedding.change_encoder(kb, loader, OTHER, CancelsAt("Embedding", done=32))
+        embedding.change_encoder(kb, loader, OTHER, CancelsAt("Embedding", done=48))
     assert shelf.search("item7", retrieval="dense") == before
     kb.edits.add_note("", "lighthouse")
-    assert embedding.estimate_change(kb, loader, OTHER).passages == 100 - 32 + 1
+    assert embedding.estimate_change(kb, loader, OTHER).passages == 100 - 48 + 1
     embedding.change_encoder(kb, loader, OTHER)
     assert (kb.vectors.encoder().name, kb.vectors.encoder("next")) == (OTHER, None)
     assert kb.db.column("SELECT length(vector) FROM vectors") == [96 * 4] * 101

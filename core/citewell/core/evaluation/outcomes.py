@@ -7,6 +7,7 @@ from typing import Literal
 from citewell.core import words
 from citewell.core.answers import NOT_ENOUGH, Answer, Request
 from citewell.core.engine import Engine
+from citewell.core.errors import RequestError
 from citewell.core.progress import SILENT, Progress
 from citewell.core.question_files import Labelled
 from citewell.core.records import Passage
@@ -17,7 +18,11 @@ Failure = Literal["not retrieved", "retrieved but misread", "wrongly declined", 
 RECALL_DEPTHS = (1, 5, 10)
 _SEARCHED_FOR_EVIDENCE = 200
 _MIN_LONG_F1 = 0.35  # Two good explanations share fewer words than two good short answers.
-_LABELS = {"supports": "supported", "refutes": "refuted", "not enough info": NOT_ENOUGH}
+_SPELLINGS = {
+    "supported": ("supports", "true", "yes"),
+    "refuted": ("refutes", "false", "no"),
+    NOT_ENOUGH: ("not enough info", "nei"),
+}
 
 
 @dataclass(frozen=True)
@@ -67,9 +72,18 @@ class Outcome:
 
 
 def as_label(text: str) -> str:
-    """FEVER's own spellings count too."""
+    """FEVER's own spellings count too, and true and false."""
     plain = " ".join(text.lower().replace("_", " ").split())
-    return _LABELS.get(plain, plain)
+    return next((label for label, others in _SPELLINGS.items() if plain in others), plain)
+
+
+def _require_labels(claims: Sequence[Labelled]) -> None:
+    for claim in claims:
+        if others := [each for each in claim.answers if as_label(each) not in _SPELLINGS]:
+            raise RequestError(
+                f"'{claim.question}' has the answer '{others[0]}'. To check claims, each answer "
+                f"must be supported, refuted or {NOT_ENOUGH}."
+            )
 
 
 def bears_answer(passage: Passage, labelled: Labelled) -> bool:
@@ -86,6 +100,8 @@ class Examiner:
     without_evidence: bool = False  # Leave out what bears each answer, so that none is right.
 
     def examine(self, questions: Sequence[Labelled], progress: Progress) -> Iterator[Outcome]:
+        if self.request.task == "check":
+            _require_labels(questions)
         self.engine.prepare(self.kb, self.request, progress)
         for done, labelled in enumerate(questions):
             progress.report("Asking", done, len(questions))

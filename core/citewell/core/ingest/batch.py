@@ -34,7 +34,7 @@ def add(
         else:
             entries.append(Entry(path))
     with Parser() as parser:
-        importer = Importer(kb, parser, vectors or GivenVectors(Loader()), password)
+        importer = Importer(kb, parser, _reporting(vectors, progress), password)
         yield from _take_each(importer, entries, progress)
 
 
@@ -53,7 +53,7 @@ def sync(
     # New paths are linked before old ones are dropped, so a moved file keeps its passages.
     leaving = {file.document_id: file.path for file in gone.values() if file.document_id}
     with Parser() as parser:
-        importer = Importer(kb, parser, vectors or GivenVectors(Loader()), password, automatic=True)
+        importer = Importer(kb, parser, _reporting(vectors, progress), password, automatic=True)
         for report in _take_each(importer, entries, progress):
             now = kb.files.get(Path(report.path)) if report.status == "duplicate" else None
             if now and now.document_id and (old := leaving.pop(now.document_id, None)):
@@ -67,6 +67,10 @@ def sync(
         kb.documents.forget(file.path)
         if file.document_id:
             yield FileReport(str(file.path), "removed")
+
+
+def _reporting(vectors: GivenVectors | None, progress: Progress) -> GivenVectors:
+    return replace(vectors or GivenVectors(Loader()), progress=progress)
 
 
 def _survey(kb: KnowledgeBase, progress: Progress) -> tuple[list[Entry], dict[Path, KnownFile]]:

@@ -10,7 +10,7 @@ import numpy as np
 from citewell.core.errors import UnreadableFileError
 from citewell.core.ingest.embedding import current_encoder
 from citewell.core.models.loader import Loader
-from citewell.core.progress import Progress
+from citewell.core.progress import SILENT, Progress
 from citewell.core.records import Chunk, with_heading
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import to_matrix
@@ -26,10 +26,9 @@ _MIN_COSINE = 0.85
 class GivenVectors:
     loader: Loader
     policy: Policy = "check"
+    progress: Progress = SILENT  # The whole import's, since a model may have to be loaded.
 
-    def vetted(
-        self, kb: KnowledgeBase, chunks: Iterable[Chunk], progress: Progress
-    ) -> Iterator[Chunk]:
+    def vetted(self, kb: KnowledgeBase, chunks: Iterable[Chunk]) -> Iterator[Chunk]:
         """With their vectors, unless those are ignored. Loads no model if none has one."""
         rest = iter(chunks)
         for chunk in rest:
@@ -37,15 +36,15 @@ class GivenVectors:
                 yield chunk if chunk.vector is None else replace(chunk, vector=None)
                 continue
             sample = [chunk, *islice(rest, _SAMPLE - 1)]
-            size = self._check(kb, [each for each in sample if each.vector], progress)
+            size = self._check(kb, [each for each in sample if each.vector])
             for each in chain(sample, rest):
                 if each.vector and len(each.vector) != size:
                     raise UnreadableFileError("Its vectors differ in length. Mend or drop them.")
                 yield each
 
-    def _check(self, kb: KnowledgeBase, sample: list[Chunk], progress: Progress) -> int:
+    def _check(self, kb: KnowledgeBase, sample: list[Chunk]) -> int:
         """Embeds a few of the passages, to compare. Returns a vector's size in bytes."""
-        stored, encoder = current_encoder(kb, self.loader, progress)
+        stored, encoder = current_encoder(kb, self.loader, self.progress)
         given = to_matrix([chunk.vector or b"" for chunk in sample])
         ours = encoder.encode_passages([with_heading(chunk, chunk.text) for chunk in sample])
         if given.shape != ours.shape:

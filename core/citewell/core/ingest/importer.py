@@ -83,7 +83,7 @@ class Importer:
                 else:
                     yield item if item.title or is_corpus else replace(item, title=path.stem)
 
-        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks(), progress))
+        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks()))
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
         kind, message = "corpus" if is_corpus else "file", " ".join(notices) or None
