@@ -20,14 +20,14 @@ SUBJECTS = ("nq", "sleepqa")
 THOROUGH = Decoding.THOROUGH.value
 BASELINES = ("Top passage only", "All passages in one prompt")
 # How many of each set's first evaluation questions a trial gets.
-ANSWERS, REMOVED, ELSEWHERE, UNANSWERABLE, RETRIEVAL, DEPTHS = 200, 100, 35, 40, 500, 20
+ANSWERS, REMOVED, ELSEWHERE, UNANSWERABLE, RETRIEVAL, DEPTHS = 200, 100, 20, 20, 200, 10
 CHECKS = {
-    "fm2": 300,
-    "fever-symmetric-original": 120,
-    "fever-symmetric-edited": 120,
-    "fever-small": 150,
+    "fm2": 200,
+    "fever-symmetric-original": 80,
+    "fever-symmetric-edited": 80,
+    "fever-small": 60,
 }
-EXPLAIN, QUIZ = 40, 15
+EXPLAIN, QUIZ = 20, 8
 
 INTRODUCTION = """# Experiments
 

@@ -95,6 +95,7 @@ def measure(path: Path, size: int) -> list[str]:
         kb.index.refresh()
     opening, read = first_search(path, queries[0])
     with KnowledgeBase(path) as kb:
+        search(kb, synthetic.queries(size, 2 * QUERIES)[QUERIES:])  # Others, to load the index.
         ours, found = search(kb, queries)
         kb.index = VectorIndex(kb.db, path.with_name("no folder") / "exact")  # Kept in memory.
         with (

@@ -43,6 +43,7 @@ WANTED = [
             "Who, then?;Zoë;Ann\r\n;;\r\nHow many?;12;\r\nWhy?;;",
         ),
         ("q.txt", "answer1\tanswer2\tquestion\nZoë\tAnn\tWho, then?\n12\t\tHow many?\n\t\tWhy?"),
+        ("q.csv", "```csv\nquestion|answer|answer\nWho, then?|Zoë|Ann\nHow many?|12|\nWhy?||\n```"),
         (
             "q.jsonl",
             '{"question": "Who, then?", "answers": ["Zoë", "Ann"]}\n\n'

@@ -14,6 +14,7 @@ from citewell.core.records import storable
 from citewell.core.text import charset, separated
 
 _EXAMPLE = '{"question": "Who signed?", "answers": ["Ann Lee"]}'
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Left by copying from a chat or a web page.
 _QUESTION_COLUMN = re.compile(r"questions?|claim|topic|query")
 _ANSWER_COLUMN = re.compile(r"(answers?|label)[ _]?\d*")
 
@@ -118,7 +119,7 @@ def _text(path: Path) -> str:
     with _naming(str(path)):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise RequestError("A workbook can't be read as questions. Save it as CSV.")
-        return charset.decode(path.read_bytes())
+        return _FENCE.sub("", charset.decode(path.read_bytes()))
 
 
 def _is_json(path: Path, text: str) -> bool:

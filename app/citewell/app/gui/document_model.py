@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, Qt
+from PySide6.QtCore import QAbstractListModel, Qt, Signal
 
 from citewell.app.gui.asking import Asking
 from citewell.app.gui.plain_text import tooltip
@@ -12,13 +12,16 @@ from citewell.core.records import Document, counted
 
 
 class DocumentModel(QAbstractListModel):
+    # Any row may read differently. Told so by dataChanged, a view would visit every one of them.
+    outdated = Signal()
+
     def __init__(self, session: Session, asking: Asking) -> None:
         super().__init__(session)
         self._session, self._asking = session, asking
         self.documents: tuple[Document, ...] = ()
         session.opened.connect(self._reload)
         session.contents_changed.connect(self._reload)
-        asking.options_changed.connect(self._repaint)
+        asking.options_changed.connect(self.outdated)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.documents)
@@ -47,6 +50,7 @@ class DocumentModel(QAbstractListModel):
         ticked, this = set(self._asking.request.documents or ()), {self.documents[index.row()].id}
         ticked = ticked | this if Qt.CheckState(value) == Qt.CheckState.Checked else ticked - this
         self._asking.choose(documents=tuple(sorted(ticked)) or None)
+        self.dataChanged.emit(index, index)
         return True
 
     def _reload(self) -> None:
@@ -54,14 +58,10 @@ class DocumentModel(QAbstractListModel):
         ids = [document.id for document in documents]
         if ids == [document.id for document in self.documents]:
             self.documents = documents
-            self._repaint()  # Without a reset, the selection and the scroll position stay.
+            self.outdated.emit()  # Without a reset, the selection and the scroll position stay.
             return
         self.beginResetModel()
         self.documents = documents
         self.endResetModel()
         if ticked := self._asking.request.documents:
             self._asking.choose(documents=tuple(sorted(set(ticked) & set(ids))) or None)
-
-    def _repaint(self) -> None:
-        if self.documents:
-            self.dataChanged.emit(self.index(0), self.index(len(self.documents) - 1))

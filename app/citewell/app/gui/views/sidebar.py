@@ -52,6 +52,7 @@ class Sidebar(QFrame):
         view = QListView(uniformItemSizes=True)
         view.setAccessibleName("Documents")
         view.setModel(self.model)
+        self.model.outdated.connect(view.viewport().update)
         view.setLayoutMode(QListView.LayoutMode.Batched)
         view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
