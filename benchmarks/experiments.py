@@ -2,7 +2,7 @@
 
     python benchmarks/experiments.py DATA
 
-It takes about an hour on two cores, and carries on where it stopped.
+It takes about an hour and a half on two cores, and carries on where it stopped.
 """
 
 from collections.abc import Iterable, Iterator
@@ -33,7 +33,8 @@ INTRODUCTION = """# Experiments
 
 `python benchmarks/experiments.py DATA` writes this page, with the default models and settings.
 Each table uses a set's first evaluation questions, and none of them was used to choose anything.
-A ± is a 95% interval by the normal approximation. [Benchmarks](benchmarks.md) describes the data,
+A ± is a 95% interval by the normal approximation, which is too narrow for a small sample near
+0 or 1. [Benchmarks](benchmarks.md) describes the data,
 and says why these scores can't be compared with the paper's: the orderings are what to look at."""
 
 
