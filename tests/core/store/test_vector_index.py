@@ -86,7 +86,8 @@ def test_a_grown_index_is_clustered_and_reads_only_the_clusters_probed(shelf, li
         found = Shelf(kb, shelf.engine, None).search("topic7 item307", retrieval="dense")
         taken = kb.index._snapshot
     assert found[0] == "topic7 item307"
-    assert len(taken.unread) == len(snapshot.read(clustered).unread) - 8
+    loaded = len(snapshot.read(clustered).unread) - len(taken.unread)
+    assert loaded == index_kinds.probes(taken.index.nlist, 1) < taken.index.nlist / 4
 
 
 def test_a_clustered_index_obeys_filters_edits_and_mutes(shelf, clustered):
