@@ -157,8 +157,9 @@ class Inquiry:
             signs = confidence.signs(answer.question, *said, *cited)
             answer = replace(answer, signs=signs)
             if fit := confidence.best_fit(*self.subject.calibrated_as, signs):
-                answer = replace(answer, confidence=fit.confidence(signs))
-                is_found = fit.confidence(signs) >= fit.thresholds[request.strictness]
+                chance = fit.confidence(signs)
+                answer = replace(answer, confidence=chance)
+                is_found = chance >= fit.thresholds[request.strictness]
         return replace(answer, is_guess=not is_found)
 
     def _scrutinised(

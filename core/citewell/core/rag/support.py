@@ -1,6 +1,7 @@
 """Linking each sentence of an explanation to the passage that best supports it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from citewell.core.answers import Citation, Statement
 from citewell.core.models.protocols import Generator
@@ -20,16 +21,19 @@ def link(
 ) -> tuple[Statement, ...]:
     """Supported means copied from a passage, or mostly in its words and judged to follow."""
     read = [citation for citation in citations if citation.read]
+    can_spell = cache(generator.can_spell)
     linked = (
-        _copied(generator, sentence, read) or _reworded(generator, sentence, read, progress)
+        _copied(can_spell, sentence, read) or _reworded(generator, sentence, read, progress)
         for sentence in boundaries.sentences(text)
     )
     return tuple(Statement(s.text[:1].upper() + s.text[1:], s.passage_id) for s in linked)
 
 
-def _copied(generator: Generator, sentence: str, read: Sequence[Citation]) -> Statement | None:
+def _copied(
+    can_spell: Callable[[str], bool], sentence: str, read: Sequence[Citation]
+) -> Statement | None:
     for passage in (citation.passage for citation in read):
-        if quoted := quotes.as_in(passage.text, sentence, generator.can_spell):
+        if quoted := quotes.as_in(passage.text, sentence, can_spell):
             has_lost_stop = sentence.endswith(".") and not quoted.endswith(".")
             return Statement(quoted + "." * has_lost_stop, passage.id)
     return None
