@@ -22,13 +22,12 @@ from citewell.core.answers import Decoding, Request, Strictness
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.models import catalog
-from citewell.core.rag.confidence import Fit
+from citewell.core.rag.confidence import UNANSWERABLE_WEIGHT, Fit
 from sets import Row, Sets, engine, table
 
 QUESTIONS = {"nq": 220, "sleepqa": 180, "clapnq": 50}
 OTHER_SUBJECT = {"nq": "sleepqa", "sleepqa": "nq"}
 REQUEST = Request(question="", decoding=Decoding.FAST)  # Its signs are Thorough's, for less work.
-UNANSWERABLE_WEIGHT = 0.45  # Most questions that people ask of their documents have an answer.
 # The least share to answer of what is asked, and the most of the rest.
 AIMS = {
     ("nq", "asked"): 0.85,

@@ -37,6 +37,9 @@ class FakeLoader(Loader):
         self.loaded.append(spec.name)
         return WordEncoder(spec.name)
 
+    def _load_queries(self, model, fingerprint, spec, progress):
+        return None
+
     def _load_generator(self, spec, progress):
         from tests.fakes.generators import CopyingGenerator
 

@@ -15,9 +15,11 @@ from citewell.core.ingest import embedding
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.native import preload_torch
+from citewell.core.models.protocols import QueryEncoder
 from citewell.core.progress import SILENT, Progress
 from citewell.core.rag.retrieval import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.vectors import StoredEncoder
 
 if TYPE_CHECKING:
     from citewell.core.rag.inquiry import Inquiry
@@ -43,8 +45,7 @@ class Engine:
 
     def prepare(self, kb: KnowledgeBase, request: Request, progress: Progress) -> None:
         """Download and load the models that a request needs."""
-        if request.retrieval != "keyword":
-            embedding.current_encoder(kb, self.loader, progress)
+        self._query_encoder(kb, request, progress)
         self.loader.generator(request.model, progress)
 
     def search(
@@ -88,8 +89,7 @@ class Engine:
             return Answer(
                 question, request.decoding, (), kb.documents.backlog(), 0.0, task=request.task
             )
-        needs_vectors = request.retrieval != "keyword"
-        encoder = embedding.current_encoder(kb, self.loader, progress) if needs_vectors else None
+        encoder = self._query_encoder(kb, request, progress)
         preload_torch()
         from citewell.core.rag.inquiry import with_priors
 
@@ -110,6 +110,14 @@ class Engine:
             seconds,
             task=request.task,
         )
+
+    def _query_encoder(
+        self, kb: KnowledgeBase, request: Request, progress: Progress
+    ) -> tuple[StoredEncoder, QueryEncoder] | None:
+        if request.retrieval == "keyword":
+            return None
+        stored = embedding.current_encoder(kb, self.loader, progress)[0]
+        return stored, self.loader.query_encoder(request.model, stored.name, progress)
 
     def _read(
         self, kb: KnowledgeBase, blank: Answer, request: Request, progress: Progress

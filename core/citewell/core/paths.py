@@ -1,4 +1,4 @@
-"""Where Citewell keeps its files, and how to replace and check one."""
+"""Where Citewell keeps its files, and how to replace one."""
 
 import glob
 import os
@@ -38,11 +38,3 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
-
-
-def checksum(file: BinaryIO) -> int:
-    """The CRC-32 of the rest of the file."""
-    total = 0
-    while block := file.read(1 << 20):
-        total = zlib.crc32(block, total)
-    return total

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ class Labelled:
     question: str
     answers: tuple[str, ...]  # Any one is right. With none, the right reply is "not found".
     gold: tuple[str, ...] = ()  # Source ids of the passages that hold the answer.
-    id: str | None = None
+    place: str = field(default="", compare=False, repr=False)  # Its file and line, for messages.
 
 
 def read_questions(path: Path) -> list[str]:
@@ -44,8 +44,8 @@ def read_labelled(path: Path) -> list[Labelled]:
     text, labelled = _text(path), []
     if _is_json(path, text):
         for number, line in _lines(text):
-            with _naming(f"{path}, line {number}"):
-                labelled.append(_labelled(_fields(line)))
+            with _naming(place := f"{path}, line {number}"):
+                labelled.append(_labelled(_fields(line), place))
     else:
         labelled += _table(path, text)
     if not labelled:
@@ -63,8 +63,8 @@ def _table(path: Path, text: str) -> Iterator[Labelled]:
             wanted = _QUESTION_COLUMN, _ANSWER_COLUMN
             header = names if all(any(map(each.fullmatch, names)) for each in wanted) else []
         elif any(cells) and names != header:
-            with _naming(f"{path}, row {number}"):
-                yield _labelled(_row(header, cells))
+            with _naming(place := f"{path}, row {number}"):
+                yield _labelled(_row(header, cells), place)
     if not header and text.strip():
         raise RequestError(
             f"{path} has no header row with the columns question and answer. Add one, or write "
@@ -82,16 +82,15 @@ def _row(header: list[str], cells: list[str]) -> dict[str, Any]:
         "question": next((cell for name, cell in named if _QUESTION_COLUMN.fullmatch(name)), ""),
         "answers": [cell for name, cell in named if _ANSWER_COLUMN.fullmatch(name)],
         "gold": [cell for name, cell in named if name == "gold"],
-        "id": dict(named).get("id") or None,
     }
 
 
-def _labelled(fields: dict[str, Any]) -> Labelled:
+def _labelled(fields: dict[str, Any], place: str) -> Labelled:
     if not fields.keys() & {"answers", "answer"}:
         raise RequestError(f'It has no "answers". Write {_EXAMPLE}, or [] if there is none.')
     answers = _strings(fields.get("answers", fields.get("answer")), "answers")
-    gold, ids = _strings(fields.get("gold"), "gold"), _strings(fields.get("id"), "id")
-    return Labelled(_question(fields["question"]), answers, gold, next(iter(ids), None))
+    gold = _strings(fields.get("gold"), "gold")
+    return Labelled(_question(fields["question"]), answers, gold, place)
 
 
 def _strings(value: object, name: str) -> tuple[str, ...]:

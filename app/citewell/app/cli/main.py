@@ -19,6 +19,7 @@ from citewell.app.cli import (
     remove,
     search,
     sync,
+    train,
 )
 from citewell.app.cli.terminal import printable
 from citewell.core.errors import CitewellError, describe
@@ -56,6 +57,7 @@ def cli(ctx: click.Context) -> None:
 
 for _module in (
     add, ask, documents, evaluate, folders, gui, kb, models, passages, remove, search, sync,
+    train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

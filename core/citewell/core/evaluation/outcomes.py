@@ -77,11 +77,11 @@ def as_label(text: str) -> str:
     return next((label for label, others in _SPELLINGS.items() if plain in others), plain)
 
 
-def _require_labels(claims: Sequence[Labelled]) -> None:
+def require_labels(claims: Sequence[Labelled]) -> None:
     for claim in claims:
         if others := [each for each in claim.answers if as_label(each) not in _SPELLINGS]:
             raise RequestError(
-                f"'{claim.question}' has the answer '{others[0]}'. To check claims, each answer "
+                f"{claim.place}: The answer is '{others[0]}'. To check claims, each answer "
                 f"must be supported, refuted or {NOT_ENOUGH}."
             )
 
@@ -101,7 +101,7 @@ class Examiner:
 
     def examine(self, questions: Sequence[Labelled], progress: Progress) -> Iterator[Outcome]:
         if self.request.task == "check":
-            _require_labels(questions)
+            require_labels(questions)
         self.engine.prepare(self.kb, self.request, progress)
         for done, labelled in enumerate(questions):
             progress.report("Asking", done, len(questions))

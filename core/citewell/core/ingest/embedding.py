@@ -13,6 +13,7 @@ from citewell.core.store.vectors import StoredEncoder
 
 _BATCH = 24  # About a second's work: the longest that a question or a cancel has to wait.
 _FEW = 64
+_UNINDEXED = 256  # Changes that are worth refreshing the index for.
 _LOOKAHEAD = 256  # Texts are sorted by length this many at a time, so that little is padded.
 
 
@@ -47,7 +48,7 @@ def embed_pending(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT
     if kb.documents.backlog().pending:
         _drain(kb, *current_encoder(kb, loader, progress), progress)
         kb.index.refresh(progress)
-    elif kb.vectors.unindexed() > _LOOKAHEAD:  # A corpus came with its vectors.
+    elif kb.vectors.unindexed() > _UNINDEXED:  # A corpus came with its vectors.
         kb.index.refresh(progress)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from citewell import resources
+from citewell.core.models import trained
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class ModelSpec:
     about: str = ""
     speed: str = ""
     tested: bool = False
-    calibrated_as: str = ""  # Its name in confidence.json, which a copy in a folder keeps.
+    calibrated_as: str = ""  # Its name in confidence.json, or the folder that has its own.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class EncoderSpec(ModelSpec):
 @dataclass(frozen=True)
 class GeneratorSpec(ModelSpec):
     max_input_tokens: int = 1024
+    style: str = ""  # Its prompts in prompts.toml, if its architecture doesn't tell.
+    manifest: trained.Manifest | None = None  # If training wrote it; `name` is then its folder.
 
 
 Spec = TypeVar("Spec", bound=ModelSpec)
@@ -53,7 +56,19 @@ def find_encoder(name: str | None = None) -> EncoderSpec:
 
 def find_generator(name: str | None = None) -> GeneratorSpec:
     """The generator for a preset's name, a hub name or a folder; the default for None."""
-    return _find(name, generators())
+    spec = _find(name, generators())
+    folder = Path(spec.source)
+    manifest = trained.read(folder) if folder.is_absolute() else None
+    if manifest is None:
+        return spec
+    return GeneratorSpec(
+        name=str(folder),
+        source=str(folder / trained.GENERATOR) if manifest.has_generator else manifest.base,
+        calibrated_as=str(folder),
+        max_input_tokens=manifest.max_input_tokens,
+        style=manifest.style,
+        manifest=manifest,
+    )
 
 
 def find_any(name: str) -> ModelSpec:

@@ -30,6 +30,7 @@ _MEGABYTE = 1_000_000
 _SHARD_INDEX = "model.safetensors.index.json"
 _PICKLED = "pytorch_model.bin"  # Older checkpoints. torch loads its tensors alone, and no code.
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
+_RAG_TOKENIZERS = ("generator_tokenizer", "question_encoder_tokenizer")
 _SETTINGS = (
     "*config.json",
     "special_tokens_map.json",
@@ -88,13 +89,13 @@ def fetch(spec: ModelSpec, progress: Progress) -> Path:
 def _download(spec: ModelSpec, progress: Progress) -> None:
     progress.report(f"Contacting Hugging Face for {spec.name}")
     listing = hub.HfApi().model_info(spec.source, timeout=_TIMEOUT)
-    names = [file.rfilename for file in listing.siblings or () if "/" not in file.rfilename]
+    names = [file.rfilename for file in listing.siblings or () if _is_ours(file.rfilename)]
     blobs = Path(constants.HF_HUB_CACHE, f"models--{spec.source.replace('/', '--')}", "blobs")
     blobs.mkdir(parents=True, exist_ok=True)
     wanted = (
         _WANTED if any(fnmatch(n, "model*.safetensors") for n in names) else (*_WANTED, _PICKLED)
     )
-    for name in (name for pattern in wanted for name in names if fnmatch(name, pattern)):
+    for name in (n for pattern in wanted for n in names if fnmatch(n.rpartition("/")[2], pattern)):
         progress.check()
         url = hub.hf_hub_url(spec.source, name)
         file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
@@ -103,6 +104,11 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
             _fetch_blob(url, blobs / str(file.etag), file.size, stage, progress)
         with disable_progress_bars():
             hub.hf_hub_download(spec.source, name, etag_timeout=_TIMEOUT)
+
+
+def _is_ours(name: str) -> bool:
+    """Other folders hold the same model for other runtimes."""
+    return name.rpartition("/")[0] in ("", *_RAG_TOKENIZERS)
 
 
 def _fetch_blob(url: str, blob: Path, size: int, stage: str, progress: Progress) -> None:
@@ -154,7 +160,11 @@ def _is_complete(folder: Path) -> bool:
         weights = set(json.loads((folder / _SHARD_INDEX).read_bytes())["weight_map"].values())
     except (OSError, ValueError, KeyError):
         weights = {_PICKLED if (folder / _PICKLED).is_file() else "model.safetensors"}
-    has_vocabulary = any(any(folder.glob(pattern)) for pattern in _VOCABULARIES)
+    has_vocabulary = any(
+        any(place.glob(pattern))
+        for place in (folder, folder / _RAG_TOKENIZERS[0])
+        for pattern in _VOCABULARIES
+    )
     return has_vocabulary and all((folder / name).is_file() for name in {"config.json", *weights})
 
 

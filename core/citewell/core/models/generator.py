@@ -20,22 +20,26 @@ class TextGenerator:
     positions: int | None  # The longest prompt that the architecture allows, if it has a limit.
     style: str
     is_lazy: bool
+    opening: Tokens = ()  # What it writes before every answer, such as BART's <s>.
+    prefix: str = ""  # Joined to the front of every passage.
 
     def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading:
+        return self.reader([self.windows(prompt, passage) for passage in passages], progress)
+
+    def windows(self, prompt: Prompt, passage: str) -> Windows:
         limit = min(self.spec.max_input_tokens, self.positions or self.spec.max_input_tokens)
         if not self.text(self.tokens("a\nb")).count("\n"):
-            passages = [_on_one_line(passage) for passage in passages]
+            passage = _on_one_line(passage)
         try:
-            prompts = [
-                self.tokenizer.windows(prompt.before, passage, prompt.after, limit)
-                for passage in passages
-            ]
+            return self.tokenizer.windows(prompt.before, self.prefix + passage, prompt.after, limit)
         except ValueError:
             raise RequestError(
                 f"The question is too long for {self.spec.name} to read beside a passage. "
                 "Shorten it."
             ) from None
-        return self.reader(prompts, progress)
+
+    def answer(self, text: str) -> Tokens:
+        return (*self.opening, *self.tokens(self.prefix + text), self.end_token)
 
     def tokens(self, text: str) -> Tokens:
         return tuple(self.tokenizer.encode(text))

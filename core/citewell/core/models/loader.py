@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from citewell.core.answers import Precision
 from citewell.core.models import catalog
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec
-from citewell.core.models.protocols import Encoder, Generator
+from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
 from citewell.core.progress import Progress
 
 
@@ -17,6 +17,7 @@ class Loader:
         self._lock = threading.Lock()
         self._encoders: dict[EncoderSpec, Encoder] = {}
         self._generator: tuple[GeneratorSpec, Generator] | None = None  # Too large to keep two.
+        self._queries: tuple[tuple[GeneratorSpec, str], QueryEncoder | None] | None = None
 
     def encoder(self, name: str | None, progress: Progress) -> Encoder:
         spec = catalog.find_encoder(name)
@@ -25,6 +26,16 @@ class Loader:
                 if spec not in self._encoders:
                     self._encoders[spec] = self._load_encoder(spec, progress)
         return self._encoders[spec]
+
+    def query_encoder(self, model: str | None, name: str, progress: Progress) -> QueryEncoder:
+        """The one that comes with the generator `model`, or else the passage encoder's own."""
+        encoder, spec = self.encoder(name, progress), catalog.find_generator(model)
+        key, held = (spec, encoder.fingerprint), self._queries
+        if held is None or held[0] != key:
+            with self._turn(progress):
+                own = self._load_queries(*key, catalog.find_encoder(name), progress)
+                held = self._queries = key, own
+        return held[1] or encoder
 
     def generator(self, name: str | None, progress: Progress) -> Generator:
         spec = catalog.find_generator(name)
@@ -53,6 +64,14 @@ class Loader:
         from citewell.core.models import runtimes
 
         return runtimes.encoder(spec, self.precision, progress)
+
+    def _load_queries(
+        self, model: GeneratorSpec, fingerprint: str, spec: EncoderSpec, progress: Progress
+    ) -> QueryEncoder | None:
+        from citewell.core.models import runtimes
+
+        folder = runtimes.own_queries(model, spec, fingerprint, progress)
+        return folder and runtimes.query_encoder(spec, folder, self.precision, progress)
 
     def _load_generator(self, spec: GeneratorSpec, progress: Progress) -> Generator:
         from citewell.core.models import runtimes

@@ -26,18 +26,22 @@ class Prompt:
     after: str
 
 
-class Encoder(Protocol):
-    """Texts to vectors whose inner product, over `temperature`, is the retrieval score."""
+class QueryEncoder(Protocol):
+    """A query's inner product with a passage, over `temperature`, is the retrieval score."""
 
     @property
     def temperature(self) -> float: ...
 
+    def encode_query(self, text: str) -> NDArray[np.float32]:
+        """[dimensions]"""
+
+
+class Encoder(QueryEncoder, Protocol):
+    """A passage encoder, with the query encoder that it was published with."""
+
     @property
     def fingerprint(self) -> str:
         """Names the passage side alone: vectors with equal fingerprints are comparable."""
-
-    def encode_query(self, text: str) -> NDArray[np.float32]:
-        """[dimensions]"""
 
     def encode_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """[texts, dimensions]"""
@@ -77,8 +81,14 @@ class Generator(Protocol):
 
     def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading: ...
 
+    def windows(self, prompt: Prompt, passage: str) -> Windows:
+        """What the model is given to read."""
+
     def tokens(self, text: str) -> Tokens:
         """The text as the start of an answer."""
+
+    def answer(self, text: str) -> Tokens:
+        """The text as a whole answer, as the model would write it."""
 
     def text(self, tokens: Tokens) -> str:
         """What the tokens spell, without special tokens."""

@@ -5,17 +5,18 @@ Each runtime is imported only once it is chosen, since torch and transformers ta
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
 from citewell.core.answers import Precision
 from citewell.core.errors import ModelError
-from citewell.core.models import download
+from citewell.core.models import catalog, download, trained
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
 from citewell.core.models.int8 import conversion
 from citewell.core.models.native import preload_torch
-from citewell.core.models.protocols import Encoder, Generator
+from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
 from citewell.core.progress import Progress
 
 Model = TypeVar("Model")
@@ -29,7 +30,7 @@ def encoder(spec: EncoderSpec, precision: Precision, progress: Progress) -> Enco
     if config.get("model_type") == "dpr":
         from citewell.core.models.float32.dpr import DprEncoder
 
-        return DprEncoder(spec, folder, _dpr_questions(spec, progress), _device())
+        return DprEncoder(spec, folder, published_queries(spec, progress), _device())
 
     def tuned() -> Encoder:
         from citewell.core.models.int8 import bert
@@ -58,7 +59,8 @@ def generator(spec: GeneratorSpec, precision: Precision, progress: Progress) -> 
     def plain(device: str) -> Generator:
         from citewell.core.models.float32 import causal, seq2seq
 
-        load = seq2seq.load if config.get("is_encoder_decoder") else causal.load
+        is_seq2seq = config.get("is_encoder_decoder") or config.get("model_type") == "rag"
+        load = seq2seq.load if is_seq2seq else causal.load
         return load(spec, folder, device)
 
     if config.get("is_encoder_decoder") and conversion.supports(config):
@@ -70,8 +72,53 @@ def generator(spec: GeneratorSpec, precision: Precision, progress: Progress) -> 
     return plain(_device())
 
 
-def _dpr_questions(spec: EncoderSpec, progress: Progress) -> Path:
-    """DPR's two encoders are published under names that differ in one word."""
+def query_encoder(
+    spec: EncoderSpec, folder: Path, precision: Precision, progress: Progress
+) -> QueryEncoder:
+    """The query encoder in `folder`, which is fed as the passage encoder `spec` feeds its own."""
+    if _fetch(spec, progress)[1].get("model_type") != "dpr":
+        return encoder(replace(spec, source=str(folder)), precision, progress)
+    from citewell.core.models.float32.dpr import DprQuestions
+
+    return DprQuestions(folder, _device())
+
+
+def own_queries(
+    model: GeneratorSpec, spec: EncoderSpec, fingerprint: str, progress: Progress
+) -> Path | None:
+    """Where the query encoder is that a generator comes with, if it has one.
+
+    Raises ModelError unless the generator was made for the passage encoder `spec`.
+    """
+    if manifest := model.manifest:
+        if manifest.fingerprint != fingerprint:
+            raise _mismatch(model, manifest.encoder, spec)
+        return Path(model.name, trained.QUERY_ENCODER) if manifest.has_query_encoder else None
+    if model in catalog.generators() and model.style != "rag":  # Nothing need be downloaded.
+        return None
+    folder, config = _fetch(model, progress)
+    if config.get("model_type") != "rag":
+        return None
+    passages = _fetch(spec, progress)[1]
+    width = config["question_encoder"].get("hidden_size")
+    if (passages.get("model_type"), passages.get("hidden_size")) != ("dpr", width):
+        raise _mismatch(model, "dpr", spec)
+    return folder
+
+
+def _mismatch(model: GeneratorSpec, needed: str, spec: EncoderSpec) -> ModelError:
+    other = "another version of it" if needed == spec.name else spec.name
+    return ModelError(
+        f"{model.name} was trained with the passage encoder {needed}, and this knowledge base was "
+        f"embedded with {other}. Choose another model, or run 'citewell kb encoder {needed}'."
+    )
+
+
+def published_queries(spec: EncoderSpec, progress: Progress) -> Path:
+    """Where a passage encoder's own query encoder is. DPR's has a name that differs in a word."""
+    folder, config = _fetch(spec, progress)
+    if config.get("model_type") != "dpr":
+        return folder
     head, word, tail = spec.source.rpartition("ctx_encoder")
     if not word:
         raise ModelError(

@@ -1,7 +1,8 @@
 """The calibrated chance that a short answer is right, which decides "not found".
 
 It is a logistic model of a few signs. benchmarks/calibrate.py fits it on training questions, and
-writes resources/confidence.json. An answer is right if `words.alike` says so.
+writes resources/confidence.json; a trained model has its own. An answer is right if `words.alike`
+says so.
 """
 
 import json
@@ -9,15 +10,18 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from citewell import resources
 from citewell.core import words
 from citewell.core.answers import Citation, Strictness
+from citewell.core.errors import ModelError
 from citewell.core.store import terms
 from citewell.core.text import boundaries
 
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
-_FILE = resources.FOLDER / "confidence.json"
+FILE = "confidence.json"
+UNANSWERABLE_WEIGHT = 0.45  # In a fit. Most questions that people ask have an answer.
 
 
 @dataclass(frozen=True)
@@ -28,20 +32,28 @@ class Fit:
     weights: Mapping[str, float]
     thresholds: Mapping[Strictness, float]
 
+    def logit(self, signs: Mapping[str, float]) -> float:
+        return self.intercept + sum(signs[name] * weight for name, weight in self.weights.items())
+
     def confidence(self, signs: Mapping[str, float]) -> float:
-        logit = self.intercept + sum(signs[name] * weight for name, weight in self.weights.items())
-        return 0.5 + 0.5 * math.tanh(logit / 2)
+        return 0.5 + 0.5 * math.tanh(self.logit(signs) / 2)
+
+
+def fits(generator: str, encoder: str) -> list[Fit]:
+    """By the models' `calibrated_as`."""
+    if not Path(generator).is_absolute():
+        return [f for f in _fits() if f.generator == generator and f.encoder in (None, encoder)]
+    try:
+        return _read(Path(generator))
+    except (OSError, ValueError, TypeError) as error:
+        raise ModelError(
+            f"{Path(generator, FILE)} is missing or damaged. Copy the model's folder again."
+        ) from error
 
 
 def best_fit(generator: str, encoder: str, signs: Mapping[str, float]) -> Fit | None:
     """The fit that uses the most of these signs; None for a model that has none."""
-    usable = (
-        fit
-        for fit in _fits()
-        if fit.generator == generator
-        and fit.encoder in (None, encoder)
-        and fit.weights.keys() <= signs.keys()
-    )
+    usable = (fit for fit in fits(generator, encoder) if fit.weights.keys() <= signs.keys())
     return max(usable, key=lambda fit: len(fit.weights), default=None)
 
 
@@ -72,4 +84,8 @@ def _logit(probability: float) -> float:
 
 @cache
 def _fits() -> list[Fit]:
-    return [Fit(**fields) for fields in json.loads(_FILE.read_bytes())]
+    return _read(resources.FOLDER)
+
+
+def _read(folder: Path) -> list[Fit]:
+    return [Fit(**fields) for fields in json.loads((folder / FILE).read_bytes())]

@@ -24,8 +24,8 @@ _DECODERS = {
 }
 
 
-def log_priors(scores: Sequence[float], purpose: prompts.Purpose) -> Tensor:
-    tempered = torch.tensor(scores, dtype=torch.float64) / _TEMPERATURES.get(purpose, 1.0)
+def log_priors(scores: Sequence[float] | Tensor, purpose: prompts.Purpose) -> Tensor:
+    tempered = torch.as_tensor(scores, dtype=torch.float64) / _TEMPERATURES.get(purpose, 1.0)
     return marginals.log_prior(tempered).float()
 
 

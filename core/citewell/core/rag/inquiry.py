@@ -59,7 +59,8 @@ class Inquiry:
         self.subject, passages = subject, subject.passages
         self._purpose = prompts.purpose(subject.task, subject.question)
         self._evidence = Evidence(subject.generator, passages)
-        texts, scores = list(map(prompts.as_read, passages)), [each.score for each in passages]
+        texts = [prompts.as_read(each, subject.generator.style) for each in passages]
+        scores = [each.score for each in passages]
         self._asked = Consultation(
             subject.generator, self._purpose, subject.question, texts, scores, progress
         )

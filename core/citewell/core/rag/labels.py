@@ -26,11 +26,18 @@ class Labels:
     biases: Mapping[str, float]  # Added to a label's log probability.
     coverage: Sequence[float]  # Of the claim's words, by each passage.
 
+    @property
+    def tokens(self) -> list[Tokens]:
+        return [spelling for each in self.spellings.values() for spelling in each]
+
 
 def log_likelihoods(ledger: Ledger, labels: Labels, read: int, progress: Progress) -> Tensor:
-    """log p(label|x,z), normalised over the labels within each passage: [labels, read]."""
-    spellings = labels.spellings
-    scores = ledger.score([t for each in spellings.values() for t in each], read, progress)[..., 0]
+    return normalised(labels, ledger.score(labels.tokens, read, progress)[..., 0])
+
+
+def normalised(labels: Labels, scores: Tensor) -> Tensor:
+    """log p(label|x,z), summing to 1 within each passage. [spellings, read] -> [labels, read]"""
+    spellings, read = labels.spellings, scores.shape[1]
     by_label = torch.split(scores, [len(each) for each in spellings.values()])
     biases = torch.tensor([[labels.biases.get(label, 0.0)] for label in spellings])
     said = (torch.stack([rows.logsumexp(0) for rows in by_label]) + biases).softmax(0)

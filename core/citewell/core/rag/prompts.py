@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from citewell import resources
 from citewell.core.answers import Citation, Task
+from citewell.core.errors import RequestError
 from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
@@ -42,11 +43,17 @@ def purpose(task: Task, question: str) -> Purpose:
     return "yes_no" if task == "answer" and is_closed else task
 
 
+def understands(generator: Generator, purpose: Purpose) -> bool:
+    return purpose in _templates()[generator.style]
+
+
 def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]) -> Plan:
+    if not understands(generator, purpose):
+        raise RequestError(f"This model only answers questions. Choose another to {purpose}.")
     template = _templates()[generator.style][purpose]
     if purpose == "check":
         text = text.rstrip(".?! ")
-    elif purpose != "question":
+    elif purpose != "question" and generator.style != "rag":
         text = _as_written(text)
     refusals = tuple(filter(None, map(generator.tokens, template.get("refusals", ()))))
     search = Search(
@@ -71,9 +78,11 @@ def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[s
     return Plan(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
 
 
-def as_read(citation: Citation) -> str:
+def as_read(citation: Citation, style: str = "flan") -> str:
     passage = citation.passage
     heading = heading_line(citation.inherited, (passage.heading,))
+    if style == "rag":
+        return f"{heading} / {passage.text}"
     return f"{heading}: {passage.text}" if heading else passage.text
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from citewell.core.answers import Request
-from citewell.core.models.protocols import Encoder
+from citewell.core.models.protocols import QueryEncoder
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records import Passage
 from citewell.core.store import terms
@@ -36,7 +36,7 @@ class Match:
 class Retriever:
     kb: KnowledgeBase
     request: Request
-    encoder: tuple[StoredEncoder, Encoder] | None  # None for keywords alone.
+    encoder: tuple[StoredEncoder, QueryEncoder] | None  # None for keywords alone.
     progress: Progress = SILENT
 
     def top(self, question: str) -> list[Match]:

@@ -23,14 +23,18 @@ _SCORED_TOKENS = 160  # For each pass: enough to keep the processor busy, with l
 
 def load(spec: GeneratorSpec, folder: Path, device: str) -> TextGenerator:
     model, tokenizer = pretrained.load(AutoModelForSeq2SeqLM, folder, "a generator", device)
+    plain, is_rag = pretrained.plain(tokenizer), pretrained.settings(folder)["model_type"] == "rag"
+    style = spec.style or ("rag" if is_rag else "flan")
     return TextGenerator(
         spec=spec,
-        tokenizer=pretrained.plain(tokenizer),
+        tokenizer=plain,
         reader=partial(Seq2SeqReading, model),
         end_token=model.config.eos_token_id,
         positions=getattr(model.config, "max_position_embeddings", None),
-        style="flan",
+        style=style,
         is_lazy=False,
+        opening=tuple(plain.opening),
+        prefix=(style == "rag" and getattr(model.config, "prefix", None)) or "",
     )
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,6 @@ from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
 from citewell.core.models.native import preload_torch
 from citewell.core.models.tokenizer import PlainTokenizer
-from citewell.core.paths import checksum
 from citewell.core.progress import Progress
 
 _RECIPE = 1  # Raise it whenever the graphs change.
@@ -100,9 +100,10 @@ def _files(folder: Path) -> list[Path]:
 
 def _checksums(folder: Path) -> dict[str, int]:
     """Damaged weights would load, and give wrong answers with no sign of it."""
-    checksums = {}
+    checksums: dict[str, int] = {}
     for path in _files(folder):
         if path.name != _MANIFEST:
             with path.open("rb") as file:
-                checksums[path.name] = checksum(file)
+                while block := file.read(1 << 20):
+                    checksums[path.name] = zlib.crc32(block, checksums.get(path.name, 0))
     return checksums

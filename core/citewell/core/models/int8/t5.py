@@ -26,7 +26,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
         reader=TreeReader(T5Network(converted)),
         end_token=converted.config["eos_token_id"],
         positions=None,
-        style="flan",
+        style=spec.style or "flan",
         is_lazy=True,
     )
 

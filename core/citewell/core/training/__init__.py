@@ -1,0 +1,1 @@
+"""Teaching the query encoder and the generator from questions and answers alone."""

@@ -1,0 +1,27 @@
+"""The loss: -log p(y|x), by the marginals that decoding uses."""
+
+import torch
+from torch import Tensor
+
+from citewell.core.rag import labels, marginals
+from citewell.core.rag.consultation import log_priors
+from citewell.core.training.recipe import Variant
+from citewell.core.training.selection import Case
+
+_MARGINALS = {"sequence": marginals.sequence_marginal, "token": marginals.token_marginal}
+
+
+def loss(case: Case, variant: Variant, scores: Tensor, said: Tensor) -> Tensor:
+    """`scores` is [ranked passages]. `said` is log p of each wanted token: [read, tokens]."""
+    priors = log_priors(scores, case.purpose)
+    if case.choices:
+        row = list(case.choices.spellings).index(str(case.label))
+        said = labels.normalised(case.choices, said.T)[row][:, None]
+    if case.has_stand_in:
+        said = torch.cat([said, said[-1:].expand(len(priors) - len(said), -1)])
+    return -_MARGINALS[variant](priors[: len(said)], said)
+
+
+def length(case: Case) -> int:
+    """The tokens that the loss is spread over."""
+    return 1 if case.choices else len(case.wanted[0])
