@@ -1,7 +1,8 @@
-"""Set Citewell up in .venv, if that hasn't been done, and run it or its tests.
+"""Set Citewell up in .venv, if that hasn't been done, and run, test or package it.
 
     python3 packaging/bootstrap.py run [arguments for citewell]
     python3 packaging/bootstrap.py test [arguments for pytest]
+    python3 packaging/bootstrap.py package
 
 It needs nothing but Python and a package index, and installs nothing outside .venv.
 """
@@ -19,19 +20,22 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TORCH = "torch==2.13.0"
 OLDEST_PYTHON = (3, 11)
+EXTRAS = {"run": "", "test": "[dev]", "package": "[packaging]"}
 PIP = ("pip", "install", "--disable-pip-version-check")
 
 
 def main() -> int:
     action, *arguments = sys.argv[1:] or [""]
-    if action not in ("run", "test"):
+    if action not in EXTRAS:
         sys.exit(__doc__)
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"Citewell needs Python 3.11 or later, and this is {platform.python_version()}.")
     try:
-        set_up("test" if action == "test" else "app")
+        set_up(action)
     except subprocess.CalledProcessError:
         sys.exit("Setting up failed; the cause is above. Fix that, and run this command again.")
+    if action == "package":
+        return subprocess.call([PYTHON, ROOT / "packaging" / "build.py"], cwd=ROOT)
     if action == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "citewell.app", *arguments])
@@ -48,7 +52,7 @@ def set_up(purpose: str) -> None:
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if sys.platform == "linux":
         install_torch_without_cuda()
-    module(*PIP, "--editable", ".[dev]" if purpose == "test" else ".")
+    module(*PIP, "--editable", f".{EXTRAS[purpose]}")
     marker.write_text(version)
 
 

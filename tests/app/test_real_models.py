@@ -35,7 +35,9 @@ def offline(engine, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", refuse)
 
 
-def test_a_pdf_dropped_on_the_window_answers_with_its_page(qtbot, library, engine, folder):
+def test_a_pdf_dropped_on_the_window_answers_with_its_page_and_exports(
+    qtbot, library, engine, folder
+):
     pages = ["The rent is 940 pounds a month.", "The lease ends on 31 March 2027."]
     with User(qtbot, library, engine, folder, patience=300) as user:
         user.drop(write_pdf(folder / "lease.pdf", pages))
@@ -45,6 +47,13 @@ def test_a_pdf_dropped_on_the_window_answers_with_its_page(qtbot, library, engin
             user.choose("Decoding", decoding.value)
             answer = user.answer()
             assert (answer.text, answer.citations[0].passage.source.page) == ("31 March 2027", 2)
+        user.click("[1]  lease.pdf, page 2")
+        assert user.sees("2 of 2")
+        user.click("Close")
+        for ending in ("html", "md", "csv", "json"):
+            user.choose("File", "Export Answers")
+            user.pick_file(folder / f"answers.{ending}")
+            assert "31 March 2027" in (folder / f"answers.{ending}").read_text("utf-8")
 
 
 def test_one_changed_fact_changes_the_answer(shelf, library):

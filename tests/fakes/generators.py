@@ -92,6 +92,9 @@ class CopyingGenerator:
         self.words += [word for word in dict.fromkeys(words) if word not in self.words]
         return tuple(map(self.words.index, words))
 
+    def answer(self, text):
+        return (*self.tokens(text), END)
+
     def _reply(self, asked, passage):
         words = re.findall(r"\w+", asked.lower())
         is_closed = asked.startswith("Is it true") or "OPTIONS" in asked

@@ -14,7 +14,7 @@ def tiny_t5(seed, vocabulary=VOCABULARY, **options):
         pad_token_id=PAD, eos_token_id=END, decoder_start_token_id=PAD, bos_token_id=None,
         **options,
     )  # fmt: skip
-    return _lively(transformers.T5ForConditionalGeneration, config, seed)
+    return lively(transformers.T5ForConditionalGeneration, config, seed)
 
 
 def tiny_bart(seed):
@@ -24,7 +24,7 @@ def tiny_bart(seed):
         decoder_ffn_dim=32, max_position_embeddings=64, pad_token_id=PAD, eos_token_id=END,
         decoder_start_token_id=END, bos_token_id=None, forced_eos_token_id=None,
     )  # fmt: skip
-    return _lively(transformers.BartForConditionalGeneration, config, seed)
+    return lively(transformers.BartForConditionalGeneration, config, seed)
 
 
 def tiny_bert(vocabulary, seed=0):
@@ -32,7 +32,7 @@ def tiny_bert(vocabulary, seed=0):
         vocab_size=vocabulary, hidden_size=16, num_hidden_layers=1, num_attention_heads=2,
         intermediate_size=16, max_position_embeddings=32,
     )  # fmt: skip
-    return _lively(transformers.BertModel, config, seed)
+    return lively(transformers.BertModel, config, seed)
 
 
 def tiny_llama(seed, vocabulary):
@@ -41,7 +41,7 @@ def tiny_llama(seed, vocabulary):
         num_key_value_heads=2, intermediate_size=32, pad_token_id=PAD, eos_token_id=END,
         bos_token_id=None,
     )  # fmt: skip
-    return _lively(transformers.LlamaForCausalLM, config, seed)
+    return lively(transformers.LlamaForCausalLM, config, seed)
 
 
 def saved(model, folder):
@@ -66,7 +66,7 @@ def word_tokenizer(words):
     )
 
 
-def _lively(architecture, config, seed):
+def lively(architecture, config, seed):
     """With the usual small initial weights, every passage would give the same distribution."""
     torch.manual_seed(seed)
     model = architecture(config).eval().requires_grad_(False)

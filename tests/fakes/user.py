@@ -9,7 +9,7 @@ from citewell.app.gui.application import open_window
 
 class User:
     def __init__(self, qtbot, library, engine, folder, patience=60):
-        self.qtbot, self.folder, self._patience = qtbot, folder, patience
+        self.qtbot, self.folder, self.patience = qtbot, folder, patience
         self.window = open_window(library, engine)
         self.session = self.window.session
         self.settle()
@@ -23,15 +23,14 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def wait(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=self._patience * 1000)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience * 1000)
 
     def settle(self):
         session = self.session
-        lanes = (session.asking, session.importing, session.editing, session.listing)
 
         def is_idle():
             session.refresh()
-            return not any(lane.busy for lane in lanes)
+            return not any(lane.busy for lane in session.lanes)
 
         self.wait(is_idle)
         QApplication.processEvents()

@@ -2,11 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.core.answers import Answer, Statement, Task
+from citewell.core.history.entries import Heading
+from citewell.core.history.erasure import Erased
+from citewell.core.history.recheck import Recheck
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.records import Backlog, FileReport, Passage, counted, heading_line
 
@@ -14,6 +17,9 @@ WEIGHTS = (
     "The prior is how well a passage matched the question. The posterior is how much the answer "
     "leaned on it. Neither says that the answer is true."
 )
+POSTERIOR = "A posterior is how much the answer leaned on a passage, not that it is true."
+ROW_TITLES = ("Question", "Document", "Answer", "Confidence", "Page")
+HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
 DISAGREEMENT = "The sources disagree:"
 FROM_MEMORY = "From the model's memory alone, which is often wrong."
 UNREAD = "under 1%"
@@ -162,3 +168,44 @@ def alternatives(answer: Answer) -> str:
     others = [o for o in answer.alternatives if o.probability >= 0.01 and o.text not in shown]
     listed = "; ".join(f"{other.text} ({percent(other.probability)})" for other in others)
     return f"Also considered: {listed}" if others else ""
+
+
+def understood(question: str) -> str:
+    return f"Understood as: {question}"
+
+
+def row_cells(answer: Answer, document: str | None) -> tuple[str, ...]:
+    """Under ROW_TITLES. `document` is the one that was asked, if it was only one."""
+    if not answer.found:
+        return answer.question, document or "", _brief(None), "", ""
+    passage = answer.citations[0].passage
+    chance = "" if answer.confidence is None else percent(answer.confidence)
+    said = _brief(answer.text) + " (sources disagree)" * bool(answer.rivals)
+    return answer.question, passage.document, said, chance, str(passage.source.page or "")
+
+
+def history_cells(heading: Heading) -> tuple[str, ...]:
+    when = f"{heading.asked_at.astimezone():%Y-%m-%d %H:%M}"
+    return when, "★" * heading.pinned, heading.question, _brief(heading.said)
+
+
+def change(result: Recheck) -> str:
+    now = _brief(result.after.text)
+    return f"{_brief(result.before.text)} → {now}" if result.reason else now
+
+
+def recheck_summary(results: Sequence[Recheck]) -> str:
+    changed = sum(result.reason is not None for result in results)
+    return f"{changed:,} of {counted(len(results), 'pinned answer')} changed."
+
+
+def erased(erased: Erased) -> str:
+    what = erased.names[0] if len(erased.names) == 1 else counted(len(erased.names), "document")
+    return (
+        f"Erased {what}, with {counted(erased.answers, 'saved answer')} and "
+        f"{counted(erased.corrections, 'correction')}."
+    )
+
+
+def _brief(said: str | None) -> str:
+    return "Not found" if said is None else " ".join(said.split())

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import jinja2
-
 from citewell import resources
-from citewell.app import phrases
+from citewell.app import pages, phrases
 from citewell.core.answers import Request
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import Outcome
@@ -40,11 +38,10 @@ def listed(scores: Scores) -> list[tuple[str, str]]:
 
 
 def as_html(title: str, request: Request, scores: Scores, outcomes: Sequence[Outcome]) -> str:
-    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    template = environment.from_string((resources.FOLDER / "report.html").read_text("utf-8"))
     confident = judged(outcomes)
     failures = {kind: [o for o in outcomes if o.failure == kind] for kind in scores.failures}
-    return template.render(
+    return pages.render(
+        resources.FOLDER / "report.html",
         title=title,
         request=request,
         model=catalog.find_generator(request.model).name,

@@ -14,8 +14,8 @@ from citewell.core.errors import RequestError
 from citewell.core.ingest import embedding
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
-from citewell.core.models.native import preload_torch
 from citewell.core.models.protocols import QueryEncoder
+from citewell.core.native import preload_torch
 from citewell.core.progress import SILENT, Progress
 from citewell.core.rag.retrieval import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase

@@ -3,12 +3,11 @@
 import glob
 import os
 import secrets
+import sys
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 import platformdirs
 
@@ -21,6 +20,18 @@ def home() -> Path:
     if chosen:
         return Path(chosen).expanduser().absolute()
     return platformdirs.user_data_path("Citewell", appauthor=False)
+
+
+def module_command(module: str) -> list[str]:
+    """How to run one of Citewell's modules in a new process.
+
+    -P keeps the current folder, which may hold anyone's files, off the import path. A packaged
+    build has no interpreter, so its console program takes -m itself.
+    """
+    program = Path(sys.executable)
+    if getattr(sys, "frozen", False):
+        return [str(program.with_stem("citewell")), "-m", module]
+    return [str(program), "-P", "-m", module]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +13,9 @@ from citewell.core.answers import Request
 from citewell.core.errors import CitewellError, RequestError
 from citewell.core.records import storable
 from citewell.core.text import charset, separated
+
+STANDARD_INPUT = Path("-")
+MAX_ANSWER_CHARACTERS = 2000  # For training.
 
 _EXAMPLE = '{"question": "Who signed?", "answers": ["Ann Lee"]}'
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Left by copying from a chat or a web page.
@@ -118,7 +122,8 @@ def _text(path: Path) -> str:
     with _naming(str(path)):
         if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
             raise RequestError("A workbook can't be read as questions. Save it as CSV.")
-        return _FENCE.sub("", charset.decode(path.read_bytes()))
+        content = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
+        return _FENCE.sub("", charset.decode(content))
 
 
 def _is_json(path: Path, text: str) -> bool:

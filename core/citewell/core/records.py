@@ -1,6 +1,7 @@
 """What a knowledge base holds, in the user's terms."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 Box = tuple[float, float, float, float]
@@ -68,6 +69,7 @@ class Document:
     paths: tuple[str, ...]
     passages: int
     pending: bool  # Some passages have no vector yet, so only keywords find them.
+    modified: date  # Its file's date, or the day that a note was added.
     message: str | None = None
 
 

@@ -16,6 +16,13 @@ class Settings:
     theme: str = "system"
     strictness: str = "balanced"
     model: str = ""  # The window's generator; empty for the default.
+    decoding: str = "thorough"
+    retrieval: str = "hybrid"
+    k: int = 5
+    beams: int = 1
+    follow_ups: bool = True
+    geometry: str = ""  # The window's, and then its divider's, as Qt saves them, in hexadecimal.
+    divider: str = ""
 
 
 def load(home: Path) -> Settings:
@@ -25,7 +32,7 @@ def load(home: Path) -> Settings:
     )
 
 
-def save(home: Path, **changes: str) -> None:
+def save(home: Path, **changes: str | int) -> None:
     """Keeps every other key, so that a newer release's settings survive an older one."""
     stored = {"version": _VERSION, **_stored(home), **changes}
     home.mkdir(parents=True, exist_ok=True)

@@ -182,7 +182,8 @@ def test_light_commands_import_no_heavy_library(library, arguments):
 
 
 def test_every_command_and_flag_is_in_the_manual_and_has_an_example():
-    manual = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[3] / "docs"
+    manual = "".join((docs / n).read_text("utf-8") for n in ("command-line.md", "training.md"))
     for words, command in every_command():
         assert f"Example: {words}" in command.help
         assert f"`{words.removeprefix('citewell ')}" in manual

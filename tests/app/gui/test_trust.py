@@ -30,9 +30,9 @@ def test_a_new_question_brings_back_what_was_unticked(user, gates):
     assert user.ask("What about the gate?").text == "red"
 
 
-def test_the_answer_from_memory_is_one_click_away(user, gates):
+def test_the_answer_from_memory_stands_beside_the_answer(user, gates):
     user.ask("The gate?")
-    user.click("Without documents")
+    user.choose("Task", "Also Answer Without Documents")
     assert (user.answer().text, user.sees("perhaps")) == ("red", True)
 
 

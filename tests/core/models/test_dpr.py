@@ -1,27 +1,16 @@
 import numpy as np
 import pytest
 import torch
-import transformers
 
 from citewell.core.errors import ModelError
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT
-
-PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "a", "b", "c"]
+from tests.fakes.tiny_rag import saved_dpr
 
 
 @pytest.fixture
 def dpr(tmp_path):
-    config = transformers.DPRConfig(
-        vocab_size=len(PIECES), hidden_size=8, num_hidden_layers=1, num_attention_heads=1
-    )
-    tokenizer = transformers.BertTokenizer({piece: n for n, piece in enumerate(PIECES)})
-    kinds = {"ctx": transformers.DPRContextEncoder, "question": transformers.DPRQuestionEncoder}
-    models = {name: kind(config).eval().requires_grad_(False) for name, kind in kinds.items()}
-    for name, model in models.items():
-        model.save_pretrained(tmp_path / f"tiny-{name}_encoder")
-        tokenizer.save_pretrained(tmp_path / f"tiny-{name}_encoder")
-    return models
+    return saved_dpr(tmp_path)
 
 
 def test_dpr_reads_title_and_text_as_a_pair_and_questions_with_its_other_half(dpr, tmp_path):

@@ -1,6 +1,7 @@
 import click
 
-from citewell.app.cli import options, to_json
+from citewell.app import to_json
+from citewell.app.cli import options
 from citewell.app.cli.terminal import say_json, say_table, warn
 from citewell.core.records import counted
 from citewell.core.store.library import Library

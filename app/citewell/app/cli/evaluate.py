@@ -48,7 +48,7 @@ def command(
     labelled, library = read_labelled(questions)[:limit], Library()
     engine, request = asking.set_up(**flags)
     with library.open(reference) as kb, Bar() as bar:
-        report = _writable(report, library.home / "reports" / f"{questions.stem}.html")
+        report = _writable(report, library.reports / f"{questions.stem}.html")
         request = replace(request, documents=kb.documents.find_all(within))
         outcomes = list(Examiner(engine, kb, request, without_evidence).examine(labelled, bar))
         title = f"{questions.name} on {library.reference(kb.path)}"

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from citewell.app import phrases
-from citewell.app.cli import to_json
+from citewell.app import phrases, to_json
 from citewell.app.cli.terminal import Bar, say, say_json
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models.loader import Loader

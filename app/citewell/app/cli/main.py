@@ -13,6 +13,7 @@ from citewell.app.cli import (
     evaluate,
     folders,
     gui,
+    history,
     kb,
     models,
     passages,
@@ -56,8 +57,8 @@ def cli(ctx: click.Context) -> None:
 
 
 for _module in (
-    add, ask, documents, evaluate, folders, gui, kb, models, passages, remove, search, sync,
-    train,
+    add, ask, documents, evaluate, folders, gui, history, kb, models, passages, remove, search,
+    sync, train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

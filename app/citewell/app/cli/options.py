@@ -34,6 +34,9 @@ batch = click.option(
     metavar="FILE",
     help="Take the questions from a file: JSON Lines with a question field, or one a line.",
 )
+export = click.option(
+    "--export", type=PATH, metavar="FILE", help="Also write them as .md, .html, .csv or .json."
+)
 k = click.option(
     "-k",
     type=click.IntRange(min=1),

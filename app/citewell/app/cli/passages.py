@@ -2,7 +2,8 @@ from collections.abc import Callable
 
 import click
 
-from citewell.app.cli import options, to_json, to_text
+from citewell.app import to_json
+from citewell.app.cli import options, to_text
 from citewell.app.cli.terminal import say, say_json, say_json_list
 from citewell.core.records import Passage
 from citewell.core.store.edits import Edits

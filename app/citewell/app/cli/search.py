@@ -1,13 +1,18 @@
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from citewell.app.cli import options, questions, to_json, to_text
+from citewell.app import to_json
+from citewell.app.cli import options, questions, to_text
 from citewell.app.cli.terminal import Bar, say, say_json
 from citewell.core.answers import Request, Retrieval
 from citewell.core.engine import Engine
 from citewell.core.records import counted
+from citewell.core.scope import Scope
 from citewell.core.store.library import Library
+
+_DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("search")
@@ -16,6 +21,18 @@ from citewell.core.store.library import Library
 @options.k
 @options.retrieval
 @options.within
+@click.option(
+    "--type",
+    "types",
+    multiple=True,
+    metavar="TYPE",
+    help="Only these: pdf, docx, note… Repeatable.",
+)
+@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="Only files modified then or later.")
+@click.option(
+    "--until", type=_DAY, metavar="YYYY-MM-DD", help="Only files modified then or before."
+)
+@click.option("--model", metavar="NAME|DIR", help="A trained model, for its query encoder.")
 @options.kb
 @options.as_json
 def command(
@@ -24,6 +41,10 @@ def command(
     k: int,
     retrieval: Retrieval,
     within: tuple[str, ...],
+    types: tuple[str, ...],
+    since: datetime | None,
+    until: datetime | None,
+    model: str | None,
     reference: str | None,
     as_json: bool,
 ) -> None:
@@ -34,9 +55,12 @@ def command(
     """
     queries, engine = questions.given(query, batch), Engine()
     with Library().open(reference) as kb, Bar() as bar:
-        documents = kb.documents.find_all(within)
+        days = since and since.date(), until and until.date()
+        documents = Scope(kb.documents.find_all(within), types, *days).ids(kb)
         for text in queries:
-            request = Request(question=text, k=k, retrieval=retrieval, documents=documents)
+            request = Request(
+                question=text, k=k, retrieval=retrieval, documents=documents, model=model
+            )
             found = engine.search(kb, request, bar)
             bar.clear()
             if as_json:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from citewell.app import phrases
+from citewell.app.exports import Row
 from citewell.core.answers import Answer, Citation, Comparison, Decoding
 from citewell.core.records import Passage
 
@@ -43,6 +44,11 @@ def answer(answer: Answer) -> Iterator[str]:
     yield from citations(answer.citations)
     if others := phrases.alternatives(answer):
         yield f"\n{others}"
+
+
+def each(rows: Sequence[Row]) -> tuple[Sequence[str], list[Sequence[str]]]:
+    """A table's header and rows, without the question that they share."""
+    return phrases.ROW_TITLES[1:], [phrases.row_cells(r.answer, r.document)[1:] for r in rows]
 
 
 def comparison(comparison: Comparison) -> Iterator[str]:

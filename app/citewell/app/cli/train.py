@@ -1,3 +1,4 @@
+import math
 import shlex
 from dataclasses import asdict
 from pathlib import Path
@@ -8,7 +9,7 @@ import click
 from citewell.app import training_phrases
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json
-from citewell.core.answers import MAX_K, Task
+from citewell.core.answers import Task
 from citewell.core.engine import Engine
 from citewell.core.question_files import read_labelled
 from citewell.core.store.library import Library
@@ -16,9 +17,20 @@ from citewell.core.training import destination, pairs
 from citewell.core.training.recipe import Part, Point, Recipe, Variant
 
 
+class _Amount(click.FloatRange):
+    def __init__(self) -> None:
+        super().__init__(min=0, min_open=True)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail("It must be a number.", param, ctx)
+
+
 @click.command("train")
 @click.argument("file", metavar="PAIRS", type=options.PATH)
-@click.option("--out", type=options.PATH, required=True, metavar="DIR", help="Where the model goes.")
+@click.option(
+    "--out", type=options.PATH, required=True, metavar="DIR", help="Where the model goes."
+)
 @options.choice("--task", get_args(Task), Recipe.task, "What the pairs are examples of.")
 @options.choice("--variant", get_args(Variant), Recipe.variant, "Which marginal is maximised.")
 @click.option(
@@ -28,7 +40,7 @@ from citewell.core.training.recipe import Part, Point, Recipe, Variant
 )
 @click.option(
     "--max-minutes",
-    type=click.FloatRange(min=0, min_open=True),
+    type=_Amount(),
     metavar="N",
     help="Aim to finish in this time, scoring included.",
 )
@@ -42,7 +54,7 @@ from citewell.core.training.recipe import Part, Point, Recipe, Variant
 )
 @click.option(
     "--pace",
-    type=click.FloatRange(min=0, min_open=True),
+    type=_Amount(),
     default=Recipe.pace,
     show_default=True,
     help="Multiplies the learning rates.",
@@ -73,7 +85,7 @@ def command(
     Example: citewell train pairs.csv --out my-model --max-minutes 30
     """
     recipe = Recipe(**settings)
-    recipe.request.check_size(min(recipe.k, MAX_K + 1))
+    recipe.request.check_size(recipe.k)
     split = pairs.split(read_labelled(file)[:limit], recipe)
     destination.check(out)
     with Library().open(reference) as kb, Bar() as bar:

@@ -2,11 +2,12 @@
 
 import signal
 import sys
-import traceback
-from types import TracebackType
 
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from citewell.app.gui import crashes
 from citewell.app.gui.session import Session
 from citewell.app.gui.views.main_window import MainWindow
 from citewell.app.gui.views.prompts import tell
@@ -17,23 +18,39 @@ from citewell.core.store.library import Library
 _SPARE = "untitled"
 
 
+class _Application(QApplication):
+    file_opened = Signal(str)  # How macOS passes on a double-clicked file.
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(event.file())
+        return super().event(event)
+
+
 def run(reference: str | None) -> int:
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     application.setApplicationName("Citewell")
+    application.setDesktopFileName("citewell")
     application.setStyle("Fusion")
     window = open_window(Library(), Engine(), reference)
-
-    def report(kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
-        if isinstance(error, CitewellError):
-            tell(window, str(error))
-        else:
-            details = "".join(traceback.format_exception(error))
-            tell(window, "Something went wrong in Citewell. What was saved is safe.", details)
-
+    application.file_opened.connect(window.session.switch)
     window.session.warm_up(window.asking.request.model)
-    sys.excepthook = report
-    signal.signal(signal.SIGINT, lambda *_: application.quit())
+    sys.excepthook = lambda kind, error, traceback: report(window, error)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
     return application.exec()
+
+
+def report(window: MainWindow, error: BaseException) -> None:
+    """Of an error that nothing caught."""
+    home = window.session.library.home
+    if isinstance(error, CitewellError):
+        tell(window, str(error))
+    else:
+        text = (
+            "Something went wrong in Citewell. What was saved is safe. The details are in "
+            f"{crashes.log_path(home)}, which holds no text from your documents."
+        )
+        tell(window, text, crashes.record(home, error))
 
 
 def open_window(library: Library, engine: Engine, reference: str | None = None) -> MainWindow:

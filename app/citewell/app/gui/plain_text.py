@@ -2,7 +2,9 @@
 
 from html import escape
 
-from citewell.app.gui.theme import HIGHLIGHT
+from citewell.app.gui.theme import INK, MARKER
+
+_HIGHLIGHT = f"background-color: {MARKER}; color: {INK}"
 
 
 def tooltip(text: str) -> str:
@@ -14,7 +16,7 @@ def marked(text: str, span: tuple[int, int] | None) -> str:
     body = escape(text)
     if span:
         before, quote, after = text[: span[0]], text[span[0] : span[1]], text[span[1] :]
-        body = f'{escape(before)}<span style="{HIGHLIGHT}">{escape(quote)}</span>{escape(after)}'
+        body = f'{escape(before)}<span style="{_HIGHLIGHT}">{escape(quote)}</span>{escape(after)}'
     return f'<p style="white-space: pre-wrap">{body}</p>'
 
 

@@ -1,6 +1,6 @@
 """The window's knowledge base: which one is open, what it holds, and changes to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,9 +8,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from citewell.app import phrases
 from citewell.app.gui.jobs import Job, Lane
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError
+from citewell.core.history import erasure
 from citewell.core.records import Document
 from citewell.core.store.files import Folder, KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -31,6 +33,7 @@ class Session(QObject):
     opened = Signal()  # Another knowledge base is open.
     contents_changed = Signal()  # By this window or by any other program.
     edited = Signal()  # By the person at this window, so the answer shown is out of date.
+    erased = Signal()  # Documents are being removed for good, so nothing of theirs may stay shown.
     failed = Signal(str)
     announced = Signal(str)
 
@@ -42,8 +45,9 @@ class Session(QObject):
         self.importing = Lane(self, gives_way_to=self.asking)
         self.listing = Lane(self)
         self.editing = Lane(self)  # Apart, since a write may have to wait for an import's.
-        self._lanes = (self.asking, self.importing, self.listing, self.editing)
-        for lane in self._lanes:
+        self.viewing = Lane(self)
+        self.lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
+        for lane in self.lanes:
             lane.failed.connect(self.failed)
         # The GUI thread's own connection, for lookups by id. Readers never wait for writers.
         self.kb: KnowledgeBase | None = library.open_or_start(reference)
@@ -106,6 +110,22 @@ class Session(QObject):
 
         self.editing.submit("Saving", lambda _: action(self.editing.open(path)), done)
 
+    def erase(self, ids: Sequence[int]) -> None:
+        path = self.path
+        self.erased.emit()
+        idle = self.asking.release()  # So that an answer on its way isn't saved afterwards.
+
+        def work(_: Job) -> erasure.Erased:
+            idle.result()
+            return erasure.erase(self.editing.open(path), ids, self.library.reports)
+
+        def done(erased: erasure.Erased) -> None:
+            self.refresh()
+            self.announced.emit(phrases.erased(erased))
+            self.erased.emit()
+
+        self.editing.submit("Erasing", work, done)
+
     def make(self, stage: str, action: Callable[[Library], Path]) -> None:
         """Create, duplicate or import a knowledge base, and open it."""
         self.editing.submit(stage, lambda _: action(self.library), lambda p: self.switch(str(p)))
@@ -134,7 +154,7 @@ class Session(QObject):
         self._timer.stop()
         self.importing.cancel()
         self._leave()
-        for lane in self._lanes:
+        for lane in self.lanes:
             lane.shut_down()
 
     def _while_closed(self, action: Callable[[], str | None]) -> None:
@@ -160,7 +180,7 @@ class Session(QObject):
         if self.kb:
             self.kb.close()
         self.kb, self.contents = None, Contents()
-        return [lane.release() for lane in self._lanes]
+        return [lane.release() for lane in self.lanes]
 
     def _show(self, contents: Contents) -> None:
         self.contents = contents

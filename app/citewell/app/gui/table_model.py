@@ -19,6 +19,20 @@ class TableModel(QAbstractTableModel):
     def cells(self, row: int) -> Sequence[str]:
         raise NotImplementedError
 
+    def reset(self, rows: Sequence[Any]) -> None:
+        self.beginResetModel()
+        self.rows = rows
+        self.endResetModel()
+
+    def follow(self, growing: Sequence[Any]) -> None:
+        """Show a list that only ever grows or starts again. Growth keeps the selection."""
+        if not growing or len(growing) < len(self.rows):
+            self.reset(list(growing))
+        elif len(growing) > len(self.rows):
+            self.beginInsertRows(ROOT, len(self.rows), len(growing) - 1)
+            self.rows = list(growing)
+            self.endInsertRows()
+
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 

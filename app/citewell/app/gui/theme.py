@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from citewell import resources
 
 CHOICES = ("system", "light", "dark")
-HIGHLIGHT = "background-color: #ffe27a; color: #1b1f24"  # A marker pen reads on both.
+MARKER, INK = "#ffe27a", "#1b1f24"  # A marker pen reads on both.
 
 
 @dataclass(frozen=True)
@@ -58,17 +58,26 @@ QPushButton#primary {{ background: {c.accent}; border-color: {c.accent}; color: 
 QPushButton#primary:focus {{ border-color: {c.text}; }}
 QPushButton#link {{
     background: transparent; border-color: transparent; color: {c.link}; padding: 2px 5px; }}
-QPushButton#link:hover, QPushButton#link:focus {{ border-color: {c.line}; }}
+QPushButton#link:hover {{ border-color: {c.line}; }}
+QPushButton#tool {{ padding: 3px 0; min-width: 28px; }}
+QPushButton#source {{
+    background: transparent; border-color: transparent; color: {c.link}; padding: 2px;
+    font-weight: 600; text-align: left; }}
+QPushButton#source:hover {{ text-decoration: underline; }}
+QPushButton#source:focus, QPushButton#link:focus {{ border-color: {c.link}; }}
 QPushButton#link:disabled {{ color: {c.quiet}; }}
-QComboBox {{
+QComboBox, QDateEdit, QSpinBox {{
     background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; padding: 5px 8px; }}
-QComboBox:focus {{ border-color: {c.link}; }}
-QComboBox::drop-down {{ border: none; width: 24px; }}
-QComboBox::down-arrow {{ image: url("{images}/arrow.svg"); }}
-QListView::indicator, QCheckBox::indicator {{
+QComboBox:focus, QDateEdit:focus, QSpinBox:focus, QPlainTextEdit:focus, QTableView:focus {{
+    border-color: {c.link}; }}
+QSpinBox::up-button, QSpinBox::down-button {{ width: 0; border: none; }}
+QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 24px; }}
+QComboBox::down-arrow, QDateEdit::down-arrow {{ image: url("{images}/arrow.svg"); }}
+QRadioButton::indicator, QListView::indicator, QCheckBox::indicator {{
     width: 13px; height: 13px; background: {c.card}; border: 1px solid {c.quiet};
     border-radius: 4px; }}
-QListView::indicator:checked, QCheckBox::indicator:checked {{
+QRadioButton::indicator {{ border-radius: 7px; }}
+QRadioButton::indicator:checked, QListView::indicator:checked, QCheckBox::indicator:checked {{
     background: {c.accent}; border-color: {c.accent}; image: url("{images}/tick.svg"); }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 14px; }}
@@ -132,6 +141,7 @@ def _palette(colours: Colours) -> QPalette:
         (colours.card, (role.Base, role.ToolTipBase)),
         (colours.window, (role.AlternateBase,)),
         (colours.accent, (role.Highlight, role.Accent)),
+        (colours.link, (role.Link,)),
         (colours.quiet, (role.PlaceholderText,)),
         ("white", (role.HighlightedText,)),
     ):

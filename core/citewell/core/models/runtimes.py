@@ -15,8 +15,8 @@ from citewell.core.errors import ModelError
 from citewell.core.models import catalog, download, trained
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
 from citewell.core.models.int8 import conversion
-from citewell.core.models.native import preload_torch
 from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
+from citewell.core.native import preload_torch
 from citewell.core.progress import Progress
 
 Model = TypeVar("Model")

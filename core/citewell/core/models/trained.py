@@ -1,8 +1,10 @@
 """The folder that training writes. docs/storage.md describes it."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
+
+import msgspec
 
 from citewell.core.errors import ModelError
 from citewell.core.paths import replacing
@@ -37,10 +39,22 @@ def read(folder: Path) -> Manifest | None:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT_VERSION:
-            raise ModelError(f"{folder} was written by a newer Citewell. Update Citewell to use it.")
-        return Manifest(**{each.name: each.type(stored[each.name]) for each in fields(Manifest)})  # type: ignore[operator]
-    except (ValueError, KeyError, TypeError) as error:
+            raise ModelError(
+                f"{folder} was written by a newer Citewell. Update Citewell to use it."
+            )
+        return msgspec.convert(stored, Manifest)
+    except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
         raise ModelError(f"{path} is damaged. Copy the model's folder again.") from error
+
+
+def is_finished(folder: Path) -> bool:
+    """The checkpoint goes last, after the trained model has been scored."""
+    return (folder / MANIFEST).is_file() and not (folder / CHECKPOINT).exists()
+
+
+def finished(parent: Path) -> list[Path]:
+    """The trained models in a folder, newest first."""
+    return sorted(filter(is_finished, parent.glob("*")), key=lambda each: -each.stat().st_mtime)
 
 
 def write(folder: Path, manifest: Manifest) -> None:

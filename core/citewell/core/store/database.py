@@ -1,4 +1,4 @@
-"""One connection to a knowledge base's file: its version check, transactions and errors."""
+"""One connection to a knowledge base or its history: its version check, transactions and errors."""
 
 import json
 import sqlite3
@@ -12,12 +12,12 @@ import sqlite_utils
 
 from citewell.core.errors import StorageError
 from citewell.core.paths import replacing
-from citewell.core.store.migrations import APPLICATION_ID, FORMAT_VERSION, WORD_TABLES, migrations
+from citewell.core.store.migrations import FORMAT, Format
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
 _BUSY_SECONDS = 60.0
-_DAMAGED = "is damaged, or isn't a knowledge base. Import an exported copy, or your files again"
+_DAMAGED = "is damaged, or isn't a {0.noun}. {0.remedy}"
 _UNWRITABLE = (
     "can't be opened for writing. Check that its folder exists and that you may write there"
 )
@@ -40,8 +40,10 @@ def as_json(values: Iterable[Any]) -> str:
 class Database:
     """Use it from one thread at a time. Other threads and programs open their own."""
 
-    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
-        self.path = path
+    def __init__(
+        self, path: Path, *, create: bool = False, read_only: bool = False, format_: Format = FORMAT
+    ) -> None:
+        self.path, self._format = path, format_
         mode = "ro" if read_only else "rwc" if create else "rw"
         with self._errors():
             self._connection = sqlite3.connect(
@@ -109,25 +111,38 @@ class Database:
         ):
             self._connection.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
-            # Unmerged keyword segments and free pages still hold words of removed documents.
-            for table in WORD_TABLES:
-                copy.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-            copy.commit()
-            copy.execute("VACUUM")
+            self._compact(copy)
+
+    def scrub(self) -> None:
+        """Leave no byte of what was deleted, in the file or in its log."""
+        with self._errors():
+            self._compact(self._connection)
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise StorageError(
+                f"{self.path} is being read by another program. Close it, and repeat."
+            )
+
+    def _compact(self, connection: sqlite3.Connection) -> None:
+        """Unmerged keyword segments and free pages still hold words of removed documents."""
+        for table in self._format.word_tables:
+            connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+        connection.commit()
+        connection.execute("VACUUM")
 
     def _is_outdated(self, may_be_blank: bool) -> bool:
         with self.reading():
             application = self.value("PRAGMA application_id")
             version: int = self.value("PRAGMA user_version")
             is_blank = not self.value("SELECT count(*) FROM sqlite_master")
-        if application != APPLICATION_ID and not (is_blank and may_be_blank):
-            raise StorageError(f"{self.path} isn't a Citewell knowledge base. Choose another file.")
-        if version > FORMAT_VERSION:
+        ours = self._format
+        if application != ours.application_id and not (is_blank and may_be_blank):
+            raise StorageError(f"{self.path} isn't a Citewell {ours.noun}. Choose another file.")
+        if version > ours.version:
             raise StorageError(
                 f"{self.path} was written by a newer Citewell (format {version}; this one reads "
-                f"up to {FORMAT_VERSION}). Update Citewell to open it. The file is unchanged."
+                f"up to {ours.version}). Update Citewell to open it. The file is unchanged."
             )
-        return version < FORMAT_VERSION
+        return version < ours.version
 
     def _configure(self) -> None:
         self.run("PRAGMA foreign_keys = ON")
@@ -141,9 +156,10 @@ class Database:
 
     def _migrate(self) -> None:
         with self.writing(), self._errors():
-            migrations.apply(sqlite_utils.Database(self._connection, execute_plugins=False))
-            self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-            self.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+            wrapped = sqlite_utils.Database(self._connection, execute_plugins=False)
+            self._format.migrations.apply(wrapped)
+            self.run(f"PRAGMA application_id = {self._format.application_id}")
+            self.run(f"PRAGMA user_version = {self._format.version}")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -165,4 +181,4 @@ class Database:
             advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             if advice is None:
                 raise
-            raise StorageError(f"{path or self.path} {advice}.") from error
+            raise StorageError(f"{path or self.path} {advice.format(self._format)}.") from error

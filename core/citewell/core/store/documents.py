@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from citewell.core.errors import RequestError
@@ -38,12 +39,22 @@ class Documents:
                 """SELECT id, name, message, (SELECT json_group_array(path) FROM (
                     SELECT path FROM files WHERE document_id = documents.id ORDER BY rowid)),
                 (SELECT count(*) FROM passages
-                    WHERE document_id = documents.id AND state != 'deleted') AS size
+                    WHERE document_id = documents.id AND state != 'deleted') AS size,
+                coalesce((SELECT date(max(modified_ns) / 1e9, 'unixepoch', 'localtime')
+                    FROM files WHERE document_id = documents.id), date(added_at, 'localtime'))
                 FROM documents WHERE kind != 'note' OR size ORDER BY name COLLATE NOCASE, id"""
             )
         return [
-            Document(id_, name, tuple(json.loads(paths)), size, id_ in pending, message)
-            for id_, name, message, paths, size in found
+            Document(
+                id_,
+                name,
+                tuple(json.loads(paths)),
+                size,
+                id_ in pending,
+                date.fromisoformat(day),
+                message,
+            )
+            for id_, name, message, paths, size, day in found
         ]
 
     def backlog(self) -> Backlog:
@@ -128,6 +139,11 @@ class Documents:
     def size(self, document_id: int) -> int:
         count = "SELECT count(*) FROM passages WHERE document_id = ? AND state != 'deleted'"
         return int(self._db.value(count, [document_id]))
+
+    def content_hash(self, document_id: int) -> str | None:
+        query = "SELECT content_hash FROM documents WHERE id = ?"
+        content_hash: str | None = self._db.value(query, [document_id])
+        return content_hash
 
     def link(self, path: Path, stamp: Stamp, content_hash: str) -> FileReport | None:
         """Tie a path to content that is stored already. None if the content is new."""

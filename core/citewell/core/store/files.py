@@ -58,6 +58,9 @@ class Files:
     def all(self) -> list[KnownFile]:
         return self._select("1")
 
+    def of(self, document_id: int) -> list[KnownFile]:
+        return self._select("document_id = ?", [document_id])
+
     def failed(self) -> list[KnownFile]:
         return self._select("error IS NOT NULL")
 

@@ -3,7 +3,7 @@
 from citewell.core.records import counted
 from citewell.core.store import rows
 from citewell.core.store.database import Database
-from citewell.core.store.migrations import WORD_TABLES
+from citewell.core.store.migrations import FORMAT
 
 _FAULTS = {
     "active passage without its keywords": """SELECT count(*) FROM passages
@@ -35,6 +35,6 @@ def problems(db: Database) -> list[str]:
             for batch in db.batches("SELECT * FROM passages")
             for row in batch
         )
-    for table in WORD_TABLES:  # FTS5 raises if its own check fails.
+    for table in FORMAT.word_tables:  # FTS5 raises if its own check fails.
         db.run(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
     return [f"{fault}: {counted(count, 'case')}" for fault, count in counts.items() if count]

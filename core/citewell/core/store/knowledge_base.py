@@ -55,6 +55,10 @@ def index_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.faiss")
 
 
+def history_path(path: Path) -> Path:
+    return path.with_name(f"{path.name}.history")
+
+
 def checkpoints_path(path: Path) -> Path:
     """The folder that holds the finished pages of scans whose import was interrupted."""
     return path.with_name(f"{path.name}.ocr")

@@ -11,7 +11,12 @@ from citewell.core.records import storable
 from citewell.core.settings import Settings
 from citewell.core.store import integrity
 from citewell.core.store.database import Database
-from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path, index_path
+from citewell.core.store.knowledge_base import (
+    KnowledgeBase,
+    checkpoints_path,
+    history_path,
+    index_path,
+)
 
 SUFFIX = ".citewell"
 _MAX_NAME_BYTES = 180
@@ -25,6 +30,7 @@ class Library:
 
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or paths.home()
+        self.reports, self.models = self.home / "reports", self.home / "models"
         self._folder = self.home / "knowledge-bases"
 
     def names(self) -> list[str]:
@@ -85,9 +91,9 @@ class Library:
         was_current = source == self.locate()
         self._require_unused(source)
         shutil.move(source, target)
-        for cache in (index_path, checkpoints_path):
-            if cache(source).exists():
-                shutil.move(cache(source), cache(target))
+        for old, new in zip(_companions(source), _companions(target), strict=True):
+            if old.exists():
+                shutil.move(old, new)
         if was_current:
             settings.save(self.home, knowledge_base=self.reference(target))
         return target
@@ -184,9 +190,15 @@ def _checked(name: str) -> str:
     return name
 
 
+def _companions(path: Path) -> list[Path]:
+    history = history_path(path)
+    logs = (each.with_name(each.name + end) for each in (path, history) for end in ("-wal", "-shm"))
+    return [index_path(path), history, *logs, checkpoints_path(path)]
+
+
 def _clear_companions(path: Path) -> None:
     """SQLite would replay a leftover log into whatever file next has this name."""
-    index_path(path).unlink(missing_ok=True)
-    for ending in ("-wal", "-shm"):
-        path.with_name(path.name + ending).unlink(missing_ok=True)
-    shutil.rmtree(checkpoints_path(path), ignore_errors=True)
+    *files, folder = _companions(path)
+    for file in files:
+        file.unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)

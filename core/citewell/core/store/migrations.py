@@ -4,13 +4,30 @@ Triggers keep the derived tables right whatever statement changes a passage. The
 only, so that any SQLite tool can open the file. docs/storage.md describes the tables.
 """
 
+from dataclasses import dataclass
+
 from sqlite_utils import Database, Migrations
 
-APPLICATION_ID = 0x43695765  # "CiWe"
-FORMAT_VERSION = 1
-WORD_TABLES = ("passage_words", "opening_names")
+
+@dataclass(frozen=True)
+class Format:
+    noun: str
+    remedy: str  # For a damaged file.
+    application_id: int
+    version: int
+    migrations: Migrations
+    word_tables: tuple[str, ...] = ()
+
 
 migrations = Migrations("citewell")
+FORMAT = Format(
+    "knowledge base",
+    remedy="Import an exported copy, or your files again",
+    application_id=0x43695765,  # "CiWe"
+    version=1,
+    migrations=migrations,
+    word_tables=("passage_words", "opening_names"),
+)
 
 _NOTE_CHANGE = "INSERT INTO changes (passage_id) VALUES ({row}.id);"
 _QUEUE_NEW_TEXT = """

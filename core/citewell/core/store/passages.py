@@ -1,7 +1,7 @@
 """Looking passages up, for answers and for browsing."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from citewell.core.errors import RequestError
@@ -75,6 +75,30 @@ class Passages:
         ids = self.ids(selection)
         for start in range(0, len(ids), _BATCH):
             yield from self.get(ids[start : start + _BATCH])
+
+    def around(self, passage_id: int, each_side: int) -> list[Passage]:
+        """It and its neighbours as their file has them, hidden or not. None if it has left that."""
+        found = self._db.rows(
+            f"""{rows.SELECT_PASSAGES} JOIN (
+                SELECT document_id AS own, position AS centre FROM passages
+                WHERE id = :id AND detached IS NULL) ON document_id = own
+            WHERE position BETWEEN centre - :n AND centre + :n AND detached IS NULL
+            ORDER BY position""",
+            {"id": passage_id, "n": each_side},
+        )
+        return list(map(rows.to_passage, found))
+
+    def every_text(self, document_ids: Iterable[int]) -> Iterator[str]:
+        """Original, edited and waiting to be undone, whether or not the passage is hidden."""
+        theirs = "document_id IN (SELECT value FROM json_each(:ids))"
+        for batch in self._db.batches(
+            f"""SELECT original_text FROM passages WHERE {theirs}
+            UNION ALL SELECT edited_text FROM passages WHERE {theirs}
+            UNION ALL SELECT undo.edited_text FROM undo JOIN passages ON passages.id = passage_id
+            WHERE {theirs}""",
+            {"ids": as_json(document_ids)},
+        ):
+            yield from (text for (text,) in batch if text)
 
     def any_active(self) -> bool:
         return self._db.value("SELECT 1 FROM passages WHERE state = 'active' LIMIT 1") is not None

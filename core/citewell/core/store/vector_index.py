@@ -12,6 +12,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from citewell.core.native import keep_faiss_serial
 from citewell.core.progress import SILENT, Progress
 from citewell.core.store import index_kinds, snapshot
 from citewell.core.store.database import Database, as_json
@@ -88,6 +89,7 @@ class VectorIndex:
         return scores | _nearest(recent.index, query, limit, faiss.SearchParameters(), wanted)
 
     def _current(self, encoder: StoredEncoder, progress: Progress) -> Snapshot | None:
+        keep_faiss_serial()
         if not self._is_usable(self._snapshot, encoder):
             self._snapshot = snapshot.read(self._path)
             if not self._is_usable(self._snapshot, encoder):

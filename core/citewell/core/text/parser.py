@@ -3,7 +3,6 @@
 import pickle
 import queue
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from citewell.core.errors import UnreadableFileError
+from citewell.core.paths import module_command
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records import Chunk, Notice
 from citewell.core.text.formats import refuse_early
@@ -18,9 +18,8 @@ from citewell.core.text.limits import SECONDS_A_PAGE
 from citewell.core.text.parts import Source, Step
 from citewell.core.text.worker import Reply
 
-# multiprocessing would import the parent's main module again, and with it Qt. -P keeps the
-# current folder, which may hold anyone's files, off the import path.
-WORKER_COMMAND = (sys.executable, "-P", "-m", "citewell.core.text.worker")
+# multiprocessing would import the parent's main module again, and with it Qt.
+WORKER_COMMAND = tuple(module_command("citewell.core.text.worker"))
 
 _POLL_SECONDS = 0.1
 _REPLIES_AHEAD = 256

@@ -22,7 +22,9 @@ class Trainable(nn.Module):
         if full:
             self.model.requires_grad_(True)
         else:
-            config = peft.LoraConfig(r=_RANK, lora_alpha=_ALPHA, target_modules=_adapted(self.model))
+            config = peft.LoraConfig(
+                r=_RANK, lora_alpha=_ALPHA, target_modules=_adapted(self.model)
+            )
             self.model = peft.LoraModel(self.model, config, "default").eval()
 
     def save(self, folder: Path) -> None:

@@ -33,7 +33,9 @@ def claimed(out: Path, is_writer: bool) -> Iterator[Path]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise RequestError(f"Another training is writing to {out}. Choose another folder.") from None
+        raise RequestError(
+            f"Another training is writing to {out}. Choose another folder."
+        ) from None
     try:
         yield out
     finally:

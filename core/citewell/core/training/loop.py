@@ -73,7 +73,8 @@ class Loop:
 
     def run(self, deadline: float, progress: Progress, on_point: Callable[[Point], None]) -> Ending:
         """Until `elapsed` reaches the deadline at most. The learner is left at its best."""
-        state, ending = self._state, None
+        state = self._state
+        ending: Ending | None = None
         for step, loss in enumerate(state.losses, 1):
             on_point(Point(step, loss))
         for step, loss in state.checks:

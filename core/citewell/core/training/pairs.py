@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from citewell.core import words
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import require_labels
-from citewell.core.question_files import Labelled
+from citewell.core.question_files import MAX_ANSWER_CHARACTERS, Labelled
 from citewell.core.records import counted
 from citewell.core.training.recipe import Recipe
 
 MIN_PAIRS = 10
-MAX_ANSWER_CHARACTERS = 2000
 _HELD_OUT_SHARE, _MAX_HELD_OUT = 0.1, 100
 
 

@@ -62,7 +62,9 @@ class LearningReader(Trainable):
         self._generator = generator
 
     def forward(self, cases: Sequence[Case]) -> list[Tensor]:
-        rows = [_Row(self._window(case, text), case.wanted) for case in cases for text in case.texts]
+        rows = [
+            _Row(self._window(case, text), case.wanted) for case in cases for text in case.texts
+        ]
         said: dict[_Row, Tensor] = {}
         held = 0
         for batch in _batches(rows):
@@ -84,7 +86,9 @@ class LearningReader(Trainable):
         written = [list(row.wanted[0][:-1]) for row in rows]
         if self._is_causal:
             # Padding on the right is never attended to.
-            tokens = self._padded([row.prompt + each for row, each in zip(rows, written, strict=True)])
+            tokens = self._padded(
+                [row.prompt + each for row, each in zip(rows, written, strict=True)]
+            )
             first = min(len(row.prompt) for row in rows) - 1
             kept = tokens.shape[1] - first
             logits = self.model(input_ids=tokens, logits_to_keep=kept, use_cache=False).logits

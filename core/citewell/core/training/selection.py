@@ -74,7 +74,7 @@ def without_evidence(
         return None
     others = (c for c in found if max(_coverage(a, c) for a in pair.answers) < _MIN_COVERAGE)
     nearest = next(others, None)
-    return nearest and _case(pair.question, "answer", [nearest], [], generator)
+    return _case(pair.question, "answer", [nearest], [], generator) if nearest else None
 
 
 def _purpose(
@@ -126,7 +126,9 @@ def _bearing(pair: Labelled, found: Sequence[Citation]) -> tuple[str, list[Citat
     shares = {answer: [_coverage(answer, each) for each in found] for answer in pair.answers}
     answer = max(shares, key=lambda each: max(shares[each], default=0), default="")
     least = max(_MIN_COVERAGE, _NEAR_BEST * max(shares.get(answer) or [0]))
-    return answer, [c for c, share in zip(found, shares.get(answer, ()), strict=False) if share >= least]
+    return answer, [
+        c for c, share in zip(found, shares.get(answer, ()), strict=False) if share >= least
+    ]
 
 
 def _coverage(answer: str, citation: Citation) -> float:

@@ -45,7 +45,7 @@ def train(
     progress: Progress = SILENT,
     on_point: Callable[[Point], None] = lambda point: None,
 ) -> Report | None:
-    """Carries on from a checkpoint in `out`. With several devices, only one process gets a report."""
+    """Carries on from a checkpoint in `out`. Of several processes, only one gets a report."""
     if not kb.passages.any_active():
         raise RequestError("The knowledge base is empty. Add the documents that hold the answers.")
     unused = DistributedDataParallelKwargs(find_unused_parameters=True)
@@ -116,7 +116,9 @@ class _Run:
         after = _ASKING_AFTER * state.asking_seconds
         after += _WRITING_SECONDS * self._recipe.trains_generator
         least = self._elapsed() + _FOR_LEARNING * self._allowed * (1 - state.share)
-        loop = Loop(self._accelerator, learner, self._split, self._checkpoints, state, self._elapsed)
+        loop = Loop(
+            self._accelerator, learner, self._split, self._checkpoints, state, self._elapsed
+        )
         ending = loop.run(max(self._allowed - after, least), self._progress, on_point)
         del loop
         self._accelerator.free_memory()

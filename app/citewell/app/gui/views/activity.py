@@ -5,16 +5,21 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from citewell.app.gui.jobs import Lane
+from citewell.app.gui.jobs import Job, Lane
 from citewell.app.gui.views.widgets import button, label, row
 
 _STAGE_WIDTH = 380
 
 
 class Activity(QWidget):
-    def __init__(self, lane: Lane, cancel: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self,
+        lane: Lane,
+        cancel: Callable[[], None] | None = None,
+        is_shown: Callable[[Job], bool] = lambda job: True,
+    ) -> None:
         super().__init__()
-        self._lane = lane
+        self._lane, self._is_shown = lane, is_shown
         self.stage = label(style="quiet")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
@@ -28,7 +33,9 @@ class Activity(QWidget):
         self.hide()
 
     def _update(self) -> None:
-        job = next((job for job in self._lane.jobs if not job.cancelled), None)
+        job = next(
+            (job for job in self._lane.jobs if not job.cancelled and self._is_shown(job)), None
+        )
         self.setVisible(job is not None)
         if job is None:
             self._timer.stop()

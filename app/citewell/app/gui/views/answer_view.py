@@ -1,11 +1,13 @@
 """An answer, above the passages that it rests on."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from citewell.app import phrases
 from citewell.app.gui.asking import Asking
+from citewell.app.gui.session import Session
 from citewell.app.gui.views.heat_map import HeatMap
 from citewell.app.gui.views.passage_card import PassageCard
 from citewell.app.gui.views.widgets import Item, card, label, paragraph, row
@@ -13,9 +15,16 @@ from citewell.core.answers import Answer, Citation
 
 
 def answer_view(
-    answer: Answer, asking: Asking | None = None, actions: Sequence[QWidget] = ()
+    answer: Answer,
+    session: Session,
+    asking: Asking | None = None,
+    actions: Sequence[QWidget] = (),
+    origin: Path | None = None,
 ) -> list[Item]:
-    """With `asking`, the passages can be changed or left out."""
+    """With `asking`, the passages can be changed or left out.
+
+    `origin` is the knowledge base that gave the answer, if that isn't the open one.
+    """
     summary = _headline(answer)
     summary += [paragraph(caution, "warning") for caution in phrases.cautions(answer)]
     if answer.rivals:
@@ -40,16 +49,22 @@ def answer_view(
         heat_map.setAccessibleName("Each token's posterior over the passages")
         items += [label("Which passage each token leaned on", "section"), heat_map]
     title = "What the answer leaned on" if answer.found else "Nearest passages"
-    return items + citations_view(title, answer.citations, asking)
+    return items + citations_view(title, answer.citations, session, asking, origin)
 
 
 def citations_view(
-    title: str, citations: Sequence[Citation], asking: Asking | None = None
+    title: str,
+    citations: Sequence[Citation],
+    session: Session,
+    asking: Asking | None = None,
+    origin: Path | None = None,
 ) -> list[Item]:
     if not citations:
         return []
-    session = asking.session if asking else None
-    cards = [PassageCard(c.passage, session, c, n, asking) for n, c in enumerate(citations, 1)]
+    copy_of = None if asking else origin or session.path
+    cards = [
+        PassageCard(c.passage, session, c, n, asking, copy_of) for n, c in enumerate(citations, 1)
+    ]
     return [label(title, "section"), *cards, paragraph(phrases.WEIGHTS, "quiet")]
 
 

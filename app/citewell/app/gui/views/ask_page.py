@@ -5,16 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from citewell.app import phrases
+from citewell.app.exports import Row
 from citewell.app.gui.asking import Asking
 from citewell.app.gui.session import Session
-from citewell.app.gui.views import welcome
+from citewell.app.gui.views import sharing, welcome
 from citewell.app.gui.views.activity import Activity
 from citewell.app.gui.views.answer_view import answer_view, citations_view
+from citewell.app.gui.views.correction_dialog import CorrectionDialog
+from citewell.app.gui.views.menu_items import command
 from citewell.app.gui.views.widgets import (
     Item,
+    announce,
     button,
     card,
     column,
@@ -45,16 +49,21 @@ class AskPage(QWidget):
         self.question.setAccessibleName("Question")
         self.question.returnPressed.connect(self._submit)
         self._options = label(style="quiet")
+        self._options.setMinimumWidth(1)
         self._scope = button("", lambda: asking.choose(documents=None), "link")
         self._left_out = button("", lambda: asking.choose(without=()), "link")
         self._go = button("", self._submit, "primary")
-        self.activity = Activity(session.asking, asking.cancel)
+        self.activity = Activity(session.asking, asking.cancel, lambda job: job is asking.job)
         self.results = scrolled()
         status = panel(row(self._options, self._scope, self._left_out, None, self.activity))
         status.setFixedHeight(self._scope.sizeHint().height())
+        self._understood = paragraph(style="strong")
+        literally = button("Ask as typed", lambda: asking.ask(asking.typed, as_typed=True), "link")
+        self._follow_up = panel(row(self._understood, literally))
         top = row(self.question, self._go)
-        self.setLayout(column(top, status, self.results, margin=16, spacing=6))
+        self.setLayout(column(top, status, self._follow_up, self.results, margin=16, spacing=6))
         session.contents_changed.connect(self._greet)
+        session.erased.connect(self._clear)
         asking.options_changed.connect(self._show_options)
         asking.started.connect(self._started)
         asking.passages_found.connect(self._show_passages)
@@ -64,10 +73,23 @@ class AskPage(QWidget):
 
     def ask(self, question: str) -> None:
         self.question.setText(question)
-        self._submit()
+        self._asking.ask(question, as_typed=True)
+
+    def rows(self) -> list[Row]:
+        return [Row(self.answer)] if self.answer else []
+
+    def correct(self) -> None:
+        if self.answer:
+            CorrectionDialog(self.window(), self._session, self.answer)
 
     def _submit(self) -> None:
         self._asking.ask(self.question.text())
+        self.question.selectAll()  # So that the next question can be typed at once.
+        self._greet()
+
+    def _clear(self) -> None:
+        self.question.clear()
+        self._show([])
         self._greet()
 
     def _greet(self) -> None:
@@ -83,10 +105,15 @@ class AskPage(QWidget):
     def _show_options(self) -> None:
         request = self._asking.request
         beams = counted(request.beams, "beam")
-        task, model = phrases.TASKS[request.task], Path(catalog.find_generator(request.model).name)
+        task, model = (
+            phrases.TASKS[request.task],
+            Path(request.model or catalog.find_generator().name),
+        )
         parts = task.name, model.name, request.decoding.value, f"k = {request.k}", beams
         self._options.setText("  ·  ".join(parts))
         self.question.setPlaceholderText(task.hint)
+        self._understood.setText(phrases.understood(request.question))
+        self._follow_up.setVisible(request.question != self._asking.typed)
         self._go.setText(task.verb)
         self._left_out.setText(f"{counted(len(request.without), 'passage')} left out  ×")
         self._left_out.setVisible(bool(request.without))
@@ -102,17 +129,21 @@ class AskPage(QWidget):
         self._show_unanswered(paragraph("Reading the passages…", "quiet"))
 
     def _show_stop(self, reason: str) -> None:
-        self._show_unanswered(paragraph(reason, "warning"))
+        again = button("Try again", self._asking.ask_again)
+        self._show_unanswered(panel(column(paragraph(reason, "warning"), row(again, None))))
 
     def _show_unanswered(self, notice: QWidget) -> None:
         citations = self._passages.citations if self._passages else ()
-        self._show([card(notice), *citations_view("Passages found", citations, self._asking)])
+        cards = citations_view("Passages found", citations, self._session, self._asking)
+        self._show([card(notice), *cards])
 
     def _show_answer(self, answer: Answer) -> None:
         if not answer.citations and not self._session.contents.documents:
             self._greet()
             return
-        self._show(answer_view(answer, self._asking, self._actions(answer)) + self._suggestions())
+        view = answer_view(answer, self._session, self._asking, self._actions(answer))
+        self._show(view + self._suggestions())
+        announce(self, "; ".join(Row(answer).lines))
         self.answer = answer
 
     def _actions(self, answer: Answer) -> list[QPushButton]:
@@ -121,10 +152,17 @@ class AskPage(QWidget):
             offered["Show best guess"] = partial(asking.ask_again, True)
         if answer.task == "answer" and _WANTS_EXPLAINING.match(answer.question):
             offered["Explain in full"] = partial(asking.choose, task="explain")
+        offered["Copy"] = partial(sharing.copy, self._session, [Row(answer)])
+        offered["Correct this answer"] = partial(self.correct)
+        more = button("More", lambda: None, "link")
+        menu = QMenu(more)
+        command(menu, "Export…", partial(sharing.export, self, self._session, [Row(answer)]))
         if answer.memory is None:
-            offered["Without documents"] = partial(asking.choose, from_memory=True)
-        offered["Compare decodings"] = partial(asking.compare)
-        return [button(text, run, "link") for text, run in offered.items() if answer.citations]
+            command(menu, "Without documents", partial(asking.choose, from_memory=True))
+        command(menu, "Compare decodings", asking.compare)
+        more.clicked.connect(lambda: menu.popup(more.mapToGlobal(more.rect().bottomLeft())))
+        links = [button(text, run, "link") for text, run in offered.items()]
+        return [*links, more] if answer.citations else []
 
     def _suggestions(self) -> list[Item]:
         is_sample = self._session.name == sample.NAME and self._session.contents.documents

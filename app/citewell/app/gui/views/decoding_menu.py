@@ -9,7 +9,8 @@ from citewell.app.gui.asking import Asking
 from citewell.app.gui.views.menu_items import command, request_choice
 from citewell.app.gui.views.model_picker import ModelPicker
 from citewell.core.answers import Decoding, Retrieval
-from citewell.core.models import catalog
+from citewell.core.models import catalog, trained
+from citewell.core.models.catalog import ModelSpec
 
 
 class DecodingMenu(QMenu):
@@ -36,7 +37,12 @@ class DecodingMenu(QMenu):
 
     def _choose_model(self) -> None:
         asking = self._asking
-        current, presets = catalog.find_generator(asking.request.model).name, catalog.generators()
+        current = asking.request.model or catalog.find_generator().name
+        own = [
+            ModelSpec(str(folder), str(folder), about="Trained by you")
+            for folder in trained.finished(asking.session.library.models)
+        ]
+        presets = [*catalog.generators(), *own]
         ModelPicker(self._window, "Model", presets, current, lambda name: asking.choose(model=name))
 
 

@@ -38,9 +38,7 @@ class FoldersDialog(Dialog):
 
     def _reload(self) -> None:
         if self.model.rows != self._session.contents.folders:
-            self.model.beginResetModel()
-            self.model.rows = self._session.contents.folders
-            self.model.endResetModel()
+            self.model.reset(self._session.contents.folders)
             self.table.selectRow(0)
         for action in self._actions:
             action.setEnabled(bool(self.model.rows))

@@ -28,6 +28,7 @@ class LibraryMenu(QMenu):
         self._window, self._session = window, session
         self._asking, self._importing = asking, importing
         command(self, "&New…", self._new, "Ctrl+N")
+        command(self, "&Open File…", self._open)
         command(self, "&Rename…", self._rename)
         command(self, "D&uplicate…", self._duplicate)
         command(self, "&Delete…", self._delete)
@@ -45,6 +46,13 @@ class LibraryMenu(QMenu):
             self._session.make("Creating", lambda library: library.create(name.strip()))
 
         ask_text(self._window, "Name of the new knowledge base:", create)
+
+    def _open(self) -> None:
+        def use(paths: list[Path]) -> None:
+            self._session.switch(str(paths[0]))
+
+        mode = QFileDialog.FileMode.ExistingFile
+        ask_paths(self._window, "Open Knowledge Base", mode, use, kinds=_KINDS)
 
     def _rename(self) -> None:
         def rename(name: str) -> None:
@@ -64,7 +72,8 @@ class LibraryMenu(QMenu):
 
     def _delete(self) -> None:
         text = (
-            f"Delete '{self._session.name}', with its edits and notes? Your files are left alone."
+            f"Delete '{self._session.name}', with its edits, notes and history? "
+            "Your files are left alone."
         )
         confirm(self._window, text, "Delete", self._session.delete)
 

@@ -22,6 +22,8 @@ class _Presets(TableModel):
 
     def cells(self, row: int) -> Sequence[str]:
         spec = self.rows[row]
+        if spec.megabytes is None:
+            return Path(spec.name).name, "", "", "", spec.about
         about = spec.about if spec.tested else f"{spec.about} (untested)"
         return spec.name, f"{spec.megabytes:,} MB", spec.licence or "", spec.speed, about
 

@@ -1,6 +1,7 @@
 """One passage: where it is from, its text, its weights, and what can be done with it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QProgressBar, QPushButton, QWidget
@@ -10,7 +11,17 @@ from citewell.app.gui.asking import Asking
 from citewell.app.gui.plain_text import marked
 from citewell.app.gui.session import Session
 from citewell.app.gui.views.passage_editor import PassageEditor
-from citewell.app.gui.views.widgets import Item, button, column, label, paragraph, row, styled
+from citewell.app.gui.views.source_viewer import SourceViewer
+from citewell.app.gui.views.widgets import (
+    ElidedButton,
+    Item,
+    button,
+    column,
+    label,
+    paragraph,
+    row,
+    styled,
+)
 from citewell.core.answers import Citation
 from citewell.core.records import Passage
 from citewell.core.store.edits import Edits
@@ -19,28 +30,35 @@ _CONFLICT = "The file changed here after your edit. Its new text is a separate p
 
 
 class PassageCard(QFrame):
-    """A session makes it editable, a citation adds weights, and `asking` lets it be left out."""
+    """A citation adds weights, and `asking` lets it be left out.
+
+    A copy can't be edited. `copy_of` is the knowledge base that it came from.
+    """
 
     def __init__(
         self,
         passage: Passage,
-        session: Session | None,
+        session: Session,
         citation: Citation | None = None,
         number: int | None = None,
         asking: Asking | None = None,
+        copy_of: Path | None = None,
     ) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.passage, self._session = passage, session
-        place = phrases.place(passage)
-        header = row(paragraph(f"[{number}]  {place}" if number else place, "strong"), spacing=4)
+        self.passage, self._session, self._kb = passage, session, copy_of or session.path
+        self._quote, place = citation.quote if citation else None, phrases.place(passage)
+        self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
+        self.source.setToolTip("Show it in its source")
+        header = row(styled(self.source, "source"), None, spacing=4)
         if asking:
             header.insertWidget(0, _tick(passage, asking))
-        for item in [*(label(word, "badge") for word in phrases.labels(passage)), *self._actions()]:
+        actions = [] if copy_of else self._actions()
+        for item in [*(label(word, "badge") for word in phrases.labels(passage)), *actions]:
             header.addWidget(item, alignment=Qt.AlignmentFlag.AlignVCenter)
         self.body = paragraph()
         self.body.setTextFormat(Qt.TextFormat.RichText)
-        self.body.setText(marked(passage.text, citation.quote if citation else None))
+        self.body.setText(marked(passage.text, self._quote))
         items: list[Item] = [header]
         if context := phrases.context(passage):
             items.append(paragraph(context, "quiet"))
@@ -56,10 +74,11 @@ class PassageCard(QFrame):
             items.append(paragraph(f"Original: {passage.source.text}", "quiet"))
         self.setLayout(column(*items, margin=12, spacing=5))
 
+    def show_source(self) -> None:
+        SourceViewer(self.window(), self._session, self._kb, self.passage, self._quote)
+
     def _actions(self) -> list[QPushButton]:
         session, passage = self._session, self.passage
-        if session is None:
-            return []
 
         def action(name: str, change: Callable[[Edits, int], object], done: str) -> QPushButton:
             def run() -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 from citewell.app import phrases
 from citewell.app.gui.session import Session
 from citewell.app.gui.views.prompts import Button, Dialog
-from citewell.app.gui.views.widgets import Item, label, paragraph
+from citewell.app.gui.views.widgets import Item, label, named, paragraph
 from citewell.core.errors import RequestError
 from citewell.core.records import Passage
 from citewell.core.store.edits import checked_text
@@ -18,7 +18,7 @@ class PassageEditor(Dialog):
         title = "Edit Passage" if passage else "Add Note"
         super().__init__(parent, title, Button.Save | Button.Cancel)
         self._session, self._passage = session, passage
-        self.title = QLineEdit(placeholderText="Title")
+        self.title = named(QLineEdit(placeholderText="Title"), "Title")
         self.text = QPlainTextEdit(
             tabChangesFocus=True, placeholderText="What Citewell should know"
         )
@@ -28,7 +28,7 @@ class PassageEditor(Dialog):
         content: list[Item] = [self.title, self.text]
         if passage:
             self.text.setPlainText(passage.text)
-            original = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+            original = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Original")
             original.setPlainText(passage.source.text)
             content = [
                 paragraph(phrases.place(passage), "strong"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -29,10 +29,12 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def present(self, *content: Item, size: tuple[int, int], extra: Sequence[Item] = ()) -> None:
+    def present(
+        self, *content: Item, size: tuple[int, int], extra: Sequence[Item] = (), modal: bool = True
+    ) -> None:
         self.setLayout(column(*content, row(*extra, self.buttons), margin=16, spacing=10))
-        self.resize(*size)
-        _open(self)
+        self.resize(QSize(*size).boundedTo(0.92 * self.screen().availableSize()))
+        _open(self, modal)
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:
@@ -82,8 +84,17 @@ def ask_paths(
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(Path(save_as).suffix)  # So that it asks before replacing that.
         dialog.selectFile(save_as)
+        dialog.filterSelected.connect(lambda kind: _retype(dialog, kind))
     dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
     _open(dialog)
+
+
+def _retype(dialog: QFileDialog, kind: str) -> None:
+    """Choosing "Markdown (*.md)" gives the name that ending."""
+    suffix = kind.rpartition("*")[2].rstrip(")")
+    dialog.setDefaultSuffix(suffix)
+    for name in dialog.selectedFiles()[:1]:
+        dialog.selectFile(Path(name).with_suffix(suffix).name)
 
 
 def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -93,6 +104,6 @@ def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
     return box
 
 
-def _open(dialog: QDialog) -> None:
+def _open(dialog: QDialog, modal: bool = True) -> None:
     dialog.finished.connect(dialog.deleteLater)
-    dialog.open()
+    (dialog.open if modal else dialog.show)()

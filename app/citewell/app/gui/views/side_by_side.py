@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from citewell.app import phrases
+from citewell.app.gui.session import Session
 from citewell.app.gui.views.answer_view import answer_view, citations_view
 from citewell.app.gui.views.heat_map import HeatMap
 from citewell.app.gui.views.prompts import Dialog
@@ -18,7 +19,7 @@ _KEY = (
 
 
 class CompareDialog(Dialog):
-    def __init__(self, parent: QWidget, comparison: Comparison) -> None:
+    def __init__(self, parent: QWidget, session: Session, comparison: Comparison) -> None:
         super().__init__(parent, "Compare Decodings")
         numbers = [f"[{n}]" for n in range(1, len(comparison.passages) + 1)]
         self.table = HeatMap(
@@ -26,6 +27,7 @@ class CompareDialog(Dialog):
             [*(decoding.name.title() for decoding in Decoding), *numbers],
             [(*c.marginals, *c.likelihoods) for c in comparison.candidates],
         )
+        self.table.setAccessibleName("Each candidate's probabilities")
         shared = f"Each time includes {comparison.read_seconds:.1f} s for reading the passages."
         answers = row()
         for answer in comparison.answers:
@@ -37,18 +39,21 @@ class CompareDialog(Dialog):
             label("Candidates", "section"),
             self.table,
             paragraph(_KEY, "quiet"),
-            *citations_view("Passages", comparison.passages),
+            *citations_view("Passages", comparison.passages, session),
             None,
         )
         self.present(scrolled(panel(content)), size=(920, 620))
 
 
 class ContrastDialog(Dialog):
-    def __init__(self, parent: QWidget, answers: Sequence[tuple[str, Answer]]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, answers: Sequence[tuple[str, Answer]]
+    ) -> None:
         super().__init__(parent, "Two Knowledge Bases")
         sides = row(spacing=16)
         for name, answer in answers:
-            side = column(paragraph(name, "section"), *answer_view(answer), None)
+            view = answer_view(answer, session, origin=session.library.locate(name))
+            side = column(paragraph(name, "section"), *view, None)
             sides.addWidget(scrolled(panel(side)), stretch=1)
         self.present(paragraph(answers[0][1].question, "strong"), sides, size=(1000, 620))
 

@@ -13,6 +13,11 @@ from citewell.app.gui.views.prompts import confirm
 from citewell.app.gui.views.widgets import button, column, label, paragraph
 from citewell.core.records import Document, counted
 
+_ERASE = (
+    "Remove {} permanently? Its text is also erased from your edits, saved answers and "
+    "corrections, and this can't be undone. Your files are left alone."
+)
+
 
 class Sidebar(QFrame):
     browse_requested = Signal(Document)
@@ -58,14 +63,16 @@ class Sidebar(QFrame):
         view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        view.doubleClicked.connect(self._browse)
+        view.activated.connect(self._browse)
         browse = QAction("Show Passages", view)
         browse.triggered.connect(lambda: self._browse(view.currentIndex()))
         self.remove = QAction("&Remove Selected Documents…", view)
         self.remove.setShortcut(QKeySequence.StandardKey.Delete)
         self.remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.remove.triggered.connect(self._remove)
-        view.addActions([browse, self.remove])
+        self.remove.triggered.connect(lambda: self._remove(permanently=False))
+        self.erase = QAction("Remove &Permanently…", view)
+        self.erase.triggered.connect(lambda: self._remove(permanently=True))
+        view.addActions([browse, self.remove, self.erase])
         return view
 
     def _update(self) -> None:
@@ -82,19 +89,23 @@ class Sidebar(QFrame):
         if index.isValid():
             self.browse_requested.emit(self.model.documents[index.row()])
 
-    def _remove(self) -> None:
+    def _remove(self, permanently: bool) -> None:
+        session = self._session
         chosen = [self.model.documents[index.row()] for index in self.list.selectedIndexes()]
         if not chosen:
-            self._session.announced.emit("Select the documents to remove first.")
+            session.announced.emit("Select the documents to remove first.")
             return
         what = chosen[0].name if len(chosen) == 1 else counted(len(chosen), "document")
         ids = [document.id for document in chosen]
-        confirm(
-            self,
-            f"Remove {what}, with any edits? Your files are left alone.",
-            "Remove",
-            lambda: self._session.change(lambda kb: kb.documents.remove(ids), f"Removed {what}."),
-        )
+        if permanently:
+            confirm(self, _ERASE.format(what), "Remove Permanently", lambda: session.erase(ids))
+        else:
+            confirm(
+                self,
+                f"Remove {what}, with any edits? Your files and saved answers are left alone.",
+                "Remove",
+                lambda: session.change(lambda kb: kb.documents.remove(ids), f"Removed {what}."),
+            )
 
 
 class _Switcher(QComboBox):

@@ -27,3 +27,8 @@ class TaskMenu(QMenu):
         )
         memory.setCheckable(True)
         self.aboutToShow.connect(lambda: memory.setChecked(asking.request.from_memory))
+        follows = command(
+            self, "Understand &Follow-ups", lambda: asking.follow_up(not asking.follows_up)
+        )
+        follows.setCheckable(True)
+        follows.setChecked(asking.follows_up)

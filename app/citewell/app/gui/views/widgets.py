@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -14,6 +15,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QStylePainter,
     QTableView,
     QVBoxLayout,
     QWidget,
@@ -30,6 +34,12 @@ Widget = TypeVar("Widget", bound=QWidget)
 
 def styled(widget: Widget, style: str) -> Widget:
     widget.setObjectName(style)
+    return widget
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """For screen readers."""
+    widget.setAccessibleName(name)
     return widget
 
 
@@ -53,6 +63,28 @@ def button(text: str, action: Callable[[], object], style: str = "") -> QPushBut
     return widget
 
 
+class ElidedButton(QPushButton):
+    """Its text gives way in the middle, so that a long file name never widens the window."""
+
+    def __init__(self, text: str, action: Callable[[], object]) -> None:
+        super().__init__(caption(text), autoDefault=False)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(60)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.clicked.connect(lambda: action())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionButton()
+        self.initStyleOption(option)
+        if self.width() < self.sizeHint().width():
+            middle, flags = Qt.TextElideMode.ElideMiddle, Qt.TextFlag.TextShowMnemonic.value
+            option.text = self.fontMetrics().elidedText(
+                self.text(), middle, self.width() - 8, flags
+            )
+        with QStylePainter(self) as painter:
+            painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
+
+
 def row(*items: Item, margin: int = 0, spacing: int = 8) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, margin, spacing)
 
@@ -72,7 +104,7 @@ def card(*items: Item) -> QFrame:
 
 
 def scrolled(content: QWidget | None = None) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = named(QScrollArea(widgetResizable=True), "Results")
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     if content:
         area.setWidget(content)
@@ -105,6 +137,11 @@ def replace_content(area: QScrollArea, content: QWidget) -> None:
         old.setParent(area)
         old.deleteLater()
     area.setWidget(content)
+
+
+def announce(widget: QWidget, text: str) -> None:
+    """Have a screen reader say it."""
+    QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
 def _wrapping() -> QSizePolicy:

@@ -12,8 +12,8 @@ from huggingface_hub import constants
 
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
-from citewell.core.models.native import preload_torch
 from citewell.core.models.tokenizer import PlainTokenizer
+from citewell.core.native import preload_torch
 from citewell.core.progress import Progress
 
 _RECIPE = 1  # Raise it whenever the graphs change.

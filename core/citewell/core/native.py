@@ -1,4 +1,4 @@
-"""Loading torch's libraries without freezing the program's other threads."""
+"""Living with the native libraries of torch and FAISS."""
 
 import ctypes
 import os
@@ -18,3 +18,20 @@ def preload_torch() -> None:
         # In torch's own order. If one fails, the import loads it, or says why it can't.
         dlopen(bytes(folder / "libtorch_global_deps.so"), os.RTLD_NOW | os.RTLD_GLOBAL)
         dlopen(bytes(folder / "libtorch_python.so"), os.RTLD_NOW)
+
+
+def allow_two_openmps() -> None:
+    """On macOS, torch and FAISS each bring libomp, and the second to start aborts the program.
+
+    This lifts that check. It is safe only because of `keep_faiss_serial`.
+    """
+    if sys.platform == "darwin":
+        os.environ.setdefault("KMP_DUPLICATE_LIB_OK", "TRUE")
+
+
+def keep_faiss_serial() -> None:
+    """Call it on each thread that uses FAISS. Two teams of OpenMP threads crash each other."""
+    if sys.platform == "darwin":
+        import faiss
+
+        faiss.omp_set_num_threads(1)

@@ -3,6 +3,8 @@
 from typing import Any
 
 from citewell.core.answers import Answer, Citation, Comparison, Decoding
+from citewell.core.history.entries import Entry
+from citewell.core.history.recheck import Recheck
 from citewell.core.records import Document, FileReport, Passage
 from citewell.core.store.files import KnownFile
 
@@ -75,6 +77,22 @@ def answer(answer: Answer) -> Object:
     }
 
 
+def entry(entry: Entry) -> Object:
+    heading = entry.heading
+    when = heading.asked_at.isoformat()
+    return {"id": heading.id, "asked_at": when, "pinned": heading.pinned, **answer(entry.answer)}
+
+
+def recheck(result: Recheck) -> Object:
+    return {
+        "question": result.after.question,
+        "changed": result.reason is not None,
+        "reason": result.reason,
+        "before": answer(result.before),
+        "after": answer(result.after),
+    }
+
+
 def document(document: Document) -> Object:
     return {
         "id": document.id,
@@ -83,6 +101,7 @@ def document(document: Document) -> Object:
         "paths": document.paths,
         "passages": document.passages,
         "status": "pending" if document.pending else "ready",
+        "modified": document.modified.isoformat(),
         "message": document.message,
     }
 

@@ -1,0 +1,126 @@
+"""A knowledge base, with the models that answer from it."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+from citewell.api.records import Answer, Citation, ImportedFile, Passage
+from citewell.core import answers, follow_ups, records
+from citewell.core.answers import Decoding, Request, Task
+from citewell.core.engine import Engine
+from citewell.core.errors import RequestError
+from citewell.core.ingest import batch, embedding
+from citewell.core.ingest.given_vectors import GivenVectors
+from citewell.core.models.loader import Loader
+from citewell.core.store.library import Library
+
+Name = str | os.PathLike[str]
+_VARIANTS = {"sequence": Decoding.THOROUGH, "token": Decoding.TOKEN}
+
+
+@cache
+def _engine() -> Engine:
+    """Shared, so that a second knowledge base loads no model again."""
+    return Engine(Loader())
+
+
+class KnowledgeBase:
+    """Use the API from one thread at a time. What a person can put right raises CitewellError."""
+
+    def __init__(
+        self, name: Name | None = None, *, create: bool = False, model: Name | None = None
+    ) -> None:
+        """`name` is as for --kb, and `model` as for --model."""
+        self._kb = Library().open(None if name is None else os.fspath(name), create=create)
+        self._model = None if model is None else os.fspath(model)
+
+    def add(self, *paths: Name, password: str | None = None) -> list[ImportedFile]:
+        """Import files and folders. A file that can't be read is reported, and raises nothing."""
+        loader, files = _engine().loader, [Path(path).expanduser() for path in paths]
+        reports = list(batch.add(self._kb, files, password=password, vectors=GivenVectors(loader)))
+        embedding.embed_pending(self._kb, loader)
+        return [ImportedFile(**asdict(report)) for report in reports]
+
+    def ask(
+        self,
+        question: str,
+        *,
+        task: Task = "answer",
+        variant: Literal["sequence", "token"] = "sequence",
+        k: int = Request.k,
+        documents: Name | Iterable[Name] = (),
+        after: Answer | None = None,
+    ) -> Answer:
+        """`after` is an earlier answer, whose question this one may follow up."""
+        if task not in get_args(Task) or variant not in _VARIANTS:
+            raise RequestError(
+                f"task must be one of {', '.join(get_args(Task))}, and variant sequence or token."
+            )
+        if after and task in follow_ups.TASKS:
+            question = follow_ups.understand(
+                question, follow_ups.Turn(after.question, after.answer)
+            )
+        request = self._request(question, k, documents, task=task, decoding=_VARIANTS[variant])
+        answer = _engine().ask(self._kb, request)
+        return Answer(
+            question=answer.question,
+            found=answer.found,
+            answer=answer.text,
+            confidence=answer.confidence,
+            citations=tuple(map(_citation, answer.citations)),
+        )
+
+    def search(
+        self, query: str, *, k: int = Request.k, documents: Name | Iterable[Name] = ()
+    ) -> list[Citation]:
+        """The passages that match best, with no answer."""
+        return list(map(_citation, _engine().search(self._kb, self._request(query, k, documents))))
+
+    def edit(self, passage_id: int, text: str) -> Passage:
+        """Change what the model reads. The file is left alone."""
+        return _passage(self._kb.edits.edit(passage_id, text))
+
+    def add_note(self, title: str, text: str) -> Passage:
+        note = self._kb.edits.add_note(title, text)
+        embedding.embed_pending(self._kb, _engine().loader)
+        return _passage(note)
+
+    def mute(self, passage_id: int) -> Passage:
+        return _passage(self._kb.edits.mute(passage_id))
+
+    def restore(self, passage_id: int) -> Passage:
+        """Undo a mute, or else an edit."""
+        return _passage(self._kb.edits.restore(passage_id))
+
+    def close(self) -> None:
+        self._kb.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _request(self, text: str, k: int, documents: Name | Iterable[Name], **rest: Any) -> Request:
+        names = [documents] if isinstance(documents, str | os.PathLike) else documents
+        ids = self._kb.documents.find_all(os.fspath(name) for name in names)
+        return Request(question=text, k=k, documents=ids, model=self._model, **rest)
+
+
+def _passage(passage: records.Passage) -> Passage:
+    return Passage(
+        passage_id=passage.id,
+        document=passage.document,
+        page=passage.source.page,
+        text=passage.text,
+        edited=passage.edited,
+        muted=passage.state == "muted",
+    )
+
+
+def _citation(cited: answers.Citation) -> Citation:
+    fields = asdict(_passage(cited.passage))
+    return Citation(**fields, prior=cited.prior, posterior=cited.posterior, quote=cited.quote)

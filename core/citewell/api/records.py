@@ -1,0 +1,37 @@
+"""What the API returns. The fields are named as in the command line's JSON."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportedFile:
+    path: str
+    status: str  # added, updated, unchanged, duplicate, skipped or failed.
+    passages: int
+    message: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    passage_id: int
+    document: str
+    page: int | None
+    text: str
+    edited: bool
+    muted: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation(Passage):
+    prior: float  # How well it matched the question.
+    posterior: float | None  # How much the answer leaned on it, if there is one and it was read.
+    quote: tuple[int, int] | None  # Where the answer stands in `text`.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    question: str  # As it was understood.
+    found: bool
+    answer: str | None
+    confidence: float | None
+    citations: tuple[Citation, ...]

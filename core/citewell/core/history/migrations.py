@@ -1,0 +1,42 @@
+"""The history file's format. A released step is never edited: add another.
+
+`request` and `answer` are JSON of the records in answers.py. So a field there may be added, with a
+default, but not renamed, and the values of `Decoding` are fixed.
+"""
+
+from sqlite_utils import Database, Migrations
+
+from citewell.core.store.migrations import Format
+
+migrations = Migrations("citewell-history")
+FORMAT = Format(
+    "history file",
+    remedy="Move it elsewhere to start a new one",
+    application_id=0x43695748,  # "CiWH"
+    version=1,
+    migrations=migrations,
+)
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE entries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        asked_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+        pinned INTEGER NOT NULL DEFAULT 0,
+        question TEXT NOT NULL,
+        said TEXT,
+        searched TEXT NOT NULL,
+        request TEXT NOT NULL,
+        answer TEXT NOT NULL)"""
+    )
+    db.execute(
+        """CREATE TABLE corrections (
+        question TEXT NOT NULL,
+        task TEXT NOT NULL,
+        answer TEXT NOT NULL,
+        documents TEXT NOT NULL,
+        note_id INTEGER,
+        PRIMARY KEY (question, task))"""
+    )

@@ -1,0 +1,78 @@
+# PyInstaller's recipe. Run it through build.py, which first makes the icons and the licence list.
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+ROOT = Path(SPECPATH).parent
+MADE = ROOT / "build" / "packaging"
+SOURCES = [ROOT / part for part in ("core", "app", "resources")]
+
+# Readers and runtimes are imported by name, when they are first needed.
+ours = [
+    ".".join(path.relative_to(source).with_suffix("").parts).removesuffix(".__init__")
+    for source in SOURCES
+    for path in (source / "citewell").rglob("*.py")
+]
+analysis = Analysis(
+    [str(ROOT / "packaging" / "entry.py")],
+    pathex=list(map(str, SOURCES)),
+    hiddenimports=[*ours, "PySide6.QtSvg"],
+    datas=[
+        (str(ROOT / "resources" / "citewell" / "resources"), "citewell/resources"),
+        (str(MADE / "THIRD-PARTY-LICENCES.txt"), "."),
+        (str(ROOT / "LICENSE"), "."),
+        *collect_data_files("rapidocr"),
+        *copy_metadata("citewell", recursive=True),
+    ],
+    excludes=[
+        *("tkinter", "readline", "pytest", "hypothesis", "mypy", "matplotlib", "sklearn", "scipy"),
+        *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtOpenGL", "PySide6.QtTest"),
+    ],
+)
+# Qt's virtual keyboard is under the GPL, and brings all of Qt Quick with it.
+UNWANTED = ("virtualkeyboard", "qt6qml", "qt6quick", "qtqml", "qtquick", "torch/test/", "torch/include/")
+
+
+def wanted(entries):
+    return [e for e in entries if not any(w in Path(e[0]).as_posix().lower() for w in UNWANTED)]
+
+
+archive = PYZ(analysis.pure)
+icon = str(MADE / ("citewell.icns" if sys.platform == "darwin" else "citewell.ico"))
+# The last one is what a macOS bundle starts.
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in (("citewell", True), ("citewell-gui", False))
+]
+folder = COLLECT(*programs, wanted(analysis.binaries), wanted(analysis.datas), name="citewell")
+
+if sys.platform == "darwin":
+    KIND = "app.citewell.knowledge-base"
+    BUNDLE(
+        folder,
+        name="Citewell.app",
+        icon=icon,
+        bundle_identifier="app.citewell",
+        version=metadata.version("citewell"),
+        info_plist={
+            "CFBundleExecutable": "citewell-gui",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Citewell knowledge base",
+                    "CFBundleTypeRole": "Editor",
+                    "LSItemContentTypes": [KIND],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": KIND,
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["citewell"]},
+                }
+            ],
+        },
+    )

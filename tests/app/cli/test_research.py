@@ -1,0 +1,64 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def documents(run, folder):
+    for name, text in {
+        "a.txt": "The gate is red.",
+        "b.md": "The gate is green.",
+        "c.txt": "Cats purr.",
+    }.items():
+        (folder / name).write_text(text)
+    run("add", ".")
+
+
+def test_each_document_is_asked_on_its_own(run, folder):
+    rows = run("ask", "The gate?", "--each", "--export", "t.csv", "--json")["documents"]
+    assert [(r["document"], r["answer"]) for r in rows] == [
+        ("a.txt", "red"),
+        ("b.md", "green"),
+        ("c.txt", None),
+    ]
+    assert "c.txt,no," in (folder / "t.csv").read_text("utf-8-sig")
+    table = run("ask", "The gate?", "--each", "--in", "c.txt").splitlines()
+    assert [line.split() for line in table] == [
+        ["Document", "Answer", "Confidence", "Page"],
+        ["c.txt", "Not", "found"],
+    ]
+
+
+def test_a_follow_up_is_shown_as_understood_and_the_last_turn_is_no_evidence(run):
+    after = "--after", "What is the gate?"
+    assert "Understood as: What colour is the gate?\nred" in run(
+        "ask", "What colour is it?", *after, "--in", "a.txt"
+    )
+    assert not run("ask", "And the roof?", *after, "--json")["found"]
+
+
+def test_saved_answers_can_be_pinned_rechecked_and_erased(run):
+    run("ask", "Unsaved?")
+    run("ask", "The gate?", "--in", "a.txt", "--save")
+    run("history", "pin", 1)
+    run("passages", "edit", 1, "--text", "The gate is blue.")
+    assert "red → blue" in run("history", "recheck")
+    assert "The gate is «red»." in run("history", "show", 1)
+    assert [(e["answer"], e["pinned"]) for e in run("history", "list", "--json")] == [
+        ("blue", True),
+        ("red", False),
+    ]
+    assert "no entry 9" in run("history", "delete", 1, 9, status=1)
+    assert run("remove", "a.txt", "--permanently", "--json")["erased_answers"] == 2
+    assert run("history", "list", "--json") == []
+
+
+def test_a_search_can_be_narrowed_by_type_and_date(run):
+    assert [p["document"] for p in run("search", "gate", "--type", "md", "--json")["passages"]] == [
+        "b.md"
+    ]
+    assert run("search", "gate", "--until", "1999-12-31", "--json")["passages"] == []
+
+
+def test_a_bad_export_is_refused_before_any_question(run):
+    assert run("ask", "The gate?", "--export", "nowhere/a.csv", status=1).startswith(
+        "Error: Answers can't"
+    )

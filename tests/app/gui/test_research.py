@@ -1,0 +1,134 @@
+"""History, follow-ups, the table, search, corrections and exports, from the window."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+
+from citewell.app.gui.views.passage_card import PassageCard
+from citewell.core.history.file import History
+from citewell.core.progress import SILENT
+from tests.fakes.user import User
+
+
+@pytest.fixture
+def gates(user):
+    for name, text in {
+        "a.txt": "The gate is red.",
+        "b.md": "The gate is green.",
+        "c.txt": "The roof is slate.",
+    }.items():
+        user.add(name, text)
+
+
+def column(table, number):
+    model = table.model()
+    return [model.index(row, number).data() for row in range(model.rowCount())]
+
+
+def test_history_outlasts_the_window_and_pins_say_what_changed(qtbot, library, engine, folder):
+    with User(qtbot, library, engine, folder) as user:
+        user.add("c.txt", "The roof is slate.")
+        user.ask("The roof?")
+        user.ask("The cellar?")
+    with User(qtbot, library, engine, folder) as user:
+        user.add("c.txt", "The roof is thatch.")
+        user.choose("View", "History")
+        page = user.window.history_page
+        page.search.setText("ROOF slate")
+        user.wait(lambda: column(page.table, 3) == ["slate"])
+        page.table.selectRow(0)
+        assert user.visible(PassageCard)[0].passage.text == "The roof is slate."
+        user.click("Pin")
+        user.click("Recheck pinned")
+        assert column(user.dialog().table, 2) == ["slate → thatch"]
+        assert user.sees("c.txt, which the old answer rested on, changed.")
+
+
+def test_a_follow_up_shows_how_it_was_understood_and_can_be_asked_as_typed(user, gates):
+    user.ask("How old is the roof?")
+    assert user.ask("and what colour is it?").text == "slate"
+    assert user.sees("Understood as: What colour is the roof?")
+    user.click("Ask as typed")
+    assert (user.answer().found, user.sees("Understood as")) == (False, False)
+    user.choose("Task", "Understand Follow-ups")
+    user.ask("How old is the roof?")
+    assert user.ask("How old is it?").question == "How old is it?"
+
+
+def test_each_document_fills_a_table_that_sorts_and_exports_as_shown(user, gates, folder):
+    user.choose("View", "Table")
+    page = user.window.table_page
+    page.question.setText("The gate?")
+    user.click("Ask each document")
+    assert column(page.table, 2) == ["red", "green", "Not found"]
+    page.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    assert column(page.table, 1) == ["b.md", "a.txt", "c.txt"]
+    user.click("Export…")
+    user.pick_file(folder / "t.csv")
+    assert [
+        line.split(",")[1] for line in (folder / "t.csv").read_text().splitlines()[1:]
+    ] == column(page.table, 1)
+
+
+def test_a_table_can_be_cancelled_and_a_typed_question_does_not_cancel_it(user, gates, engine):
+    page, generator = user.window.table_page, engine.loader.generator(None, SILENT)
+    user.choose("View", "Table")
+    page.question.setText("The gate?")
+    generator.may_read.clear()
+    user.click("Ask each document", settle=False)
+    user.click("Cancel", page)
+    assert (column(page.table, 2), user.sees("0 of 3 asked. Cancelled.")) == ([], True)
+    user.click("Ask each document", settle=False)
+    user.type_question("The roof?")
+    generator.may_read.set()
+    assert (user.answer().text, len(page.rows())) == ("slate", 3)
+
+
+def test_a_file_of_questions_is_asked_from_the_window(user, gates, folder):
+    (folder / "q.text").write_text("The roof?\n\nThe cellar?\n")
+    user.choose("File", "Ask a File")
+    user.pick_file(folder / "q.text")
+    assert column(user.window.table_page.table, 2) == ["slate", "Not found"]
+
+
+def test_search_needs_no_generator_and_filters_by_type_and_date(user, gates, engine, qtbot):
+    user.choose("View", "Search")
+    page = user.window.search_page
+    page.query.setText("gate")
+    page.kind.setCurrentText("MD")
+    user.click("Search", page)
+    assert [card.passage.document for card in user.visible(PassageCard)] == ["b.md"]
+    page.until.setDate(page.until.date().addDays(-2))
+    page.dated.click()
+    user.settle()
+    assert (user.sees("No passage matches"), engine.loader.loaded) == (True, ["e5-small-v2"])
+
+
+def test_a_correction_is_kept_and_its_note_works_at_once(user, gates):
+    assert not user.ask("The cellar?").found
+    user.click("Correct this answer")
+    user.click("Save")
+    assert user.sees("Type the right answer")
+    user.dialog().right.setText("damp")
+    user.dialog().note.setPlainText("The cellar is damp.")
+    user.click("Save")
+    assert user.answer().text == "damp"
+    with History(user.session.path) as history:
+        assert [(c.question, c.answer) for c in history.corrections.all()] == [
+            ("The cellar?", "damp")
+        ]
+
+
+def test_an_answer_is_copied_with_its_citation(user, gates):
+    user.ask("The roof?")
+    user.click("Copy")
+    assert QGuiApplication.clipboard().text().startswith("The roof?\nslate\n\n[1] c.txt")
+
+
+def test_removing_permanently_clears_the_screen_and_the_disk(user, gates, home):
+    user.ask("The roof?")
+    user.window.sidebar.list.setCurrentIndex(user.window.sidebar.model.index(2))
+    user.choose("Edit", "Remove Permanently")
+    user.click("Remove Permanently", user.dialog())
+    assert (user.documents(), user.sees("slate")) == (["a.txt", "b.md"], False)
+    assert [path for path in home.rglob("*.*") if b"slate" in path.read_bytes()] == []

@@ -1,0 +1,51 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
+
+from citewell.app import exports
+from citewell.app.exports import Row
+from citewell.core.errors import RequestError
+
+HOSTILE = '<img src=x> ![a](b) *b* `c` &amp; | # {{ 7 * 7 }} "Zoë"'
+
+
+@pytest.fixture
+def answer(shelf):
+    note = shelf.kb.edits.add_note("<b>n</b>", f"The gate is red.\n\n# {HOSTILE}")
+    return shelf.ask(f"The gate {HOSTILE}?", documents=(note.document_id,))
+
+
+@pytest.mark.parametrize("ending", [".html", ".md"])
+def test_peoples_text_stays_text_in_a_page(answer, tmp_path, ending):
+    exports.write(path := tmp_path / f"a{ending}", [Row(answer)])
+    text = path.read_text("utf-8")
+    page = LexborHTMLParser(MarkdownIt().render(text) if ending == ".md" else text)
+    assert page.css("img, a, b, em, code, h1") == []
+    assert (page.css_first("h2").text(), HOSTILE in page.css_first("blockquote").text()) == (
+        answer.question,
+        True,
+    )
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1", "＝1"])
+def test_a_cell_that_starts_like_a_formula_stays_text(answer, tmp_path, text):
+    exports.write(tmp_path / "a.CSV", [Row(replace(answer, question=text, text=text), text)])
+    with (tmp_path / "a.CSV").open(encoding="utf-8-sig", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert row["question"] == row["answer"] == row["document"] == f"'{text}"
+
+
+def test_json_and_the_clipboard_carry_the_citation(answer, tmp_path):
+    exports.write(tmp_path / "a.json", [Row(answer)])
+    assert json.loads((tmp_path / "a.json").read_bytes())[0]["citations"][0]["quote"] == [12, 15]
+    assert "\nred\n" in exports.as_text(Row(answer))
+    assert "[1] <b>n</b> (posterior 100%)\n“The gate is red." in exports.as_text(Row(answer))
+
+
+def test_another_format_is_refused(answer, tmp_path):
+    with pytest.raises(RequestError, match=r"\.md, \.html, \.csv or \.json"):
+        exports.write(tmp_path / "a.citewell", [Row(answer)])
