@@ -28,6 +28,7 @@ from citewell.core.follow_ups import Turn, understand
             "When was Middlemarch published?",
         ),
         ("Who owns the flat?", "Ann Lee", "What is her address?", "What is Ann Lee's address?"),
+        ("Who sent the letter?", "Ann", "When did she send it?", "When did Ann send the letter?"),
         ("What's the rent?", "£9", "When is it due?", "When is the rent due?"),
         ("When is recycling collected?", None, "What about glass?", "When is glass collected?"),
         ("What was the revenue in 2020?", None, "and in 2021?", "What was the revenue in 2021?"),

@@ -61,7 +61,7 @@ def understand(typed: str, last: Turn | None) -> str:
 
 
 def _resolved(text: str, before: str, answer: str | None) -> str | None:
-    """With its first pronoun replaced."""
+    """With its pronoun replaced."""
     found = _PRONOUN.search(text)
     if not found or found[0] == "IT" or _EMPTY_IT.match(text, found.start()):
         return None
@@ -77,6 +77,8 @@ def _resolved(text: str, before: str, answer: str | None) -> str | None:
     owns = word in _OWNERS or (
         word == "her" and bool(tail) and not topics.is_joining(tail.split()[0])
     )
+    if word in _PERSONS and (thing := topics.topic(before)) != referent:  # "When did he send it?"
+        tail = re.sub(r"\b(?:it|them)\b", lambda match: thing or match[0], tail, count=1)
     return head + referent + "'s" * owns + tail
 
 

@@ -27,3 +27,10 @@ def test_an_answer_is_found_in_the_passages_own_characters(answer, text, quoted)
 
 def test_a_word_is_found_inside_unspaced_text():
     assert locate("大阪", "住所は大阪です", can_spell=lambda _: True) == (3, 5)
+
+
+@pytest.mark.parametrize(
+    ("said", "quoted"), [("95%)", "95%"), ("(about", "about"), ("(about 95%)", "(about 95%)")]
+)
+def test_a_bracket_without_its_partner_is_left_out(said, quoted):
+    assert as_in("Most (about 95%) are.", said, lambda character: True) == quoted

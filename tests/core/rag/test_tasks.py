@@ -130,3 +130,14 @@ def test_braces_in_a_question_are_no_template(engine):
     generator = engine.loader.generator(None, SILENT)
     plan = prompts.plan(generator, "check", "{input} {0} {{x}}", [""])
     assert "that {input} {0} {{x}}?" in plan.prompt.after
+
+
+def test_a_table_is_answered_from_the_row_that_the_question_names(shelf):
+    rows = [
+        f"Year: {2019 + n}; State: gate is {colour}"
+        for n, colour in enumerate(["red", "blue", "blue"])
+    ]
+    shelf.kb.edits.add_note("", text := "\n".join(rows))
+    answer = shelf.ask("The gate in 2021?")
+    assert (answer.text, answer.citations[0].quote) == ("blue", (len(text) - 4, len(text)))
+    assert shelf.ask("The gate?").text == "red"

@@ -9,6 +9,7 @@ from citewell.core.answers import NOT_ENOUGH, Alternative, Answer, Citation, Sta
 from citewell.core.models.protocols import Generator, Tokens
 from citewell.core.rag import labels, quotes
 from citewell.core.rag.candidates import Candidate
+from citewell.core.store import terms
 
 _ALTERNATIVES = 5
 _UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes decode.
@@ -17,8 +18,8 @@ _UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes dec
 class Evidence:
     """Presents candidates against `passages`, which are in order of prior."""
 
-    def __init__(self, generator: Generator, passages: Sequence[Citation]) -> None:
-        self._generator, self._passages = generator, passages
+    def __init__(self, generator: Generator, passages: Sequence[Citation], question: str) -> None:
+        self._generator, self._passages, self._question = generator, passages, question
         self._can_spell = cache(generator.can_spell)
 
     def answer(self, blank: Answer, candidates: Sequence[Candidate]) -> Answer:
@@ -67,8 +68,14 @@ class Evidence:
         return self._passages[_by_posterior(candidate)[0]].passage.id
 
     def _locate(self, tokens: Tokens, passage: int) -> tuple[int, int] | None:
-        text = self._passages[passage].passage.text
-        return quotes.locate(self._generator.text(tokens), text, self._can_spell)
+        """In a table, the same figure may stand in rows that the question isn't about."""
+        text, said = self._passages[passage].passage.text, self._generator.text(tokens)
+        kept = set(terms.with_matching_rows(self._question, text).split("\n"))
+        masked = "\n".join(line if line in kept else "." * len(line) for line in text.split("\n"))
+        spans = (
+            quotes.locate(said, each, self._can_spell) for each in dict.fromkeys([masked, text])
+        )
+        return next(filter(None, spans), None)
 
     def _token_weights(self, candidate: Candidate, order: list[int]) -> tuple[TokenWeights, ...]:
         if candidate.token_posteriors is None:

@@ -58,8 +58,9 @@ class Inquiry:
     def __init__(self, subject: Subject, progress: Progress) -> None:
         self.subject, passages = subject, subject.passages
         self._purpose = prompts.purpose(subject.task, subject.question)
-        self._evidence = Evidence(subject.generator, passages)
-        texts = [prompts.as_read(each, subject.generator.style) for each in passages]
+        self._evidence = Evidence(subject.generator, passages, subject.question)
+        style, asked = subject.generator.style, subject.question * (subject.task == "answer")
+        texts = [prompts.as_read(each, style, asked) for each in passages]
         scores = [each.score for each in passages]
         self._asked = Consultation(
             subject.generator, self._purpose, subject.question, texts, scores, progress

@@ -78,12 +78,13 @@ def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[s
     return Plan(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
 
 
-def as_read(citation: Citation, style: str = "flan") -> str:
-    passage = citation.passage
+def as_read(citation: Citation, style: str = "flan", question: str = "") -> str:
+    """Given several rows of a table, a small model often answers from the wrong one."""
+    passage, text = citation.passage, terms.with_matching_rows(question, citation.passage.text)
     heading = heading_line(citation.inherited, (passage.heading,))
     if style == "rag":
-        return f"{heading} / {passage.text}"
-    return f"{heading}: {passage.text}" if heading else passage.text
+        return f"{heading} / {text}"
+    return f"{heading}: {text}" if heading else text
 
 
 def _as_written(question: str) -> str:

@@ -13,6 +13,9 @@ def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[in
 
     `can_spell` says whether the generator is able to write a character.
     """
+    for opening, closing in ("()", "[]"):  # A span cut from inside brackets often takes one along.
+        if answer.count(opening) != answer.count(closing):
+            answer = answer.removeprefix(opening).removesuffix(closing)
     lost = {character for character in set(text) if not can_spell(character)}
     for ignored in (set(), lost) if lost else (set(),):
         for wanted in dict.fromkeys([answer, answer.rstrip(". ")]):

@@ -64,6 +64,13 @@ def coverage(question: str, text: str) -> float:
     return len(wanted & {word[:_STEM] for word in _words(text)}) / len(wanted) if wanted else 0.0
 
 
+def with_matching_rows(question: str, text: str) -> str:
+    """The text, with only those of its table's rows that have the most of the question's words."""
+    shares = {row: coverage(question, row) for row in _TABLE_ROW.findall(text)}
+    best = max(shares.values(), default=0.0)
+    return "\n".join(line for line in text.split("\n") if shares.get(line, best) == best)
+
+
 def any_of(question: str) -> str:
     """An FTS5 query for passages with any of the question's words; empty if it has none."""
     return " OR ".join(phrases(question))

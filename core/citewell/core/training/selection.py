@@ -103,7 +103,8 @@ def _case(
     has_stand_in: bool = False,
 ) -> Case | None:
     """With neither an answer nor a label, the generator is to decline."""
-    texts = tuple(prompts.as_read(each, generator.style) for each in read)
+    asked = question * (purpose in ("answer", "yes_no"))
+    texts = tuple(prompts.as_read(each, generator.style, asked) for each in read)
     plan = prompts.plan(generator, purpose, question, texts)
     if plan.labels:
         wanted = tuple(plan.labels.tokens)

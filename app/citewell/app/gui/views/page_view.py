@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from citewell.app.gui.theme import MARKER
 from citewell.core.records import Box
+from citewell.core.text.layout.fragments import turned
 
 _ZOOM_STEP, _MAX_ZOOM = 1.25, 4.0
 
@@ -23,6 +32,11 @@ class PageView(QScrollArea):
     def show_page(self, image: QImage, boxes: Sequence[Box]) -> None:
         self.sheet.image, self.sheet.boxes = image, boxes
         self._fit()
+
+    def turn(self) -> None:
+        """A quarter anticlockwise, for a table that was printed sideways."""
+        image = self.sheet.image.transformed(QTransform().rotate(-90))
+        self.show_page(image, [turned(box, 3) for box in self.sheet.boxes])
 
     def zoom(self, steps: int) -> None:
         self._zoom = min(max(self._zoom * _ZOOM_STEP**steps, 1.0), _MAX_ZOOM)

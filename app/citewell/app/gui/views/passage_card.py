@@ -112,6 +112,7 @@ def _weights(citation: Citation, asking: Asking | None) -> QHBoxLayout:
     items: list[Item] = []
     for name, weight in (("posterior", citation.posterior), ("prior", citation.prior)):
         bar = styled(QProgressBar(textVisible=False, maximum=1000), name)
+        bar.setMinimumWidth(24)
         bar.setValue(round(1000 * (weight or 0)))
         bar.setAccessibleName(name)
         bar.setToolTip(phrases.WEIGHTS)

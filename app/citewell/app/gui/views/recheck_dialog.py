@@ -52,5 +52,7 @@ class RecheckDialog(Dialog):
         result, sides = self.model.rows[number], row(spacing=16)
         for title, answer in (("Before", result.before), ("Now", result.after)):
             side = column(label(title, "section"), *answer_view(answer, self._session), None)
-            sides.addWidget(panel(side), stretch=1)
+            half = panel(side)
+            half.setMinimumWidth(1)
+            sides.addWidget(half, stretch=1)
         return [paragraph(result.reason or "The answer is the same.", "strong"), sides]

@@ -1,6 +1,7 @@
 """The knowledge-base switcher, above the list of documents."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -27,7 +28,7 @@ class Sidebar(QFrame):
     def __init__(self, session: Session, asking: Asking, add_files: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("sidebar")
-        self._session = session
+        self._session, self._asking = session, asking
         self.switcher = _Switcher(session)
         self.model = DocumentModel(session, asking)
         self.list = self._document_list()
@@ -72,7 +73,10 @@ class Sidebar(QFrame):
         self.remove.triggered.connect(lambda: self._remove(permanently=False))
         self.erase = QAction("Remove &Permanently…", view)
         self.erase.triggered.connect(lambda: self._remove(permanently=True))
-        view.addActions([browse, self.remove, self.erase])
+        selected, folder = QAction("Tick Selected", view), QAction("Tick Its Whole Folder", view)
+        selected.triggered.connect(lambda: self._tick(self._selected()))
+        folder.triggered.connect(self._tick_folder)
+        view.addActions([browse, selected, folder, self.remove, self.erase])
         return view
 
     def _update(self) -> None:
@@ -89,9 +93,23 @@ class Sidebar(QFrame):
         if index.isValid():
             self.browse_requested.emit(self.model.documents[index.row()])
 
+    def _selected(self) -> list[Document]:
+        return [self.model.documents[index.row()] for index in self.list.selectedIndexes()]
+
+    def _tick(self, documents: Iterable[Document]) -> None:
+        self._asking.choose(documents=tuple(sorted(each.id for each in documents)) or None)
+
+    def _tick_folder(self) -> None:
+        folders = {Path(path).parent for each in self._selected() for path in each.paths[:1]}
+        self._tick(
+            document
+            for document in self.model.documents
+            if any(not folders.isdisjoint(Path(path).parents) for path in document.paths)
+        )
+
     def _remove(self, permanently: bool) -> None:
         session = self._session
-        chosen = [self.model.documents[index.row()] for index in self.list.selectedIndexes()]
+        chosen = self._selected()
         if not chosen:
             session.announced.emit("Select the documents to remove first.")
             return

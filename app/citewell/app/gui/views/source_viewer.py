@@ -1,6 +1,7 @@
 """Where a passage came from: its page, or its place in the text."""
 
 import sys
+import textwrap
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -61,11 +62,14 @@ class SourceViewer(Dialog):
         for view in (self.text, self.page):
             self._stack.addWidget(view)
         self._count = label(style="quiet")
-        self._back = _tool("‹", "Previous page", "Alt+Left", lambda: self._turn(self._number - 1))
-        self._on = _tool("›", "Next page", "Alt+Right", lambda: self._turn(self._number + 1))
+        self._back = _tool("‹", "Previous page", "Alt+Left", lambda: self._go_to(self._number - 1))
+        self._on = _tool("›", "Next page", "Alt+Right", lambda: self._go_to(self._number + 1))
         smaller = _tool("−", "Zoom out", "Ctrl+-", lambda: self.page.zoom(-1))
         larger = _tool("+", "Zoom in", "Ctrl+=", lambda: self.page.zoom(1))
-        self._paging = panel(row(self._back, self._count, self._on, smaller, larger, spacing=2))
+        turn = _tool("↺", "Turn the page sideways", "Ctrl+R", self.page.turn)
+        self._paging = panel(
+            row(self._back, self._count, self._on, smaller, larger, turn, spacing=2)
+        )
         self._unlock = button("Enter password…", self._ask_password)
         self._actions = [
             button("Open in its own app", self._open),
@@ -84,14 +88,16 @@ class SourceViewer(Dialog):
 
     def _show(self, origin: Origin) -> None:
         self.origin = origin
-        self._place.setText(phrases.place(origin.passage))
+        quoted = self._cited.text[slice(*self._quote)] if self._quote else ""
+        sought = f"  ·  “{textwrap.shorten(quoted, 80, placeholder='…')}”" * bool(quoted)
+        self._place.setText(phrases.place(origin.passage) + sought)
         self._warn("")
         for action in self._actions:
             action.setVisible(origin.can_open)
         if origin.form == "text":
             self.text.show_text(origin, self._quote)
         else:
-            self._turn(origin.passage.source.page or 1)
+            self._go_to(origin.passage.source.page or 1)
 
     def _warn(self, problem: str) -> None:
         assert self.origin
@@ -100,7 +106,7 @@ class SourceViewer(Dialog):
         self._notice.setText(" ".join(filter(None, [problem, state, edited])))
         self._notice.setVisible(bool(self._notice.text()))
 
-    def _turn(self, number: int) -> None:
+    def _go_to(self, number: int) -> None:
         assert self.origin
         path, form, password = self.origin.path or Path(), self.origin.form, self._password
 
@@ -134,7 +140,7 @@ class SourceViewer(Dialog):
     def _ask_password(self) -> None:
         def unlock(password: str) -> None:
             self._password = password
-            self._turn(self._cited.source.page or 1)
+            self._go_to(self._cited.source.page or 1)
 
         ask_text(self, "Password:", unlock, secret=True)
 
