@@ -23,7 +23,7 @@ RETRIEVER_ONLY = ("--freeze", "generator", "--retrieval", "dense", "-k", "1")
 TRAININGS = {
     "sleepqa": ("sleepqa", "--max-minutes", "30"),
     "fever-small": ("fever-small", "--task", "check", "--epochs", "1"),
-    "clapnq": ("clapnq", "--task", "explain", "--max-minutes", "18"),
+    "clapnq": ("clapnq", "--task", "explain", "--max-minutes", "15"),
     "retriever-sequence": ("sleepqa", *RETRIEVER_ONLY),
     "retriever-token": ("sleepqa", *RETRIEVER_ONLY, "--variant", "token"),
 }
@@ -108,7 +108,7 @@ def fever(sets: Sets) -> list[list[object]]:
 
 def clapnq(sets: Sets) -> list[list[object]]:
     settings = {"task": "explain", "decoding": Decoding.FAST, "answerable_only": True}
-    before, after = both(sets, "clapnq", 40, "explain", **settings)
+    before, after = both(sets, "clapnq", 30, "explain", **settings)
     return [paired("clapnq, explain's ROUGE-L", before, after, "rouge_l")]
 
 

@@ -18,6 +18,11 @@ def main() -> None:
     for name in ("stdout", "stderr"):  # A Windows program with no console has neither.
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    # Other apps, such as the one that a source opens in, mustn't load our copies of libraries.
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+        os.environ["LD_LIBRARY_PATH"] = original
     sys.argv[1:] = arguments
     runpy.run_module(module, run_name="__main__")
 

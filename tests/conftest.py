@@ -11,6 +11,7 @@ from tests.fakes.encoders import FakeLoader
 from tests.fakes.shelf import Shelf
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests run in several processes.
 
 
 @pytest.fixture(autouse=True)

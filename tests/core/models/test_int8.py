@@ -1,6 +1,7 @@
 """The 8-bit graphs against float32, and the cache that holds them."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -92,3 +93,10 @@ def test_a_converted_encoder_needs_neither_torch_nor_transformers_and_reports_no
     variables.pop("ORT_DISABLE_TELEMETRY")
     printed = subprocess.check_output([sys.executable, "-c", program, folder], env=variables)
     assert printed.split() == [b"set()", b"1"]
+
+
+def test_the_copy_of_a_deleted_model_is_dropped(tmp_path):
+    for name in ("old", "new"):
+        Loader("int8").encoder(saved(tiny_bert(10), tmp_path / name), SILENT)
+        shutil.rmtree(tmp_path / name)
+    assert len(list(conversion.root().glob("*/manifest.json"))) == 1

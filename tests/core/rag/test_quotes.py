@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.core.rag.quotes import locate
+from citewell.core.rag.quotes import as_in, locate
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ class Training(QObject):
         self._process.started.connect(self._give_way)
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._finished)
-        self._process.errorOccurred.connect(self.changed)
+        self._process.errorOccurred.connect(self._failed)
 
     @property
     def is_running(self) -> bool:
@@ -100,7 +100,7 @@ class Training(QObject):
     def _read(self) -> None:
         while self._process.canReadLine():
             with suppress(msgspec.DecodeError):  # A library may print a line of its own.
-                fields = msgspec.json.decode(self._process.readLine().data(), type=dict)
+                fields = msgspec.json.decode(bytes(self._process.readLine().data()), type=dict)
                 if "stage" in fields:
                     self.status = msgspec.convert(fields, Status)
                 elif "model" in fields:
@@ -108,6 +108,11 @@ class Training(QObject):
                 else:
                     self.points.append(msgspec.convert(fields, Point))
         self.changed.emit()
+
+    def _failed(self, error: QProcess.ProcessError) -> None:
+        if error == QProcess.ProcessError.FailedToStart:
+            self.problem = f"{self._process.program()} can't be started. Install Citewell again."
+            self.changed.emit()
 
     def _finished(self, code: int, status: QProcess.ExitStatus) -> None:
         self._read()

@@ -51,13 +51,13 @@ class Entries:
             return self._db.run(
                 "INSERT INTO entries (question, said, searched, request, answer) "
                 "VALUES (?, ?, ?, ?, ?)",
-                [answer.question, answer.text, _searched(answer), _json(request), _json(answer)],
+                [answer.question, _said(answer), _searched(answer), _json(request), _json(answer)],
             )
 
     def rewrite(self, entry_id: int, answer: Answer) -> None:
         self._db.run(
             "UPDATE entries SET said = ?, searched = ?, answer = ? WHERE id = ?",
-            [answer.text, _searched(answer), _json(answer), entry_id],
+            [_said(answer), _searched(answer), _json(answer), entry_id],
         )
 
     def headings(self, words: str = "", pinned_only: bool = False) -> list[Heading]:
@@ -111,6 +111,10 @@ def _is_repeat(old: Answer, new: Answer) -> bool:
 def _heading(row: sqlite3.Row) -> Heading:
     asked_at = datetime.fromisoformat(row["asked_at"])
     return Heading(row["id"], asked_at, bool(row["pinned"]), row["question"], row["said"])
+
+
+def _said(answer: Answer) -> str | None:
+    return answer.text and answer.text + " (a guess)" * answer.is_guess
 
 
 def _searched(answer: Answer) -> str:

@@ -1,5 +1,7 @@
 """The loss: -log p(y|x), by the marginals that decoding uses."""
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor
 
@@ -15,8 +17,12 @@ def loss(case: Case, variant: Variant, scores: Tensor, said: Tensor) -> Tensor:
     """`scores` is [ranked passages]. `said` is log p of each wanted token: [read, tokens]."""
     priors = log_priors(scores, case.purpose)
     if case.choices:
-        row = list(case.choices.spellings).index(str(case.label))
-        said = labels.normalised(case.choices, said.T)[row][:, None]
+        choices = case.choices
+        if not case.has_evidence:
+            # Missing words already make for "unknown", and would leave the generator no gradient.
+            choices = replace(choices, coverage=[1.0] * len(said))
+        row = list(choices.spellings).index(str(case.label))
+        said = labels.normalised(choices, said.T)[row][:, None]
     if case.has_stand_in:
         said = torch.cat([said, said[-1:].expand(len(priors) - len(said), -1)])
     return -_MARGINALS[variant](priors[: len(said)], said)

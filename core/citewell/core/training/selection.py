@@ -50,6 +50,8 @@ def case(
         return None
     if label or not pair.answers:
         read = top if recipe.exact else _likeliest(top)
+        if label in (None, labels.UNKNOWN) and not recipe.exact:  # Any passage teaches the same.
+            read = top = read[:_MAX_READ]
         return _case(pair.question, purpose, read, top[len(read) :], generator, label=label)
     answer, bearing = _bearing(pair, top if recipe.exact else found)
     read = top if recipe.exact else bearing[:_MAX_READ] or _likeliest(top)

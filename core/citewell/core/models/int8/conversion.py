@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,7 @@ def _convert(
 ) -> Converted:
     stage = f"Preparing {spec.name}, once only"
     progress.report(stage)
+    _drop_orphans()
     preload_torch()
     from transformers import AutoModel, AutoModelForSeq2SeqLM
 
@@ -86,12 +88,25 @@ def _convert(
         with (folder / "weights").open("wb") as weights:
             (t5_graphs if is_t5 else bert_graph).write(model, folder, weights, stage, progress)
         (folder / "tokenizer.json").write_text(plain.to_json(), "utf-8")
-        manifest = {"source": stamp, "checksums": _checksums(folder), "config": config}
+        manifest: dict[str, Any] = {
+            "source": stamp,
+            "checksums": _checksums(folder),
+            "config": config,
+        }
+        manifest["from"] = str(source.resolve())
         (folder / _MANIFEST).write_text(json.dumps(manifest), "utf-8")  # Last: it marks the end.
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     return Converted(folder, plain, config)
+
+
+def _drop_orphans() -> None:
+    """Trained models come and go, and each leaves hundreds of megabytes here."""
+    for path in root().glob(f"*/{_MANIFEST}"):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            if not Path(json.loads(path.read_bytes())["from"]).exists():
+                shutil.rmtree(path.parent)
 
 
 def _files(folder: Path) -> list[Path]:
