@@ -1,11 +1,11 @@
-"""Tiny real models, and a subject that they can learn: passage "x y …" says that x leads to y."""
+"""Tiny real models, a corpus in their few words, and pairs whose answer is always the same."""
 
 import json
 from itertools import permutations
 
 from citewell.core.ingest import embedding
 from citewell.core.question_files import Labelled
-from tests.fakes.tiny_models import WORDS, tiny_bert, tiny_t5, word_tokenizer
+from tests.fakes.tiny_models import WORDS, saved, tiny_bert, tiny_t5
 
 VOCABULARY = [*WORDS, "yes", "no", "unknown", "unanswerable", *(word.upper() for word in WORDS)]
 TEXTS = [f"{x} {y} {y}" for x, y in permutations(WORDS, 2)]
@@ -13,12 +13,7 @@ PAIRS = [Labelled(f"{x} {y} {z}", ("g",)) for x, y, z in permutations("bcdef", 3
 
 
 def save(model, folder):
-    model.save_pretrained(folder)
-    tokenizer = word_tokenizer(VOCABULARY)
-    if model.config.model_type == "llama":
-        tokenizer.chat_template = "f {{ messages[0].content }} </s> e"
-    tokenizer.save_pretrained(folder)
-    return str(folder)
+    return saved(model, folder, VOCABULARY)
 
 
 def enrol(shelf, folder, encoder_seed=0):

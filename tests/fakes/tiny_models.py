@@ -44,9 +44,9 @@ def tiny_llama(seed, vocabulary):
     return lively(transformers.LlamaForCausalLM, config, seed)
 
 
-def saved(model, folder):
+def saved(model, folder, words=WORDS):
     model.save_pretrained(folder)
-    tokenizer = word_tokenizer(WORDS)
+    tokenizer = word_tokenizer(words)
     if model.config.model_type == "llama":
         tokenizer.chat_template = "f {{ messages[0].content }} </s> e"
     tokenizer.save_pretrained(folder)
