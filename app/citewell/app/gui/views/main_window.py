@@ -70,6 +70,45 @@ class MainWindow(QMainWindow):
         self._show_training_link()
         self.ask_page.question.setFocus()
 
+    def rows(self) -> list[Row]:
+        """The answers on the page that is shown."""
+        page = self.tabs.currentWidget()
+        return page.rows() if isinstance(page, AskPage | TablePage | HistoryPage) else []
+
+    def go_to(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(tab)
+        if box := self.tabs.currentWidget().findChild(QLineEdit):
+            box.setFocus()
+
+    def ask_file(self) -> None:
+        self.tabs.setCurrentWidget(self.table_page)
+        self.table_page.ask_file()
+
+    def show_source(self) -> None:
+        for card in self.tabs.currentWidget().findChildren(PassageCard):
+            if card.isVisible():
+                card.show_source()
+                return
+
+    def show_training(self) -> None:
+        shown = [dialog for dialog in self.findChildren(TrainDialog) if dialog.isVisible()]
+        (shown[0] if shown else TrainDialog(self, self.training, self.asking)).activateWindow()
+
+    def add_files(self) -> None:
+        kinds = f"Documents (*{' *'.join(sorted(SUFFIXES))});;All files (*)"
+        mode = QFileDialog.FileMode.ExistingFiles
+        ask_paths(self, "Add Files", mode, self.importing.add, kinds=kinds)
+
+    def add_folder(self) -> None:
+        ask_paths(self, "Add Folder", QFileDialog.FileMode.Directory, self.importing.add)
+
+    def show_report(self, reports: Sequence[FileReport]) -> None:
+        ImportReport(self, self.session, self.importing, reports)
+
+    def choose_theme(self, name: str) -> None:
+        self.theme.choose(name)
+        settings.save(self.session.library.home, theme=name)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # After a move, the source deletes.
@@ -117,30 +156,6 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(welcome.icon())
         self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize()))
 
-    def rows(self) -> list[Row]:
-        """The answers on the page that is shown."""
-        page = self.tabs.currentWidget()
-        return page.rows() if isinstance(page, AskPage | TablePage | HistoryPage) else []
-
-    def go_to(self, tab: int) -> None:
-        self.tabs.setCurrentIndex(tab)
-        if box := self.tabs.currentWidget().findChild(QLineEdit):
-            box.setFocus()
-
-    def ask_file(self) -> None:
-        self.tabs.setCurrentWidget(self.table_page)
-        self.table_page.ask_file()
-
-    def show_source(self) -> None:
-        for card in self.tabs.currentWidget().findChildren(PassageCard):
-            if card.isVisible():
-                card.show_source()
-                return
-
-    def show_training(self) -> None:
-        shown = [dialog for dialog in self.findChildren(TrainDialog) if dialog.isVisible()]
-        (shown[0] if shown else TrainDialog(self, self.training, self.asking)).activateWindow()
-
     def _connect(self) -> None:
         self.session.opened.connect(self._update)
         self.session.contents_changed.connect(self._update)
@@ -180,14 +195,6 @@ class MainWindow(QMainWindow):
         self._undo_link.setText(f"Undo {undoable}")
         self._undo_link.setVisible(undoable is not None)
 
-    def add_files(self) -> None:
-        kinds = f"Documents (*{' *'.join(sorted(SUFFIXES))});;All files (*)"
-        mode = QFileDialog.FileMode.ExistingFiles
-        ask_paths(self, "Add Files", mode, self.importing.add, kinds=kinds)
-
-    def add_folder(self) -> None:
-        ask_paths(self, "Add Folder", QFileDialog.FileMode.Directory, self.importing.add)
-
     def _imported(self, reports: Sequence[FileReport], asked: bool) -> None:
         self.session.announced.emit(phrases.import_summary(reports))
         if asked and any(report.message for report in reports):
@@ -197,9 +204,6 @@ class MainWindow(QMainWindow):
         failed = self.session.contents.failed
         self.show_report([FileReport(str(file.path), "failed", 0, file.error) for file in failed])
 
-    def show_report(self, reports: Sequence[FileReport]) -> None:
-        ImportReport(self, self.session, self.importing, reports)
-
     def _undo(self) -> None:
         self.session.change(lambda kb: kb.edits.undo(), "Undone.")
 
@@ -207,10 +211,6 @@ class MainWindow(QMainWindow):
         self.browser.show_document(document)
         self.tabs.setCurrentWidget(self.browser)
         self.browser.table.setFocus()
-
-    def choose_theme(self, name: str) -> None:
-        self.theme.choose(name)
-        settings.save(self.session.library.home, theme=name)
 
 
 def _hex(state: QByteArray) -> str:
