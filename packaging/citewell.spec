@@ -24,6 +24,7 @@ analysis = Analysis(
         (str(MADE / "THIRD-PARTY-LICENCES.txt"), "."),
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("rapidocr"),
+        *collect_data_files("kernels"),  # transformers imports it.
         *copy_metadata("citewell", recursive=True),
     ],
     excludes=[

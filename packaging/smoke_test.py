@@ -20,6 +20,7 @@ def main() -> None:
     program = Path(sys.argv[1]).absolute()
     with tempfile.TemporaryDirectory() as folder:
         environment = {**os.environ, "CITEWELL_HOME": folder, "PATH": ""}
+        environment["HF_ASSETS_CACHE"] = folder  # So that the models are converted afresh.
         environment.pop("PYTHONPATH", None)
 
         def run(*arguments: str) -> Any:
