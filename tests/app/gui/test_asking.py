@@ -22,7 +22,7 @@ def test_a_dropped_pdf_answers_with_its_page_highlight_and_weights(user, lease):
     answer = user.ask("What colour is the gate?")
     card = user.visible(PassageCard)[0]
     assert (answer.text, user.documents()) == ("dark red", ["lease.pdf"])
-    assert user.sees("[1]  lease.pdf, page 2", card)
+    assert card.source.text() == "[1]  lease.pdf, page 2"
     assert ">dark red</span>" in card.body.text()
     weights = answer.citations[0].posterior, answer.citations[0].prior
     bars = [bar.value() / bar.maximum() for bar in card.findChildren(QProgressBar)]

@@ -64,7 +64,7 @@ def test_labels_count_in_fevers_spelling_too(shelf):
 
 
 def test_claims_with_other_answers_are_refused_before_any_work(shelf):
-    with pytest.raises(RequestError, match="has the answer 'red'"):
+    with pytest.raises(RequestError, match="The answer is 'red'"):
         examined(shelf, [("The gate is red.", ("TRUE",)), ("The gate?", ("red",))], task="check")
     assert "flan-t5-base" not in shelf.engine.loader.loaded
 
