@@ -1,6 +1,5 @@
 """The window's knowledge base: which one is open, what it holds, and changes to it."""
 
-import gc
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -84,7 +83,6 @@ class Session(QObject):
         def work(job: Job) -> None:
             with suppress(CitewellError):
                 self.engine.warm_up(self.importing.open(path), model, job)
-            gc.freeze()  # Going through torch's million objects would stall the window each time.
 
         self.importing.submit("Loading the models", work)
 

@@ -71,7 +71,7 @@ class Loader:
         from citewell.core.models import runtimes
 
         folder = runtimes.own_queries(model, spec, fingerprint, progress)
-        return folder and runtimes.query_encoder(spec, folder, self.precision, progress)
+        return runtimes.query_encoder(spec, folder, self.precision, progress) if folder else None
 
     def _load_generator(self, spec: GeneratorSpec, progress: Progress) -> Generator:
         from citewell.core.models import runtimes

@@ -33,7 +33,7 @@ class Dialog(QDialog):
         self, *content: Item, size: tuple[int, int], extra: Sequence[Item] = (), modal: bool = True
     ) -> None:
         self.setLayout(column(*content, row(*extra, self.buttons), margin=16, spacing=10))
-        self.resize(QSize(*size).boundedTo(0.92 * self.screen().availableSize()))
+        self.resize(QSize(*size).boundedTo(self.screen().availableSize() * 0.92))
         _open(self, modal)
 
 

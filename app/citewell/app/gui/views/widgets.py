@@ -81,7 +81,8 @@ class ElidedButton(QPushButton):
             option.text = self.fontMetrics().elidedText(
                 self.text(), middle, self.width() - 8, flags
             )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawControl(QStyle.ControlElement.CE_PushButton, option)
 
 
