@@ -21,7 +21,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TORCH = "torch==2.13.0"
 OLDEST_PYTHON = (3, 11)
 EXTRAS = {"run": "", "test": "[dev]", "package": "[packaging]"}
-PIP = ("pip", "install", "--disable-pip-version-check")
+PIP = ("pip", "install", "--disable-pip-version-check", "--no-compile")
 
 
 def main() -> int:
@@ -53,6 +53,8 @@ def set_up(purpose: str) -> None:
     if sys.platform == "linux":
         install_torch_without_cuda()
     module(*PIP, "--editable", f".{EXTRAS[purpose]}")
+    # pip would do this on one core. A few files that nothing imports fail to compile.
+    succeeds("compileall", "-q", "-j0", "-x", r"[/\\]tests?[/\\]", str(VENV))
     marker.write_text(version)
 
 
