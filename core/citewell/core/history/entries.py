@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import msgspec
-
 from citewell.core.answers import Answer, Request
 from citewell.core.errors import RequestError, StorageError
+from citewell.core.history import record
 from citewell.core.records import storable
 from citewell.core.store.database import Database, as_json
 
@@ -43,21 +42,23 @@ class Entries:
         with self._db.writing():
             latest = self._db.value("SELECT max(id) FROM entries")
             if latest and _is_repeat(self.one(latest).answer, answer):
-                self._db.run(
-                    "UPDATE entries SET request = ? WHERE id = ?", [_json(request), latest]
-                )
-                self.rewrite(latest, answer)
+                self.rewrite(latest, request, answer)
                 return int(latest)
             return self._db.run(
                 "INSERT INTO entries (question, said, searched, request, answer) "
                 "VALUES (?, ?, ?, ?, ?)",
-                [answer.question, _said(answer), _searched(answer), _json(request), _json(answer)],
+                [
+                    answer.question,
+                    _said(answer),
+                    _searched(answer),
+                    *record.encode(request, answer),
+                ],
             )
 
-    def rewrite(self, entry_id: int, answer: Answer) -> None:
+    def rewrite(self, entry_id: int, request: Request, answer: Answer) -> None:
         self._db.run(
-            "UPDATE entries SET said = ?, searched = ?, answer = ? WHERE id = ?",
-            [_said(answer), _searched(answer), _json(answer), entry_id],
+            "UPDATE entries SET said = ?, searched = ?, request = ?, answer = ? WHERE id = ?",
+            [_said(answer), _searched(answer), *record.encode(request, answer), entry_id],
         )
 
     def headings(self, words: str = "", pinned_only: bool = False) -> list[Heading]:
@@ -81,13 +82,11 @@ class Entries:
                 f"SELECT * FROM entries WHERE {_AMONG}", [as_json([entry_id])]
             ):
                 try:
-                    request = msgspec.json.decode(row["request"], type=Request)
-                    yield Entry(
-                        _heading(row), request, msgspec.json.decode(row["answer"], type=Answer)
-                    )
-                except msgspec.DecodeError as error:
+                    yield Entry(_heading(row), *record.decode(row["request"], row["answer"]))
+                except ValueError as error:
                     raise StorageError(
-                        f"Entry {entry_id} of {self._db.path} is damaged. Delete that entry."
+                        f"Entry {entry_id} of {self._db.path} is damaged, or was saved by a "
+                        "newer Citewell. Delete that entry, or update Citewell."
                     ) from error
 
     def all(self, pinned_only: bool = False) -> Iterator[Entry]:
@@ -121,7 +120,3 @@ def _searched(answer: Answer) -> str:
     cited = [c.passage for c in answer.citations[:1] if answer.found]
     parts = answer.question, answer.text or "", *(f"{each.document} {each.text}" for each in cited)
     return "\n".join(parts).casefold()
-
-
-def _json(record: Request | Answer) -> str:
-    return msgspec.json.encode(record).decode()

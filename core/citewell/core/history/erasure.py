@@ -103,7 +103,7 @@ def _erase_answers(history: History, target: _Target) -> int:
             history.entries.delete([entry.heading.id])
             erased += 1
         elif kept != entry.answer:
-            history.entries.rewrite(entry.heading.id, kept)
+            history.entries.rewrite(entry.heading.id, entry.request, kept)
     return erased
 
 

@@ -1,7 +1,6 @@
 """The history file's format. A released step is never edited: add another.
 
-`request` and `answer` are JSON of the records in answers.py. So a field there may be added, with a
-default, but not renamed, and the values of `Decoding` are fixed.
+`request` and `answer` are JSON, as record.py writes it.
 """
 
 from sqlite_utils import Database, Migrations
