@@ -17,12 +17,12 @@ from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
 from citewell import resources
-from citewell.core import words
-from citewell.core.answers import Decoding, Request, Strictness
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.language import words
 from citewell.core.models import catalog
-from citewell.core.rag.confidence import UNANSWERABLE_WEIGHT, Fit
+from citewell.core.records.questions import Decoding, Request, Strictness
+from citewell.core.trust.confidence import UNANSWERABLE_WEIGHT, Fit
 from sets import Row, Sets, engine, table
 
 QUESTIONS = {"nq": 220, "sleepqa": 180, "clapnq": 50}

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
 from citewell.core.text.parser import Parser
 
 

@@ -12,8 +12,8 @@ from typing import Any
 from matplotlib.figure import Figure
 
 import trials
-from citewell.core.answers import Decoding
 from citewell.core.evaluation import calibration
+from citewell.core.records.questions import Decoding
 from sets import ROOT, Row, Sets, table
 
 SUBJECTS = ("nq", "sleepqa")

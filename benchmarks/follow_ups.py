@@ -9,9 +9,10 @@ import json
 from functools import cache
 from pathlib import Path
 
-from citewell.core import words
-from citewell.core.answers import Answer, Request
-from citewell.core.follow_ups import Turn, understand
+from citewell.core.language import words
+from citewell.core.language.follow_ups import Turn, understand
+from citewell.core.records.answers import Answer
+from citewell.core.records.questions import Request
 from sets import Row, Sets, engine, table
 
 CASES = list(map(json.loads, Path(__file__).with_suffix(".jsonl").read_bytes().splitlines()))

@@ -22,7 +22,7 @@ from reportlab.pdfgen.canvas import Canvas
 from citewell.app.gui.application import open_window
 from citewell.core.engine import Engine
 from citewell.core.ingest import batch
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
 from citewell.core.store.files import Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library

@@ -15,10 +15,10 @@ from pathlib import Path
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, PageBreak, Paragraph, SimpleDocTemplate
 
-from citewell.core.answers import Request
 from citewell.core.engine import Engine
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
+from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 # Each word is shared by many parties, so only the pair tells one from another.

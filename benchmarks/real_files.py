@@ -8,10 +8,10 @@ In manifest.json, each `file` has `questions`, each with its `answers` and perha
 import json
 from statistics import fmean
 
-from citewell.core import words
-from citewell.core.answers import Request
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
+from citewell.core.language import words
+from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from sets import Sets, engine, table
 

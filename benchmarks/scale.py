@@ -20,12 +20,12 @@ from unittest.mock import patch
 import psutil
 
 import synthetic
-from citewell.core.answers import Request
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
-from citewell.core.rag.retrieval import Retriever
+from citewell.core.records.questions import Request
+from citewell.core.retrieval.candidates import Retriever
 from citewell.core.store import index_kinds, keywords
 from citewell.core.store.knowledge_base import KnowledgeBase, index_path
 from citewell.core.store.vector_index import VectorIndex

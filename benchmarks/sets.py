@@ -16,13 +16,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from citewell.core.answers import Precision
 from citewell.core.engine import Engine
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
-from citewell.core.models.int8.sessions import cores
+from citewell.core.ingest.question_files import Labelled, read_labelled
 from citewell.core.models.loader import Loader
-from citewell.core.question_files import Labelled, read_labelled
+from citewell.core.models.runtimes.int8.sessions import cores
+from citewell.core.records.questions import Precision
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 ROOT = Path(__file__).parent.parent

@@ -22,15 +22,16 @@ from sentence_transformers import SentenceTransformer
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
-from citewell.core.answers import Citation, Decoding, Precision, Request
 from citewell.core.engine import Engine
+from citewell.core.generation import prompts
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models import catalog, download
-from citewell.core.models.int8.sessions import cores
+from citewell.core.models.runtimes.int8.sessions import cores
 from citewell.core.progress import SILENT
-from citewell.core.rag import prompts
-from citewell.core.records import with_heading
+from citewell.core.records.answers import Citation
+from citewell.core.records.documents import with_heading
+from citewell.core.records.questions import Decoding, Precision, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.passages import Selection
 from sets import Sets, engine, table
@@ -102,8 +103,8 @@ def timed(work: Callable[[], object]) -> float:
 
 def multiply_rates(work: Path) -> tuple[float, float]:
     """Operations a second, in float32 and in int8, at the generator's largest shape."""
-    from citewell.core.models.int8.graph import FLOAT, Graph
-    from citewell.core.models.int8.sessions import open_session
+    from citewell.core.models.runtimes.int8.graph import FLOAT, Graph
+    from citewell.core.models.runtimes.int8.sessions import open_session
 
     x, weight = torch.randn(800, 768), torch.randn(4096, 768)
     with (work / "rate.weights").open("wb") as weights:

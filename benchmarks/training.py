@@ -11,11 +11,11 @@ import subprocess
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from citewell.core.answers import Decoding, Request, Retrieval
 from citewell.core.evaluation import scores
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.models import trained
-from citewell.core.paths import module_command
+from citewell.core.records.questions import Decoding, Request, Retrieval
+from citewell.core.system.paths import module_command
 from sets import Row, Sets, engine, table
 
 # The retriever still ranks 50 passages: k only shortens the scoring before and after.

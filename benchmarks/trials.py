@@ -7,15 +7,15 @@ from typing import Any
 import torch
 import transformers
 
-from citewell.core import words
-from citewell.core.answers import Decoding, Request, Retrieval
 from citewell.core.evaluation import scores
 from citewell.core.evaluation.outcomes import Examiner, Outcome
+from citewell.core.generation import prompts, quotes
+from citewell.core.generation.prompted import own_answer
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import words
 from citewell.core.progress import SILENT
-from citewell.core.question_files import Labelled
-from citewell.core.rag import prompts, quotes
-from citewell.core.rag.consultation import own_answer
 from citewell.core.rag.inquiry import from_memory
+from citewell.core.records.questions import Decoding, Request, Retrieval
 from citewell.core.text import boundaries
 from sets import Row, Sets, engine
 

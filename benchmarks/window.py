@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import QEventLoop, QTimer
 
 from citewell.app.gui.application import open_window
-from citewell.app.gui.views.main_window import MainWindow
+from citewell.app.gui.window import MainWindow
 from citewell.core.engine import Engine
 from citewell.core.store.library import Library
 

@@ -4,9 +4,9 @@ import pytest
 from huggingface_hub import constants
 
 from citewell.core.engine import Engine
-from citewell.core.rag import confidence
 from citewell.core.store import integrity
 from citewell.core.store.library import Library
+from citewell.core.trust import confidence
 from tests.fakes.encoders import FakeLoader
 from tests.fakes.shelf import Shelf
 

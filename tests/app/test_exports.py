@@ -6,8 +6,8 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from citewell.app import exports
-from citewell.app.exports import Row
+from citewell.app.output import exports
+from citewell.app.output.exports import Row
 from citewell.core.errors import RequestError
 
 HOSTILE = '<img src=x> ![a](b) *b* `c` &amp; | # {{ 7 * 7 }} "Zoë"'

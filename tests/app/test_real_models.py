@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from citewell.core import sample
-from citewell.core.answers import Decoding, Request
 from citewell.core.engine import Engine
+from citewell.core.ingest import sample
 from citewell.core.models import catalog, download
 from citewell.core.progress import SILENT
+from citewell.core.records.questions import Decoding, Request
 from tests.fakes.files import write_pdf
 from tests.fakes.shelf import Shelf, corpus
 from tests.fakes.user import User

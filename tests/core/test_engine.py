@@ -1,8 +1,8 @@
 import pytest
 
-from citewell.core.answers import Decoding, Request
 from citewell.core.errors import RequestError
 from citewell.core.progress import SILENT
+from citewell.core.records.questions import Decoding, Request
 from tests.fakes.shelf import Shelf, corpus
 
 FACTS = corpus("The gate is dark red.", "The rent is 940 pounds.", "The roof is slate.")

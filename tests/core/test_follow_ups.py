@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citewell.core.follow_ups import Turn, understand
+from citewell.core.language.follow_ups import Turn, understand
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from citewell.core.errors import RequestError
-from citewell.core.question_files import Labelled, read_labelled, read_questions
+from citewell.core.ingest.question_files import Labelled, read_labelled, read_questions
 
 
 @pytest.mark.parametrize(

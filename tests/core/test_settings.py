@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from citewell.core import settings
+from citewell.core.system import settings
 
 
 def test_saving_keeps_keys_that_this_release_does_not_know(tmp_path):

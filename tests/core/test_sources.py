@@ -4,8 +4,8 @@ from datetime import date, datetime
 import pytest
 
 from citewell.core.errors import RequestError
-from citewell.core.scope import Scope
-from citewell.core.sources import locate
+from citewell.core.retrieval.scope import Scope
+from citewell.core.retrieval.sources import locate
 from tests.fakes.files import write_pdf
 
 

@@ -7,7 +7,7 @@ import torch
 
 from citewell.core.progress import SILENT
 from citewell.core.rag.bound import Bound
-from citewell.core.rag.ledger import Ledger
+from citewell.core.rag.score_cache import Ledger
 
 END, REFUSAL = 0, 1
 

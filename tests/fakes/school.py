@@ -4,7 +4,7 @@ import json
 from itertools import permutations
 
 from citewell.core.ingest import embedding
-from citewell.core.question_files import Labelled
+from citewell.core.ingest.question_files import Labelled
 from tests.fakes.tiny_models import WORDS, saved, tiny_bert, tiny_t5
 
 VOCABULARY = [*WORDS, "yes", "no", "unknown", "unanswerable", *(word.upper() for word in WORDS)]

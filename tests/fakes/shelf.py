@@ -2,9 +2,9 @@
 
 import json
 
-from citewell.core.answers import Request
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
+from citewell.core.records.questions import Request
 from citewell.core.store.passages import Selection
 
 

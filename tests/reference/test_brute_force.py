@@ -6,7 +6,7 @@ import math
 import pytest
 import torch
 
-from citewell.core.models.float32.seq2seq import Seq2SeqReading
+from citewell.core.models.runtimes.float32.seq2seq import Seq2SeqReading
 from citewell.core.progress import SILENT
 from citewell.core.rag import marginals, rag_sequence, rag_token
 from citewell.core.rag.beam import Search

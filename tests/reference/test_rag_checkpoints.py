@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 import torch
 
-from citewell.core.answers import Decoding, Request
 from citewell.core.engine import Engine
 from citewell.core.errors import ModelError, RequestError
 from citewell.core.ingest import embedding
+from citewell.core.ingest.question_files import Labelled
 from citewell.core.models import catalog
 from citewell.core.progress import SILENT
-from citewell.core.question_files import Labelled
+from citewell.core.records.questions import Decoding, Request
 from citewell.core.training.learner import Learner, Setting
 from citewell.core.training.queries import Queries
-from citewell.core.training.readers import LearningReader
 from citewell.core.training.recipe import Recipe
+from citewell.core.training.scorers import LearningScorer
 from tests.fakes import tiny_rag
 from tests.fakes.tiny_models import saved, tiny_bert
 
@@ -77,7 +77,7 @@ def test_loss_and_gradients_agree_with_transformers(engine, kb, tmp_path, varian
     generator = engine.loader.generator(recipe.model, SILENT)
     encoder = engine.loader.query_encoder(recipe.model, stored.name, SILENT)
     queries = Queries(catalog.find_encoder(stored.name), folder)
-    reader = LearningReader(generator, folder)
+    reader = LearningScorer(generator, folder)
     for part in (queries, reader):
         part.unfreeze(full=True)
     learner = Learner(Setting(kb, stored, encoder, generator, recipe), queries, reader)

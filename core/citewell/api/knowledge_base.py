@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from citewell.api.records import Answer, Citation, ImportedFile, Passage
-from citewell.core import answers, follow_ups, records
-from citewell.core.answers import Decoding, Request, Task
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.given_vectors import GivenVectors
+from citewell.core.language import follow_ups
 from citewell.core.models.loader import Loader
+from citewell.core.records import answers
+from citewell.core.records import documents as records
+from citewell.core.records.questions import Decoding, Request, Task
 from citewell.core.store.library import Library
 
 Name = str | os.PathLike[str]

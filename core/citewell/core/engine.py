@@ -9,17 +9,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from citewell.core.answers import Answer, Citation, Comparison, Request
 from citewell.core.errors import RequestError
 from citewell.core.ingest import embedding
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import QueryEncoder
-from citewell.core.native import preload_torch
 from citewell.core.progress import SILENT, Progress
-from citewell.core.rag.retrieval import Retriever
+from citewell.core.records.answers import Answer, Citation, Comparison
+from citewell.core.records.questions import Request
+from citewell.core.retrieval.candidates import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
+from citewell.core.system.native import preload_torch
 
 if TYPE_CHECKING:
     from citewell.core.rag.inquiry import Inquiry

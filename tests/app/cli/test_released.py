@@ -15,9 +15,9 @@ from click.testing import CliRunner
 from huggingface_hub import constants
 
 from citewell.app.cli.main import cli
-from citewell.core import settings
 from citewell.core.history.file import History
 from citewell.core.models import catalog
+from citewell.core.system import settings
 
 
 @pytest.fixture

@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QTextDocument
 from PySide6.QtWidgets import QLabel, QProgressBar
 
-from citewell.app.gui.views.heat_map import HeatMap
-from citewell.app.gui.views.passage_card import PassageCard
-from citewell.core import settings
-from citewell.core.answers import Decoding
+from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.widgets.heat_map import HeatMap
 from citewell.core.progress import SILENT
+from citewell.core.records.questions import Decoding
+from citewell.core.system import settings
 from tests.fakes.files import write_pdf
 
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
 
 from citewell.app.gui import application, crashes
-from citewell.core.answers import Decoding
 from citewell.core.errors import ModelError
+from citewell.core.records.questions import Decoding
 from tests.fakes.user import User
 
 

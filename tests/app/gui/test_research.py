@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
-from citewell.app.gui.views.passage_card import PassageCard
+from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.core.history.file import History
 from citewell.core.progress import SILENT
 from tests.fakes.user import User

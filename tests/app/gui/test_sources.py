@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QDesktopServices
 
-from citewell.app.gui import page_images
+from citewell.app.gui.evidence import page_images
 from tests.fakes.files import write_drawn_pdf, write_pdf
 
 

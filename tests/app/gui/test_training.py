@@ -2,7 +2,7 @@
 
 import pytest
 
-from citewell.app.gui.views.train_dialog import ENOUGH_CORRECTIONS
+from citewell.app.gui.dialogs.train_dialog import ENOUGH_CORRECTIONS
 from citewell.core.engine import Engine
 from citewell.core.history.corrections import Correction
 from citewell.core.history.file import History

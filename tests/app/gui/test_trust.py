@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtWidgets import QCheckBox
 
-from citewell.app.gui.asking import Asking
-from citewell.app.gui.views.passage_card import PassageCard
+from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.state.asking import Asking
 from citewell.core.progress import SILENT
-from citewell.core.rag import confidence
-from citewell.core.rag.confidence import Fit
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 import pytest
 
-from citewell.core import words
-from citewell.core.answers import Request
 from citewell.core.errors import RequestError
 from citewell.core.evaluation import calibration, scores
 from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import words
 from citewell.core.progress import SILENT
-from citewell.core.question_files import Labelled
+from citewell.core.records.questions import Request
 
 CORPUS = """{"id": "g", "text": "The gate is dark red."}
 {"id": "r", "text": "The rent is 940 pounds."}

@@ -1,10 +1,10 @@
 import pytest
 
-from citewell.core.answers import Request
 from citewell.core.errors import RequestError
 from citewell.core.history.correcting import correct
 from citewell.core.history.erasure import erase_named
 from citewell.core.history.file import History
+from citewell.core.records.questions import Request
 
 SECRETS = (b"zanzibar", b"quokka", b"marzipan", b"xylophone")
 TEXT = "The code is Zanzibar. Keep the quokka away from all the others."

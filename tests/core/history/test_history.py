@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from citewell.core.answers import Decoding, Request
 from citewell.core.errors import StorageError
 from citewell.core.history.correcting import correct, note_for
 from citewell.core.history.file import History
 from citewell.core.history.recheck import recheck
+from citewell.core.records.questions import Decoding, Request
 from citewell.core.store.knowledge_base import history_path
 
 

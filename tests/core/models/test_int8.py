@@ -11,9 +11,9 @@ import torch
 from huggingface_hub import constants
 
 from citewell.core.errors import CancelledError, ModelError
-from citewell.core.models.int8 import conversion, graph
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
+from citewell.core.models.runtimes.int8 import conversion, graph
 from citewell.core.progress import SILENT
 from tests.fakes.progress import CancelsAt
 from tests.fakes.tiny_models import END, saved, tiny_bert, tiny_t5

@@ -5,10 +5,11 @@ import pytest
 import torch
 
 from citewell.core.errors import ModelError, RequestError
-from citewell.core.models import catalog, runtimes
-from citewell.core.models.float32.pretrained import plain
+from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
+from citewell.core.models.runtimes import table as runtimes
+from citewell.core.models.runtimes.float32.pretrained import plain
 from citewell.core.progress import SILENT
 from tests.fakes.tiny_models import (
     END,

@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.core.rag.quotes import as_in, locate
+from citewell.core.generation.quotes import as_in, locate
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
-from citewell.core.answers import Request
 from citewell.core.ingest import batch
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
+from citewell.core.records.questions import Request
 from citewell.core.store.files import Stamp
 from tests.fakes.shelf import corpus
 

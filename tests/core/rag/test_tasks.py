@@ -1,9 +1,11 @@
 import pytest
 
-from citewell.core.answers import NOT_ENOUGH, Decoding
+from citewell.core.generation import prompts
 from citewell.core.progress import SILENT
-from citewell.core.rag import confidence, prompts
-from citewell.core.rag.confidence import Fit
+from citewell.core.records.answers import NOT_ENOUGH
+from citewell.core.records.questions import Decoding
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
 from tests.fakes.shelf import corpus
 
 every_decoding = pytest.mark.parametrize("decoding", Decoding)

@@ -9,9 +9,9 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from citewell.core.answers import Request
 from citewell.core.engine import Engine
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
+from citewell.core.records.questions import Request
 from citewell.core.store import integrity
 from citewell.core.store.files import Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase

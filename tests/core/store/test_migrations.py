@@ -4,7 +4,7 @@ import gzip
 from pathlib import Path
 
 from citewell.core.progress import SILENT
-from citewell.core.records import Backlog, Chunk
+from citewell.core.records.documents import Backlog, Chunk
 from citewell.core.store import integrity
 from tests.fakes.shelf import Shelf
 

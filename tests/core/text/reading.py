@@ -2,7 +2,7 @@
 
 import random
 
-from citewell.core.records import Chunk, Notice
+from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text.extraction import extract
 from citewell.core.text.parts import Source
 

@@ -1,4 +1,4 @@
-from citewell.core.records import Notice
+from citewell.core.records.documents import Notice
 from citewell.core.text import boundaries
 from citewell.core.text.chunking import chunks
 from citewell.core.text.parts import Block, LineBox, Page, Title, heading

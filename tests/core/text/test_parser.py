@@ -5,7 +5,7 @@ import pytest
 
 from citewell.core.errors import CancelledError, UnreadableFileError
 from citewell.core.progress import Silent
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
 from citewell.core.text.parser import Parser
 from tests.core.text.reading import sentences
 from tests.fakes.files import write, write_pdf

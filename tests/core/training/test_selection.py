@@ -4,13 +4,13 @@ from dataclasses import replace
 import pytest
 import torch
 
-from citewell.core.answers import Request
 from citewell.core.errors import RequestError
+from citewell.core.ingest.question_files import Labelled
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
 from citewell.core.progress import SILENT
-from citewell.core.question_files import Labelled
-from citewell.core.training import objective, pairs, readers, selection
+from citewell.core.records.questions import Request
+from citewell.core.training import objective, pairs, scorers, selection
 from citewell.core.training.recipe import Recipe
 from citewell.core.training.selection import Case
 from tests.fakes import school
@@ -61,12 +61,12 @@ def test_training_scores_as_decoding_does_with_or_without_recomputing(build, tmp
         Case("", "answer", Prompt("a", "b"), (), ("c d e f", "g"), ((5, 6, 7, 1),)),
         Case("", "check", Prompt("", "c"), (), ("d e",), ((10,), (11,))),
     ]
-    reader, gradients = readers.LearningReader(generator, tmp_path), []
+    reader, gradients = scorers.LearningScorer(generator, tmp_path), []
     reader.unfreeze(full=True)
     for held in (10_000, 0):
-        monkeypatch.setattr(readers, "_HELD_TOKENS", held)
+        monkeypatch.setattr(scorers, "_HELD_TOKENS", held)
         said = reader(cases)
-        for ours, theirs in zip(said, readers.FrozenReader(generator)(cases), strict=True):
+        for ours, theirs in zip(said, scorers.FrozenScorer(generator)(cases), strict=True):
             assert torch.allclose(ours, theirs, atol=1e-4)
         gradients += torch.autograd.grad(said[0].sum(), next(reader.parameters()))
     assert torch.allclose(*gradients)

@@ -12,12 +12,12 @@ from citewell.core.engine import Engine
 from citewell.core.errors import CancelledError, ModelError, RequestError
 from citewell.core.models import catalog, trained
 from citewell.core.models.loader import Loader
-from citewell.core.rag import confidence
-from citewell.core.rag.confidence import Fit
-from citewell.core.training import loop, pairs, readers
+from citewell.core.training import loop, pairs, scorers
 from citewell.core.training.queries import Queries
 from citewell.core.training.recipe import Recipe
 from citewell.core.training.trainer import train
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
 from tests.fakes import school
 from tests.fakes.shelf import Shelf
 from tests.fakes.tiny_models import tiny_llama
@@ -86,9 +86,9 @@ def test_a_frozen_part_is_not_written_and_a_frozen_generator_reads_nothing_twice
     written = {each.name for each in Path(teach("a", freeze="retriever").model).iterdir()}
     assert (trained.GENERATOR in written, trained.QUERY_ENCODER in written) == (True, False)
     asked, made = [], []
-    said, start = readers.FrozenReader._said, readers.FrozenReader.__init__
-    monkeypatch.setattr(readers.FrozenReader, "_said", lambda *a: asked.append(a) or said(*a))
-    monkeypatch.setattr(readers.FrozenReader, "__init__", lambda *a: made.append(a[0]) or start(*a))
+    said, start = scorers.FrozenScorer._said, scorers.FrozenScorer.__init__
+    monkeypatch.setattr(scorers.FrozenScorer, "_said", lambda *a: asked.append(a) or said(*a))
+    monkeypatch.setattr(scorers.FrozenScorer, "__init__", lambda *a: made.append(a[0]) or start(*a))
     written = {
         each.name for each in Path(teach("b", freeze="generator", epochs=3, pace=1).model).iterdir()
     }

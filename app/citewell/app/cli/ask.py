@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from citewell.app import exports, phrases, to_json
-from citewell.app.cli import asking, options, questions, to_text
+from citewell.app.cli import asking, options, questions
 from citewell.app.cli.terminal import Bar, say, say_json, say_table
-from citewell.app.exports import Row
-from citewell.core import follow_ups
-from citewell.core.answers import Request
+from citewell.app.output import exports, phrases, to_json, to_text
+from citewell.app.output.exports import Row
 from citewell.core.engine import Engine
-from citewell.core.follow_ups import Turn
 from citewell.core.history.file import History
-from citewell.core.scope import each_document
+from citewell.core.language import follow_ups
+from citewell.core.language.follow_ups import Turn
+from citewell.core.records.questions import Request
+from citewell.core.retrieval.scope import each_document
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 

@@ -5,9 +5,16 @@ from typing import Any, get_args
 import click
 
 from citewell.app.cli import options
-from citewell.core.answers import MAX_BEAMS, Decoding, Precision, Request, Strictness, Task
 from citewell.core.engine import Engine
 from citewell.core.models.loader import Loader
+from citewell.core.records.questions import (
+    MAX_BEAMS,
+    Decoding,
+    Precision,
+    Request,
+    Strictness,
+    Task,
+)
 
 _FLAGS = (
     options.choice(

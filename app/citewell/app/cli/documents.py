@@ -1,9 +1,9 @@
 import click
 
-from citewell.app import to_json
 from citewell.app.cli import options
 from citewell.app.cli.terminal import say_json, say_table, warn
-from citewell.core.records import counted
+from citewell.app.output import to_json
+from citewell.core.records.documents import counted
 from citewell.core.store.library import Library
 
 

@@ -8,9 +8,9 @@ from citewell.app.cli import asking, options
 from citewell.app.cli.terminal import Bar, say, say_json, say_table, warn
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import Examiner
-from citewell.core.paths import replacing
-from citewell.core.question_files import read_labelled
+from citewell.core.ingest.question_files import read_labelled
 from citewell.core.store.library import Library
+from citewell.core.system.paths import replacing
 
 
 @click.command("evaluate")
@@ -53,7 +53,7 @@ def command(
         outcomes = list(Examiner(engine, kb, request, without_evidence).examine(labelled, bar))
         title = f"{questions.name} on {library.reference(kb.path)}"
     # The metrics' libraries take seconds to import.
-    from citewell.app.report import as_html, listed
+    from citewell.app.output.report import as_html, listed
     from citewell.core.evaluation.scores import score
 
     scores = score(outcomes)

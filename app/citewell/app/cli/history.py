@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from citewell.app import exports, phrases, to_json
-from citewell.app.cli import options, to_text
+from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json, say_json_list, say_table
+from citewell.app.output import exports, phrases, to_json, to_text
 from citewell.core.engine import Engine
 from citewell.core.history.entries import Entries
 from citewell.core.history.file import History
 from citewell.core.history.recheck import recheck
-from citewell.core.records import counted
+from citewell.core.records.documents import counted
 from citewell.core.store.library import Library
 
 _ids = click.argument("ids", metavar="ID...", nargs=-1, required=True, type=click.IntRange(min=1))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from citewell.app import phrases, to_json
 from citewell.app.cli.terminal import Bar, say, say_json
+from citewell.app.output import phrases, to_json
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models.loader import Loader
-from citewell.core.records import FileReport, counted
+from citewell.core.records.documents import FileReport, counted
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 SOME_FILES_FAILED = 3

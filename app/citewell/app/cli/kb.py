@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from citewell.app import phrases, to_json
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json, warn
+from citewell.app.output import phrases, to_json
 from citewell.core.ingest import embedding
 from citewell.core.models.loader import Loader
 from citewell.core.store import integrity

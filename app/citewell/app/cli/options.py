@@ -6,7 +6,7 @@ from typing import TypeVar, get_args
 
 import click
 
-from citewell.core.answers import Request, Retrieval
+from citewell.core.records.questions import Request, Retrieval
 
 Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)

@@ -2,10 +2,10 @@ from collections.abc import Callable
 
 import click
 
-from citewell.app import to_json
-from citewell.app.cli import options, to_text
+from citewell.app.cli import options
 from citewell.app.cli.terminal import say, say_json, say_json_list
-from citewell.core.records import Passage
+from citewell.app.output import to_json, to_text
+from citewell.core.records.documents import Passage
 from citewell.core.store.edits import Edits
 from citewell.core.store.library import Library
 from citewell.core.store.passages import Selection

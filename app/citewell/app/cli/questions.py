@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from citewell.core.question_files import read_questions
+from citewell.core.ingest.question_files import read_questions
 
 
 def given(question: str | None, batch: Path | None) -> list[str]:

@@ -1,8 +1,8 @@
 import click
 
-from citewell.app import phrases
 from citewell.app.cli import options
 from citewell.app.cli.terminal import say, say_json
+from citewell.app.output import phrases
 from citewell.core.history.erasure import erase_named
 from citewell.core.store.library import Library
 

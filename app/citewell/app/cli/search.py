@@ -3,13 +3,13 @@ from pathlib import Path
 
 import click
 
-from citewell.app import to_json
-from citewell.app.cli import options, questions, to_text
+from citewell.app.cli import options, questions
 from citewell.app.cli.terminal import Bar, say, say_json
-from citewell.core.answers import Request, Retrieval
+from citewell.app.output import to_json, to_text
 from citewell.core.engine import Engine
-from citewell.core.records import counted
-from citewell.core.scope import Scope
+from citewell.core.records.documents import counted
+from citewell.core.records.questions import Request, Retrieval
+from citewell.core.retrieval.scope import Scope
 from citewell.core.store.library import Library
 
 _DAY = click.DateTime(["%Y-%m-%d"])

@@ -6,12 +6,12 @@ from typing import Any, get_args
 
 import click
 
-from citewell.app import training_phrases
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json
-from citewell.core.answers import Task
+from citewell.app.output import training_phrases
 from citewell.core.engine import Engine
-from citewell.core.question_files import read_labelled
+from citewell.core.ingest.question_files import read_labelled
+from citewell.core.records.questions import Task
 from citewell.core.store.library import Library
 from citewell.core.training import destination, pairs
 from citewell.core.training.recipe import Part, Point, Recipe, Variant

@@ -8,9 +8,9 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from citewell.app.gui import crashes
-from citewell.app.gui.session import Session
-from citewell.app.gui.views.main_window import MainWindow
-from citewell.app.gui.views.prompts import tell
+from citewell.app.gui.state.session import Session
+from citewell.app.gui.widgets.prompts import tell
+from citewell.app.gui.window import MainWindow
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError
 from citewell.core.store.library import Library

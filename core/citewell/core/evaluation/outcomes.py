@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from citewell.core import words
-from citewell.core.answers import NOT_ENOUGH, Answer, Request
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import words
 from citewell.core.progress import SILENT, Progress
-from citewell.core.question_files import Labelled
-from citewell.core.records import Passage
+from citewell.core.records.answers import NOT_ENOUGH, Answer
+from citewell.core.records.documents import Passage
+from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 Failure = Literal["not retrieved", "retrieved but misread", "wrongly declined", "wrongly answered"]

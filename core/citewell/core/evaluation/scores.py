@@ -10,10 +10,10 @@ from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics.bleu import BLEU
 from torchmetrics.functional.text import squad
 
-from citewell.core import words
-from citewell.core.answers import NOT_ENOUGH
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label
+from citewell.core.language import words
+from citewell.core.records.answers import NOT_ENOUGH
 
 _ROUGE = RougeScorer(["rougeL"])
 

@@ -1,11 +1,11 @@
 """Correcting an answer: a pair to train on later, and perhaps a note that works at once."""
 
-from citewell.core.answers import Answer
 from citewell.core.errors import RequestError
 from citewell.core.history.corrections import Correction
 from citewell.core.history.file import History
-from citewell.core.question_files import MAX_ANSWER_CHARACTERS
-from citewell.core.records import storable
+from citewell.core.ingest.question_files import MAX_ANSWER_CHARACTERS
+from citewell.core.records.answers import Answer
+from citewell.core.records.documents import storable
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 NOTE_TITLE = "Correction"

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from citewell.core.answers import Task
+from citewell.core.records.questions import Task
 from citewell.core.store.database import Database, as_json
 
 

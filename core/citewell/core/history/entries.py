@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from citewell.core.answers import Answer, Request
 from citewell.core.errors import RequestError, StorageError
 from citewell.core.history import record
-from citewell.core.records import storable
+from citewell.core.records.answers import Answer
+from citewell.core.records.documents import storable
+from citewell.core.records.questions import Request
 from citewell.core.store.database import Database, as_json
 
 _AMONG = "id IN (SELECT value FROM json_each(?))"

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from citewell.core.answers import Answer
 from citewell.core.errors import RequestError
 from citewell.core.history.corrections import Correction
 from citewell.core.history.file import History
-from citewell.core.records import Passage
+from citewell.core.records.answers import Answer
+from citewell.core.records.documents import Passage
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path, index_path
 
 _RUN = 5  # So many words in a row make a quotation.

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from citewell.core import words
-from citewell.core.answers import Answer
 from citewell.core.engine import Engine
 from citewell.core.history.entries import Entry
 from citewell.core.history.file import History
+from citewell.core.language import words
 from citewell.core.progress import SILENT, Progress
+from citewell.core.records.answers import Answer
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 

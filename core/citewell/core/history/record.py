@@ -9,19 +9,9 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
-from citewell.core.answers import (
-    Alternative,
-    Answer,
-    Citation,
-    Decoding,
-    Request,
-    Retrieval,
-    Statement,
-    Strictness,
-    Task,
-    TokenWeights,
-)
-from citewell.core.records import Backlog, Box, Chunk, Passage, PassageState
+from citewell.core.records.answers import Alternative, Answer, Citation, Statement, TokenWeights
+from citewell.core.records.documents import Backlog, Box, Chunk, Passage, PassageState
+from citewell.core.records.questions import Decoding, Request, Retrieval, Strictness, Task
 
 VERSION = 1
 _DECODINGS = {

@@ -10,7 +10,7 @@ from citewell.core.ingest.importer import Importer
 from citewell.core.ingest.walk import Entry, is_excluded, walk
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records import FileReport, storable
+from citewell.core.records.documents import FileReport, storable
 from citewell.core.store.files import Folder, KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.text.parser import Parser

@@ -11,7 +11,7 @@ from citewell.core.errors import UnreadableFileError
 from citewell.core.ingest.embedding import current_encoder
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records import Chunk, with_heading
+from citewell.core.records.documents import Chunk, with_heading
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import to_matrix
 

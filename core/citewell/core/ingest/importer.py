@@ -10,7 +10,7 @@ from pathlib import Path
 from citewell.core.errors import UnreadableFileError
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.progress import Progress
-from citewell.core.records import Chunk, FileReport, Notice, storable
+from citewell.core.records.documents import Chunk, FileReport, Notice, storable
 from citewell.core.store.files import Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats

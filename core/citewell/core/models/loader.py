@@ -4,11 +4,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from citewell.core.answers import Precision
 from citewell.core.models import catalog
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec
 from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
 from citewell.core.progress import Progress
+from citewell.core.records.questions import Precision
 
 
 class Loader:
@@ -61,19 +61,19 @@ class Loader:
     # The imports below take a while, and most commands never need them.
 
     def _load_encoder(self, spec: EncoderSpec, progress: Progress) -> Encoder:
-        from citewell.core.models import runtimes
+        from citewell.core.models.runtimes import table as runtimes
 
         return runtimes.encoder(spec, self.precision, progress)
 
     def _load_queries(
         self, model: GeneratorSpec, fingerprint: str, spec: EncoderSpec, progress: Progress
     ) -> QueryEncoder | None:
-        from citewell.core.models import runtimes
+        from citewell.core.models.runtimes import table as runtimes
 
         folder = runtimes.own_queries(model, spec, fingerprint, progress)
         return runtimes.query_encoder(spec, folder, self.precision, progress) if folder else None
 
     def _load_generator(self, spec: GeneratorSpec, progress: Progress) -> Generator:
-        from citewell.core.models import runtimes
+        from citewell.core.models.runtimes import table as runtimes
 
         return runtimes.generator(spec, self.precision, progress)

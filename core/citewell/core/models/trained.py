@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from citewell.core.errors import ModelError
-from citewell.core.paths import replacing
+from citewell.core.system.paths import replacing
 
 FORMAT_VERSION = 1
 MANIFEST = "citewell-model.json"

@@ -4,23 +4,18 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citewell.core import words
-from citewell.core.answers import (
-    Answer,
-    CandidateRow,
-    Citation,
-    Comparison,
-    Decoding,
-    Request,
-    Task,
-)
+from citewell.core.answerers import quiz
+from citewell.core.generation import prompts
+from citewell.core.generation.attribution import Evidence
+from citewell.core.generation.prompted import Consultation, log_priors, own_answer
+from citewell.core.language import words
 from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
-from citewell.core.rag import confidence, disagreement, prompts, quiz, support
 from citewell.core.rag.candidates import Candidate
-from citewell.core.rag.consultation import Consultation, log_priors, own_answer
-from citewell.core.rag.evidence import Evidence
-from citewell.core.rag.retrieval import Match
+from citewell.core.records.answers import Answer, CandidateRow, Citation, Comparison
+from citewell.core.records.questions import Decoding, Request, Task
+from citewell.core.retrieval.candidates import Match
+from citewell.core.trust import confidence, disagreement, support
 
 # With no calibration, an answer needs these odds against a refusal. They are below 1 because an
 # answer's probability is split among its wordings, and the refusal's is not.

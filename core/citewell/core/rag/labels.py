@@ -11,7 +11,7 @@ from citewell.core.progress import Progress
 from citewell.core.rag import marginals
 from citewell.core.rag.bound import Bound
 from citewell.core.rag.candidates import Candidate
-from citewell.core.rag.ledger import Ledger
+from citewell.core.rag.score_cache import Ledger
 
 UNKNOWN = "unknown"
 

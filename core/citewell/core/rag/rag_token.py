@@ -14,7 +14,7 @@ from citewell.core.rag import marginals
 from citewell.core.rag.beam import Beam, Search
 from citewell.core.rag.bound import Bound
 from citewell.core.rag.candidates import Candidate
-from citewell.core.rag.ledger import Ledger
+from citewell.core.rag.score_cache import Ledger
 
 
 def decode(ledger: Ledger, bound: Bound, search: Search, progress: Progress) -> list[Candidate]:

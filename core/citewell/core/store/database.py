@@ -11,8 +11,8 @@ from typing import Any
 import sqlite_utils
 
 from citewell.core.errors import StorageError
-from citewell.core.paths import replacing
 from citewell.core.store.migrations import FORMAT, Format
+from citewell.core.system.paths import replacing
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 

@@ -8,7 +8,14 @@ from datetime import date
 from pathlib import Path
 
 from citewell.core.errors import RequestError
-from citewell.core.records import Backlog, Document, FileReport, FileStatus, counted, storable
+from citewell.core.records.documents import (
+    Backlog,
+    Document,
+    FileReport,
+    FileStatus,
+    counted,
+    storable,
+)
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.files import Files, Stamp
 from citewell.core.store.keywords import Keywords

@@ -5,7 +5,7 @@ importing its file again doesn't bring it back.
 """
 
 from citewell.core.errors import RequestError
-from citewell.core.records import Chunk, Passage, storable
+from citewell.core.records.documents import Chunk, Passage, storable
 from citewell.core.store import rows
 from citewell.core.store.database import Database
 from citewell.core.store.keywords import Keywords

@@ -1,6 +1,6 @@
 """Checking that a knowledge base is sound, and that its derived tables match its passages."""
 
-from citewell.core.records import counted
+from citewell.core.records.documents import counted
 from citewell.core.store import rows
 from citewell.core.store.database import Database
 from citewell.core.store.migrations import FORMAT

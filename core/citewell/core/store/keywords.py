@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from citewell.core.records import heading_line
+from citewell.core.records.documents import heading_line
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
 

@@ -5,10 +5,8 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from citewell.core import paths, settings
 from citewell.core.errors import RequestError, StorageError
-from citewell.core.records import storable
-from citewell.core.settings import Settings
+from citewell.core.records.documents import storable
 from citewell.core.store import integrity
 from citewell.core.store.database import Database
 from citewell.core.store.knowledge_base import (
@@ -17,6 +15,8 @@ from citewell.core.store.knowledge_base import (
     history_path,
     index_path,
 )
+from citewell.core.system import paths, settings
+from citewell.core.system.settings import Settings
 
 SUFFIX = ".citewell"
 _MAX_NAME_BYTES = 180

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from citewell.core.errors import RequestError
-from citewell.core.records import Passage
+from citewell.core.records.documents import Passage
 from citewell.core.store import rows, terms
 from citewell.core.store.database import Database, as_json
 

@@ -5,7 +5,7 @@ import json
 import sqlite3
 from typing import Any
 
-from citewell.core.records import Chunk, Passage, with_heading
+from citewell.core.records.documents import Chunk, Passage, with_heading
 from citewell.core.store.database import as_json
 
 _NEW_COLUMNS = (

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 import faiss
 import numpy as np
 
-from citewell.core.paths import replacing
+from citewell.core.system.paths import replacing
 
 # Magic, encoder id, revision, token, vectors, clusters, the index's bytes; then a CRC-32 of all
 # that, the index and the table of clusters.

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
 from citewell.core.store import rows
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.keywords import Keywords

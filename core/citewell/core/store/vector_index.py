@@ -12,12 +12,12 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.core.native import keep_faiss_serial
 from citewell.core.progress import SILENT, Progress
 from citewell.core.store import index_kinds, snapshot
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.snapshot import DamagedError, Snapshot
 from citewell.core.store.vectors import StoredEncoder, Vectors
+from citewell.core.system.native import keep_faiss_serial
 
 # A snapshot is taken again when the changes since pass both of these.
 _MIN_CHANGES = 256

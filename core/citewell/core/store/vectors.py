@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.core.records import with_heading
+from citewell.core.records.documents import with_heading
 from citewell.core.store import rows
 from citewell.core.store.database import Database, as_json
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from citewell.core.records import Chunk, Notice, storable
+from citewell.core.records.documents import Chunk, Notice, storable
 from citewell.core.text import boundaries
 from citewell.core.text.listings import is_listing
 from citewell.core.text.parts import Block, Event, LineBox, Page, Part, Title

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from citewell.core.records import Chunk, Notice, storable
+from citewell.core.records.documents import Chunk, Notice, storable
 from citewell.core.text import boundaries
 from citewell.core.text.scripts import length_in_words
 

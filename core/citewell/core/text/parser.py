@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Self
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.paths import module_command
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records import Chunk, Notice
+from citewell.core.records.documents import Chunk, Notice
+from citewell.core.system.paths import module_command
 from citewell.core.text.formats import refuse_early
 from citewell.core.text.limits import SECONDS_A_PAGE
 from citewell.core.text.parts import Source, Step

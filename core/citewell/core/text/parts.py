@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from citewell.core.records import Box, Chunk, Notice
+from citewell.core.records.documents import Box, Chunk, Notice
 
 BlockKind = Literal["prose", "heading", "row"]
 

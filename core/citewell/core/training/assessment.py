@@ -4,12 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citewell.core import words
-from citewell.core.answers import Task
 from citewell.core.evaluation import scores
 from citewell.core.evaluation.outcomes import Examiner, Outcome
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import words
 from citewell.core.progress import Progress
-from citewell.core.question_files import Labelled
+from citewell.core.records.questions import Task
 from citewell.core.training.refit import Trial
 
 MEASURES: dict[Task, str] = {

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from citewell.core.errors import RequestError
-from citewell.core.paths import replacing
+from citewell.core.system.paths import replacing
 
 
 @dataclass

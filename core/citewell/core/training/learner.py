@@ -8,17 +8,17 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from citewell.core.answers import Citation
+from citewell.core.ingest.question_files import Labelled
 from citewell.core.models.protocols import Generator, QueryEncoder
-from citewell.core.question_files import Labelled
 from citewell.core.rag.inquiry import with_priors
-from citewell.core.rag.retrieval import Retriever
+from citewell.core.records.answers import Citation
+from citewell.core.retrieval.candidates import Retriever
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 from citewell.core.training import objective, selection
 from citewell.core.training.queries import Queries
-from citewell.core.training.readers import FrozenReader, LearningReader
 from citewell.core.training.recipe import Recipe
+from citewell.core.training.scorers import FrozenScorer, LearningScorer
 from citewell.core.training.selection import Case
 
 # A passage that no pair is about is only ever pushed away, though people will ask about it too.
@@ -53,10 +53,11 @@ class _Current:
 
 class Learner(nn.Module):
     def __init__(
-        self, setting: Setting, queries: Queries | None, reader: FrozenReader | LearningReader
+        self, setting: Setting, queries: Queries | None, reader: FrozenScorer | LearningScorer
     ) -> None:
         """`queries` is None if the retriever is frozen."""
         super().__init__()
+        # Stored checkpoints name their weights after these attributes.
         self.setting, self.queries, self.reader = setting, queries, reader
         self.asked_about: set[int] = set()  # Passages that have borne a training pair's answer.
 

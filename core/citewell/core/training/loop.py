@@ -13,13 +13,13 @@ from accelerate import Accelerator
 from accelerate.utils import broadcast_object_list
 from torch import Tensor
 
+from citewell.core.ingest.question_files import Labelled
 from citewell.core.progress import Progress
-from citewell.core.question_files import Labelled
 from citewell.core.training.checkpoints import Checkpoints, State
 from citewell.core.training.learner import Learner
 from citewell.core.training.pairs import Split
-from citewell.core.training.readers import FrozenReader
 from citewell.core.training.recipe import Ending, Point
+from citewell.core.training.scorers import FrozenScorer
 
 Result = TypeVar("Result")
 
@@ -184,7 +184,7 @@ class Loop:
             for index, each in self._optimiser.state_dict()["state"].items()
             for name, value in each.items()
         }
-        known = reader.known if isinstance(reader, FrozenReader) else {}
+        known = reader.known if isinstance(reader, FrozenScorer) else {}
         self._checkpoints.save(self._state, weights=self._weights, moments=moments, known=known)
         # Saving a fully fine-tuned model takes a while, and mustn't take over.
         self._next_save = time.monotonic() + max(_SAVE_SECONDS, 20 * (time.monotonic() - started))
@@ -197,7 +197,7 @@ class Loop:
             moments.setdefault(int(index), {})[name] = value
         self._optimiser.load_state_dict({**self._optimiser.state_dict(), "state": moments})
         self._learner.asked_about = set(self._state.asked_about)
-        if isinstance(reader := self._learner.reader, FrozenReader):
+        if isinstance(reader := self._learner.reader, FrozenScorer):
             reader.known = self._checkpoints.tensors("known")
 
     @torch.no_grad()

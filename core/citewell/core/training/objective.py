@@ -5,8 +5,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from citewell.core.generation.prompted import log_priors
 from citewell.core.rag import labels, marginals
-from citewell.core.rag.consultation import log_priors
 from citewell.core.training.recipe import Variant
 from citewell.core.training.selection import Case
 

@@ -4,11 +4,11 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citewell.core import words
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import require_labels
-from citewell.core.question_files import MAX_ANSWER_CHARACTERS, Labelled
-from citewell.core.records import counted
+from citewell.core.ingest.question_files import MAX_ANSWER_CHARACTERS, Labelled
+from citewell.core.language import words
+from citewell.core.records.documents import counted
 from citewell.core.training.recipe import Recipe
 
 MIN_PAIRS = 10

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, DPRQuestionEncoder
 
 from citewell.core.models.catalog import EncoderSpec
-from citewell.core.models.float32 import pretrained
+from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.training.adapters import Trainable
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from citewell.core.answers import Decoding, Request, Retrieval, Task
+from citewell.core.records.questions import Decoding, Request, Retrieval, Task
 
 Part = Literal["retriever", "generator"]
 Variant = Literal["sequence", "token"]

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from citewell.core.paths import replacing
-from citewell.core.rag import confidence
-from citewell.core.rag.confidence import Fit
+from citewell.core.system.paths import replacing
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
 
 _PULL = np.array([0.5, 8.0])  # The prior's precision, for the shift and for the scale.
 _ROUNDS = 200

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from citewell.core import words
-from citewell.core.answers import NOT_ENOUGH, Citation
 from citewell.core.evaluation.outcomes import as_label
+from citewell.core.generation import prompts
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
-from citewell.core.question_files import Labelled
-from citewell.core.rag import labels, prompts
+from citewell.core.rag import labels
+from citewell.core.records.answers import NOT_ENOUGH, Citation
 from citewell.core.store import terms
 from citewell.core.training.recipe import Recipe
 

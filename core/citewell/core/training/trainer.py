@@ -16,9 +16,9 @@ from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.ingest import embedding
-from citewell.core.models import catalog, download, runtimes, trained
+from citewell.core.models import catalog, download, trained
+from citewell.core.models.runtimes import table as runtimes
 from citewell.core.progress import SILENT, Progress
-from citewell.core.rag import confidence
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.training import assessment, destination, refit
 from citewell.core.training.checkpoints import Checkpoints, State
@@ -26,8 +26,9 @@ from citewell.core.training.learner import Learner, Setting
 from citewell.core.training.loop import Loop, on_main
 from citewell.core.training.pairs import Split
 from citewell.core.training.queries import Queries
-from citewell.core.training.readers import FrozenReader, LearningReader
 from citewell.core.training.recipe import Ending, Marks, Point, Recipe, Report
+from citewell.core.training.scorers import FrozenScorer, LearningScorer
+from citewell.core.trust import confidence
 
 # Shares of the time allowed.
 _FOR_ASKING = 0.05
@@ -133,9 +134,9 @@ class _Run:
         progress.report("Getting ready to train")
         set_seed(recipe.seed)
         queries = self._queries() if recipe.trains_retriever else None
-        reader: FrozenReader | LearningReader = FrozenReader(generator)
+        reader: FrozenScorer | LearningScorer = FrozenScorer(generator)
         if recipe.trains_generator:
-            reader = LearningReader(generator, download.fetch(self._model, progress))
+            reader = LearningScorer(generator, download.fetch(self._model, progress))
             reader.unfreeze(recipe.full)
         if queries:
             queries.unfreeze(recipe.full)
@@ -150,7 +151,7 @@ class _Run:
         queries = learner.queries or (self._queries() if self._own_queries else None)
         if queries:
             queries.save(self._out / trained.QUERY_ENCODER)
-        if isinstance(learner.reader, LearningReader):
+        if isinstance(learner.reader, LearningScorer):
             learner.reader.save(self._out / trained.GENERATOR)
         refit.write(self._out, [])
         manifest = trained.Manifest(

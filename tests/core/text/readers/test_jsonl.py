@@ -3,7 +3,7 @@ import json
 import pytest
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk
+from citewell.core.records.documents import Chunk
 from tests.core.text.reading import chunks_of, notices_of, sentences
 from tests.fakes.files import write
 

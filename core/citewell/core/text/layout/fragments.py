@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from citewell.core.records import Box
+from citewell.core.records.documents import Box
 from citewell.core.text.parts import Page
 from citewell.core.text.scripts import is_right_to_left
 

@@ -10,7 +10,7 @@ from statistics import median
 
 from PIL import Image
 
-from citewell.core.paths import replacing
+from citewell.core.system.paths import replacing
 from citewell.core.text.layout.fragments import Fragment, Sheet, lines_of, turned, union
 from citewell.core.text.layout.recognition import Reading, readings_of
 from citewell.core.text.parts import Page

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from citewell.core.records import Box
+from citewell.core.records.documents import Box
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, union
 from citewell.core.text.layout.headers import Header, cells, find_header, tables
 from citewell.core.text.layout.hyphens import Vocabulary

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from citewell.core.records import Box
+from citewell.core.records.documents import Box
 from citewell.core.text.layout.fragments import Fragment, Sheet, turned, union
 from citewell.core.text.parts import Page
 from citewell.core.text.scripts import joined_surrogates, tidy

@@ -8,7 +8,7 @@ from email.message import EmailMessage, MIMEPart
 from pathlib import Path
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk, Notice
+from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text.charset import decode
 from citewell.core.text.extraction import read_parts
 from citewell.core.text.formats import is_document

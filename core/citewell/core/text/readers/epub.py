@@ -7,7 +7,7 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Notice
+from citewell.core.records.documents import Notice
 from citewell.core.text.archive import attribute, open_archive
 from citewell.core.text.parts import Part, Source, Step
 from citewell.core.text.readers.html import decode_html

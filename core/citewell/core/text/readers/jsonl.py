@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk, Notice
+from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text import corpus
 from citewell.core.text.charset import decode_lines
 from citewell.core.text.parts import Source

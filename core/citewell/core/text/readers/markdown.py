@@ -10,7 +10,7 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from citewell.core.records import storable
+from citewell.core.records.documents import storable
 from citewell.core.text.charset import decode
 from citewell.core.text.parts import Block, Part, Source, Title
 from citewell.core.text.readers.markup import html_blocks

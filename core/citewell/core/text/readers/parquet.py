@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.parquet
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.records import Chunk, Notice
+from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text import corpus
 from citewell.core.text.parts import Source, Step
 

@@ -1,0 +1,1 @@
+"""The dialogs that menus and pages open."""

@@ -1,0 +1,61 @@
+"""Choosing a model by its size, licence and speed."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from citewell.app.gui.item_models.table_model import TableModel
+from citewell.app.gui.widgets.basics import button, list_table, paragraph, row
+from citewell.app.gui.widgets.prompts import Button, Dialog, ask_paths
+from citewell.core.models.catalog import ModelSpec
+
+_NOTE = (
+    "A model downloads when it is first used. Speeds are relative to the default's, and those of "
+    "untested models are guessed from their size."
+)
+
+
+class _Presets(TableModel):
+    titles = ("Model", "Download", "Licence", "Speed", "About")
+    rows: Sequence[ModelSpec]
+
+    def cells(self, row: int) -> Sequence[str]:
+        spec = self.rows[row]
+        if spec.megabytes is None:
+            return Path(spec.name).name, "", "", "", spec.about
+        about = spec.about if spec.tested else f"{spec.about} (untested)"
+        return spec.name, f"{spec.megabytes:,} MB", spec.licence or "", spec.speed, about
+
+
+class ModelPicker(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        presets: Sequence[ModelSpec],
+        current: str,
+        then: Callable[[str], object],
+    ) -> None:
+        super().__init__(parent, title, Button.Ok | Button.Cancel)
+        model = _Presets(self)
+        model.rows = presets
+        self.table = list_table(model, "Presets", (190, 90, 130, 80))
+        self.name = QLineEdit(current, placeholderText="A preset, a Hugging Face name or a folder")
+        self.name.setAccessibleName("Model")
+        for number, spec in enumerate(presets):
+            if spec.name == current:
+                self.table.selectRow(number)
+        self.table.selectionModel().currentRowChanged.connect(
+            lambda index: self.name.setText(presets[index.row()].name)
+        )
+        self.table.doubleClicked.connect(self.accept)
+        self.accepted.connect(lambda: then(self.name.text().strip() or presets[0].name))
+        naming = row(self.name, button("Folder…", self._browse))
+        self.present(self.table, paragraph(_NOTE, "quiet"), naming, size=(920, 420))
+
+    def _browse(self) -> None:
+        def show(paths: list[Path]) -> None:
+            self.name.setText(str(paths[0]))
+
+        ask_paths(self, "Choose a Model's Folder", QFileDialog.FileMode.Directory, show)

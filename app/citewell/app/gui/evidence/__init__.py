@@ -1,0 +1,1 @@
+"""An answer with its passages, and the way from each to its source."""

@@ -1,0 +1,1 @@
+"""Rows for Qt's lists and tables."""

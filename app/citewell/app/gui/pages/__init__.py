@@ -1,0 +1,1 @@
+"""The window's tabs, and the sidebar beside them."""

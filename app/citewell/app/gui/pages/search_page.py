@@ -1,0 +1,137 @@
+"""Retrieval alone, with filters. It needs no generator."""
+
+from dataclasses import replace
+from datetime import date
+
+from PySide6.QtCore import QDate
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QLineEdit, QWidget
+
+from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.state.jobs import Job
+from citewell.app.gui.widgets.basics import (
+    Item,
+    button,
+    column,
+    label,
+    named,
+    panel,
+    paragraph,
+    replace_content,
+    row,
+    scrolled,
+    styled,
+)
+from citewell.core.records.answers import Citation
+from citewell.core.records.documents import counted
+from citewell.core.records.questions import Request
+from citewell.core.retrieval import scope
+
+_FOUND = 20
+_HINT = "Find passages by meaning and by their words. Tick documents to search only those."
+
+
+class SearchPage(QWidget):
+    def __init__(self, asking: Asking) -> None:
+        super().__init__()
+        self._asking, self._session = asking, asking.session
+        self._job: Job | None = None
+        self._searched: Request | None = None
+        self.query = styled(QLineEdit(placeholderText="Search the documents"), "question")
+        self.query.setAccessibleName("Search the documents")
+        self.kind = named(QComboBox(), "Type of document")
+        self.kind.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.dated = QCheckBox("Modified from")
+        today = QDate.currentDate()
+        self.since, self.until = _day("From", today.addYears(-1)), _day("Until", today)
+        self.results = scrolled()
+        filters = row(self.kind, self.dated, self.since, label("to"), self.until, None)
+        top = row(self.query, button("Search", self._search, "primary"))
+        self.setLayout(column(top, filters, self.results, margin=16))
+        self.query.returnPressed.connect(self._search)
+        for signal in (
+            self.kind.activated,
+            self.dated.toggled,
+            self.since.dateChanged,
+            self.until.dateChanged,
+        ):
+            signal.connect(self._search)
+        asking.options_changed.connect(self._follow_ticks)
+        self._session.contents_changed.connect(self._list_kinds)
+        self._session.edited.connect(self._search)
+        self._session.opened.connect(self._clear)
+        self._session.erased.connect(self._clear)
+        self._list_kinds()
+        self._clear()
+
+    def _list_kinds(self) -> None:
+        kinds = sorted({scope.kind(document) for document in self._session.contents.documents})
+        if kinds != [self.kind.itemData(n) for n in range(1, self.kind.count())] or not kinds:
+            chosen = self.kind.currentData()
+            self.kind.clear()
+            self.kind.addItem("Any type")
+            for kind in kinds:
+                self.kind.addItem("Notes" if kind == scope.NOTE else kind.upper(), kind)
+            self.kind.setCurrentIndex(max(self.kind.findData(chosen), 0))
+
+    def _follow_ticks(self) -> None:
+        if self._searched and self._searched.documents != self._asking.request.documents:
+            self._search()
+
+    def _clear(self) -> None:
+        self.query.clear()
+        self._search()
+
+    def _search(self) -> None:
+        if self._job:
+            self._job.cancel()
+        is_dated, session = self.dated.isChecked(), self._session
+        for day in (self.since, self.until):
+            day.setEnabled(is_dated)
+        if not self.query.text().strip() or session.kb is None:
+            self._searched = None
+            self._show([paragraph(_HINT, "quiet")])
+            return
+        request = replace(self._asking.request, question=self.query.text(), k=_FOUND, without=())
+        kinds = list(filter(None, [self.kind.currentData()]))
+        days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)
+        within, path, self._searched = (
+            scope.Scope(request.documents, kinds, *days),
+            session.path,
+            request,
+        )
+
+        def work(job: Job) -> tuple[Citation, ...]:
+            kb = session.asking.open(path)
+            return session.engine.search(kb, replace(request, documents=within.ids(kb)), job)
+
+        self._job = session.asking.submit("Searching", work, self._show_found, self._show_problem)
+
+    def _show_found(self, found: tuple[Citation, ...]) -> None:
+        ticked = self._asking.request.documents
+        where = f" in the {counted(len(ticked), 'ticked document')}" if ticked else ""
+        title = (
+            f"The {counted(len(found), 'nearest passage')}{where}"
+            if found
+            else f"No passage matches{where}."
+        )
+        cards = (PassageCard(c.passage, self._session, number=n) for n, c in enumerate(found, 1))
+        self._show([label(title, "section"), *cards])
+
+    def _show_problem(self, problem: str) -> None:
+        self._show([paragraph(problem, "warning")])
+
+    def _show(self, items: list[Item]) -> None:
+        replace_content(self.results, panel(column(*items, None, spacing=10)))
+
+
+def _day(name: str, day: QDate) -> QDateEdit:
+    edit = named(QDateEdit(day), name)
+    edit.setCalendarPopup(True)
+    edit.setDisplayFormat("yyyy-MM-dd")
+    edit.setKeyboardTracking(False)
+    return edit
+
+
+def _as_date(edit: QDateEdit) -> date:
+    return date(edit.date().year(), edit.date().month(), edit.date().day())

@@ -1,0 +1,197 @@
+"""The window's knowledge base: which one is open, what it holds, and changes to it."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from citewell.app.gui.state.jobs import Job, Lane
+from citewell.app.output import phrases
+from citewell.core.engine import Engine
+from citewell.core.errors import CitewellError
+from citewell.core.history import erasure
+from citewell.core.records.documents import Document
+from citewell.core.store.files import Folder, KnownFile
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.library import Library
+
+_POLL_MILLISECONDS = 500
+
+
+@dataclass(frozen=True)
+class Contents:
+    documents: tuple[Document, ...] = ()
+    failed: tuple[KnownFile, ...] = ()
+    folders: tuple[Folder, ...] = ()
+    undoable: str | None = None
+
+
+class Session(QObject):
+    opened = Signal()  # Another knowledge base is open.
+    contents_changed = Signal()  # By this window or by any other program.
+    edited = Signal()  # By the person at this window, so the answer shown is out of date.
+    erased = Signal()  # Documents are being removed for good, so nothing of theirs may stay shown.
+    failed = Signal(str)
+    announced = Signal(str)
+
+    def __init__(self, library: Library, engine: Engine, reference: str | None = None) -> None:
+        super().__init__()
+        self.library, self.engine = library, engine
+        self.contents = Contents()
+        self.asking = Lane(self)
+        self.importing = Lane(self, gives_way_to=self.asking)
+        self.listing = Lane(self)
+        self.editing = Lane(self)  # Apart, since a write may have to wait for an import's.
+        self.viewing = Lane(self)
+        self.lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
+        for lane in self.lanes:
+            lane.failed.connect(self.failed)
+        # The GUI thread's own connection, for lookups by id. Readers never wait for writers.
+        self.kb: KnowledgeBase | None = library.open_or_start(reference)
+        self.path = self.kb.path
+        self._version: int | None = None
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self.refresh)
+        self._timer.start()
+        self.refresh()
+
+    @property
+    def name(self) -> str:
+        return self.library.reference(self.path)
+
+    def refresh(self) -> None:
+        """List the contents again if anyone has changed them."""
+        if self.kb is None or self.listing.busy:
+            return
+        path = self.path
+        try:
+            version = self.kb.version()
+        except CitewellError as error:  # Not as a dialog: this runs twice a second.
+            self.announced.emit(str(error))
+            return
+        if version != self._version:
+            self._version = version
+            self.listing.submit("Listing", lambda _: _contents(self.listing.open(path)), self._show)
+
+    def warm_up(self, model: str | None) -> None:
+        """A failure here is left for the first question to report."""
+        path = self.path
+
+        def work(job: Job) -> None:
+            with suppress(CitewellError):
+                self.engine.warm_up(self.importing.open(path), model, job)
+
+        self.importing.submit("Loading the models", work)
+
+    def switch(self, reference: str | None) -> None:
+        """Open another knowledge base. An import into the old one carries on."""
+        try:
+            kb = self.library.open_or_start(reference)
+            self.library.use(self.library.reference(kb.path))
+        except CitewellError as error:
+            self.failed.emit(str(error))
+        else:
+            self._leave()
+            self.kb, self.path, self._version = kb, kb.path, None
+            self.refresh()
+        self.opened.emit()
+
+    def change(self, action: Callable[[KnowledgeBase], object], announcement: str) -> None:
+        """Edit passages or remove documents."""
+        path = self.path
+
+        def done(_: object) -> None:
+            self.refresh()
+            self.announced.emit(announcement)
+            self.edited.emit()
+
+        self.editing.submit("Saving", lambda _: action(self.editing.open(path)), done)
+
+    def erase(self, ids: Sequence[int]) -> None:
+        path = self.path
+        self.erased.emit()
+        idle = self.asking.release()  # So that an answer on its way isn't saved afterwards.
+
+        def work(_: Job) -> erasure.Erased:
+            idle.result()
+            return erasure.erase(self.editing.open(path), ids, self.library.reports)
+
+        def done(erased: erasure.Erased) -> None:
+            self.refresh()
+            self.announced.emit(phrases.erased(erased))
+            self.erased.emit()
+
+        self.editing.submit("Erasing", work, done)
+
+    def make(self, stage: str, action: Callable[[Library], Path]) -> None:
+        """Create, duplicate or import a knowledge base, and open it."""
+        self.editing.submit(stage, lambda _: action(self.library), lambda p: self.switch(str(p)))
+
+    def export(self, target: Path) -> None:
+        name = self.name
+        self.editing.submit(
+            "Exporting",
+            lambda _: self.library.export(name, target, overwrite=True),
+            lambda written: self.announced.emit(f"Exported to {written}"),
+        )
+
+    def rename(self, name: str) -> None:
+        old = self.name
+        self._while_closed(lambda: str(self.library.rename(old, name)))
+
+    def delete(self) -> None:
+        name = self.name
+
+        def delete() -> None:
+            self.library.delete(name)
+
+        self._while_closed(delete)
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.importing.cancel()
+        self._leave()
+        for lane in self.lanes:
+            lane.shut_down()
+
+    def _while_closed(self, action: Callable[[], str | None]) -> None:
+        """Close every connection, run an action on the file, and open what it names."""
+        name = self.name
+        self.importing.cancel()
+        released = self._leave()
+
+        def work(_: Job) -> str | None:
+            for each in released:
+                each.result()
+            return action()
+
+        def reopen(error: str) -> None:
+            self.switch(name)
+            self.failed.emit(error)
+
+        self.editing.submit("Saving", work, self.switch, reopen)
+
+    def _leave(self) -> list[Future[None]]:
+        self.asking.cancel()
+        self.listing.cancel()
+        if self.kb:
+            self.kb.close()
+        self.kb, self.contents = None, Contents()
+        return [lane.release() for lane in self.lanes]
+
+    def _show(self, contents: Contents) -> None:
+        self.contents = contents
+        self.contents_changed.emit()
+
+
+def _contents(kb: KnowledgeBase) -> Contents:
+    with kb.db.reading():
+        return Contents(
+            tuple(kb.documents.all()),
+            tuple(kb.files.failed()),
+            tuple(kb.files.folders()),
+            kb.edits.undoable(),
+        )

@@ -1,1 +1,0 @@
-"""Widgets. They show state and pass on wishes; the work is done elsewhere."""

@@ -1,0 +1,109 @@
+"""Small dialogs. None blocks: each calls back when it is accepted."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
+
+from citewell.app.gui.widgets.basics import Item, column, row
+
+Button = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    """A titled column of content above a row of buttons. It is deleted when it closes."""
+
+    def __init__(self, parent: QWidget, title: str, buttons: Button = Button.Close) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.buttons = QDialogButtonBox(buttons)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def present(
+        self, *content: Item, size: tuple[int, int], extra: Sequence[Item] = (), modal: bool = True
+    ) -> None:
+        self.setLayout(column(*content, row(*extra, self.buttons), margin=16, spacing=10))
+        self.resize(QSize(*size).boundedTo(self.screen().availableSize() * 0.92))
+        _open(self, modal)
+
+
+def tell(parent: QWidget, text: str, details: str = "") -> None:
+    box = _message(parent, QMessageBox.Icon.Warning, text)
+    box.setDetailedText(details)
+    _open(box)
+
+
+def confirm(parent: QWidget, text: str, verb: str, then: Callable[[], object]) -> None:
+    box = _message(parent, QMessageBox.Icon.Question, text)
+    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    _open(box)
+
+
+def ask_text(
+    parent: QWidget,
+    prompt: str,
+    then: Callable[[str], object],
+    *,
+    value: str = "",
+    secret: bool = False,
+) -> None:
+    """`prompt` must be our own words: this dialog renders markup."""
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Citewell")
+    dialog.setLabelText(prompt)
+    if secret:
+        dialog.setTextEchoMode(QLineEdit.EchoMode.Password)
+    dialog.setTextValue(value)
+    dialog.accepted.connect(lambda: then(dialog.textValue()))
+    _open(dialog)
+
+
+def ask_paths(
+    parent: QWidget,
+    title: str,
+    mode: QFileDialog.FileMode,
+    then: Callable[[list[Path]], object],
+    *,
+    kinds: str = "",
+    save_as: str = "",
+) -> None:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setFileMode(mode)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(save_as).suffix)  # So that it asks before replacing that.
+        dialog.selectFile(save_as)
+        dialog.filterSelected.connect(lambda kind: _retype(dialog, kind))
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    _open(dialog)
+
+
+def _retype(dialog: QFileDialog, kind: str) -> None:
+    """Choosing "Markdown (*.md)" gives the name that ending."""
+    suffix = kind.rpartition("*")[2].rstrip(")")
+    dialog.setDefaultSuffix(suffix)
+    for name in dialog.selectedFiles()[:1]:
+        dialog.selectFile(Path(name).with_suffix(suffix).name)
+
+
+def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "Citewell", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _open(dialog: QDialog, modal: bool = True) -> None:
+    dialog.finished.connect(dialog.deleteLater)
+    (dialog.open if modal else dialog.show)()

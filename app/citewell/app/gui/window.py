@@ -1,0 +1,222 @@
+"""The window: it lays out the views and joins them up."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMainWindow,
+    QSplitter,
+    QTabWidget,
+)
+
+from citewell.app.gui import theme
+from citewell.app.gui.dialogs.import_report import ImportReport
+from citewell.app.gui.dialogs.side_by_side import CompareDialog, ContrastDialog
+from citewell.app.gui.dialogs.train_dialog import TrainDialog
+from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.menus import menu_bar
+from citewell.app.gui.pages import welcome
+from citewell.app.gui.pages.ask_page import AskPage
+from citewell.app.gui.pages.browser import Browser
+from citewell.app.gui.pages.history_page import HistoryPage
+from citewell.app.gui.pages.search_page import SearchPage
+from citewell.app.gui.pages.sidebar import Sidebar
+from citewell.app.gui.pages.table_page import TablePage
+from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.state.importing import Importing
+from citewell.app.gui.state.session import Session
+from citewell.app.gui.state.training import Training
+from citewell.app.gui.widgets.activity import Activity
+from citewell.app.gui.widgets.basics import button, named
+from citewell.app.gui.widgets.prompts import ask_paths, tell
+from citewell.app.output import phrases
+from citewell.app.output.exports import Row
+from citewell.core.records.documents import Document, FileReport
+from citewell.core.system import settings
+from citewell.core.text.formats import SUFFIXES
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.asking, self.importing = session, Asking(session), Importing(session)
+        self.training, saved = Training(session), settings.load(session.library.home)
+        self.theme = theme.Theme(self, saved.theme)
+        self.sidebar = Sidebar(session, self.asking, self.add_files)
+        self.ask_page = AskPage(
+            session, self.asking, lambda: welcome.empty(self.add_files, self.importing.add_sample)
+        )
+        self.search_page, self.table_page = SearchPage(self.asking), TablePage(self.asking)
+        self.history_page, self.browser = HistoryPage(self.asking), Browser(session)
+        self.tabs = named(QTabWidget(), "Pages")
+        self.tabs.tabBar().setAccessibleName("Pages")
+        self._split = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.undo = QAction(self)
+        self.undo.setShortcut(QKeySequence.StandardKey.Undo)
+        self._training_link = button("", self.show_training, "link")
+        self.activity = Activity(session.importing, session.importing.cancel)
+        self._undo_link = button("Undo", self._undo, "link")
+        self._lay_out()
+        self.restoreGeometry(QByteArray.fromHex(saved.geometry.encode()))
+        self._split.restoreState(QByteArray.fromHex(saved.divider.encode()))
+        menu_bar.fill(self)
+        self._connect()
+        self._update()
+        self._show_training_link()
+        self.ask_page.question.setFocus()
+
+    def rows(self) -> list[Row]:
+        """The answers on the page that is shown."""
+        page = self.tabs.currentWidget()
+        return page.rows() if isinstance(page, AskPage | TablePage | HistoryPage) else []
+
+    def go_to(self, tab: int) -> None:
+        self.tabs.setCurrentIndex(tab)
+        if box := self.tabs.currentWidget().findChild(QLineEdit):
+            box.setFocus()
+
+    def ask_file(self) -> None:
+        self.tabs.setCurrentWidget(self.table_page)
+        self.table_page.ask_file()
+
+    def show_source(self) -> None:
+        for card in self.tabs.currentWidget().findChildren(PassageCard):
+            if card.isVisible():
+                card.show_source()
+                return
+
+    def show_training(self) -> None:
+        shown = [dialog for dialog in self.findChildren(TrainDialog) if dialog.isVisible()]
+        (shown[0] if shown else TrainDialog(self, self.training, self.asking)).activateWindow()
+
+    def add_files(self) -> None:
+        kinds = f"Documents (*{' *'.join(sorted(SUFFIXES))});;All files (*)"
+        mode = QFileDialog.FileMode.ExistingFiles
+        ask_paths(self, "Add Files", mode, self.importing.add, kinds=kinds)
+
+    def add_folder(self) -> None:
+        ask_paths(self, "Add Folder", QFileDialog.FileMode.Directory, self.importing.add)
+
+    def show_report(self, reports: Sequence[FileReport]) -> None:
+        ImportReport(self, self.session, self.importing, reports)
+
+    def choose_theme(self, name: str) -> None:
+        self.theme.choose(name)
+        settings.save(self.session.library.home, theme=name)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # After a move, the source deletes.
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.importing.add(_dropped(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.isVisible():
+            with suppress(OSError):
+                geometry, divider = _hex(self.saveGeometry()), _hex(self._split.saveState())
+                settings.save(self.session.library.home, geometry=geometry, divider=divider)
+            for dialog in self.findChildren(QDialog):
+                dialog.reject()
+            self.training.cancel()
+            self.hide()  # The workers stop at their next safe point, which may take a moment.
+            self.importing.shut_down()
+            self.session.shut_down()
+
+    def _lay_out(self) -> None:
+        self.tabs.addTab(self.ask_page, "Ask")
+        self.tabs.addTab(self.search_page, "Search")
+        self.tabs.addTab(self.table_page, "Table")
+        self.tabs.addTab(self.history_page, "History")
+        self.tabs.addTab(self.browser, "Passages")
+        split = self._split
+        split.addWidget(self.sidebar)
+        split.addWidget(self.tabs)
+        split.setStretchFactor(1, 1)
+        split.setSizes([250, 830])
+        self.setCentralWidget(split)
+        for widget in (
+            Activity(self.session.editing),
+            self.activity,
+            self._training_link,
+            self._undo_link,
+        ):
+            self.statusBar().addPermanentWidget(widget)
+        self.statusBar().setMinimumHeight(self._undo_link.sizeHint().height() + 6)
+        self.setAcceptDrops(True)
+        self.ask_page.question.setAcceptDrops(False)  # It would take a file for its address.
+        self.setWindowIcon(welcome.icon())
+        self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize()))
+
+    def _connect(self) -> None:
+        self.session.opened.connect(self._update)
+        self.session.contents_changed.connect(self._update)
+        self.session.failed.connect(lambda message: tell(self, message))
+        self.session.announced.connect(lambda text: self.statusBar().showMessage(text, 15_000))
+        self.asking.compared.connect(
+            lambda comparison: CompareDialog(self, self.session, comparison)
+        )
+        self.asking.contrasted.connect(lambda answers: ContrastDialog(self, self.session, answers))
+        self.importing.reported.connect(self._imported)
+        self.sidebar.browse_requested.connect(self._browse)
+        self.sidebar.failures_requested.connect(self._show_failures)
+        self.sidebar.sync_requested.connect(self.importing.sync)
+        self.history_page.asked_again.connect(self._ask_again)
+        self.training.changed.connect(self._show_training_link)
+        self.undo.triggered.connect(self._undo)
+        QShortcut(Qt.Key.Key_Escape, self, self._cancel)
+
+    def _cancel(self) -> None:
+        is_table = self.tabs.currentWidget() is self.table_page
+        (self.table_page.series if is_table else self.asking).cancel()
+
+    def _ask_again(self, question: str) -> None:
+        self.tabs.setCurrentWidget(self.ask_page)
+        self.ask_page.ask(question)
+
+    def _show_training_link(self) -> None:
+        training = self.training
+        self._training_link.setText("Training…" if training.is_running else "Training has ended")
+        self._training_link.setVisible(training.is_running or training.report is not None)
+
+    def _update(self) -> None:
+        self.setWindowTitle(f"{self.session.path.stem} – Citewell")
+        undoable = self.session.contents.undoable
+        self.undo.setText(f"&Undo {(undoable or '').title()}".strip())
+        self.undo.setEnabled(undoable is not None)
+        self._undo_link.setText(f"Undo {undoable}")
+        self._undo_link.setVisible(undoable is not None)
+
+    def _imported(self, reports: Sequence[FileReport], asked: bool) -> None:
+        self.session.announced.emit(phrases.import_summary(reports))
+        if asked and any(report.message for report in reports):
+            self.show_report(reports)
+
+    def _show_failures(self) -> None:
+        failed = self.session.contents.failed
+        self.show_report([FileReport(str(file.path), "failed", 0, file.error) for file in failed])
+
+    def _undo(self) -> None:
+        self.session.change(lambda kb: kb.edits.undo(), "Undone.")
+
+    def _browse(self, document: Document) -> None:
+        self.browser.show_document(document)
+        self.tabs.setCurrentWidget(self.browser)
+        self.browser.table.setFocus()
+
+
+def _hex(state: QByteArray) -> str:
+    return bytes(state.data()).hex()
+
+
+def _dropped(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

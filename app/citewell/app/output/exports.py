@@ -1,0 +1,156 @@
+"""Answers as text to paste, and as Markdown, HTML, CSV and JSON files."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell import resources
+from citewell.app.output import phrases, templates, to_json
+from citewell.core.errors import RequestError
+from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.documents import storable
+from citewell.core.system.paths import replacing
+
+_MIN_POSTERIOR = 0.05
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$!]|(?<=^\d)\.|(?<=^\d\d)\.|^[-+=]|(?<=\w):(?=//)")
+_NEWLINE = re.compile(r"\s*[\r\n]\s*")
+
+
+@dataclass(frozen=True)
+class Row:
+    answer: Answer
+    document: str | None = None  # The one document that was asked, if each was asked in turn.
+
+    @property
+    def title(self) -> str:
+        question = self.answer.question
+        return f"{self.document}: {question}" if self.document else question
+
+    @property
+    def source(self) -> Citation | None:
+        return self.answer.citations[0] if self.answer.found else None
+
+    @property
+    def sources(self) -> list[tuple[int, Citation]]:
+        """Numbered as on screen: those that the answer leaned on or points to."""
+        answer = self.answer
+        named = {each.passage_id for each in (*answer.rivals, *answer.sentences, *answer.quiz)}
+        return [
+            (number, citation)
+            for number, citation in enumerate(answer.citations, 1)
+            if (citation.posterior or 0) >= _MIN_POSTERIOR or citation.passage.id in named
+        ]
+
+    @property
+    def lines(self) -> list[str]:
+        return phrases.statements(self.answer) if self.answer.found else ["Not found"]
+
+    @property
+    def notes(self) -> list[str]:
+        answer = self.answer
+        sides = (
+            [f"{phrases.DISAGREEMENT} {'; '.join(phrases.sides(answer))}"] if answer.rivals else []
+        )
+        confidence = phrases.confidence(answer) if answer.found else ""
+        return list(filter(None, [confidence, *phrases.cautions(answer), *sides]))
+
+
+def as_text(row: Row) -> str:
+    quotes = (f"\n{_cited(n, c)}\n“{c.passage.text}”" for n, c in row.sources)
+    return "\n".join([row.title, *row.lines, *row.notes, *quotes])
+
+
+def check(path: Path) -> None:
+    """Call it before the work whose results are to go there."""
+    if path.suffix.lower() not in _WRITERS or not path.absolute().parent.is_dir() or path.is_dir():
+        raise RequestError(
+            f"Answers can't be exported to {path}. Name a .md, .html, .csv or .json file in a "
+            "folder that exists."
+        )
+
+
+def write(path: Path, rows: Sequence[Row]) -> None:
+    check(path)
+    with replacing(path) as scratch:
+        scratch.write_bytes(storable(_WRITERS[path.suffix.lower()](rows)).encode())
+
+
+def fields(row: Row) -> to_json.Object:
+    if row.document is None:
+        return to_json.answer(row.answer)
+    page = row.source.passage.source.page if row.source else None
+    return {"document": row.document, "page": page, **to_json.answer(row.answer)}
+
+
+def _cited(number: int, citation: Citation) -> str:
+    weight = (
+        "" if citation.posterior is None else f" (posterior {phrases.percent(citation.posterior)})"
+    )
+    return f"[{number}] {phrases.labelled_place(citation.passage)}{weight}"
+
+
+def _markdown(rows: Sequence[Row]) -> str:
+    def plain(text: str) -> str:
+        return _MARKDOWN.sub(lambda mark: f"\\{mark[0]}", _NEWLINE.sub(" ", text.strip()))
+
+    def blocks(row: Row) -> Iterator[str]:
+        yield f"## {plain(row.title)}"
+        yield from (f"**{plain(line)}**" for line in row.lines)
+        yield from map(plain, row.notes)
+        for number, citation in row.sources:
+            yield f"{plain(_cited(number, citation))}\n> {plain(citation.passage.text)}"
+
+    footer = f"---\n\n{phrases.POSTERIOR}\n"
+    return "\n\n".join([*(block for row in rows for block in blocks(row)), footer])
+
+
+def _html(rows: Sequence[Row]) -> str:
+    return templates.render(
+        resources.FOLDER / "answers.html", rows=rows, cited=_cited, phrases=phrases
+    )
+
+
+def _csv(rows: Sequence[Row]) -> str:
+    """With a byte order mark, without which Excel misreads anything but ASCII."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(
+        ["question", "document", "found", "answer", "confidence", "page", "passage", "notes"]
+    )
+    for row in rows:
+        answer, passage = row.answer, row.source.passage if row.source else None
+        writer.writerow(
+            [
+                _cell(answer.question),
+                _cell(row.document or (passage.document if passage else "")),
+                "yes" if answer.found else "no",
+                _cell("\n".join(each.text for each in answer.quiz) or answer.text or ""),
+                "" if answer.confidence is None or not passage else f"{answer.confidence:.2f}",
+                passage and passage.source.page,
+                _cell(passage.text if passage else ""),
+                _cell(" ".join(row.notes)),
+            ]
+        )
+    return f"\ufeff{text.getvalue()}"
+
+
+def _cell(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _json(rows: Sequence[Row]) -> str:
+    return json.dumps(list(map(fields, rows)), ensure_ascii=False, indent=2) + "\n"
+
+
+_WRITERS: dict[str, Callable[[Sequence[Row]], str]] = {
+    ".md": _markdown,
+    ".html": _html,
+    ".csv": _csv,
+    ".json": _json,
+}

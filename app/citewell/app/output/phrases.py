@@ -1,0 +1,212 @@
+"""Wording that the command line and the window share."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.core.history.entries import Heading
+from citewell.core.history.erasure import Erased
+from citewell.core.history.recheck import Recheck
+from citewell.core.ingest.embedding import Estimate
+from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
+from citewell.core.records.questions import Task
+
+WEIGHTS = (
+    "The prior is how well a passage matched the question. The posterior is how much the answer "
+    "leaned on it. Neither says that the answer is true."
+)
+POSTERIOR = "A posterior is how much the answer leaned on a passage, not that it is true."
+ROW_TITLES = ("Question", "Document", "Answer", "Confidence", "Page")
+HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
+DISAGREEMENT = "The sources disagree:"
+FROM_MEMORY = "From the model's memory alone, which is often wrong."
+UNREAD = "under 1%"
+
+
+@dataclass(frozen=True)
+class TaskWording:
+    name: str
+    hint: str
+    verb: str
+
+
+TASKS: dict[Task, TaskWording] = {
+    "answer": TaskWording("Short Answer", "Ask a question", "Ask"),
+    "explain": TaskWording("Explain", "Ask why or how", "Explain"),
+    "question": TaskWording("Write Quiz Questions", "Type a name or a topic", "Write"),
+    "check": TaskWording("Check a Claim", "Type a claim", "Check"),
+}
+
+
+def percent(probability: float) -> str:
+    return "<1%" if probability < 0.005 else f"{probability:.0%}"
+
+
+def place(passage: Passage) -> str:
+    """The document and the page, as a person would cite them."""
+    source = passage.source
+    if source.page is None:
+        return passage.document
+    printed = source.page_label
+    also = f" (printed {printed})" if printed and printed != str(source.page) else ""
+    return f"{passage.document}, page {source.page}{also}"
+
+
+def context(passage: Passage) -> str:
+    """The title and headings above a passage, less what its text or its file's name says."""
+    source = passage.source
+    said = [*passage.text.splitlines()[: len(source.headings) + 1], Path(passage.document).stem]
+    above = (part for part in (source.title, *source.headings) if part not in said)
+    return heading_line("", tuple(above))
+
+
+def labels(passage: Passage) -> list[str]:
+    """What must be said about a passage wherever it is shown."""
+    applies = {
+        "edited": passage.edited,
+        "conflict": passage.conflict,
+        "muted": passage.state == "muted",
+        "deleted": passage.state == "deleted",
+        "OCR": passage.source.ocr,
+    }
+    return [label for label, does in applies.items() if does]
+
+
+def labelled_place(passage: Passage) -> str:
+    return place(passage) + "".join(f" [{label}]" for label in labels(passage))
+
+
+def not_found(answer: Answer) -> str:
+    if answer.citations and answer.task == "question":
+        return "These passages come nearest, but none led to a question with that as its answer."
+    if answer.citations:
+        return "These passages come nearest, but none seems to answer the question."
+    return "No passage matches. Add documents, or widen the search."
+
+
+def statements(answer: Answer) -> list[str]:
+    """What was found, a line at a time. Sentences and quiz questions have their citations."""
+    parts = answer.sentences or answer.quiz
+    return [f"{each.text} {_cited(answer, each)}" for each in parts] or [answer.text or ""]
+
+
+def sides(answer: Answer) -> list[str]:
+    """Each of the answers that the sources disagree over, with its passage."""
+    best = Statement(answer.text or "", answer.citations[0].passage.id)
+    places = {citation.passage.id: place(citation.passage) for citation in answer.citations}
+    return [
+        f"{each.text}  {_cited(answer, each)} {places[each.passage_id]}"
+        for each in (best, *answer.rivals)
+        if each.passage_id is not None
+    ]
+
+
+def _cited(answer: Answer, statement: Statement) -> str:
+    ids = [citation.passage.id for citation in answer.citations]
+    if statement.passage_id is None:
+        return "[unsupported]"
+    return f"[{ids.index(statement.passage_id) + 1}]"
+
+
+def confidence(answer: Answer) -> str:
+    """Empty for a model or task with no calibration, and when the sources disagree: the fit
+    knows nothing of that, and would sound too sure."""
+    if answer.confidence is None or answer.rivals:
+        return ""
+    tenths = round(10 * answer.confidence)
+    often = {0: "under 1 time", 1: "about 1 time", 10: "over 9 times"}
+    rate = f"right {often.get(tenths, f'about {tenths} times')} in 10."
+    if not answer.found:
+        return f"The best guess would be {rate}"
+    level = "Confident" if tenths >= 8 else "Fairly confident" if tenths >= 6 else "Unsure"
+    return f"{level}: answers like this one are {rate}"
+
+
+def cautions(answer: Answer) -> list[str]:
+    applies = {
+        "A guess: the passages don't seem to answer this.": answer.is_guess,
+        "These words stand in none of the cited passages.": answer.is_unquoted,
+        backlog(answer.backlog): True,
+    }
+    return [caution for caution, does in applies.items() if caution and does]
+
+
+def backlog(waiting: Backlog) -> str:
+    """Empty when the answer could draw on everything."""
+    sentences = []
+    if waiting.pending:
+        sentences.append(
+            f"{counted(waiting.pending, 'document')} not yet fully indexed "
+            "(found by keywords only)."
+        )
+    if waiting.failed:
+        sentences.append(f"{counted(waiting.failed, 'file')} failed to import.")
+    return " ".join(sentences)
+
+
+def import_summary(reports: Iterable[FileReport]) -> str:
+    counts = Counter(report.status for report in reports)
+    parts = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    return f"{counted(counts.total(), 'file')}: {parts}." if counts else "No files."
+
+
+def encoder_cost(name: str, estimate: Estimate) -> str:
+    minutes = round(estimate.seconds / 60)
+    duration = f"about {counted(minutes, 'minute')}" if minutes else "under a minute"
+    return (
+        f"Changing to {name} embeds {counted(estimate.passages, 'passage')}: {duration} on this "
+        f"computer, and {math.ceil(estimate.megabytes):,} MB on disk. You can stop and resume, and "
+        "questions use the old vectors until it ends."
+    )
+
+
+def alternatives(answer: Answer) -> str:
+    """Empty when no other answer had even a 1% chance."""
+    shown = {each.text for each in (*answer.rivals, *answer.quiz)}
+    others = [o for o in answer.alternatives if o.probability >= 0.01 and o.text not in shown]
+    listed = "; ".join(f"{other.text} ({percent(other.probability)})" for other in others)
+    return f"Also considered: {listed}" if others else ""
+
+
+def understood(question: str) -> str:
+    return f"Understood as: {question}"
+
+
+def row_cells(answer: Answer, document: str | None) -> tuple[str, ...]:
+    """Under ROW_TITLES. `document` is the one that was asked, if it was only one."""
+    if not answer.found:
+        return answer.question, document or "", _brief(None), "", ""
+    passage = answer.citations[0].passage
+    chance = "" if answer.confidence is None else percent(answer.confidence)
+    said = _brief(answer.text) + " (sources disagree)" * bool(answer.rivals)
+    return answer.question, passage.document, said, chance, str(passage.source.page or "")
+
+
+def history_cells(heading: Heading) -> tuple[str, ...]:
+    when = f"{heading.asked_at.astimezone():%Y-%m-%d %H:%M}"
+    return when, "★" * heading.pinned, heading.question, _brief(heading.said)
+
+
+def change(result: Recheck) -> str:
+    now = _brief(result.after.text)
+    return f"{_brief(result.before.text)} → {now}" if result.reason else now
+
+
+def recheck_summary(results: Sequence[Recheck]) -> str:
+    changed = sum(result.reason is not None for result in results)
+    return f"{changed:,} of {counted(len(results), 'pinned answer')} changed."
+
+
+def erased(erased: Erased) -> str:
+    what = erased.names[0] if len(erased.names) == 1 else counted(len(erased.names), "document")
+    return (
+        f"Erased {what}, with {counted(erased.answers, 'saved answer')} and "
+        f"{counted(erased.corrections, 'correction')}."
+    )
+
+
+def _brief(said: str | None) -> str:
+    return "Not found" if said is None else " ".join(said.split())

@@ -1,0 +1,142 @@
+"""Records as JSON. People script against these names: add fields freely, and rename none."""
+
+from typing import Any
+
+from citewell.core.history.entries import Entry
+from citewell.core.history.recheck import Recheck
+from citewell.core.records.answers import Answer, Citation, Comparison
+from citewell.core.records.documents import Document, FileReport, Passage
+from citewell.core.records.questions import Decoding
+from citewell.core.store.files import KnownFile
+
+Object = dict[str, Any]
+
+
+def passage(passage: Passage) -> Object:
+    source = passage.source
+    return {
+        "passage_id": passage.id,
+        "source_id": source.source_id,
+        "document": passage.document,
+        "title": source.headings[-1] if source.headings else source.title,
+        "document_title": source.title,
+        "headings": source.headings,
+        "page": source.page,
+        "page_label": source.page_label,
+        "offsets": [source.start, source.end],
+        "text": passage.text,
+        "edited": passage.edited,
+        "original_text": source.text if passage.edited else None,
+        "conflict": passage.conflict,
+        "muted": passage.state == "muted",
+        "deleted": passage.state == "deleted",
+        "ocr": source.ocr,
+    }
+
+
+def match(citation: Citation) -> Object:
+    return {
+        **passage(citation.passage),
+        "score": citation.score,
+        "prior": citation.prior,
+        "inherited_names": citation.inherited or None,
+    }
+
+
+def answer(answer: Answer) -> Object:
+    is_token = answer.decoding is Decoding.TOKEN
+    return {
+        "question": answer.question,
+        "found": answer.found,
+        "answer": answer.text,
+        "confidence": answer.confidence,
+        "log_probability": answer.log_probability,
+        "variant": "token" if is_token else "sequence",
+        "decoding": None if is_token else answer.decoding.name.lower(),
+        "task": answer.task,
+        "citations": [
+            {**match(c), "posterior": c.posterior, "quote": c.quote, "read": c.read}
+            for c in answer.citations
+        ],
+        "alternatives": [
+            {"answer": a.text, "probability": a.probability, "passage_id": a.passage_id}
+            for a in answer.alternatives
+        ],
+        "tokens": [
+            {"text": t.text, "posterior": [weight or 0.0 for weight in t.posterior]}
+            for t in answer.tokens
+        ],
+        "guess": answer.is_guess,
+        "unquoted": answer.is_unquoted,
+        "disagreement": [{"answer": s.text, "passage_id": s.passage_id} for s in answer.rivals],
+        "sentences": [{"text": s.text, "passage_id": s.passage_id} for s in answer.sentences],
+        "questions": [{"text": s.text, "passage_id": s.passage_id} for s in answer.quiz],
+        "without_documents": answer.memory,
+        "seconds": {"retrieve": answer.retrieve_seconds, "generate": answer.generate_seconds},
+        "pending_documents": answer.backlog.pending,
+        "failed_documents": answer.backlog.failed,
+    }
+
+
+def entry(entry: Entry) -> Object:
+    heading = entry.heading
+    when = heading.asked_at.isoformat()
+    return {"id": heading.id, "asked_at": when, "pinned": heading.pinned, **answer(entry.answer)}
+
+
+def recheck(result: Recheck) -> Object:
+    return {
+        "question": result.after.question,
+        "changed": result.reason is not None,
+        "reason": result.reason,
+        "before": answer(result.before),
+        "after": answer(result.after),
+    }
+
+
+def document(document: Document) -> Object:
+    return {
+        "id": document.id,
+        "name": document.name,
+        "path": document.paths[0] if document.paths else None,
+        "paths": document.paths,
+        "passages": document.passages,
+        "status": "pending" if document.pending else "ready",
+        "modified": document.modified.isoformat(),
+        "message": document.message,
+    }
+
+
+def failure(file: KnownFile) -> Object:
+    return {
+        "name": file.path.name,
+        "path": str(file.path),
+        "passages": 0,
+        "status": "failed",
+        "message": file.error,
+    }
+
+
+def file_report(report: FileReport) -> Object:
+    return {
+        "path": report.path,
+        "status": report.status,
+        "passages": report.passages,
+        "message": report.message,
+    }
+
+
+def comparison(comparison: Comparison) -> Object:
+    names = [decoding.name.lower() for decoding in Decoding]
+    return {
+        "answers": [answer(each) for each in comparison.answers],
+        "passages": [match(citation) for citation in comparison.passages],
+        "candidates": [
+            {
+                "answer": row.text,
+                "probability": dict(zip(names, row.marginals, strict=True)),
+                "under_each_passage": row.likelihoods,
+            }
+            for row in comparison.candidates
+        ],
+    }

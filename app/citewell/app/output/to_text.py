@@ -1,0 +1,64 @@
+"""Records as lines for a person to read."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from citewell.app.output import phrases
+from citewell.app.output.exports import Row
+from citewell.core.records.answers import Answer, Citation, Comparison
+from citewell.core.records.documents import Passage
+from citewell.core.records.questions import Decoding
+
+
+def passage(passage: Passage, lead: str = "", text: str | None = None) -> Iterator[str]:
+    yield f"{lead}{phrases.labelled_place(passage)} (passage {passage.id})"
+    width = min(shutil.get_terminal_size().columns, 100)
+    for line in (phrases.context(passage), *(text or passage.text).splitlines()):
+        yield from textwrap.wrap(line, width, initial_indent="    ", subsequent_indent="    ")
+
+
+def citations(cited: Sequence[Citation]) -> Iterator[str]:
+    for number, citation in enumerate(cited, 1):
+        weights, text = f"prior {phrases.percent(citation.prior)}", citation.passage.text
+        if citation.posterior is not None:
+            weights = f"posterior {phrases.percent(citation.posterior)}, {weights}"
+        elif not citation.read:
+            weights = f"posterior {phrases.UNREAD} (not read), {weights}"
+        if citation.quote:
+            start, end = citation.quote
+            text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
+        yield ""
+        yield from passage(citation.passage, f"[{number}] {weights}: ", text)
+
+
+def answer(answer: Answer) -> Iterator[str]:
+    yield from (
+        phrases.statements(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
+    )
+    yield from filter(None, [phrases.confidence(answer), *phrases.cautions(answer)])
+    if answer.rivals:
+        yield phrases.DISAGREEMENT
+        yield from (f"    {side}" for side in phrases.sides(answer))
+    if answer.memory is not None:
+        yield f"Without documents: {answer.memory}"
+    yield from citations(answer.citations)
+    if others := phrases.alternatives(answer):
+        yield f"\n{others}"
+
+
+def each(rows: Sequence[Row]) -> tuple[Sequence[str], list[Sequence[str]]]:
+    """A table's header and rows, without the question that they share."""
+    return phrases.ROW_TITLES[1:], [phrases.row_cells(r.answer, r.document)[1:] for r in rows]
+
+
+def comparison(comparison: Comparison) -> Iterator[str]:
+    for each in comparison.answers:
+        yield f"{each.decoding.value}: {each.text or 'Not found'} ({each.generate_seconds:.1f} s)"
+    yield from citations(comparison.passages)
+    yield "\nEach candidate's probability by each decoding, and under each passage alone:"
+    numbers = [f"[{number}]" for number in range(1, len(comparison.passages) + 1)]
+    yield "".join(f"{name:>9}" for name in [*(d.name.title() for d in Decoding), *numbers])
+    for row in comparison.candidates:
+        cells = ("-" if p is None else f"{p:.3f}" for p in (*row.marginals, *row.likelihoods))
+        yield "".join(f"{cell:>9}" for cell in cells) + f"  {row.text}"

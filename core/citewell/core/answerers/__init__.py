@@ -1,0 +1,1 @@
+"""The ways to answer, a file each. table.py chooses among them."""

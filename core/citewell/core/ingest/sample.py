@@ -1,0 +1,18 @@
+"""A few invented documents about a rented flat, to try Citewell on."""
+
+from pathlib import Path
+
+from citewell import resources
+from citewell.core.ingest.question_files import read_questions
+
+NAME = "Sample"
+_FOLDER = resources.FOLDER / "sample"
+
+
+def documents() -> list[Path]:
+    return sorted(_FOLDER.glob("*.md"))
+
+
+def questions() -> list[str]:
+    """Two plain ones, one on which the decodings differ, and one that has no answer here."""
+    return read_questions(_FOLDER / "questions.txt")

@@ -1,0 +1,107 @@
+"""A decoder-only, instruction-tuned generator on transformers, prompted by its chat template."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import AutoModelForCausalLM, DynamicCache
+
+from citewell.core.errors import ModelError
+from citewell.core.models.catalog import GeneratorSpec
+from citewell.core.models.generator import TextGenerator
+from citewell.core.models.protocols import Windows
+from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, TreeReader
+from citewell.core.progress import Progress
+
+_ANSWER_ROOM = 128  # Positions kept free after the prompt.
+
+
+def load(spec: GeneratorSpec, folder: Path, device: str) -> TextGenerator:
+    model, tokenizer = pretrained.load(AutoModelForCausalLM, folder, "a generator", device)
+    if not tokenizer.chat_template:
+        raise ModelError(
+            f"{spec.name} can't be used as a generator: it has no chat template. Choose an "
+            "instruction-tuned model, such as those in 'citewell models list'."
+        )
+    config = model.config
+    kinds = set(getattr(config, "layer_types", None) or ())
+    if kinds - {"full_attention", "sliding_attention"}:
+        raise ModelError(
+            f"Citewell can't decode with a {config.model_type} model, which has layers without "
+            "attention. Choose one from 'citewell models list'."
+        )
+    # Within its window, a sliding layer sees everything, so one mask serves every layer.
+    limits = [getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window")]
+    positions = min(filter(None, limits), default=None)
+    chat = pretrained.chatting(tokenizer)
+    # A reply ends as the user's message does, which isn't always with the end of the text.
+    ends = {tokenizer.eos_token_id, *np.ravel(model.generation_config.eos_token_id).tolist()}
+    closing = chat.windows("", "", "", 10**6)[0]
+    return TextGenerator(
+        spec=spec,
+        tokenizer=chat,
+        reader=TreeReader(CausalNetwork(model)),
+        end_token=next((t for t in reversed(closing) if t in ends), tokenizer.eos_token_id),
+        positions=positions and positions - _ANSWER_ROOM,
+        style="chat",
+        is_lazy=True,
+    )
+
+
+class CausalNetwork:
+    """A long passage's windows each start at position 0, and the answer attends to them all."""
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+
+    @torch.inference_mode()
+    def encode(self, windows: Windows, progress: Progress) -> Memory:
+        parts = []
+        for window in windows:
+            progress.check()
+            cache, tokens = DynamicCache(), torch.tensor([window[:-1]], device=self._model.device)
+            self._model.base_model(input_ids=tokens, cache=cache, use_cache=True)
+            parts.append(_tensors(cache))
+        return Memory(_joined(parts), windows[0][-1], max(map(len, windows)) - 1)
+
+    def cache(self, memories: Sequence[Memory]) -> "CausalCache":
+        return CausalCache(self._model, _joined([memory.tensors for memory in memories]))
+
+
+class CausalCache:
+    """The prompts' keys and values come first, and the nodes' after them."""
+
+    def __init__(self, model: Any, tensors: list[Tensor]) -> None:
+        self._model, self._tensors, self._prompts = model, tensors, tensors[0].shape[2]
+
+    @torch.inference_mode()
+    def feed(self, feed: Feed) -> Tensor:
+        cache, device = DynamicCache(), self._model.device
+        for layer in range(len(self._tensors) // 2):
+            cache.update(self._tensors[2 * layer], self._tensors[2 * layer + 1], layer)
+        sees = np.concatenate([feed.sees_prompt, feed.sees_node], axis=1)
+        logits: Tensor = self._model(
+            input_ids=torch.tensor(feed.tokens[None], device=device),
+            position_ids=torch.tensor(feed.positions[None], device=device),
+            attention_mask=torch.tensor(np.where(sees, 0, -1e9)[None, None]).float().to(device),
+            cache=cache,
+            use_cache=True,
+        ).logits
+        self._tensors = _tensors(cache)
+        return logits[0].log_softmax(-1).cpu()
+
+    def keep(self, nodes: Integers) -> None:
+        kept = torch.tensor(np.concatenate([np.arange(self._prompts), self._prompts + nodes]))
+        self._tensors = [tensor[:, :, kept] for tensor in self._tensors]
+
+
+def _tensors(cache: Any) -> list[Tensor]:
+    return [tensor for layer in cache.layers for tensor in (layer.keys, layer.values)]
+
+
+def _joined(parts: Sequence[Sequence[Tensor]]) -> list[Tensor]:
+    return [torch.cat(same, dim=2) for same in zip(*parts, strict=True)]

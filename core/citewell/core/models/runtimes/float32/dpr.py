@@ -1,0 +1,55 @@
+"""DPR, the paper's retriever: one BERT for passages and another for questions, unnormalised."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import DPRContextEncoder, DPRQuestionEncoder
+
+from citewell.core.models.catalog import EncoderSpec
+from citewell.core.models.encoder import fingerprint
+from citewell.core.models.runtimes.float32 import pretrained
+
+_MAX_TOKENS = 256  # What DPR was trained on. The rest of a passage is found by keywords alone.
+
+
+class DprQuestions:
+    temperature = 1.0
+
+    def __init__(self, folder: Path, device: str) -> None:
+        self._questions = _Half(DPRQuestionEncoder, folder, device)
+
+    def encode_query(self, text: str) -> NDArray[np.float32]:
+        return self._questions.encode([text])
+
+
+class DprEncoder(DprQuestions):
+    def __init__(self, spec: EncoderSpec, folder: Path, query_folder: Path, device: str) -> None:
+        super().__init__(query_folder, device)
+        self._passages = _Half(DPRContextEncoder, folder, device)
+        self.fingerprint = fingerprint("dpr", spec, folder)
+
+    def encode_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A text's first line is its title."""
+        pairs = (text.split("\n", 1) if "\n" in text else ["", text] for text in texts)
+        return np.stack([self._passages.encode(pair) for pair in pairs])
+
+
+class _Half:
+    def __init__(self, kind: Any, folder: Path, device: str) -> None:
+        self._model, tokenizer = pretrained.load(kind, folder, "DPR", device)
+        self._tokenizer = pretrained.plain(tokenizer)
+        self._start, self._separator = tokenizer.cls_token_id, tokenizer.sep_token_id
+        self._limit = min(_MAX_TOKENS, self._model.config.max_position_embeddings)
+
+    @torch.inference_mode()
+    def encode(self, parts: Sequence[str]) -> NDArray[np.float32]:
+        tokens = [self._start]
+        for part in parts:
+            tokens += [*self._tokenizer.encode(part), self._separator]
+        inputs = torch.tensor([[*tokens[:-1][: self._limit - 1], self._separator]])
+        pooled = self._model(input_ids=inputs.to(self._model.device)).pooler_output
+        return np.asarray(pooled[0].cpu())

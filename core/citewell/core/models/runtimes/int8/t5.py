@@ -1,0 +1,89 @@
+"""Running a converted T5 as a generator. t5_graphs.py says what the graphs take and give."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from citewell.core.models.catalog import GeneratorSpec
+from citewell.core.models.generator import TextGenerator
+from citewell.core.models.protocols import Windows
+from citewell.core.models.runtimes.int8 import conversion, sessions
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, TreeReader
+from citewell.core.progress import Progress
+
+Arrays = Sequence[NDArray[np.float32]]
+
+
+def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
+    converted = conversion.converted(spec, folder, progress)
+    return TextGenerator(
+        spec=spec,
+        tokenizer=converted.tokenizer,
+        reader=TreeReader(T5Network(converted)),
+        end_token=converted.config["eos_token_id"],
+        positions=None,
+        style=spec.style or "flan",
+        is_lazy=True,
+    )
+
+
+class T5Network:
+    def __init__(self, converted: conversion.Converted) -> None:
+        self._reader, self.decoder = (
+            sessions.open_session(converted.folder / name, sessions.cores())
+            for name in ("reader.onnx", "decoder.onnx")
+        )
+        self._reach: int = converted.config["relative_attention_max_distance"]
+        self._start: int = converted.config.get("decoder_start_token_id") or 0
+
+    def encode(self, windows: Windows, progress: Progress) -> Memory:
+        parts = []
+        for window in windows:
+            progress.check()
+            places = np.arange(len(window))
+            inputs = {"tokens": np.array([window]), "distances": self.distances(places, places)}
+            parts.append(self._reader.run(None, inputs))
+        return Memory(_joined(parts), self._start)
+
+    def cache(self, memories: Sequence[Memory]) -> "T5Cache":
+        return T5Cache(self, _joined([memory.tensors for memory in memories]))
+
+    def distances(
+        self, queries: Integers, keys: Integers, sees: NDArray[np.bool_] | bool = True
+    ) -> Integers:
+        reach = self._reach
+        return np.where(sees, (keys - queries[:, None]).clip(-reach, reach) + reach, 2 * reach + 1)
+
+
+class T5Cache:
+    def __init__(self, network: T5Network, cross: Arrays) -> None:
+        self._network, self._cross = network, _named("cross", cross)
+        self._past = [array[:, :, :0] for array in cross]
+
+    def feed(self, feed: Feed) -> Tensor:
+        inputs = {
+            "tokens": feed.tokens[None],
+            "distances": self._network.distances(feed.positions, feed.depths, feed.sees_node),
+            "mask": np.where(feed.sees_prompt, 0, -1e9).astype(np.float32)[None, None],
+            **self._cross,
+            **_named("past", self._past),
+        }
+        log_probs, *self._past = self._network.decoder.run(None, inputs)
+        return torch.from_numpy(log_probs[0])
+
+    def keep(self, nodes: Integers) -> None:
+        self._past = [array.take(nodes, axis=2) for array in self._past]
+
+
+def _named(prefix: str, arrays: Arrays) -> dict[str, NDArray[np.float32]]:
+    return {f"{prefix}{number}": array for number, array in enumerate(arrays)}
+
+
+def _joined(parts: Sequence[Arrays]) -> Arrays:
+    if len(parts) == 1:
+        return parts[0]
+    return [np.concatenate(same, axis=2) for same in zip(*parts, strict=True)]

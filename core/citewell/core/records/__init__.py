@@ -1,0 +1,1 @@
+"""The shared vocabulary, as frozen dataclasses."""

@@ -1,0 +1,93 @@
+"""What comes back. An answer holds a copy of every passage that it cites.
+
+Three numbers must not be confused. A prior says how well a passage matched the question. A
+posterior says how much the answer leaned on it; posteriors sum to 1 even when every passage is
+irrelevant. Confidence is a calibrated chance that the answer is right. None is verification.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from citewell.core.records.documents import Backlog, Passage
+from citewell.core.records.questions import Decoding, Task
+
+NOT_ENOUGH = "not enough information"
+
+
+@dataclass(frozen=True)
+class Citation:
+    passage: Passage
+    score: float  # The retrieval score, whose softmax at the task's temperature is the prior.
+    prior: float
+    inherited: str = ""  # Names from its document's opening that it was found and read with.
+    signs: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
+    read: bool = True  # If not, it was shown to hold under 1% of the posterior.
+    posterior: float | None = None  # None if it wasn't read, or there is no answer.
+    quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
+
+
+@dataclass(frozen=True)
+class Alternative:
+    text: str
+    probability: float
+    passage_id: int  # The passage that it leans on most.
+
+
+@dataclass(frozen=True)
+class TokenWeights:
+    text: str
+    posterior: tuple[float | None, ...]  # In the order of the answer's citations.
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Some text, and the one passage behind it."""
+
+    text: str
+    passage_id: int | None  # None for a sentence that no passage supports.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """With no `text`, nothing was found, and the citations are merely the nearest passages."""
+
+    question: str
+    decoding: Decoding
+    citations: tuple[Citation, ...]
+    backlog: Backlog
+    retrieve_seconds: float
+    generate_seconds: float = 0.0
+    task: Task = "answer"
+    text: str | None = None
+    log_probability: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    tokens: tuple[TokenWeights, ...] = ()
+    is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
+    confidence: float | None = None  # Of the best guess too, when nothing was found.
+    signs: Mapping[str, float] = field(default_factory=dict)  # What confidence is worked out from.
+    is_unquoted: bool = False  # A short answer that stands in none of its passages.
+    rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
+    sentences: tuple[Statement, ...] = ()  # Of an explanation.
+    quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
+    memory: str | None = None  # What the model says with no passage, if that was asked for.
+
+    @property
+    def found(self) -> bool:
+        return self.text is not None
+
+
+@dataclass(frozen=True)
+class CandidateRow:
+    text: str
+    likelihoods: tuple[float, ...]  # p(y|x,z), in the order of the comparison's passages.
+    marginals: tuple[float | None, ...]  # p(y|x) by each decoding; None where it never met y.
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The three decodings of one reading of the same passages."""
+
+    answers: tuple[Answer, ...]  # In the order of `Decoding`.
+    passages: tuple[Citation, ...]  # By prior.
+    candidates: tuple[CandidateRow, ...]
+    read_seconds: float  # Shared, and counted in each answer's `generate_seconds`.

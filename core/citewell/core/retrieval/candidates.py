@@ -1,0 +1,141 @@
+"""The retriever: the k passages that best match a question, with the scores behind p(z|x)."""
+
+import math
+import statistics
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from citewell.core.models.protocols import QueryEncoder
+from citewell.core.progress import SILENT, Progress
+from citewell.core.records.documents import Passage
+from citewell.core.records.questions import Request
+from citewell.core.store import terms
+from citewell.core.store.keywords import Naming
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.vectors import StoredEncoder
+
+# Chosen on training questions; docs/benchmarks.md says how.
+_KEYWORD_WEIGHT = 0.7
+_KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drown the cosine.
+
+_LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
+_INHERITED_SHARE = 0.8  # Having a name oneself is better than following a passage that has it.
+_RIVAL_RANKS = (5, 30)
+_MIN_POOL, _MAX_POOL = 50, 100_000
+
+
+@dataclass(frozen=True)
+class Match:
+    passage: Passage
+    score: float
+    inherited: str = ""  # Names in the question that only its document's opening mentions.
+    signs: Mapping[str, float] = field(default_factory=dict)  # For confidence.
+
+
+@dataclass(frozen=True)
+class Retriever:
+    kb: KnowledgeBase
+    request: Request
+    encoder: tuple[StoredEncoder, QueryEncoder] | None  # None for keywords alone.
+    progress: Progress = SILENT
+
+    def top(self, question: str) -> list[Match]:
+        """Best first."""
+        within, uses_words = self.request.documents, self.request.retrieval != "dense"
+        naming = self.kb.keywords.naming(question, within) if uses_words else None
+        mentions = [id_ for ids in naming.mentions.values() for id_ in ids] if naming else []
+        matches = self._matches(question, within, mentions)
+        if naming and (rest := terms.without(question, naming.words)):
+            matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
+        ranked = sorted(matches.values(), key=lambda match: (-match.score, match.passage.id))
+        distinct = list(_without_repeats(ranked))
+        top = distinct[: min(self.request.k, _MAX_POOL)]
+        if self.request.retrieval != "hybrid" or len(distinct) < max(_RIVAL_RANKS):
+            return top
+        return [replace(match, signs={**match.signs, **_leads(match, distinct)}) for match in top]
+
+    def _matches(
+        self, text: str, within: Collection[int] | None, also: Sequence[int]
+    ) -> dict[int, Match]:
+        """Both scores, for every passage that either search finds and for those in `also`."""
+        kb, pool = self.kb, min(max(_MIN_POOL, 2 * self.request.k), _MAX_POOL)
+        pool += len(self.request.without)
+        ids, cosines, dense, keyword = list(also), {}, {}, {}
+        if self.encoder:
+            stored, encoder = self.encoder
+            query = encoder.encode_query(text)
+        with kb.db.reading():
+            if self.encoder:
+                ids += kb.index.search(stored, query, pool, within, self.progress)
+            if self.request.retrieval != "dense":
+                keyword = _bounded(kb.keywords.search(text, pool, within, ids))
+            ids = list({*ids, *keyword}.difference(self.request.without))
+            if self.encoder:
+                cosines = kb.vectors.similarities(stored, query, ids)
+                dense = {id_: cosine / encoder.temperature for id_, cosine in cosines.items()}
+            passages = [passage for passage in kb.passages.get(ids) if passage.state == "active"]
+        # A passage that is still waiting for its vector is taken to be of middling nearness.
+        unknown = statistics.median(dense.values()) if dense else 0.0
+        return {
+            p.id: Match(
+                p,
+                _fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing),
+                signs={"cosine": cosines[p.id]} if p.id in cosines else {},
+            )
+            for p in passages
+        }
+
+
+def _leads(match: Match, ranked: Sequence[Match]) -> dict[str, float]:
+    """A passage with the answer tends to stand out from the rest, whatever the subject."""
+    others = [other for other in ranked[: max(_RIVAL_RANKS) + 1] if other is not match]
+    return {
+        f"lead_over_{rank}": math.asinh(match.score - others[rank - 2].score)
+        for rank in _RIVAL_RANKS
+    }
+
+
+def _fused(dense: float, keyword: float, listing: bool) -> float:
+    """A sum, not a fusion of ranks: the gaps between scores carry over into the prior."""
+    return dense + _KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
+
+
+def _bounded(scores: dict[int, float]) -> dict[int, float]:
+    scale = _KEYWORD_CEILING / max([_KEYWORD_CEILING, *scores.values()])
+    return {id_: scale * score for id_, score in scores.items()}
+
+
+def _inheriting(
+    naming: Naming, whole: dict[int, Match], rest: dict[int, Match]
+) -> dict[int, Match]:
+    """A contract names its parties at the start, and says "the Supplier" after that.
+
+    So the later passages of a named document are scored on the rest of the question, plus most
+    of what the names are worth to the passage that mentions them.
+    """
+    worth = {
+        document: max(
+            (whole[i].score - rest[i].score for i in ids if i in whole and i in rest), default=0
+        )
+        for document, ids in naming.mentions.items()
+    }
+    heirs = {}
+    for id_, match in rest.items():
+        document = match.passage.document_id
+        score = match.score + _INHERITED_SHARE * worth[document]
+        if id_ not in naming.mentions[document]:
+            own = whole[id_].score if id_ in whole else score
+            names = " ".join(naming.words)
+            heirs[id_] = replace(whole.get(id_, match), score=max(own, score), inherited=names)
+    return heirs
+
+
+def _without_repeats(matches: Iterable[Match]) -> Iterable[Match]:
+    """Boilerplate that one document repeats would otherwise fill all k places."""
+    seen = set()
+    for match in matches:
+        passage = match.passage
+        key = passage.document_id, passage.source.source_id, passage.heading, passage.text
+        if key not in seen:
+            seen.add(key)
+            yield match

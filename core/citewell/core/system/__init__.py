@@ -1,0 +1,1 @@
+"""Living on this computer: folders, settings, threads and native libraries."""

@@ -1,0 +1,49 @@
+"""The few choices that outlast a run, in one JSON file."""
+
+import json
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from citewell.core.system.paths import replacing
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    knowledge_base: str = "default"
+    theme: str = "system"
+    strictness: str = "balanced"
+    model: str = ""  # The window's generator; empty for the default.
+    decoding: str = "thorough"
+    retrieval: str = "hybrid"
+    k: int = 5
+    beams: int = 1
+    follow_ups: bool = True
+    geometry: str = ""  # The window's, and then its divider's, as Qt saves them, in hexadecimal.
+    divider: str = ""
+
+
+def load(home: Path) -> Settings:
+    stored = _stored(home)
+    return Settings(
+        **{f.name: stored[f.name] for f in fields(Settings) if type(stored.get(f.name)) is f.type}
+    )
+
+
+def save(home: Path, **changes: str | int) -> None:
+    """Keeps every other key, so that a newer release's settings survive an older one."""
+    stored = {"version": _VERSION, **_stored(home), **changes}
+    home.mkdir(parents=True, exist_ok=True)
+    with replacing(home / "settings.json") as scratch:
+        scratch.write_text(json.dumps(stored, indent=2, ensure_ascii=False), encoding="utf-8")
+
+
+def _stored(home: Path) -> dict[str, Any]:
+    """An unreadable file means the defaults: it holds nothing worth refusing to start over."""
+    try:
+        stored = json.loads((home / "settings.json").read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return stored if isinstance(stored, dict) else {}
