@@ -27,7 +27,9 @@ from sets import Row, Sets, engine, table
 
 QUESTIONS = {"nq": 220, "sleepqa": 180, "clapnq": 50}
 OTHER_SUBJECT = {"nq": "sleepqa", "sleepqa": "nq"}
-REQUEST = Request(question="", decoding=Decoding.FAST)  # Its signs are Thorough's, for less work.
+REQUEST = Request(
+    question="", decoding=Decoding.FAST
+)  # Its features are Thorough's, for less work.
 # The least share to answer of what is asked, and the most of the rest.
 AIMS = {
     ("nq", "asked"): 0.85,
@@ -44,7 +46,7 @@ SIGNS = {
 }
 
 
-def signs(sets: Sets, name: str, number: int) -> Row:
+def features(sets: Sets, name: str, number: int) -> Row:
     labelled = sets.questions(name)[number]
     examiners = {"asked": Examiner(engine(), sets.kb(name), REQUEST)}
     if name in OTHER_SUBJECT and number % 3 < 2:
@@ -58,7 +60,7 @@ def signs(sets: Sets, name: str, number: int) -> Row:
         if name == "clapnq":  # Its answers are whole sentences.
             is_right = any(words.holds(answer, text) for answer in labelled.answers)
         kind = case if labelled.answers else "unanswerable"
-        row[kind] = {"signs": outcome.answer.signs, "right": is_right and case == "asked"}
+        row[kind] = {"features": outcome.answer.features, "right": is_right and case == "asked"}
     return row
 
 
@@ -67,13 +69,13 @@ class Case:
     subject: str
     number: int
     kind: str
-    signs: dict[str, float]
+    features: dict[str, float]
     right: bool
 
 
 def fitted(cases: list[Case], names: list[str]) -> tuple[float, dict[str, float]]:
-    """The intercept, and each sign's weight."""
-    values = np.array([[case.signs[name] for name in names] for case in cases])
+    """The intercept, and each feature's weight."""
+    values = np.array([[case.features[name] for name in names] for case in cases])
     weights = [1.0 if case.kind == "asked" else UNANSWERABLE_WEIGHT for case in cases]
     scaler = StandardScaler().fit(values)
     model = LogisticRegression(C=0.3).fit(
@@ -89,7 +91,7 @@ def held_out(cases: list[Case], names: list[str]) -> NDArray[np.float64]:
     confidences = np.zeros(len(cases))
     for seen, unseen in GroupKFold(10).split(cases, groups=[case.number for case in cases]):
         fit = Fit("", None, *fitted([cases[n] for n in seen], names), {})
-        confidences[unseen] = [fit.confidence(cases[n].signs) for n in unseen]
+        confidences[unseen] = [fit.confidence(cases[n].features) for n in unseen]
     return confidences
 
 
@@ -123,9 +125,9 @@ def main() -> None:
     cases = [
         Case(name, number, kind, **fields)
         for name, count in QUESTIONS.items()
-        for number, row in enumerate(sets.run(signs, name, count))
+        for number, row in enumerate(sets.run(features, name, count))
         for kind, fields in row.items()
-        if fields["signs"]  # A yes-or-no question has none.
+        if fields["features"]  # A yes-or-no question has none.
     ]
     generator, encoder = catalog.find_generator().name, catalog.find_encoder().name
     for title, names in SIGNS.items():

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from citewell.core.language import words
-from citewell.core.language.follow_ups import Turn, understand
+from citewell.core.language.follow_ups import understand
 from citewell.core.records.answers import Answer
 from citewell.core.records.questions import Request
 from sets import Row, Sets, engine, table
@@ -25,7 +25,7 @@ def second_turn(sets: Sets, name: str, number: int) -> Row:
         return engine().ask(sets.kb(name), Request(question=question))
 
     first, then, answers = (CASES[number][key] for key in ("first", "then", "answers"))
-    questions = understand(then, Turn.of(ask(first))), then, f"{first} {then}"
+    questions = understand(then, ask(first).turn), then, f"{first} {then}"
     return {
         method: {
             "question": question,

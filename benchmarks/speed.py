@@ -66,7 +66,7 @@ class Rivals:
         self._translator = ctranslate2.Translator(str(converted), intra_threads=cores())
 
     def prompt(self, question: str, passage: str) -> list[int]:
-        plan = prompts.plan(engine().loader.generator(None, SILENT), "answer", question, [passage])
+        plan = prompts.plan(engine().loader.generator(None, SILENT), "fact", question, [passage])
         return list(self._tokenizer.encode(f"{plan.prompt.before} {passage} {plan.prompt.after}"))
 
     @torch.inference_mode()

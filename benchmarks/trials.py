@@ -14,7 +14,6 @@ from citewell.core.generation.prompted import own_answer
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import words
 from citewell.core.progress import SILENT
-from citewell.core.rag.inquiry import from_memory
 from citewell.core.records.questions import Decoding, Request, Retrieval
 from citewell.core.text import boundaries
 from sets import Row, Sets, engine
@@ -37,11 +36,11 @@ def answers(sets: Sets, name: str, number: int) -> Row:
     question, found = labelled.question, outcomes[Decoding.THOROUGH.value].answer.citations
     passages = [prompts.as_read(each) for each in sorted(found, key=lambda each: -each.prior)]
     joined = "\n\n".join(passages)
-    said = own_answer(generator, "answer", question, joined, SILENT)[0]
+    said = own_answer(generator, "fact", question, joined, SILENT)[0]
     baselines = {
         "All passages in one prompt": quotes.as_in(joined, said, generator.can_spell) or said,
         "Extractive reader": _extract(question, passages[0]),
-        "Closed book": from_memory(generator, "answer", question, SILENT),
+        "Closed book": own_answer(generator, "memory", question, "", SILENT)[0],
     }
     return {
         **{method: _summary(outcome) for method, outcome in outcomes.items()},

@@ -6,6 +6,8 @@ import zlib
 import numpy as np
 
 from citewell.core.models.loader import Loader
+from citewell.core.models.runtimes.table import Plan
+from tests.fakes.generators import CopyingGenerator
 
 
 class WordEncoder:
@@ -29,19 +31,15 @@ class WordEncoder:
 
 
 class FakeLoader(Loader):
-    def __init__(self):
-        super().__init__()
+    def __init__(self, budget=None):
+        super().__init__(budget=budget)
         self.loaded = []
 
-    def _load_encoder(self, spec, progress):
+    def _plan(self, role, spec, progress):
         self.loaded.append(spec.name)
-        return WordEncoder(spec.name)
+        return Plan(
+            100, CopyingGenerator if role == "generator" else lambda: WordEncoder(spec.name)
+        )
 
-    def _load_queries(self, model, fingerprint, spec, progress):
+    def _own_queries(self, model, spec, fingerprint, progress):
         return None
-
-    def _load_generator(self, spec, progress):
-        from tests.fakes.generators import CopyingGenerator
-
-        self.loaded.append(spec.name)
-        return CopyingGenerator()

@@ -3,17 +3,19 @@
 import re
 import threading
 
-import torch
+import numpy as np
 
 from citewell.core.progress import SILENT
+from citewell.core.rag.arrays import log
 from citewell.core.rag.bound import Bound
-from citewell.core.rag.score_cache import Ledger
+from citewell.core.rag.score_cache import ScoreCache
 
 END, REFUSAL = 0, 1
 
 
 def decoded(decoding, reading, log_priors, search, progress=SILENT, reads_all=True):
-    return decoding(Ledger(reading, log_priors), Bound(log_priors, reads_all), search, progress)
+    log_priors = np.asarray(log_priors)
+    return decoding(ScoreCache(reading, log_priors), Bound(log_priors, reads_all), search, progress)
 
 
 class TableReading:
@@ -24,14 +26,14 @@ class TableReading:
 
     def log_probs(self, passage, prefix):
         self.touched.add(passage)
-        return torch.as_tensor(self._distribution(passage, prefix)).log()
+        return log(np.asarray(self._distribution(passage, prefix), np.float32))
 
     def decoder(self, passages, progress):
         return TableDecoder(self, [(passage, ()) for passage in passages])
 
     def score(self, answers, passage, progress):
         return [
-            torch.stack([self.log_probs(passage, answer[:i])[t] for i, t in enumerate(answer)])
+            np.stack([self.log_probs(passage, answer[:i])[t] for i, t in enumerate(answer)])
             for answer in answers
         ]
 
@@ -41,7 +43,7 @@ class TableDecoder:
         self._reading, self._rows = reading, rows
 
     def step(self):
-        return torch.stack([self._reading.log_probs(*row) for row in self._rows])
+        return np.stack([self._reading.log_probs(*row) for row in self._rows])
 
     def extend(self, parents, tokens):
         rows = [self._rows[parent] for parent in parents]
@@ -74,8 +76,8 @@ class CopyingGenerator:
         def distribution(passage, prefix):
             plan = plans[passage]
             if prefix != plan[: len(prefix)]:
-                return torch.full((size,), 1 / size)
-            probabilities = torch.full((size,), 0.02 / (size - 1))
+                return np.full((size,), 1 / size)
+            probabilities = np.full((size,), 0.02 / (size - 1))
             probabilities[(*plan, END)[len(prefix)]] = 0.98
             return probabilities
 

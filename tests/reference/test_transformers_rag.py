@@ -5,6 +5,8 @@ the prior at a target's second token. So the contexts here have equal lengths, t
 write padding, and every answer has a token before its end.
 """
 
+from dataclasses import replace
+
 import pytest
 import torch
 import transformers
@@ -17,6 +19,11 @@ from tests.fakes.generators import decoded
 from tests.fakes.tiny_models import END, PAD, tiny_t5
 
 K, VOCABULARY, MAX_TOKENS = 3, 12, 30
+
+
+def as_tensors(candidate):
+    arrays = {name: getattr(candidate, name) for name in ("posterior", "token_posteriors")}
+    return {name: torch.tensor(array) for name, array in arrays.items() if array is not None}
 
 
 class Pair:
@@ -45,7 +52,8 @@ class Pair:
         self.reading = Seq2SeqReading(self.generator, [[c] for c in contexts.tolist()], SILENT)
 
     def ours(self, decoding, beams):
-        return decoded(decoding, self.reading, self.log_priors, Search(beams, MAX_TOKENS, END))
+        found = decoded(decoding, self.reading, self.log_priors, Search(beams, MAX_TOKENS, END))
+        return [replace(candidate, **as_tensors(candidate)) for candidate in found]
 
     def their_answer(self, beams):
         penalty = {"length_penalty": 0.0} if beams > 1 else {}

@@ -2,21 +2,21 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from citewell.api.records import Answer, Citation, ImportedFile, Passage
+from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.given_vectors import GivenVectors
-from citewell.core.language import follow_ups
 from citewell.core.models.loader import Loader
 from citewell.core.records import answers
 from citewell.core.records import documents as records
-from citewell.core.records.questions import Decoding, Request, Task
+from citewell.core.records.questions import Decoding, Request, Task, Turn
 from citewell.core.store.library import Library
 
 Name = str | os.PathLike[str]
@@ -61,12 +61,9 @@ class KnowledgeBase:
             raise RequestError(
                 f"task must be one of {', '.join(get_args(Task))}, and variant sequence or token."
             )
-        if after and task in follow_ups.TASKS:
-            question = follow_ups.understand(
-                question, follow_ups.Turn(after.question, after.answer)
-            )
         request = self._request(question, k, documents, task=task, decoding=_VARIANTS[variant])
-        answer = _engine().ask(self._kb, request)
+        history = (Turn(after.question, after.answer),) if after else ()
+        answer = Conversation(_engine(), lambda: self._kb).ask(replace(request, history=history))
         return Answer(
             question=answer.question,
             found=answer.found,

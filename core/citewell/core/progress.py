@@ -3,6 +3,14 @@
 from typing import Protocol
 
 
+class Pausable(str):
+    """A stage of long work that holds no lock, and so can wait while a question is answered."""
+
+
+class Download(str):
+    """A stage that uses the network, which is worth a word even where no progress is shown."""
+
+
 class Progress(Protocol):
     """Both methods raise `CancelledError` once the work has been cancelled."""
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -62,3 +64,41 @@ def test_a_bad_export_is_refused_before_any_question(run):
     assert run("ask", "The gate?", "--export", "nowhere/a.csv", status=1).startswith(
         "Error: Answers can't"
     )
+
+
+def test_a_batch_line_may_name_its_document_and_the_turns_before_it(run, folder):
+    lines = [
+        {"question": "The gate?", "document": "b.md"},
+        {
+            "question": "What colour is it?",
+            "document": "a.txt",
+            "history": [{"question": "What is the gate?", "answer": "a gate"}],
+        },
+    ]
+    (folder / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    answers = run("ask", "--batch", "q.jsonl", "--json")
+    assert [(each["answer"], each["asked"], each["question"]) for each in answers] == [
+        ("green", "The gate?", "The gate?"),
+        ("red", "What colour is it?", "What colour is the gate?"),
+    ]
+    found = run("search", "--batch", "q.jsonl", "--json")
+    assert [each["passages"][0]["document"] for each in found] == ["b.md", "a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "message"), [({"document": "z.txt"}, "no document"), ({"history": ["Hi"]}, "history")]
+)
+def test_a_bad_batch_line_is_named_before_anything_is_asked(run, folder, extra, message):
+    lines = {"question": "The gate?"}, {"question": "The gate?", **extra}
+    (folder / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    said = run("ask", "--batch", "q.jsonl", status=1)
+    assert (said.startswith("Error: q.jsonl, line 2"), message in said) == (True, True)
+
+
+def test_a_stream_is_one_line_an_event_and_ends_with_the_answer(run):
+    asked = "ask", "Why the gate?", "--in", "a.txt", "--task", "explain", "--json"
+    events, plain = run(*asked, "--stream"), run(*asked)
+    assert [each["event"] for each in events] == ["passages", "quick", "text", "text", "answer"]
+    assert (events[0]["passages"][0]["document"], events[1]["answer"]) == ("a.txt", "red")
+    assert events[-1].keys() == {"event", *plain}
+    assert events[2]["text"] + events[3]["text"] == events[-1]["answer"] == plain["answer"]

@@ -127,3 +127,11 @@ def test_the_theme_changes_at_once_and_is_remembered(user, home):
         user.choose("View", "Theme", name)
         background = user.window.palette().color(QPalette.ColorRole.Window)
         assert (background.lightness() < 128, settings.load(home).theme) == (is_dark, name.lower())
+
+
+def test_an_unexpected_error_does_not_leave_the_window_reading(user, lease, engine, qtbot):
+    engine.loader.generator(None, SILENT).read = lambda *_: 1 / 0
+    with qtbot.captureExceptions() as raised:
+        user.ask("The gate?")
+    assert (user.sees("Something went wrong"), user.sees("Reading the")) == (True, False)
+    assert [kind for kind, _, _ in raised] == [ZeroDivisionError]

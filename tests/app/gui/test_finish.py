@@ -65,13 +65,13 @@ def test_the_layout_and_the_choices_are_remembered(qtbot, library, engine, folde
 
 
 def test_a_first_answer_takes_three_clicks_even_after_a_lost_connection(user, engine, monkeypatch):
-    def offline(spec, progress):
+    def offline(role, spec, progress):
         raise ModelError("Hugging Face can't be reached.")
 
     assert user.sees("downloads two models (1.1 GB)")
     user.click("Try the sample documents")
     with monkeypatch.context() as patch:
-        patch.setattr(engine.loader, "_load_generator", offline)
+        patch.setattr(engine.loader, "_plan", offline)
         user.click("When is the annual residents' meeting?")
     assert user.sees("can't be reached")
     user.click("Try again")

@@ -37,6 +37,7 @@ def test_history_outlasts_the_window_and_pins_say_what_changed(qtbot, library, e
         page.search.setText("ROOF slate")
         user.wait(lambda: column(page.table, 3) == ["slate"])
         page.table.selectRow(0)
+        user.settle()
         assert user.visible(PassageCard)[0].passage.text == "The roof is slate."
         user.click("Pin")
         user.click("Recheck pinned")

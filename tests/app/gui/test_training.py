@@ -30,6 +30,7 @@ def test_corrections_train_a_model_while_asking_goes_on(shelf, user, tmp_path, m
         for pair in school.PAIRS[:ENOUGH_CORRECTIONS]:
             history.corrections.save(Correction(pair.question, "answer", "g"))
     user.session.edited.emit()
+    user.settle()
     user.dialog().from_corrections.click()
     user.click("Start")
     user.click("Cancel training")

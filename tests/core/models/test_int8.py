@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-import torch
 from huggingface_hub import constants
 
 from citewell.core.errors import CancelledError, ModelError
@@ -15,6 +14,7 @@ from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
 from citewell.core.models.runtimes.int8 import conversion, graph
 from citewell.core.progress import SILENT
+from tests.fakes import school
 from tests.fakes.progress import CancelsAt
 from tests.fakes.tiny_models import END, saved, tiny_bert, tiny_t5
 
@@ -38,7 +38,7 @@ def test_a_t5_in_int8_is_close_to_float32(tmp_path, options):
     for parameter in model.parameters():
         parameter *= 0.7  # Any livelier, and a rounding sends a 16-wide model somewhere else.
     folder = saved(model, tmp_path)
-    assert torch.allclose(scores(folder), scores(folder, "float32"), atol=0.1)
+    assert np.allclose(scores(folder), scores(folder, "float32"), atol=0.1)
 
 
 def test_a_bert_in_int8_is_close_to_float32_and_has_its_fingerprint(tmp_path):
@@ -55,9 +55,9 @@ def test_no_two_neighbouring_weights_can_overflow_a_16_bit_sum():
 
 def test_a_model_is_converted_once_and_again_if_it_changes(t5):
     first = scores(t5)
-    assert torch.equal(scores(t5, progress=CancelsAt("Preparing")), first)
+    assert np.array_equal(scores(t5, progress=CancelsAt("Preparing")), first)
     saved(tiny_t5(1, 10), t5)
-    assert not torch.allclose(scores(t5), first, atol=0.01)
+    assert not np.allclose(scores(t5), first, atol=0.01)
 
 
 @pytest.mark.parametrize("name", ["weights", "decoder.onnx", "tokenizer.json", "manifest.json"])
@@ -65,7 +65,7 @@ def test_a_damaged_conversion_is_made_again(t5, name):
     first = scores(t5)
     (path,) = conversion.root().glob(f"*/{name}")
     path.write_bytes(b"\xff" + path.read_bytes()[1:])
-    assert torch.equal(scores(t5), first)
+    assert np.array_equal(scores(t5), first)
 
 
 def test_a_cancelled_conversion_leaves_nothing_half_made(t5):
@@ -93,6 +93,20 @@ def test_a_converted_encoder_needs_neither_torch_nor_transformers_and_reports_no
     variables.pop("ORT_DISABLE_TELEMETRY")
     printed = subprocess.check_output([sys.executable, "-c", program, folder], env=variables)
     assert printed.split() == [b"set()", b"1"]
+
+
+def test_answering_with_converted_models_needs_no_torch(shelf, tmp_path):
+    shelf.engine.loader = Loader("int8")
+    model = school.enrol(shelf, tmp_path)
+    shelf.engine.loader.generator(model, SILENT)
+    program = (
+        "import sys; from citewell.api import KnowledgeBase; kb = KnowledgeBase(model=sys.argv[1]);"
+        "kb.ask('a b'); kb.ask('a b', variant='token'); kb.ask('a b', task='check');"
+        "print({'torch', 'transformers'} & set(sys.modules))"
+    )
+    variables = {**os.environ, "HF_ASSETS_CACHE": constants.HF_ASSETS_CACHE}
+    printed = subprocess.check_output([sys.executable, "-c", program, model], env=variables)
+    assert printed.split() == [b"set()"]
 
 
 def test_the_copy_of_a_deleted_model_is_dropped(tmp_path):

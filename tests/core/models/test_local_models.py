@@ -8,7 +8,7 @@ from citewell.core.errors import ModelError, RequestError
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
-from citewell.core.models.runtimes import table as runtimes
+from citewell.core.models.runtimes import table
 from citewell.core.models.runtimes.float32.pretrained import plain
 from citewell.core.progress import SILENT
 from tests.fakes.tiny_models import (
@@ -33,7 +33,7 @@ def encoder(request, tmp_path):
 def generator(request, tmp_path):
     build, precision = request.param
     spec = catalog.GeneratorSpec("tiny", saved(build(0, 10), tmp_path), max_input_tokens=24)
-    return runtimes.generator(spec, precision, SILENT)
+    return table.plan("generator", spec, precision, SILENT).load()
 
 
 def test_a_control_token_in_a_document_is_not_obeyed():
@@ -69,13 +69,13 @@ def test_the_fingerprint_follows_the_weights_and_not_the_folder(encoder, tmp_pat
 def test_the_generator_reads_to_the_end_of_a_long_passage(generator):
     reading = generator.read(PROMPT, ["a " * 99 + "b b b", "a " * 99 + "c c c"], SILENT)
     first, second = (reading.score([(4, END)], passage, SILENT)[0] for passage in range(2))
-    assert not torch.allclose(first, second, atol=1e-4)
+    assert not np.allclose(first, second, atol=1e-4)
 
 
 def test_a_passages_score_does_not_depend_on_its_neighbours(generator):
     (alone,) = generator.read(PROMPT, ["b c"], SILENT).score([(4, 5, END)], 0, SILENT)
     reading = generator.read(PROMPT, ["a " * 50, "b c"], SILENT)
-    assert torch.allclose(alone, reading.score([(3, END), (4, 5, END)], 1, SILENT)[1], atol=1e-3)
+    assert np.allclose(alone, reading.score([(3, END), (4, 5, END)], 1, SILENT)[1], atol=1e-3)
     decoder = reading.decoder([0, 1], SILENT)
     decoder.extend([1, 0], [4, 3])
     assert decoder.step()[0, 5].item() == pytest.approx(alone[1].item(), abs=1e-3)
@@ -108,7 +108,7 @@ def test_a_chat_model_scores_as_transformers_does_inside_its_template(tmp_path):
     generator = Loader().generator(saved(model, tmp_path), SILENT)
     (scores,) = generator.read(PROMPT, ["b </s> c"], SILENT).score([(6, 7, END)], 0, SILENT)
     logits = model(torch.tensor([[8, 3, 4, 5, 9, END, 7, 6, 7]])).logits  # f a b c g </s> e
-    assert torch.allclose(scores, logits[0].log_softmax(-1)[[6, 7, 8], [6, 7, END]], atol=1e-4)
+    assert np.allclose(scores, logits[0].log_softmax(-1)[[6, 7, 8], [6, 7, END]], atol=1e-4)
 
 
 def test_the_wrong_kind_of_model_is_refused(tmp_path):

@@ -8,13 +8,15 @@ from typing import Any
 import click
 
 from citewell.app.cli import asking, options, questions
-from citewell.app.cli.terminal import Bar, say, say_json, say_table
-from citewell.app.output import exports, phrases, to_json, to_text
+from citewell.app.cli.terminal import Bar, say, say_json, say_table, warn
+from citewell.app.output import exports, to_json, to_text
 from citewell.app.output.exports import Row
+from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
-from citewell.core.history.file import History
-from citewell.core.language import follow_ups
-from citewell.core.language.follow_ups import Turn
+from citewell.core.language.understanding import understand
+from citewell.core.progress import SILENT, Progress
+from citewell.core.records.answers import Answer
+from citewell.core.records.events import Answered, Event, Listener, ignore
 from citewell.core.records.questions import Request
 from citewell.core.retrieval.scope import each_document
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -41,6 +43,7 @@ from citewell.core.store.library import Library
     is_flag=True,
     help="Also show what the model says from memory.",
 )
+@click.option("--stream", is_flag=True, help="Print the passages and any text as they come.")
 @click.option("--save", is_flag=True, help="Keep the answers in the history.")
 @options.export
 @options.kb
@@ -52,6 +55,7 @@ def command(
     each: bool,
     compare: bool,
     after: str | None,
+    stream: bool,
     save: bool,
     export: Path | None,
     within: tuple[str, ...],
@@ -65,9 +69,9 @@ def command(
     \b
     Example: citewell ask "When does the lease end?" --in lease.pdf
     """
-    if each and compare:
-        raise click.UsageError("Give either --each or --compare.")
-    asked = questions.given(question, batch)
+    if each + compare + stream > 1:
+        raise click.UsageError("Give only one of --each, --compare and --stream.")
+    lines = questions.given(question, batch)
     if export:
         exports.check(export)
     library, (engine, settings) = Library(), asking.set_up(**flags)
@@ -75,22 +79,26 @@ def command(
     with Bar() as bar, ExitStack() as stack:
         references = [reference] if versus is None else [reference, versus]
         kbs = [stack.enter_context(library.open(name)) for name in references]
-        askers = [
-            _Asker(
-                engine, kb, library.reference(kb.path), bar, as_json, bool(batch or versus), save
-            )
-            for kb in kbs
+        style = _Style(as_json, stream, is_titled=bool(batch or versus))
+        askers = [_Asker(engine, kb, library.reference(kb.path), bar, style, save) for kb in kbs]
+        shared = [replace(settings, documents=kb.documents.find_all(within)) for kb in kbs]
+        requests = [
+            (asker, line.narrowed(request, asker.kb))
+            for line, (asker, request) in product(lines, list(zip(askers, shared, strict=True)))
         ]
-        scopes = [(asker, asker.kb.documents.find_all(within)) for asker in askers]
-        for text, (asker, documents) in product(asked, scopes):
-            request = replace(settings, question=text, documents=documents)
-            if after and request.task in follow_ups.TASKS:
-                request = asker.understood(request, after)
+        for asker, request in requests:
             ask = asker.each if each else asker.compare if compare else asker.once
-            found = list(ask(request))
+            found = list(ask(asker.following(request, after) if after else request))
             rows += found if export else []
     if export:
         exports.write(export, rows)
+
+
+@dataclass(frozen=True)
+class _Style:
+    as_json: bool
+    streams: bool
+    is_titled: bool
 
 
 @dataclass(frozen=True)
@@ -101,55 +109,59 @@ class _Asker:
     kb: KnowledgeBase
     name: str
     bar: Bar
-    as_json: bool
-    is_titled: bool
+    style: _Style
     saves: bool
 
-    def understood(self, request: Request, after: str) -> Request:
-        earlier = self.engine.ask(self.kb, replace(request, question=after), self.bar)
-        question = follow_ups.understand(request.question, Turn.of(earlier))
-        if question != request.question and not self.as_json:
-            self.bar.clear()
-            say(phrases.understood(question))
-        return replace(request, question=question)
+    def following(self, request: Request, after: str) -> Request:
+        earlier = Conversation(self.engine, lambda: self.kb)
+        earlier.ask(replace(request, question=after), self.bar)
+        return replace(request, history=tuple(earlier.turns))
 
     def once(self, request: Request) -> Iterator[Row]:
-        row = self._ask(request)
-        if self._begin(request, to_json.answer(row.answer)):
-            say("\n".join([*to_text.answer(row.answer), *[""] * self.is_titled]))
-        yield row
+        style = self.style
+        answer = self._ask(request, self.bar, self._stream if style.streams else ignore)
+        fields = to_json.event(Answered(answer)) if style.streams else to_json.answer(answer)
+        if self._begin(request, fields):
+            say("\n".join([*to_text.answer(answer), *[""] * style.is_titled]))
+        yield Row(answer)
 
     def compare(self, request: Request) -> Iterator[Row]:
         comparison = self.engine.compare(self.kb, request, self.bar)
         if self._begin(request, to_json.comparison(comparison)):
-            say("\n".join([*to_text.comparison(comparison), *[""] * self.is_titled]))
+            say("\n".join([*to_text.comparison(comparison), *[""] * self.style.is_titled]))
         yield from map(Row, comparison.answers)
 
     def each(self, request: Request) -> Iterator[Row]:
-        question, rows = request.checked_question(), []
+        question, rows = understand(request).text, []
         requests = each_document(self.kb.documents.all(), request)
         self.engine.prepare(self.kb, request, self.bar)
         for done, (name, own) in enumerate(requests):
             self.bar.report("Asking each document", done, len(requests))
-            rows.append(self._ask(own, name))
-        if self._begin(
-            request, {"question": question, "documents": list(map(exports.fields, rows))}
-        ):
+            rows.append(Row(self._ask(own, SILENT, ignore), name))
+        fields = {"question": question, "documents": list(map(exports.fields, rows))}
+        if self._begin(request, fields):
             say_table(*to_text.each(rows))
         yield from rows
 
-    def _ask(self, request: Request, document: str | None = None) -> Row:
-        answer = self.engine.ask(self.kb, request, *(() if document else (self.bar,)))
-        if self.saves:
-            with History(self.kb.path) as history:
-                history.entries.add(request, answer)
-        return Row(answer, document)
+    def _ask(self, request: Request, progress: Progress, listener: Listener) -> Answer:
+        conversation = Conversation(self.engine, lambda: self.kb, lambda _: self.saves)
+        return conversation.ask(request, progress, listener)
+
+    def _stream(self, event: Event) -> None:
+        """As text, what comes early goes to standard error, so that the answer stands alone."""
+        if isinstance(event, Answered):
+            return
+        self.bar.clear()
+        if self.style.as_json:
+            say_json({**to_json.event(event), "knowledge_base": self.name})
+        else:
+            warn(to_text.event(event))
 
     def _begin(self, request: Request, fields: to_json.Object) -> bool:
         """Prints the JSON, or else any title. True if the text is still to be printed."""
         self.bar.clear()
-        if self.as_json:
+        if self.style.as_json:
             say_json({**fields, "knowledge_base": self.name})
-        elif self.is_titled:
+        elif self.style.is_titled:
             say(f"== {self.name}: {request.question}")
-        return not self.as_json
+        return not self.style.as_json

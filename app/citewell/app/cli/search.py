@@ -1,4 +1,6 @@
+from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import click
@@ -56,11 +58,11 @@ def command(
     queries, engine = questions.given(query, batch), Engine()
     with Library().open(reference) as kb, Bar() as bar:
         days = since and since.date(), until and until.date()
-        documents = Scope(kb.documents.find_all(within), types, *days).ids(kb)
-        for text in queries:
-            request = Request(
-                question=text, k=k, retrieval=retrieval, documents=documents, model=model
-            )
+        within_all = kb.documents.find_all(within)
+        shared = Request(question="", k=k, retrieval=retrieval, documents=within_all, model=model)
+        filtered = cache(lambda documents: Scope(documents, types, *days).ids(kb))
+        for line in [each.narrowed(shared, kb) for each in queries]:
+            text, request = line.question, replace(line, documents=filtered(line.documents))
             found = engine.search(kb, request, bar)
             bar.clear()
             if as_json:

@@ -9,6 +9,8 @@ from typing import Any, Self
 import click
 from tqdm import tqdm
 
+from citewell.core.progress import Download
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -59,7 +61,7 @@ class Bar:
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         if not sys.stderr.isatty():
-            if stage != self._stage and stage.startswith("Downloading"):
+            if stage != self._stage and isinstance(stage, Download):
                 warn(stage.removesuffix(" (MB)"))
         else:
             if self._bar is None or self._bar.total != (total or None):

@@ -1,7 +1,8 @@
 """The window: it lays out the views and joins them up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt
@@ -65,16 +66,19 @@ class MainWindow(QMainWindow):
         self._lay_out()
         self.restoreGeometry(QByteArray.fromHex(saved.geometry.encode()))
         self._split.restoreState(QByteArray.fromHex(saved.divider.encode()))
-        menu_bar.fill(self)
+        menu_bar.fill(self, self.asking, self.importing, self._commands())
         self._connect()
         self._update()
         self._show_training_link()
         self.ask_page.question.setFocus()
 
-    def rows(self) -> list[Row]:
-        """The answers on the page that is shown."""
+    def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
+        """Hands over the answers on the page that is shown, once they have been read."""
         page = self.tabs.currentWidget()
-        return page.rows() if isinstance(page, AskPage | TablePage | HistoryPage) else []
+        if isinstance(page, HistoryPage):
+            page.with_rows(use)
+        else:
+            use(page.rows() if isinstance(page, AskPage | TablePage) else [])
 
     def go_to(self, tab: int) -> None:
         self.tabs.setCurrentIndex(tab)
@@ -156,6 +160,24 @@ class MainWindow(QMainWindow):
         self.ask_page.question.setAcceptDrops(False)  # It would take a file for its address.
         self.setWindowIcon(welcome.icon())
         self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize()))
+
+    def _commands(self) -> menu_bar.Commands:
+        return menu_bar.Commands(
+            add_files=self.add_files,
+            add_folder=self.add_folder,
+            show_report=lambda: self.show_report(self.importing.latest),
+            ask_file=self.ask_file,
+            with_rows=self.with_rows,
+            correct=self.ask_page.correct,
+            undo=self.undo,
+            removals=[self.sidebar.remove, self.sidebar.erase],
+            train=self.show_training,
+            pages={self.tabs.tabText(n): partial(self.go_to, n) for n in range(self.tabs.count())},
+            go_to_documents=self.sidebar.list.setFocus,
+            show_source=self.show_source,
+            theme=lambda: self.theme.choice,
+            choose_theme=self.choose_theme,
+        )
 
     def _connect(self) -> None:
         self.session.opened.connect(self._update)

@@ -12,6 +12,7 @@ from citewell.core.history.recheck import Recheck
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.records.answers import Answer, Statement
 from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
+from citewell.core.records.questions import TASKS as TRAITS
 from citewell.core.records.questions import Task
 
 WEIGHTS = (
@@ -80,7 +81,7 @@ def labelled_place(passage: Passage) -> str:
 
 
 def not_found(answer: Answer) -> str:
-    if answer.citations and answer.task == "question":
+    if answer.citations and not TRAITS[answer.task].is_question:
         return "These passages come nearest, but none led to a question with that as its answer."
     if answer.citations:
         return "These passages come nearest, but none seems to answer the question."
@@ -173,6 +174,10 @@ def alternatives(answer: Answer) -> str:
 
 def understood(question: str) -> str:
     return f"Understood as: {question}"
+
+
+def meanwhile(early: Answer) -> str:
+    return f"In short: {early.text}. Writing more…"
 
 
 def row_cells(answer: Answer, document: str | None) -> tuple[str, ...]:

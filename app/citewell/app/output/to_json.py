@@ -6,6 +6,7 @@ from citewell.core.history.entries import Entry
 from citewell.core.history.recheck import Recheck
 from citewell.core.records.answers import Answer, Citation, Comparison
 from citewell.core.records.documents import Document, FileReport, Passage
+from citewell.core.records.events import Answered, EarlyAnswer, Event, MoreText, PassagesFound
 from citewell.core.records.questions import Decoding
 from citewell.core.store.files import KnownFile
 
@@ -47,6 +48,7 @@ def answer(answer: Answer) -> Object:
     is_token = answer.decoding is Decoding.TOKEN
     return {
         "question": answer.question,
+        "asked": answer.asked,
         "found": answer.found,
         "answer": answer.text,
         "confidence": answer.confidence,
@@ -76,6 +78,19 @@ def answer(answer: Answer) -> Object:
         "pending_documents": answer.backlog.pending,
         "failed_documents": answer.backlog.failed,
     }
+
+
+def event(event: Event) -> Object:
+    match event:
+        case PassagesFound(question, citations):
+            passages = list(map(match, citations))
+            return {"event": "passages", "question": question.text, "passages": passages}
+        case EarlyAnswer(early):
+            return {"event": "quick", **answer(early)}
+        case MoreText(text):
+            return {"event": "text", "text": text}
+        case Answered(final):
+            return {"event": "answer", **answer(final)}
 
 
 def entry(entry: Entry) -> Object:

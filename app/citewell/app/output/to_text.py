@@ -8,6 +8,7 @@ from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.records.answers import Answer, Citation, Comparison
 from citewell.core.records.documents import Passage
+from citewell.core.records.events import EarlyAnswer, MoreText, PassagesFound
 from citewell.core.records.questions import Decoding
 
 
@@ -32,7 +33,19 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
         yield from passage(citation.passage, f"[{number}] {weights}: ", text)
 
 
+def event(event: PassagesFound | EarlyAnswer | MoreText) -> str:
+    match event:
+        case PassagesFound(_, found):
+            return "Reading " + "; ".join(dict.fromkeys(phrases.place(c.passage) for c in found))
+        case EarlyAnswer(early):
+            return phrases.meanwhile(early)
+        case MoreText(text):
+            return text.strip()
+
+
 def answer(answer: Answer) -> Iterator[str]:
+    if answer.question != answer.asked:
+        yield phrases.understood(answer.question)
     yield from (
         phrases.statements(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
     )

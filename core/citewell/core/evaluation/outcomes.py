@@ -1,6 +1,6 @@
 """Asking each question of a set, and saying at which stage it failed, if it did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,9 +9,9 @@ from citewell.core.errors import RequestError
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import words
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records.answers import NOT_ENOUGH, Answer
+from citewell.core.records.answers import Answer
 from citewell.core.records.documents import Passage
-from citewell.core.records.questions import Request
+from citewell.core.records.questions import NOT_ENOUGH, TASKS, Request, Task
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 Failure = Literal["not retrieved", "retrieved but misread", "wrongly declined", "wrongly answered"]
@@ -41,35 +41,36 @@ class Outcome:
 
     @property
     def is_guess_right(self) -> bool:
-        text, answers, task = self.answer.text or "", self.labelled.answers, self.answer.task
-        if task == "check":
-            return text in map(as_label, answers)
-        if task == "question":
-            return any(self.round_trips[:1])
-        if task == "explain":
-            return any(words.f1(text, right) >= _MIN_LONG_F1 for right in answers)
-        return any(words.alike(text, right) for right in answers)
+        return _IS_RIGHT[self.answer.task](self, self.answer.text or "")
 
     @property
     def failure(self) -> Failure | None:
-        labelled, is_check = self.labelled, self.answer.task == "check"
+        labelled, task = self.labelled, TASKS[self.answer.task]
         if not labelled.answers:
             return None if self.is_declined else "wrongly answered"
         if self.is_guess_right and not self.is_declined:
             return None
-        if is_check and NOT_ENOUGH in map(as_label, labelled.answers):
+        if task.labels and NOT_ENOUGH in map(as_label, labelled.answers):
             return "wrongly answered"
         passages = [citation.passage for citation in self.answer.citations]
         if labelled.gold:
             is_retrieved = any(each.source.source_id in labelled.gold for each in passages)
-        elif self.answer.task == "answer":
+        elif not (task.is_long or task.labels):
             is_retrieved = any(bears_answer(each, labelled) for each in passages)
         else:  # Only gold passages could tell.
             is_retrieved = bool(passages)
         if not is_retrieved:
             return "not retrieved"
-        is_declined = self.is_declined or (is_check and self.answer.text == NOT_ENOUGH)
+        is_declined = self.is_declined or (task.labels and self.answer.text == NOT_ENOUGH)
         return "wrongly declined" if is_declined else "retrieved but misread"
+
+
+_IS_RIGHT: dict[Task, Callable[[Outcome, str], bool]] = {
+    "answer": lambda o, text: any(words.alike(text, each) for each in o.labelled.answers),
+    "explain": lambda o, text: any(words.f1(text, a) >= _MIN_LONG_F1 for a in o.labelled.answers),
+    "question": lambda o, text: any(o.round_trips[:1]),
+    "check": lambda o, text: text in map(as_label, o.labelled.answers),
+}
 
 
 def as_label(text: str) -> str:
@@ -101,7 +102,7 @@ class Examiner:
     without_evidence: bool = False  # Leave out what bears each answer, so that none is right.
 
     def examine(self, questions: Sequence[Labelled], progress: Progress) -> Iterator[Outcome]:
-        if self.request.task == "check":
+        if TASKS[self.request.task].labels:
             require_labels(questions)
         self.engine.prepare(self.kb, self.request, progress)
         for done, labelled in enumerate(questions):
@@ -115,7 +116,7 @@ class Examiner:
             bearing = (each.passage.id for each in near if bears_answer(each.passage, labelled))
             request = replace(request, without=(*request.without, *bearing))
             labelled = replace(labelled, answers=(), gold=())
-        insisting = request if request.task == "check" else replace(request, always_answer=True)
+        insisting = request if TASKS[request.task].labels else replace(request, always_answer=True)
         answer = self.engine.ask(self.kb, insisting, SILENT)
         is_declined = not answer.found or (answer.is_guess and not request.always_answer)
         trips = tuple(self._gives_back(each.text, labelled.question) for each in answer.quiz)

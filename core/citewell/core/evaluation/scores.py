@@ -13,7 +13,7 @@ from torchmetrics.functional.text import squad
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label
 from citewell.core.language import words
-from citewell.core.records.answers import NOT_ENOUGH
+from citewell.core.records.questions import NOT_ENOUGH, TASKS
 
 _ROUGE = RougeScorer(["rougeL"])
 
@@ -63,13 +63,13 @@ def judged(outcomes: Sequence[Outcome]) -> calibration.Judged:
 
 
 def score(outcomes: Sequence[Outcome]) -> Scores:
-    task = outcomes[0].answer.task
+    task = TASKS[outcomes[0].answer.task]
     answerable = [each for each in outcomes if each.labelled.answers]
     sourced = [each for each in outcomes if each.labelled.gold]
     pairs = [(each.given, each.labelled.answers) for each in answerable]
-    if task == "check":
+    if task.labels:
         pairs = [(given, tuple(map(as_label, answers))) for given, answers in pairs]
-    long = pairs if task in ("explain", "question") else []
+    long = pairs if task.is_long else []
     failures, confident = Counter(each.failure for each in outcomes), judged(outcomes)
     return Scores(
         questions=len(outcomes),
@@ -92,7 +92,7 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         rouge_l=_mean(rouge_l(*pair) for pair in long),
         bleu_1=_bleu_1(long),
         distinct_trigrams=_distinct_trigrams(given for given, _ in long),
-        accuracy=_mean(each.is_guess_right for each in answerable if task == "check"),
+        accuracy=_mean(each.is_guess_right for each in answerable if task.labels),
         round_trip=_mean(trip for o in outcomes if not o.is_declined for trip in o.round_trips),
         calibration_error=calibration.expected_error(confident) if confident else None,
         failures={kind: failures[kind] for kind in get_args(Failure)},

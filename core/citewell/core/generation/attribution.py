@@ -1,4 +1,4 @@
-"""From candidates' tokens and tensors to what people read: text, weights and highlights."""
+"""From candidates' tokens and arrays to what people read: text, weights and highlights."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,29 +9,23 @@ from citewell.core.generation import quotes
 from citewell.core.models.protocols import Generator, Tokens
 from citewell.core.rag import labels
 from citewell.core.rag.candidates import Candidate
-from citewell.core.records.answers import (
-    NOT_ENOUGH,
-    Alternative,
-    Answer,
-    Citation,
-    Statement,
-    TokenWeights,
-)
+from citewell.core.records.answers import Alternative, Citation, Reply, Statement, TokenWeights
+from citewell.core.records.questions import NOT_ENOUGH
 from citewell.core.store import terms
 
 _ALTERNATIVES = 5
 _UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes decode.
 
 
-class Evidence:
+class Attribution:
     """Presents candidates against `passages`, which are in order of prior."""
 
     def __init__(self, generator: Generator, passages: Sequence[Citation], question: str) -> None:
-        self._generator, self._passages, self._question = generator, passages, question
+        self._generator, self.passages, self._question = generator, passages, question
         self._can_spell = cache(generator.can_spell)
 
-    def answer(self, blank: Answer, candidates: Sequence[Candidate]) -> Answer:
-        """`blank` filled in with the first candidate, and the rest as its alternatives."""
+    def reply(self, candidates: Sequence[Candidate]) -> Reply:
+        """The first candidate, with the rest as its alternatives."""
         best, *others = candidates
         text, order = self.text(best), _by_posterior(best)
         alternatives: dict[str, Alternative] = {}
@@ -41,15 +35,14 @@ class Evidence:
         alternatives.pop(_gist(text), None)
         read = (
             replace(
-                self._passages[i],
+                self.passages[i],
                 posterior=best.posterior[i].item(),
                 quote=None if best.label else self._locate(best.tokens, i),
             )
             for i in order
         )
-        unread = (replace(citation, read=False) for citation in self._passages[len(order) :])
-        return replace(
-            blank,
+        unread = (replace(citation, read=False) for citation in self.passages[len(order) :])
+        return Reply(
             text=text,
             log_probability=best.log_probability,
             citations=(*read, *unread),
@@ -69,15 +62,15 @@ class Evidence:
 
     def quoted(self, tokens: Tokens, passage: int) -> str | None:
         """The tokens in the passage's own characters, or None if they don't stand in it."""
-        text = self._passages[passage].passage.text
+        text = self.passages[passage].passage.text
         return quotes.as_in(text, self._generator.text(tokens), self._can_spell)
 
     def _source(self, candidate: Candidate) -> int:
-        return self._passages[_by_posterior(candidate)[0]].passage.id
+        return self.passages[_by_posterior(candidate)[0]].passage.id
 
     def _locate(self, tokens: Tokens, passage: int) -> tuple[int, int] | None:
         """In a table, the same figure may stand in rows that the question isn't about."""
-        text, said = self._passages[passage].passage.text, self._generator.text(tokens)
+        text, said = self.passages[passage].passage.text, self._generator.text(tokens)
         kept = set(terms.with_matching_rows(self._question, text).split("\n"))
         masked = "\n".join(line if line in kept else "." * len(line) for line in text.split("\n"))
         spans = (
@@ -90,7 +83,7 @@ class Evidence:
             return ()
         # A token's text is what it adds to the ones before it: alone, it would lose its space.
         texts = [self._generator.text(candidate.tokens[:n]) for n in range(len(candidate.tokens))]
-        unread = [None] * (len(self._passages) - len(order))
+        unread = [None] * (len(self.passages) - len(order))
         return tuple(
             TokenWeights(after.removeprefix(before.rstrip(_UNFINISHED)), (*weights, *unread))
             for (before, after), weights in zip(
@@ -107,4 +100,4 @@ def _gist(text: str) -> str:
 
 
 def _by_posterior(candidate: Candidate) -> list[int]:
-    return candidate.posterior.argsort(descending=True, stable=True).tolist()
+    return list((-candidate.posterior).argsort(stable=True).tolist())

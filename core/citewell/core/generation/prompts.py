@@ -1,6 +1,5 @@
 """What the generator is told for each purpose, and what it may say back."""
 
-import re
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,27 +8,20 @@ from typing import Any, Literal
 
 from citewell import resources
 from citewell.core.errors import RequestError
+from citewell.core.language import kinds
 from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
-from citewell.core.records.questions import Task
+from citewell.core.records.questions import Kind
 from citewell.core.store import terms
 
-Purpose = Literal[Task, "yes_no", "memory"]
+Purpose = Literal[Kind, "memory"]
 
 _MAX_TOKENS = 64
-_AUXILIARY = re.compile(
-    r"^(is|are|was|were|am|do|does|did|has|have|had|can|could|will|would|shall|should|may|must)"
-    r"(n['’]t)? |^(can|won)['’]t ",
-    re.IGNORECASE,
-)
-# "Is it red or blue?" and "Can you tell me when it ends?" open the same way.
-_OPEN = re.compile(
-    r"\bor\b(?! not\b)|^\S+ you (please )?(tell|say|name|list|give|find|explain|know|show)\b",
-    re.IGNORECASE,
-)
+_QUESTIONS = ("fact", "yes_no", "explain", "memory")
+_SHORT = ("fact", "yes_no")
 
 
 @dataclass(frozen=True)
@@ -39,22 +31,17 @@ class Plan:
     labels: Labels | None  # If there are any, they are the only answers.
 
 
-def purpose(task: Task, question: str) -> Purpose:
-    is_closed = _AUXILIARY.match(question) and not _OPEN.search(question)
-    return "yes_no" if task == "answer" and is_closed else task
-
-
-def understands(generator: Generator, purpose: Purpose) -> bool:
-    return purpose in _templates()[generator.style]
+def without_passage(kind: Kind) -> Purpose:
+    return "memory" if kind in _QUESTIONS else kind
 
 
 def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]) -> Plan:
-    if not understands(generator, purpose):
-        raise RequestError(f"This model only answers questions. Choose another to {purpose}.")
+    if purpose not in _templates()[generator.style]:
+        raise RequestError("This model only answers questions. Choose another for this task.")
     template = _templates()[generator.style][purpose]
-    if purpose == "check":
+    if purpose == "claim":
         text = text.rstrip(".?! ")
-    elif purpose != "question" and generator.style != "rag":
+    elif purpose in _QUESTIONS and generator.style != "rag":
         text = _as_written(text)
     refusals = tuple(filter(None, map(generator.tokens, template.get("refusals", ()))))
     search = Search(
@@ -74,9 +61,14 @@ def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[s
     if not spellings:
         return Plan(prompt, search, None)
     # With no passage, the model is being asked what it remembers.
-    claim = _AUXILIARY.sub("", text)
+    claim = kinds.AUXILIARY.sub("", text)
     coverage = [terms.coverage(claim, passage) if passage else 1.0 for passage in passages]
     return Plan(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
+
+
+def shown(passages: Sequence[Citation], style: str, kind: Kind, question: str) -> tuple[str, ...]:
+    """Each passage, as the generator is to read it for this kind of question."""
+    return tuple(as_read(each, style, question * (kind in _SHORT)) for each in passages)
 
 
 def as_read(citation: Citation, style: str = "flan", question: str = "") -> str:

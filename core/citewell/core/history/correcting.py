@@ -6,6 +6,7 @@ from citewell.core.history.file import History
 from citewell.core.ingest.question_files import MAX_ANSWER_CHARACTERS
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import storable
+from citewell.core.records.questions import TASKS
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 NOTE_TITLE = "Correction"
@@ -22,10 +23,11 @@ def checked(right: str) -> str:
 
 def note_for(answer: Answer, right: str) -> str:
     """A passage that the question will find, and that leads to the right answer."""
-    if answer.task == "check":
+    task = TASKS[answer.task]
+    if task.labels:
         claim = answer.question.rstrip(".")
         return {"supported": f"{claim}.", "refuted": f"It is not true that {claim}."}.get(right, "")
-    if answer.task == "question" or not right:
+    if not (task.is_question and right):
         return ""
     return f"{answer.question.rstrip('?')}? The answer is: {right.rstrip('.')}."
 

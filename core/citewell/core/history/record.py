@@ -130,7 +130,7 @@ class _Citation(Struct, kw_only=True):
     def of(cls, c: Citation) -> Self:
         return cls(
             passage=_Passage.of(c.passage), score=c.score, prior=c.prior, inherited=c.inherited,
-            signs=dict(c.signs), read=c.read, posterior=c.posterior, quote=c.quote,
+            signs=dict(c.features), read=c.read, posterior=c.posterior, quote=c.quote,
         )  # fmt: skip
 
     def restored(self) -> Citation:
@@ -182,6 +182,7 @@ class _Answer(Struct, kw_only=True):
     sentences: list[_Statement]
     quiz: list[_Statement]
     memory: str | None
+    asked: str = ""
 
     @classmethod
     def of(cls, a: Answer) -> Self:
@@ -202,12 +203,13 @@ class _Answer(Struct, kw_only=True):
             tokens=[_Token(token.text, token.posterior) for token in a.tokens],
             is_guess=a.is_guess,
             confidence=a.confidence,
-            signs=dict(a.signs),
+            signs=dict(a.features),
             is_unquoted=a.is_unquoted,
             rivals=_stored(a.rivals),
             sentences=_stored(a.sentences),
             quiz=_stored(a.quiz),
             memory=a.memory,
+            asked=a.asked,
         )
 
     def restored(self) -> Answer:
@@ -227,7 +229,8 @@ class _Answer(Struct, kw_only=True):
             tokens=tuple(TokenWeights(token.text, token.posterior) for token in self.tokens),
             is_guess=self.is_guess,
             confidence=self.confidence,
-            signs=self.signs,
+            features=self.signs,
+            asked=self.asked or self.question,
             is_unquoted=self.is_unquoted,
             rivals=_restored(self.rivals),
             sentences=_restored(self.sentences),

@@ -9,7 +9,7 @@ from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.importer import Importer
 from citewell.core.ingest.walk import Entry, is_excluded, walk
 from citewell.core.models.loader import Loader
-from citewell.core.progress import SILENT, Progress
+from citewell.core.progress import SILENT, Pausable, Progress
 from citewell.core.records.documents import FileReport, storable
 from citewell.core.store.files import Folder, KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -151,10 +151,10 @@ class _OneFile:
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         if total and self.total == 1:
-            self.whole.report(f"Reading {self.name}", done, total)
+            self.whole.report(Pausable(f"Reading {self.name}"), done, total)
         else:
             page = f", page {done:,} of {total:,}" if total else ""
-            self.whole.report(f"Reading {self.name}{page}", self.done, self.total)
+            self.whole.report(Pausable(f"Reading {self.name}{page}"), self.done, self.total)
 
     def check(self) -> None:
         self.whole.check()

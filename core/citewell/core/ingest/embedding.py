@@ -7,7 +7,7 @@ from citewell.core.errors import ModelError
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Encoder
-from citewell.core.progress import SILENT, Progress
+from citewell.core.progress import SILENT, Pausable, Progress
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
@@ -91,7 +91,7 @@ def _drain(kb: KnowledgeBase, stored: StoredEncoder, encoder: Encoder, progress:
     while texts := kb.vectors.next_texts(stored, _LOOKAHEAD):
         keys = sorted(texts, key=lambda key: len(texts[key]))
         for start in range(0, len(keys), _BATCH):
-            progress.report("Embedding passages", done, max(total, done + 1))
+            progress.report(Pausable("Embedding passages"), done, max(total, done + 1))
             batch = keys[start : start + _BATCH]
             kb.vectors.save(stored, batch, encoder.encode_passages([texts[key] for key in batch]))
             done += len(batch)

@@ -5,13 +5,16 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from citewell.core.errors import CitewellError, RequestError
 from citewell.core.records.documents import storable
-from citewell.core.records.questions import Request
+from citewell.core.records.questions import Request, Turn
+from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.text import charset, separated
 
 STANDARD_INPUT = Path("-")
@@ -31,16 +34,30 @@ class Labelled:
     place: str = field(default="", compare=False, repr=False)  # Its file and line, for messages.
 
 
-def read_questions(path: Path) -> list[str]:
+@dataclass(frozen=True)
+class BatchLine:
+    question: str
+    documents: tuple[str, ...] = ()  # By name or path. With none, it isn't narrowed.
+    history: tuple[Turn, ...] = ()
+    place: str = field(default="", compare=False, repr=False)
+
+    def narrowed(self, request: Request, kb: KnowledgeBase) -> Request:
+        """The request, for this line's question, and for its documents if it names any."""
+        with _naming(self.place):
+            documents = kb.documents.find_all(self.documents) or request.documents
+        return replace(request, question=self.question, documents=documents, history=self.history)
+
+
+def read_questions(path: Path) -> list[BatchLine]:
     """JSON Lines with a question field, or one question a line. Blank lines are passed over."""
-    text, questions = _text(path), []
+    text, lines = _text(path), []
     is_json = _is_json(path, text)
     for number, line in _lines(text):
-        with _naming(f"{path}, line {number}"):
-            questions.append(_question(_fields(line)["question"] if is_json else line))
-    if not questions:
+        with _naming(place := f"{path}, line {number}"):
+            lines.append(_batch_line(_fields(line) if is_json else {"question": line}, place))
+    if not lines:
         raise RequestError(f"{path} holds no questions. Write one a line.")
-    return questions
+    return lines
 
 
 def read_labelled(path: Path) -> list[Labelled]:
@@ -87,6 +104,23 @@ def _row(header: list[str], cells: list[str]) -> dict[str, Any]:
         "answers": [cell for name, cell in named if _ANSWER_COLUMN.fullmatch(name)],
         "gold": [cell for name, cell in named if name == "gold"],
     }
+
+
+def _batch_line(fields: dict[str, Any], place: str) -> BatchLine:
+    try:
+        turns = msgspec.convert(fields.get("history") or [], list[_Turn])
+    except msgspec.ValidationError as error:
+        raise RequestError(
+            'Its "history" must be a list such as [{"question": "Who signed?", "answer": "Ann"}].'
+        ) from error
+    history = tuple(Turn(storable(t.question), t.answer and storable(t.answer)) for t in turns)
+    documents = _strings(fields.get("document"), "document")
+    return BatchLine(_question(fields["question"]), documents, history, place)
+
+
+class _Turn(msgspec.Struct):
+    question: str
+    answer: str | None = None
 
 
 def _labelled(fields: dict[str, Any], place: str) -> Labelled:

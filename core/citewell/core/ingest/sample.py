@@ -15,4 +15,4 @@ def documents() -> list[Path]:
 
 def questions() -> list[str]:
     """Two plain ones, one on which the decodings differ, and one that has no answer here."""
-    return read_questions(_FOLDER / "questions.txt")
+    return [line.question for line in read_questions(_FOLDER / "questions.txt")]

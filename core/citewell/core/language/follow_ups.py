@@ -5,12 +5,9 @@ nothing, and no model ever sees the last turn. A question that needs nothing com
 """
 
 import re
-from dataclasses import dataclass
 
 from citewell.core.language import topics
-from citewell.core.records.answers import Answer
-
-TASKS = ("answer", "explain")  # A claim or a topic follows nothing up.
+from citewell.core.records.questions import Turn
 
 _LINK = re.compile(r"(?:(?:and|so|then|also|but|ok|okay|now)\b[, ]*)+", re.I)
 _ABOUT = re.compile(r"(?:what|how) about (.+)", re.I)
@@ -29,21 +26,7 @@ _PERSONS, _OWNERS = ("he", "him", "his", "she", "her"), ("its", "their", "his")
 _LONGEST_NAME = 6
 
 
-@dataclass(frozen=True)
-class Turn:
-    question: str  # As it was understood.
-    answer: str | None = None
-
-    @staticmethod
-    def of(answer: Answer) -> "Turn":
-        """A guess names nothing that a later question could be about."""
-        is_short = answer.task == "answer" and not answer.is_guess
-        return Turn(answer.question, answer.text if is_short else None)
-
-
-def understand(typed: str, last: Turn | None) -> str:
-    if last is None:
-        return typed
+def understand(typed: str, last: Turn) -> str:
     text, before = " ".join(typed.split()).rstrip("?.! "), last.question.rstrip("?.! ")
     link = _LINK.match(text)
     text = text[link.end() :] if link else text

@@ -10,6 +10,7 @@ import re
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 import httpx2
 import huggingface_hub as hub
@@ -22,7 +23,7 @@ from huggingface_hub.utils import (  # type: ignore[attr-defined]
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
-from citewell.core.progress import Progress
+from citewell.core.progress import Download, Progress
 
 _TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
 _ATTEMPTS = 3  # In a row, with no new bytes.
@@ -86,6 +87,17 @@ def fetch(spec: ModelSpec, progress: Progress) -> Path:
     raise _incomplete(spec)
 
 
+def configured(spec: ModelSpec, progress: Progress) -> tuple[Path, dict[str, Any]]:
+    """As `fetch`, with what its config.json holds."""
+    folder = fetch(spec, progress)
+    try:
+        return folder, dict(json.loads((folder / "config.json").read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise ModelError(
+            f"{folder / 'config.json'} is damaged. Delete that folder, and get the model again."
+        ) from error
+
+
 def _download(spec: ModelSpec, progress: Progress) -> None:
     progress.report(f"Contacting Hugging Face for {spec.name}")
     listing = hub.HfApi().model_info(spec.source, timeout=_TIMEOUT)
@@ -100,7 +112,7 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
         url = hub.hf_hub_url(spec.source, name)
         file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
         if file.size and file.size > _MEGABYTE and re.fullmatch(r"[\w-]+", file.etag or ""):
-            stage = f"Downloading {spec.name} (MB)"
+            stage = Download(f"Downloading {spec.name} (MB)")
             _fetch_blob(url, blobs / str(file.etag), file.size, stage, progress)
         with disable_progress_bars():
             hub.hf_hub_download(spec.source, name, etag_timeout=_TIMEOUT)

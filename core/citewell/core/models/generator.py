@@ -15,7 +15,7 @@ from citewell.core.progress import Progress
 class TextGenerator:
     spec: GeneratorSpec
     tokenizer: PlainTokenizer
-    reader: Callable[[Sequence[Windows], Progress], Reading]
+    start_reading: Callable[[Sequence[Windows], Progress], Reading]
     end_token: int
     positions: int | None  # The longest prompt that the architecture allows, if it has a limit.
     style: str
@@ -24,7 +24,7 @@ class TextGenerator:
     prefix: str = ""  # Joined to the front of every passage.
 
     def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading:
-        return self.reader([self.windows(prompt, passage) for passage in passages], progress)
+        return self.start_reading([self.windows(prompt, passage) for passage in passages], progress)
 
     def windows(self, prompt: Prompt, passage: str) -> Windows:
         limit = min(self.spec.max_input_tokens, self.positions or self.spec.max_input_tokens)

@@ -1,52 +1,83 @@
 """Models in memory: loaded on first use, then shared by every knowledge base and thread."""
 
+import gc
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import psutil
 
 from citewell.core.models import catalog
-from citewell.core.models.catalog import EncoderSpec, GeneratorSpec
+from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
 from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 
+if TYPE_CHECKING:
+    from citewell.core.models.runtimes.table import Plan, Role
+
+_MOST_MEGABYTES = 3000
+
+
+@dataclass
+class _Held:
+    model: Any
+    megabytes: float
+    used_at: float = 0.0
+
 
 class Loader:
-    def __init__(self, precision: Precision = "auto") -> None:
+    """Past its budget, it releases the models that were used longest ago, and then loads.
+
+    The latest of each other role stays regardless, since one question needs them all.
+    """
+
+    def __init__(self, precision: Precision = "auto", budget: float | None = None) -> None:
+        """`budget` is in megabytes."""
         self.precision = precision
+        self.on_release: list[Callable[[], None]] = []  # For whatever else refers to a model.
+        self._budget = budget or min(psutil.virtual_memory().total / 4e6, _MOST_MEGABYTES)
         self._lock = threading.Lock()
-        self._encoders: dict[EncoderSpec, Encoder] = {}
-        self._generator: tuple[GeneratorSpec, Generator] | None = None  # Too large to keep two.
-        self._queries: tuple[tuple[GeneratorSpec, str], QueryEncoder | None] | None = None
+        self._held: dict[tuple[Role, ModelSpec], _Held] = {}
 
     def encoder(self, name: str | None, progress: Progress) -> Encoder:
-        spec = catalog.find_encoder(name)
-        if spec not in self._encoders:
-            with self._turn(progress):
-                if spec not in self._encoders:
-                    self._encoders[spec] = self._load_encoder(spec, progress)
-        return self._encoders[spec]
+        encoder: Encoder = self._get("encoder", catalog.find_encoder(name), progress)
+        return encoder
 
     def query_encoder(self, model: str | None, name: str, progress: Progress) -> QueryEncoder:
         """The one that comes with the generator `model`, or else the passage encoder's own."""
-        encoder, spec = self.encoder(name, progress), catalog.find_generator(model)
-        key, held = (spec, encoder.fingerprint), self._queries
-        if held is None or held[0] != key:
-            with self._turn(progress):
-                own = self._load_queries(*key, catalog.find_encoder(name), progress)
-                held = self._queries = key, own
-        return held[1] or encoder
+        encoder, spec = self.encoder(name, progress), catalog.find_encoder(name)
+        own = self._own_queries(catalog.find_generator(model), spec, encoder.fingerprint, progress)
+        return self._get("queries", replace(spec, source=str(own)), progress) if own else encoder
 
     def generator(self, name: str | None, progress: Progress) -> Generator:
-        spec = catalog.find_generator(name)
-        if (held := self._generator) and held[0] == spec:
-            return held[1]
-        del held  # Freed before the next is loaded.
-        with self._turn(progress):
-            if self._generator is None or self._generator[0] != spec:
-                self._generator = None
-                self._generator = spec, self._load_generator(spec, progress)
-            return self._generator[1]
+        generator: Generator = self._get("generator", catalog.find_generator(name), progress)
+        return generator
+
+    def _get(self, role: "Role", spec: ModelSpec, progress: Progress) -> Any:
+        if (held := self._held.get((role, spec))) is None:
+            with self._turn(progress):
+                if (held := self._held.get((role, spec))) is None:
+                    plan = self._plan(role, spec, progress)
+                    self._make_room(role, plan.megabytes)
+                    held = self._held[role, spec] = _Held(plan.load(), plan.megabytes)
+        held.used_at = time.monotonic()
+        return held.model
+
+    def _make_room(self, role: "Role", megabytes: float) -> None:
+        oldest_first = sorted(self._held, key=lambda key: self._held[key].used_at)
+        needed = {key[0]: key for key in oldest_first if key[0] != role}.values()
+        for key in (key for key in oldest_first if key not in needed):
+            if megabytes + sum(each.megabytes for each in self._held.values()) <= self._budget:
+                return
+            del self._held[key]
+            for forget in self.on_release:
+                forget()
+            gc.collect()  # torch's modules refer to themselves.
 
     @contextmanager
     def _turn(self, progress: Progress) -> Iterator[None]:
@@ -60,20 +91,14 @@ class Loader:
 
     # The imports below take a while, and most commands never need them.
 
-    def _load_encoder(self, spec: EncoderSpec, progress: Progress) -> Encoder:
-        from citewell.core.models.runtimes import table as runtimes
+    def _plan(self, role: "Role", spec: ModelSpec, progress: Progress) -> "Plan":
+        from citewell.core.models.runtimes import table
 
-        return runtimes.encoder(spec, self.precision, progress)
+        return table.plan(role, spec, self.precision, progress)
 
-    def _load_queries(
-        self, model: GeneratorSpec, fingerprint: str, spec: EncoderSpec, progress: Progress
-    ) -> QueryEncoder | None:
-        from citewell.core.models.runtimes import table as runtimes
+    def _own_queries(
+        self, model: GeneratorSpec, spec: EncoderSpec, fingerprint: str, progress: Progress
+    ) -> Path | None:
+        from citewell.core.models import pairing
 
-        folder = runtimes.own_queries(model, spec, fingerprint, progress)
-        return runtimes.query_encoder(spec, folder, self.precision, progress) if folder else None
-
-    def _load_generator(self, spec: GeneratorSpec, progress: Progress) -> Generator:
-        from citewell.core.models.runtimes import table as runtimes
-
-        return runtimes.generator(spec, self.precision, progress)
+        return pairing.own_queries(model, spec, fingerprint, progress)

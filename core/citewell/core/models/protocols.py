@@ -1,18 +1,15 @@
 """All that retrieval and decoding know about models. Another runtime implements just these."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from citewell.core.progress import Progress
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-    from torch import Tensor
-
+Floats = NDArray[np.floating[Any]]
 Tokens = tuple[int, ...]
 Windows = list[list[int]]
 """One passage in its prompt. Nearly always one window; several if it is over the token limit."""
@@ -50,7 +47,7 @@ class Encoder(QueryEncoder, Protocol):
 class Decoder(Protocol):
     """A batch of partial answers, each tied to one passage and keeping its own cache."""
 
-    def step(self) -> Tensor:
+    def step(self) -> Floats:
         """log p(y_i | x, z, y_<i) for the next token of every row: [rows, vocabulary]."""
 
     def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
@@ -63,7 +60,7 @@ class Reading(Protocol):
     def decoder(self, passages: Sequence[int], progress: Progress) -> Decoder:
         """Empty answers, one row a passage."""
 
-    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Tensor]:
+    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         """log p(y_i | x, z, y_<i) for each answer: [its tokens]."""
 
 

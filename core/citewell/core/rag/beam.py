@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 from itertools import takewhile
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from citewell.core.models.protocols import Tokens
+from citewell.core.models.protocols import Floats, Tokens
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Beam:
         self._parents: list[Hypothesis] = []
         self._dropped: list[Hypothesis] = []  # At the last step: the best, and any that were kept.
 
-    def advance(self, log_probs: Tensor) -> list[int]:
+    def advance(self, log_probs: Floats) -> list[int]:
         """Take [alive, vocabulary]. Return, for each one now alive, the row that it extends."""
         beams = self._search.beams
         parents: list[int] = []
@@ -73,7 +72,7 @@ class Beam:
             rank += counts
         self.finished = sorted(self.finished, key=lambda h: -h.log_probability)[:beams]
         # Scores only fall, so whatever is behind a full list of finished answers stays behind.
-        floor = self.finished[-1].log_probability if len(self.finished) == beams else -torch.inf
+        floor = self.finished[-1].log_probability if len(self.finished) == beams else -math.inf
         self._parents = self.alive
         self.alive = [child for child in alive if child.log_probability > floor]
         kept = {hypothesis.tokens for hypothesis in (*self.alive, *self.finished)}
@@ -102,35 +101,37 @@ class Beam:
         best_dropped = max(hypothesis.log_probability for hypothesis in self._dropped)
         return math.exp(min(worst_kept - top, 0)) - math.exp(min(best_dropped - top, 1))
 
-    def _ranked_children(self, log_probs: Tensor) -> list[tuple[int, Hypothesis]]:
-        so_far = torch.tensor([hypothesis.log_probability for hypothesis in self.alive])
+    def _ranked_children(self, log_probs: Floats) -> list[tuple[int, Hypothesis]]:
+        so_far = np.array([hypothesis.log_probability for hypothesis in self.alive])
         totals = so_far[:, None] + log_probs
         self._forbid(totals)
         # Enough to refill the beam even if every row ends here, with some near a refusal, and
         # one more to be the best that is dropped.
         enough = self._search.beams + len(totals) + len(self._search.refusals) + 1
-        best = totals.flatten().topk(min(enough, totals.numel()))
+        costs = -totals.ravel()
+        best = np.argpartition(costs, min(enough, costs.size) - 1)[:enough]
         children = []
-        for total, index in zip(best.values.tolist(), best.indices.tolist(), strict=True):
+        for index in best[np.lexsort((best, costs[best]))].tolist():
+            total = -costs[index].item()
             parent, token = divmod(index, totals.shape[1])
-            if total > -torch.inf:
+            if total > -math.inf:
                 start, step = self.alive[parent], log_probs[parent, token].item()
                 child = Hypothesis((*start.tokens, token), total, (*start.steps, step))
                 children.append((parent, child))
         return children
 
-    def _forbid(self, totals: Tensor) -> None:
+    def _forbid(self, totals: Floats) -> None:
         """Rule out continuations. The others keep their probabilities: none is renormalised."""
         search, length = self._search, len(self.alive[0].tokens)
         if length < search.min_tokens:
-            totals[:, search.end_token] = -torch.inf
+            totals[:, search.end_token] = -math.inf
         elif length == search.max_tokens:
-            totals[:, torch.arange(totals.shape[1]) != search.end_token] = -torch.inf
+            totals[:, np.arange(totals.shape[1]) != search.end_token] = -math.inf
         for row, hypothesis in enumerate(self.alive):
             for refusal in search.refusals:
                 if hypothesis.tokens == refusal[:-1]:
-                    totals[row, refusal[-1]] = -torch.inf
+                    totals[row, refusal[-1]] = -math.inf
             tokens, run = hypothesis.tokens, search.no_repeat - 1
             for at in range(run, length if run > 0 else run):
                 if tokens[at - run : at] == tokens[-run:]:
-                    totals[row, tokens[at]] = -torch.inf
+                    totals[row, tokens[at]] = -math.inf

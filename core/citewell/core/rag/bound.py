@@ -5,14 +5,16 @@ answer's probability. So an answer with probability P so far, and a lead of more
 every rival, is the winner, and the unread passages hold at most m / (P + m) of its posterior.
 """
 
-from torch import Tensor
+import numpy as np
+
+from citewell.core.models.protocols import Floats
 
 UNREAD_SHARE = 0.01
 
 
 class Bound:
-    def __init__(self, log_priors: Tensor, reads_all: bool) -> None:
-        priors = log_priors.double().exp().tolist()
+    def __init__(self, log_priors: Floats, reads_all: bool) -> None:
+        priors = np.exp(log_priors, dtype=np.float64).tolist()
         self._unread = [sum(priors[read:]) for read in range(len(priors) + 1)]
         self.passages = len(priors)
         self.least = self.passages if reads_all else self.needed(0, 0.0, 0.0)

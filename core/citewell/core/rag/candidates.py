@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from torch import Tensor
-
-from citewell.core.models.protocols import Tokens
+from citewell.core.models.protocols import Floats, Tokens
 
 
 @dataclass(frozen=True)
@@ -14,9 +12,9 @@ class Candidate:
 
     tokens: Tokens
     log_probability: float  # log p(y|x), as its decoding counts it
-    log_likelihoods: Tensor  # log p(y|x,z): [passages]; -inf where Fast never worked it out
-    posterior: Tensor  # [passages]
-    token_posteriors: Tensor | None = None  # RAG-Token: [passages, tokens before the end]
+    log_likelihoods: Floats  # log p(y|x,z): [passages]; -inf where Fast never worked it out
+    posterior: Floats  # [passages]
+    token_posteriors: Floats | None = None  # RAG-Token: [passages, tokens before the end]
     label: str | None = None  # What it is called, if it is one of a fixed few.
 
     @property

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from citewell.core.models.protocols import Tokens
+from citewell.core.models.protocols import Floats, Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag import marginals
+from citewell.core.rag.arrays import Array, constant, exp, log, logsumexp
 from citewell.core.rag.bound import Bound
 from citewell.core.rag.candidates import Candidate
-from citewell.core.rag.score_cache import Ledger
+from citewell.core.rag.score_cache import ScoreCache
 
 UNKNOWN = "unknown"
 
@@ -31,29 +31,31 @@ class Labels:
         return [spelling for each in self.spellings.values() for spelling in each]
 
 
-def log_likelihoods(ledger: Ledger, labels: Labels, read: int, progress: Progress) -> Tensor:
-    return normalised(labels, ledger.score(labels.tokens, read, progress)[..., 0])
+def log_likelihoods(cache: ScoreCache, labels: Labels, read: int, progress: Progress) -> Floats:
+    return normalised(labels, cache.score(labels.tokens, read, progress)[..., 0])
 
 
-def normalised(labels: Labels, scores: Tensor) -> Tensor:
+def normalised(labels: Labels, scores: Array) -> Array:
     """log p(label|x,z), summing to 1 within each passage. [spellings, read] -> [labels, read]"""
-    spellings, read = labels.spellings, scores.shape[1]
-    by_label = torch.split(scores, [len(each) for each in spellings.values()])
-    biases = torch.tensor([[labels.biases.get(label, 0.0)] for label in spellings])
-    said = (torch.stack([rows.logsumexp(0) for rows in by_label]) + biases).softmax(0)
-    say = (_STEEPNESS * (torch.tensor(labels.coverage[:read]) - _HALF_COVERAGE)).sigmoid()
-    is_unknown = torch.tensor([[label == UNKNOWN] for label in spellings])
-    return (say * said + (1 - say) * is_unknown).clamp_min(1e-30).log()
+    names = list(labels.spellings)
+    owners = [name for name in names for _ in labels.spellings[name]]
+    biases = [[labels.biases.get(n, 0.0) if n == o else -np.inf for o in owners] for n in names]
+    by_label = logsumexp(constant(biases, scores)[..., None] + scores, 1)[:, 0]
+    said = exp(by_label - logsumexp(by_label, 0))
+    coverage = np.array(labels.coverage[: scores.shape[1]])
+    say = constant(1 / (1 + np.exp(_STEEPNESS * (_HALF_COVERAGE - coverage))), scores)
+    is_unknown = constant([[name == UNKNOWN] for name in names], scores)
+    return log(say * said + (1 - say) * is_unknown + 1e-30)
 
 
 def decide(
-    ledger: Ledger, bound: Bound, labels: Labels, may_pass: bool, progress: Progress
+    cache: ScoreCache, bound: Bound, labels: Labels, may_pass: bool, progress: Progress
 ) -> list[Candidate]:
     """Each label with its marginal, best first. Unless it `may_pass`, UNKNOWN is left out."""
     read, needed = 0, bound.least
     while needed > read:
-        read, log_priors = needed, ledger.log_priors[:needed]
-        scores = log_likelihoods(ledger, labels, read, progress)[..., None]
+        read, log_priors = needed, cache.log_priors[:needed]
+        scores = log_likelihoods(cache, labels, read, progress)[..., None]
         candidates = [
             Candidate(
                 tokens=labels.spellings[label][0],

@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from citewell.core.models.protocols import Reading, Tokens
+from citewell.core.models.protocols import Floats, Reading, Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag.beam import Beam, Search
 
 
-class Ledger:
+class ScoreCache:
     """`standing` answers are wanted under every passage read, so they share its first pass."""
 
-    def __init__(self, reading: Reading, log_priors: Tensor, standing: Sequence[Tokens] = ()):
+    def __init__(self, reading: Reading, log_priors: Floats, standing: Sequence[Tokens] = ()):
         self.reading, self.log_priors, self._standing = reading, log_priors, standing
         self._beams: dict[tuple[Search, int], Beam] = {}
-        self._scores: dict[tuple[Tokens, int], Tensor] = {}
+        self._scores: dict[tuple[Tokens, int], Floats] = {}
 
     def searches(self, passages: Sequence[int], search: Search, progress: Progress) -> list[Beam]:
         """A finished beam search under each of these passages alone."""
@@ -25,19 +24,19 @@ class Ledger:
         for passage, beam in new.items():
             self._beams[search, passage] = beam
             for hypothesis in beam.finished:
-                self.record(hypothesis.tokens, passage, torch.tensor(hypothesis.steps))
+                self.record(hypothesis.tokens, passage, np.array(hypothesis.steps))
         return [self._beams[search, passage] for passage in passages]
 
     def clear(self) -> None:
         self._beams.clear()
         self._scores.clear()
 
-    def record(self, answer: Tokens, passage: int, token_log_probs: Tensor) -> None:
+    def record(self, answer: Tokens, passage: int, token_log_probs: Floats) -> None:
         self._scores.setdefault((answer, passage), token_log_probs)
 
-    def score(self, answers: Sequence[Tokens], read: int, progress: Progress) -> Tensor:
+    def score(self, answers: Sequence[Tokens], read: int, progress: Progress) -> Floats:
         """log p(y_i | x, z, y_<i) under the first `read` passages: [answers, read, tokens]."""
-        scores = torch.zeros(len(answers), read, max(map(len, answers)))
+        scores = np.zeros((len(answers), read, max(map(len, answers))))
         for passage in range(read):
             if any((answer, passage) not in self._scores for answer in answers):
                 wanted = dict.fromkeys([*answers, *self._standing])
@@ -56,7 +55,9 @@ class Ledger:
             progress.report("Writing the answer")
             parents: list[int] = []
             first_row = 0
-            shares = torch.split(decoder.step(), [len(beam.alive) for beam in active])
+            shares = np.split(
+                decoder.step(), np.cumsum([len(beam.alive) for beam in active[:-1]], dtype=int)
+            )
             for beam, log_probs in zip(active, shares, strict=True):
                 parents += [first_row + parent for parent in beam.advance(log_probs)]
                 first_row += len(log_probs)

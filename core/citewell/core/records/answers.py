@@ -9,9 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from citewell.core.records.documents import Backlog, Passage
-from citewell.core.records.questions import Decoding, Task
-
-NOT_ENOUGH = "not enough information"
+from citewell.core.records.questions import TASKS, Decoding, Task, Turn
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class Citation:
     score: float  # The retrieval score, whose softmax at the task's temperature is the prior.
     prior: float
     inherited: str = ""  # Names from its document's opening that it was found and read with.
-    signs: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
+    features: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
     read: bool = True  # If not, it was shown to hold under 1% of the posterior.
     posterior: float | None = None  # None if it wasn't read, or there is no answer.
     quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
@@ -48,15 +46,34 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Retrieved:
+    citations: tuple[Citation, ...]  # By prior.
+    backlog: Backlog
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Some text, and how much it leaned on each passage."""
+
+    text: str
+    citations: tuple[Citation, ...]  # By posterior.
+    log_probability: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    tokens: tuple[TokenWeights, ...] = ()
+
+
+@dataclass(frozen=True)
 class Answer:
     """With no `text`, nothing was found, and the citations are merely the nearest passages."""
 
-    question: str
+    question: str  # As it was understood.
     decoding: Decoding
     citations: tuple[Citation, ...]
     backlog: Backlog
     retrieve_seconds: float
     generate_seconds: float = 0.0
+    asked: str = ""  # As it was typed.
     task: Task = "answer"
     text: str | None = None
     log_probability: float | None = None
@@ -64,7 +81,9 @@ class Answer:
     tokens: tuple[TokenWeights, ...] = ()
     is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
     confidence: float | None = None  # Of the best guess too, when nothing was found.
-    signs: Mapping[str, float] = field(default_factory=dict)  # What confidence is worked out from.
+    features: Mapping[str, float] = field(
+        default_factory=dict
+    )  # What confidence is worked out from.
     is_unquoted: bool = False  # A short answer that stands in none of its passages.
     rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
     sentences: tuple[Statement, ...] = ()  # Of an explanation.
@@ -74,6 +93,13 @@ class Answer:
     @property
     def found(self) -> bool:
         return self.text is not None
+
+    @property
+    def turn(self) -> Turn:
+        """A guess, or a long answer, names nothing that a later question could be about."""
+        task = TASKS[self.task]
+        is_name = task.is_question and not task.is_long and not self.is_guess
+        return Turn(self.question, self.text if is_name else None)
 
 
 @dataclass(frozen=True)

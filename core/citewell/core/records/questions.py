@@ -10,7 +10,11 @@ from citewell.core.records.documents import storable
 Retrieval = Literal["hybrid", "dense", "keyword"]
 Precision = Literal["auto", "float32", "int8"]
 Task = Literal["answer", "explain", "question", "check"]
+Kind = Literal["fact", "yes_no", "explain", "quiz", "claim"]
+"""What sort of answer is called for. Each has its answerer."""
 Strictness = Literal["lenient", "balanced", "strict"]
+
+NOT_ENOUGH = "not enough information"
 
 MAX_QUESTION_CHARACTERS = 2000
 MAX_K = 100
@@ -24,9 +28,42 @@ class Decoding(Enum):
     TOKEN = "RAG-Token"
 
 
+@dataclass(frozen=True)
+class TaskTraits:
+    """How a task differs from the others, outside its answerer."""
+
+    is_question: bool  # What is typed is one, and not a claim or a topic.
+    is_long: bool = False  # The reply is a sentence or more.
+    labels: tuple[str, ...] = ()  # The only replies, if they are few.
+
+
+TASKS: dict[Task, TaskTraits] = {
+    "answer": TaskTraits(is_question=True),
+    "explain": TaskTraits(is_question=True, is_long=True),
+    "question": TaskTraits(is_question=False, is_long=True),
+    "check": TaskTraits(is_question=False, labels=("supported", "refuted", NOT_ENOUGH)),
+}
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An earlier question, as it was understood, with its answer if that names something."""
+
+    question: str
+    answer: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    asked: str  # As it was typed.
+    text: str  # As it was understood, standing alone.
+    kind: Kind
+
+
 @dataclass(frozen=True, kw_only=True)
 class Request:
     question: str
+    history: tuple[Turn, ...] = ()  # Oldest first.
     k: int = 5
     retrieval: Retrieval = "hybrid"
     documents: tuple[int, ...] | None = None  # Ids of the documents to search; None for all.

@@ -1,35 +1,21 @@
 """The retriever: the k passages that best match a question, with the scores behind p(z|x)."""
 
-import math
 import statistics
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from citewell.core.models.protocols import QueryEncoder
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records.documents import Passage
 from citewell.core.records.questions import Request
+from citewell.core.retrieval import scoring
+from citewell.core.retrieval.scoring import Match
 from citewell.core.store import terms
 from citewell.core.store.keywords import Naming
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
-# Chosen on training questions; docs/benchmarks.md says how.
-_KEYWORD_WEIGHT = 0.7
-_KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drown the cosine.
-
-_LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
 _INHERITED_SHARE = 0.8  # Having a name oneself is better than following a passage that has it.
-_RIVAL_RANKS = (5, 30)
 _MIN_POOL, _MAX_POOL = 50, 100_000
-
-
-@dataclass(frozen=True)
-class Match:
-    passage: Passage
-    score: float
-    inherited: str = ""  # Names in the question that only its document's opening mentions.
-    signs: Mapping[str, float] = field(default_factory=dict)  # For confidence.
 
 
 @dataclass(frozen=True)
@@ -50,9 +36,12 @@ class Retriever:
         ranked = sorted(matches.values(), key=lambda match: (-match.score, match.passage.id))
         distinct = list(_without_repeats(ranked))
         top = distinct[: min(self.request.k, _MAX_POOL)]
-        if self.request.retrieval != "hybrid" or len(distinct) < max(_RIVAL_RANKS):
+        if self.request.retrieval != "hybrid" or len(distinct) < max(scoring.RIVAL_RANKS):
             return top
-        return [replace(match, signs={**match.signs, **_leads(match, distinct)}) for match in top]
+        return [
+            replace(match, features={**match.features, **scoring.leads(match, distinct)})
+            for match in top
+        ]
 
     def _matches(
         self, text: str, within: Collection[int] | None, also: Sequence[int]
@@ -68,7 +57,7 @@ class Retriever:
             if self.encoder:
                 ids += kb.index.search(stored, query, pool, within, self.progress)
             if self.request.retrieval != "dense":
-                keyword = _bounded(kb.keywords.search(text, pool, within, ids))
+                keyword = scoring.bounded(kb.keywords.search(text, pool, within, ids))
             ids = list({*ids, *keyword}.difference(self.request.without))
             if self.encoder:
                 cosines = kb.vectors.similarities(stored, query, ids)
@@ -79,30 +68,11 @@ class Retriever:
         return {
             p.id: Match(
                 p,
-                _fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing),
-                signs={"cosine": cosines[p.id]} if p.id in cosines else {},
+                scoring.fused(dense.get(p.id, unknown), keyword.get(p.id, 0), p.source.listing),
+                features={"cosine": cosines[p.id]} if p.id in cosines else {},
             )
             for p in passages
         }
-
-
-def _leads(match: Match, ranked: Sequence[Match]) -> dict[str, float]:
-    """A passage with the answer tends to stand out from the rest, whatever the subject."""
-    others = [other for other in ranked[: max(_RIVAL_RANKS) + 1] if other is not match]
-    return {
-        f"lead_over_{rank}": math.asinh(match.score - others[rank - 2].score)
-        for rank in _RIVAL_RANKS
-    }
-
-
-def _fused(dense: float, keyword: float, listing: bool) -> float:
-    """A sum, not a fusion of ranks: the gaps between scores carry over into the prior."""
-    return dense + _KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
-
-
-def _bounded(scores: dict[int, float]) -> dict[int, float]:
-    scale = _KEYWORD_CEILING / max([_KEYWORD_CEILING, *scores.values()])
-    return {id_: scale * score for id_, score in scores.items()}
 
 
 def _inheriting(

@@ -12,7 +12,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.core.progress import SILENT, Progress
+from citewell.core.progress import SILENT, Pausable, Progress
 from citewell.core.store import index_kinds, snapshot
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.snapshot import DamagedError, Snapshot
@@ -22,6 +22,7 @@ from citewell.core.system.native import keep_faiss_serial
 # A snapshot is taken again when the changes since pass both of these.
 _MIN_CHANGES = 256
 _CHANGED_FRACTION = 0.05
+_INDEXING = Pausable("Indexing vectors")
 _FEW_ALLOWED = 2000  # So few that reading their vectors from SQLite beats any index.
 
 
@@ -109,12 +110,12 @@ class VectorIndex:
         self._snapshot, self._recent = None, _Recent(None)  # Freed before the next is built.
         size, index, empty = self._vectors.count(encoder), None, None
         if size >= index_kinds.CLUSTERED_FROM:
-            progress.report("Indexing vectors")
+            progress.report(_INDEXING)
             empty = index_kinds.clustered(size, lambda count: self._vectors.sample(encoder, count))
             index = faiss.clone_index(empty)
         for ids, matrix in self._vectors.searchable(encoder):
             index = index or index_kinds.exact(matrix.shape[1])
-            progress.report("Indexing vectors", min(index.ntotal, size), size)
+            progress.report(_INDEXING, min(index.ntotal, size), size)
             index.add_with_ids(matrix, ids)
         if index is not None:
             (latest,) = self._db.rows("SELECT * FROM changes ORDER BY revision DESC LIMIT 1")

@@ -9,7 +9,7 @@ from citewell.core.evaluation.outcomes import Examiner, Outcome
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import words
 from citewell.core.progress import Progress
-from citewell.core.records.questions import Task
+from citewell.core.records.questions import TASKS, Task
 from citewell.core.training.refit import Trial
 
 MEASURES: dict[Task, str] = {
@@ -49,14 +49,14 @@ def trials(
 ) -> list[Trial]:
     """Short answers to the pairs, and to every other one again with its evidence removed."""
     short = replace(examiner, request=replace(examiner.request, task="answer"))
-    is_long, found = examiner.request.task == "explain", []
+    is_long, found = TASKS[examiner.request.task].is_long, []
     for done, (pair, known) in enumerate(zip(pairs, outcomes, strict=False)):
         progress.report("Refitting confidence", done, len(outcomes))
         outcome = known if known and not is_long else short.ask(pair)
         is_within = any(words.holds(each, outcome.answer.text or "") for each in pair.answers)
         is_right = outcome.is_guess_right or (is_long and is_within)
-        found.append(Trial(dict(outcome.answer.signs), is_right, bool(pair.answers)))
+        found.append(Trial(dict(outcome.answer.features), is_right, bool(pair.answers)))
         if pair.answers and done % 2 == 0 and not is_long:
             bereft = replace(short, without_evidence=True).ask(pair)
-            found.append(Trial(dict(bereft.answer.signs), False, False))
+            found.append(Trial(dict(bereft.answer.features), False, False))
     return found

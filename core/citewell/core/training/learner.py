@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import kinds
 from citewell.core.models.protocols import Generator, QueryEncoder
-from citewell.core.rag.inquiry import with_priors
 from citewell.core.records.answers import Citation
 from citewell.core.retrieval.candidates import Retriever
+from citewell.core.retrieval.scoring import with_priors
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 from citewell.core.training import objective, selection
@@ -96,7 +97,8 @@ class Learner(nn.Module):
         setting, recipe = self.setting, self.setting.recipe
         request = replace(recipe.request, k=max(recipe.k, selection.POOL))
         dense = None if recipe.retrieval == "keyword" else (setting.stored, encoder)
-        return with_priors(Retriever(setting.kb, request, dense).top(question), recipe.task)
+        matches = Retriever(setting.kb, request, dense).top(question)
+        return with_priors(matches, kinds.kind_of(question, recipe.task))
 
     def _loss(self, case: Case, said: Tensor, query: Tensor | None) -> Tensor:
         variant, scores = self.setting.recipe.variant, torch.tensor([c.score for c in case.ranked])

@@ -15,6 +15,7 @@ from torch import Tensor
 
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.progress import Progress
+from citewell.core.records.questions import TASKS
 from citewell.core.training.checkpoints import Checkpoints, State
 from citewell.core.training.learner import Learner
 from citewell.core.training.pairs import Split
@@ -143,7 +144,7 @@ class Loop:
         state, started = self._state, self._elapsed()
         pairs = self._split.held_out[: state.asked]
         pairs = pairs[:_CHECKED_PAIRS] if self._recipe.trains_generator else pairs
-        if self._recipe.task not in ("answer", "check"):
+        if TASKS[self._recipe.task].is_long:
             pairs = [pair for pair in pairs if pair.answers]
 
         def held_out_loss() -> float:

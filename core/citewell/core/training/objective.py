@@ -5,8 +5,8 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
-from citewell.core.generation.prompted import log_priors
 from citewell.core.rag import labels, marginals
+from citewell.core.retrieval import scoring
 from citewell.core.training.recipe import Variant
 from citewell.core.training.selection import Case
 
@@ -15,7 +15,7 @@ _MARGINALS = {"sequence": marginals.sequence_marginal, "token": marginals.token_
 
 def loss(case: Case, variant: Variant, scores: Tensor, said: Tensor) -> Tensor:
     """`scores` is [ranked passages]. `said` is log p of each wanted token: [read, tokens]."""
-    priors = log_priors(scores, case.purpose)
+    priors = marginals.log_prior(scores.double() / scoring.temperature(case.kind)).float()
     if case.choices:
         choices = case.choices
         if not case.has_evidence:

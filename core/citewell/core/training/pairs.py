@@ -9,6 +9,7 @@ from citewell.core.evaluation.outcomes import require_labels
 from citewell.core.ingest.question_files import MAX_ANSWER_CHARACTERS, Labelled
 from citewell.core.language import words
 from citewell.core.records.documents import counted
+from citewell.core.records.questions import TASKS
 from citewell.core.training.recipe import Recipe
 
 MIN_PAIRS = 10
@@ -38,7 +39,7 @@ def split(pairs: Sequence[Labelled], recipe: Recipe) -> Split:
     count = min(max(2, round(_HELD_OUT_SHARE * len(shuffled))), _MAX_HELD_OUT)
     ordered = [answered[0], *(group for group in shuffled if group is not answered[0])]
     # Only the prompt for short answers offers a way to decline.
-    teaches_declining = recipe.task in ("answer", "check") and recipe.trains_generator
+    teaches_declining = not TASKS[recipe.task].is_long and recipe.trains_generator
     count = min(count, ordered.index(answered[len(answered) // 2]))
     return Split(
         [pair for group in ordered[count:] for pair in group if pair.answers or teaches_declining],
@@ -51,7 +52,7 @@ def _check(pairs: Sequence[Labelled], recipe: Recipe) -> None:
         raise RequestError(
             "Keyword retrieval has nothing to learn, so the generator can't be frozen as well."
         )
-    if recipe.task == "check":
+    if TASKS[recipe.task].labels:
         require_labels(pairs)
     for pair in pairs:
         if any(len(answer) > MAX_ANSWER_CHARACTERS for answer in pair.answers):

@@ -1,6 +1,6 @@
 """Confidence for a trained model, from its answers to the held-out questions.
 
-They are too few to weigh each sign afresh. So the starting model's logit is scaled and shifted
+They are too few to weigh each feature afresh. So the starting model's logit is scaled and shifted
 (Platt scaling), with a pull towards leaving it as it is.
 """
 
@@ -21,17 +21,17 @@ _ROUNDS = 200
 
 @dataclass(frozen=True)
 class Trial:
-    signs: dict[str, float]
+    features: dict[str, float]
     is_right: bool
     is_answerable: bool
 
 
 def refitted(start: Fit, trials: Sequence[Trial]) -> Fit | None:
-    """None if no trial has the signs that it needs."""
-    usable = [each for each in trials if start.weights.keys() <= each.signs.keys()]
+    """None if no trial has the features that it needs."""
+    usable = [each for each in trials if start.weights.keys() <= each.features.keys()]
     if not usable:
         return None
-    inputs = np.array([[1.0, start.logit(each.signs)] for each in usable])
+    inputs = np.array([[1.0, start.logit(each.features)] for each in usable])
     right = np.array([each.is_right for each in usable])
     weights = np.array([1 if t.is_answerable else confidence.UNANSWERABLE_WEIGHT for t in usable])
     # The steepest that the curve can bend, so that no step overshoots.

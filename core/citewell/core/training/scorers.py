@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -40,7 +41,7 @@ class FrozenScorer:
         key = hashlib.sha256(repr((case.prompt, case.wanted, text)).encode()).hexdigest()[:32]
         if key not in self.known:
             reading = self._generator.read(case.prompt, [text], SILENT)
-            self.known[key] = torch.cat(reading.score(case.wanted, 0, SILENT)).clone()
+            self.known[key] = torch.tensor(np.concatenate(reading.score(case.wanted, 0, SILENT)))
         return self.known[key]
 
 

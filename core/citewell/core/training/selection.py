@@ -12,10 +12,11 @@ from itertools import accumulate
 from citewell.core.evaluation.outcomes import as_label
 from citewell.core.generation import prompts
 from citewell.core.ingest.question_files import Labelled
-from citewell.core.language import words
+from citewell.core.language import kinds, words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
 from citewell.core.rag import labels
-from citewell.core.records.answers import NOT_ENOUGH, Citation
+from citewell.core.records.answers import Citation
+from citewell.core.records.questions import NOT_ENOUGH, Kind
 from citewell.core.store import terms
 from citewell.core.training.recipe import Recipe
 
@@ -30,7 +31,7 @@ class Case:
     """One term of the loss."""
 
     question: str
-    purpose: prompts.Purpose
+    kind: Kind
     prompt: Prompt
     ranked: tuple[Citation, ...]  # The passages under the prior. Those that are read come first.
     texts: tuple[str, ...]  # Of those that are read.
@@ -45,7 +46,7 @@ def case(
     pair: Labelled, found: Sequence[Citation], generator: Generator, recipe: Recipe
 ) -> Case | None:
     """`found` is best first. None if there is nothing to learn from."""
-    purpose, label = _purpose(pair, generator, recipe)
+    kind, label = _kind(pair, generator, recipe)
     top = list(found[: recipe.k])
     if not top:
         return None
@@ -53,7 +54,7 @@ def case(
         read = top if recipe.exact else _likeliest(top)
         if label in (None, labels.UNKNOWN) and not recipe.exact:  # Any passage teaches the same.
             read = top = read[:_MAX_READ]
-        return _case(pair.question, purpose, read, top[len(read) :], generator, label=label)
+        return _case(pair.question, kind, read, top[len(read) :], generator, label=label)
     answer, bearing = _bearing(pair, top if recipe.exact else found)
     read = top if recipe.exact else bearing[:_MAX_READ] or _likeliest(top)
     # A bearing passage that goes unread is no rival either.
@@ -63,7 +64,7 @@ def case(
     has_stand_in = recipe.variant == "token" and bool(unread)
     if has_stand_in:
         read, unread = [*read, unread[0]], unread[1:]
-    return _case(pair.question, purpose, read, unread, generator, answer, None, has_stand_in)
+    return _case(pair.question, kind, read, unread, generator, answer, None, has_stand_in)
 
 
 def without_evidence(
@@ -73,31 +74,29 @@ def without_evidence(
 
     A generator that only ever sees answers forgets how to decline.
     """
-    if _purpose(pair, generator, recipe) != ("answer", None) or not _bearing(pair, found)[1]:
+    if _kind(pair, generator, recipe) != ("fact", None) or not _bearing(pair, found)[1]:
         return None
     others = (c for c in found if max(_coverage(a, c) for a in pair.answers) < _MIN_COVERAGE)
     nearest = next(others, None)
-    return _case(pair.question, "answer", [nearest], [], generator) if nearest else None
+    return _case(pair.question, "fact", [nearest], [], generator) if nearest else None
 
 
-def _purpose(
-    pair: Labelled, generator: Generator, recipe: Recipe
-) -> tuple[prompts.Purpose, str | None]:
-    """The prompt's purpose, and the right label if it has labels."""
-    purpose, given = prompts.purpose(recipe.task, pair.question), next(iter(pair.answers), None)
-    if purpose == "check":
+def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Kind, str | None]:
+    """The kind of question, and the right label if it has labels."""
+    kind, given = kinds.kind_of(pair.question, recipe.task), next(iter(pair.answers), None)
+    if kind == "claim":
         label = as_label(given or NOT_ENOUGH)
-        return purpose, labels.UNKNOWN if label == NOT_ENOUGH else label
-    if purpose != "yes_no":
-        return purpose, None
+        return kind, labels.UNKNOWN if label == NOT_ENOUGH else label
+    if kind != "yes_no":
+        return kind, None
     label = " ".join(words.normalised(given)) if given else labels.UNKNOWN
-    choices = prompts.plan(generator, purpose, pair.question, [""]).labels
-    return (purpose, label) if choices and label in choices.spellings else ("answer", None)
+    choices = prompts.plan(generator, kind, pair.question, [""]).labels
+    return (kind, label) if choices and label in choices.spellings else ("fact", None)
 
 
 def _case(
     question: str,
-    purpose: prompts.Purpose,
+    kind: Kind,
     read: Sequence[Citation],
     unread: Sequence[Citation],
     generator: Generator,
@@ -106,9 +105,8 @@ def _case(
     has_stand_in: bool = False,
 ) -> Case | None:
     """With neither an answer nor a label, the generator is to decline."""
-    asked = question * (purpose in ("answer", "yes_no"))
-    texts = tuple(prompts.as_read(each, generator.style, asked) for each in read)
-    plan = prompts.plan(generator, purpose, question, texts)
+    texts = prompts.shown(read, generator.style, kind, question)
+    plan = prompts.plan(generator, kind, question, texts)
     if plan.labels:
         wanted = tuple(plan.labels.tokens)
     elif answer:
@@ -120,7 +118,7 @@ def _case(
     has_evidence = bool(answer) or label not in (None, labels.UNKNOWN)
     ranked = (*read, *unread)
     return Case(
-        question, purpose, plan.prompt, ranked, texts, wanted, plan.labels, label, has_stand_in,
+        question, kind, plan.prompt, ranked, texts, wanted, plan.labels, label, has_stand_in,
         has_evidence,
     )  # fmt: skip
 

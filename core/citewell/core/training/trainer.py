@@ -16,9 +16,9 @@ from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.ingest import embedding
-from citewell.core.models import catalog, download, trained
-from citewell.core.models.runtimes import table as runtimes
+from citewell.core.models import catalog, download, pairing, trained
 from citewell.core.progress import SILENT, Progress
+from citewell.core.records.questions import TASKS
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.training import assessment, destination, refit
 from citewell.core.training.checkpoints import Checkpoints, State
@@ -72,7 +72,7 @@ class _Run:
         self._model = catalog.find_generator(recipe.model)
         self._stored = embedding.current_encoder(kb, engine.loader, progress)[0]
         self._encoder = catalog.find_encoder(self._stored.name)
-        self._own_queries = runtimes.own_queries(
+        self._own_queries = pairing.own_queries(
             self._model, self._encoder, self._stored.fingerprint, progress
         )
         self._checkpoints = Checkpoints(out / trained.CHECKPOINT)
@@ -143,7 +143,7 @@ class _Run:
         return Learner(Setting(self._kb, self._stored, encoder, generator, recipe), queries, reader)
 
     def _queries(self) -> Queries:
-        folder = self._own_queries or runtimes.published_queries(self._encoder, self._progress)
+        folder = self._own_queries or pairing.published_queries(self._encoder, self._progress)
         return Queries(self._encoder, folder)
 
     def _write(self, learner: Learner) -> None:
@@ -170,7 +170,7 @@ class _Run:
         examiner, pairs = self._examiner(str(self._out)), self._split.held_out[: state.asked]
         outcomes = assessment.ask(examiner, pairs, math.inf, "Scoring the trained model", progress)
         fits = []
-        if task in ("answer", "explain"):
+        if TASKS[task].is_question:
             trials = assessment.trials(examiner, pairs, outcomes, progress)
             encoder = self._encoder.calibrated_as
             starts = confidence.fits(self._model.calibrated_as, encoder) or confidence.fits(

@@ -1,15 +1,14 @@
 """Noticing that another passage gives a different answer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from citewell.core.generation.attribution import Evidence
-from citewell.core.generation.prompted import Consultation
+import numpy as np
+
+from citewell.core.generation.reader import Decoded
 from citewell.core.language import words
 from citewell.core.progress import Progress
 from citewell.core.rag import labels
-from citewell.core.rag.candidates import Candidate
-from citewell.core.records.answers import Citation, Statement
+from citewell.core.records.answers import Statement
 
 # Set by judgement. A rival must match the question, be sure of itself, and reject the answer.
 _MIN_PRIOR = 0.01
@@ -19,16 +18,11 @@ _MAX_AGREEMENT = 0.1
 _MAX_OVERLAP = 0.8
 
 
-def rivals(
-    asked: Consultation,
-    evidence: Evidence,
-    passages: Sequence[Citation],
-    candidates: Sequence[Candidate],
-    progress: Progress,
-) -> tuple[Statement, ...]:
+def rivals(decoded: Decoded, progress: Progress) -> tuple[Statement, ...]:
     """Each answer that some passage gives in place of the best one, with that passage."""
-    best = candidates[0]
-    agreement = best.log_likelihoods.exp()
+    asked, attribution, candidates = decoded.prompted, decoded.attribution, decoded.candidates
+    best, passages = candidates[0], attribution.passages
+    agreement = np.exp(best.log_likelihoods)
     room = 1 - agreement - asked.refusals(len(agreement), progress)
     dissenters = [
         z
@@ -39,21 +33,21 @@ def rivals(
     ]
     if best.label:
         said = [
-            (z, evidence.text(other))
+            (z, attribution.text(other))
             for z in dissenters
             for other in candidates
             if labels.UNKNOWN not in (best.label, other.label)
-            and other.log_likelihoods[z].exp() >= _MIN_LABEL_LIKELIHOOD
+            and np.exp(other.log_likelihoods[z]) >= _MIN_LABEL_LIKELIHOOD
         ]
     else:
-        beams = asked.ledger.searches(dissenters, replace(asked.plan.search, beams=1), progress)
+        beams = asked.cache.searches(dissenters, replace(asked.plan.search, beams=1), progress)
         said = [
             (z, text)
             for z, beam in zip(dissenters, beams, strict=True)
             for own in beam.finished
-            if own.probability >= _MIN_LIKELIHOOD and (text := evidence.quoted(own.tokens, z))
+            if own.probability >= _MIN_LIKELIHOOD and (text := attribution.quoted(own.tokens, z))
         ]
-    found = [Statement(evidence.text(best), None)]
+    found = [Statement(attribution.text(best), None)]
     for z, text in said:
         if all(_differ(text, other.text) for other in found):
             found.append(Statement(text, passages[z].passage.id))

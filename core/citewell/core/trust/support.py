@@ -1,6 +1,6 @@
 """Linking each sentence of an explanation to the passage that best supports it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from citewell.core.generation import prompts, quotes
@@ -18,7 +18,7 @@ _MIN_ENTAILMENT = 0.93
 
 def link(
     generator: Generator, text: str, citations: Sequence[Citation], progress: Progress
-) -> tuple[Statement, ...]:
+) -> Iterator[Statement]:
     """Supported means copied from a passage, or mostly in its words and judged to follow."""
     read = [citation for citation in citations if citation.read]
     can_spell = cache(generator.can_spell)
@@ -26,7 +26,7 @@ def link(
         _copied(can_spell, sentence, read) or _reworded(generator, sentence, read, progress)
         for sentence in boundaries.sentences(text)
     )
-    return tuple(Statement(s.text[:1].upper() + s.text[1:], s.passage_id) for s in linked)
+    return (Statement(s.text[:1].upper() + s.text[1:], s.passage_id) for s in linked)
 
 
 def _copied(

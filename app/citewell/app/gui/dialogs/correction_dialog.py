@@ -7,7 +7,8 @@ from citewell.app.gui.widgets.basics import named, paragraph
 from citewell.app.gui.widgets.prompts import Button, Dialog
 from citewell.core.errors import RequestError
 from citewell.core.history import correcting
-from citewell.core.records.answers import NOT_ENOUGH, Answer
+from citewell.core.records.answers import Answer
+from citewell.core.records.questions import TASKS
 from citewell.core.store.edits import checked_text
 
 _ABOUT = (
@@ -28,11 +29,11 @@ class CorrectionDialog(Dialog):
         self.right.textChanged.connect(self._suggest)
         self.adds_note.toggled.connect(self.note.setEnabled)
         self.note.setEnabled(False)
-        self.adds_note.setChecked(answer.task != "question")
+        self.adds_note.setChecked(TASKS[answer.task].is_question or bool(TASKS[answer.task].labels))
         self.present(
             paragraph(answer.question, "strong"),
             paragraph(f"Citewell said: {answer.text or 'Not found'}", "quiet"),
-            self._labels() if answer.task == "check" else self.right,
+            self._labels() if TASKS[answer.task].labels else self.right,
             self.adds_note,
             self.note,
             paragraph(_ABOUT, "quiet"),
@@ -57,7 +58,7 @@ class CorrectionDialog(Dialog):
     def _labels(self) -> QComboBox:
         box = named(QComboBox(), "The right verdict")
         box.currentTextChanged.connect(self.right.setText)
-        box.addItems([v for v in ("supported", "refuted", NOT_ENOUGH) if v != self._answer.text])
+        box.addItems([v for v in TASKS[self._answer.task].labels if v != self._answer.text])
         return box
 
     def _suggest(self, right: str) -> None:

@@ -57,13 +57,16 @@ class TrainDialog(Dialog):
         self._use = button("Use this model", self._adopt, "primary")
         training.changed.connect(self._update)
         self._task.currentIndexChanged.connect(self._count_corrections)
-        asking.session.edited.connect(self._count_corrections)
+        training.corrections_read.connect(self._count_corrections)
+        for signal in (asking.session.edited, asking.session.opened, asking.session.erased):
+            signal.connect(training.read_corrections)
         self.present(
             *(paragraph(_ABOUT, "quiet"), self._form, self.curve, self._bar, self._said),
             size=(660, 580),
             extra=[self._use, self._start, self._cancel],
             modal=False,
         )
+        training.read_corrections()
         self._count_corrections()
         self._update()
 

@@ -14,7 +14,6 @@ from citewell.app.gui.evidence import page_images
 from citewell.app.gui.evidence.page_images import LockedError, PageImage
 from citewell.app.gui.evidence.page_view import PageView
 from citewell.app.gui.evidence.text_view import TextView
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import button, label, panel, paragraph, row
 from citewell.app.gui.widgets.prompts import Dialog, ask_text
@@ -24,6 +23,7 @@ from citewell.core.records.documents import Passage
 from citewell.core.retrieval import sources
 from citewell.core.retrieval.sources import Origin, State
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.jobs import Job
 
 _STATES: dict[State, str] = {
     "changed": "The file has changed since it was imported. This is its text as it was then; "

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from citewell.app.gui.item_models.table_model import TableModel
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.state.session import Session
 from citewell.app.output import phrases
 from citewell.core.records.documents import Passage
 from citewell.core.store.passages import Selection
+from citewell.core.system.jobs import Job
 
 _PAGE = 64
 

@@ -1,11 +1,11 @@
 """The window's menu bar. Everything that the mouse can do is here too, for the keyboard."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from citewell.app.gui import theme
 from citewell.app.gui.dialogs.folders_dialog import FoldersDialog
@@ -14,63 +14,81 @@ from citewell.app.gui.evidence.passage_editor import PassageEditor
 from citewell.app.gui.menus.decoding_menu import DecodingMenu
 from citewell.app.gui.menus.library_menu import LibraryMenu
 from citewell.app.gui.menus.task_menu import TaskMenu
+from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.state.importing import Importing
 from citewell.app.gui.widgets.menu_items import choice, command
+from citewell.app.output.exports import Row
 
-if TYPE_CHECKING:
-    from citewell.app.gui.window import MainWindow
+Command = Callable[[], object]
+_PAGE_SHORTCUTS = ("Ctrl+L", "Ctrl+K", "Ctrl+T", "Ctrl+Shift+H", "Ctrl+F")
 
 
-def fill(window: MainWindow) -> None:
+@dataclass(frozen=True, kw_only=True)
+class Commands:
+    """What the menus have the window do."""
+
+    add_files: Command
+    add_folder: Command
+    show_report: Command
+    ask_file: Command
+    with_rows: Callable[[Callable[[Sequence[Row]], object]], object]
+    correct: Command
+    undo: QAction
+    removals: Sequence[QAction]
+    train: Command
+    pages: Mapping[str, Command]
+    go_to_documents: Command
+    show_source: Command
+    theme: Callable[[], str]
+    choose_theme: Callable[[str], object]
+
+
+def fill(window: QMainWindow, asking: Asking, importing: Importing, commands: Commands) -> None:
     bar = window.menuBar()
-    _file(bar.addMenu("&File"), window)
-    _edit(bar.addMenu("&Edit"), window)
-    library = LibraryMenu(window, window.session, window.asking, window.importing)
-    command(library, "&Train…", window.show_training)
-    for menu in (library, TaskMenu(window, window.asking), DecodingMenu(window, window.asking)):
+    _file(bar.addMenu("&File"), window, asking, importing, commands)
+    _edit(bar.addMenu("&Edit"), asking, commands)
+    library = LibraryMenu(window, asking.session, asking, importing)
+    command(library, "&Train…", commands.train)
+    for menu in (library, TaskMenu(window, asking), DecodingMenu(window, asking)):
         bar.addMenu(menu)
-    _view(bar.addMenu("&View"), window)
+    _view(bar.addMenu("&View"), commands)
 
 
-def _file(menu: QMenu, window: MainWindow) -> None:
-    session, importing = window.session, window.importing
-    command(menu, "&Add Files…", window.add_files, "Ctrl+O")
-    command(menu, "Add &Folder…", window.add_folder, "Ctrl+Shift+O")
+def _file(
+    menu: QMenu, window: QMainWindow, asking: Asking, importing: Importing, commands: Commands
+) -> None:
+    session = asking.session
+    command(menu, "&Add Files…", commands.add_files, "Ctrl+O")
+    command(menu, "Add &Folder…", commands.add_folder, "Ctrl+Shift+O")
     command(menu, "Add &Note…", lambda: PassageEditor(window, session), "Ctrl+Shift+N")
     command(menu, "Open the Sample &Documents", importing.add_sample)
     menu.addSeparator()
     command(menu, "&Sync Now", importing.sync, "F5")
     command(menu, "&Watched Folders…", lambda: FoldersDialog(window, session, importing))
-    command(menu, "Last Import &Report…", lambda: window.show_report(importing.latest))
+    command(menu, "Last Import &Report…", commands.show_report)
     menu.addSeparator()
-    command(menu, "As&k a File of Questions…", window.ask_file)
-    command(
-        menu, "&Export Answers…", lambda: sharing.export(window, session, window.rows()), "Ctrl+E"
-    )
+    command(menu, "As&k a File of Questions…", commands.ask_file)
+    export = partial(sharing.export, window, session)
+    command(menu, "&Export Answers…", partial(commands.with_rows, export), "Ctrl+E")
     menu.addSeparator()
     command(menu, "&Quit", window.close, "Ctrl+Q")
 
 
-def _edit(menu: QMenu, window: MainWindow) -> None:
-    session = window.session
-    menu.addAction(window.undo)
+def _edit(menu: QMenu, asking: Asking, commands: Commands) -> None:
+    menu.addAction(commands.undo)
     menu.addSeparator()
-    command(
-        menu,
-        "&Copy Answer with Citations",
-        lambda: sharing.copy(session, window.rows()),
-        "Ctrl+Shift+C",
-    )
-    command(menu, "Correct This &Answer…", window.ask_page.correct, "Ctrl+R")
+    copy = partial(commands.with_rows, partial(sharing.copy, asking.session))
+    command(menu, "&Copy Answer with Citations", copy, "Ctrl+Shift+C")
+    command(menu, "Correct This &Answer…", commands.correct, "Ctrl+R")
     menu.addSeparator()
-    menu.addActions([window.sidebar.remove, window.sidebar.erase])
+    menu.addActions(commands.removals)
 
 
-def _view(menu: QMenu, window: MainWindow) -> None:
-    shortcuts = ("Ctrl+L", "Ctrl+K", "Ctrl+T", "Ctrl+Shift+H", "Ctrl+F")
-    for number, shortcut in enumerate(shortcuts):
-        command(menu, f"&{window.tabs.tabText(number)}", partial(window.go_to, number), shortcut)
-    command(menu, "&Documents", window.sidebar.list.setFocus, "Ctrl+D")
+def _view(menu: QMenu, commands: Commands) -> None:
+    for (name, go), shortcut in zip(commands.pages.items(), _PAGE_SHORTCUTS, strict=True):
+        command(menu, f"&{name}", go, shortcut)
+    command(menu, "&Documents", commands.go_to_documents, "Ctrl+D")
     menu.addSeparator()
-    command(menu, "Source of the &First Passage", window.show_source, "Ctrl+Return")
+    command(menu, "Source of the &First Passage", commands.show_source, "Ctrl+Return")
     themes = {name.title(): name for name in theme.CHOICES}
-    choice(menu.addMenu("The&me"), themes, lambda: window.theme.choice, window.choose_theme)
+    choice(menu.addMenu("The&me"), themes, commands.theme, commands.choose_theme)

@@ -33,8 +33,9 @@ from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.ingest import sample
 from citewell.core.models import catalog
-from citewell.core.records.answers import Answer
+from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import counted
+from citewell.core.records.events import EarlyAnswer, Event, MoreText, PassagesFound
 
 _WANTS_EXPLAINING = re.compile(r"why\b|how (do|does|did|can|could|should|is|are|to)\b", re.I)
 
@@ -44,7 +45,8 @@ class AskPage(QWidget):
         super().__init__()
         self._session, self._asking, self._empty = session, asking, empty
         self.answer: Answer | None = None
-        self._passages: Answer | None = None
+        self._passages: tuple[Citation, ...] = ()
+        self._written = ""
         self._greeted: tuple[str, int] | None = None
         self.question = styled(QLineEdit(), "question")
         self.question.setAccessibleName("Question")
@@ -54,7 +56,9 @@ class AskPage(QWidget):
         self._scope = button("", lambda: asking.choose(documents=None), "link")
         self._left_out = button("", lambda: asking.choose(without=()), "link")
         self._go = button("", self._submit, "primary")
-        self.activity = Activity(session.asking, asking.cancel, lambda job: job is asking.job)
+        self.activity = Activity(
+            session.asking, asking.cancel, lambda job: job is asking.conversation.job
+        )
         self.results = scrolled()
         status = panel(row(self._options, self._scope, self._left_out, None, self.activity))
         status.setFixedHeight(self._scope.sizeHint().height())
@@ -67,7 +71,7 @@ class AskPage(QWidget):
         session.erased.connect(self._clear)
         asking.options_changed.connect(self._show_options)
         asking.started.connect(self._started)
-        asking.passages_found.connect(self._show_passages)
+        asking.progressed.connect(self._show_event)
         asking.answered.connect(self._show_answer)
         asking.stopped.connect(self._show_stop)
         self._show_options()
@@ -113,8 +117,8 @@ class AskPage(QWidget):
         parts = task.name, model.name, request.decoding.value, f"k = {request.k}", beams
         self._options.setText("  ·  ".join(parts))
         self.question.setPlaceholderText(task.hint)
-        self._understood.setText(phrases.understood(request.question))
-        self._follow_up.setVisible(request.question != self._asking.typed)
+        self._understood.setText(phrases.understood(self._asking.understood))
+        self._follow_up.setVisible(self._asking.understood != self._asking.typed)
         self._go.setText(task.verb)
         self._left_out.setText(f"{counted(len(request.without), 'passage')} left out  ×")
         self._left_out.setVisible(bool(request.without))
@@ -122,20 +126,26 @@ class AskPage(QWidget):
         self._scope.setVisible(request.documents is not None)
 
     def _started(self) -> None:
-        self._passages = None
+        self._passages, self._written = (), ""
         self._show([])
 
-    def _show_passages(self, blank: Answer) -> None:
-        self._passages = blank
-        self._show_unanswered(paragraph("Reading the passages…", "quiet"))
+    def _show_event(self, event: Event) -> None:
+        match event:
+            case PassagesFound(_, citations):
+                self._passages = citations
+                self._show_unanswered(paragraph("Reading the passages…", "quiet"))
+            case EarlyAnswer(answer):
+                self._show_unanswered(paragraph(phrases.meanwhile(answer)))
+            case MoreText(text):
+                self._written += text
+                self._show_unanswered(paragraph(self._written, "lead"))
 
     def _show_stop(self, reason: str) -> None:
         again = button("Try again", self._asking.ask_again)
         self._show_unanswered(panel(column(paragraph(reason, "warning"), row(again, None))))
 
     def _show_unanswered(self, notice: QWidget) -> None:
-        citations = self._passages.citations if self._passages else ()
-        cards = citations_view("Passages found", citations, self._session, self._asking)
+        cards = citations_view("Passages found", self._passages, self._session, self._asking)
         self._show([card(notice), *cards])
 
     def _show_answer(self, answer: Answer) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -12,7 +13,6 @@ from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.answer_view import answer_view
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row
 from citewell.app.gui.widgets.list_and_detail import ListAndDetail
@@ -20,12 +20,13 @@ from citewell.app.gui.widgets.prompts import confirm
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.engine import Engine
-from citewell.core.errors import CitewellError
 from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
 from citewell.core.history.recheck import Recheck, recheck
+from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.jobs import Job, OnError, Result
 
 _HINT = (
     "Each answer is kept here with the passages as they were then. Pin the questions that matter, "
@@ -53,10 +54,11 @@ class HistoryPage(QWidget):
         self.model, self._series = _Headings(self), Series(session)
         self.table = list_table(self.model, "History", (130, 55, 300))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+        self._opening: Job | None = None
         self._split = ListAndDetail(self.table, self._detail)
         self._pin = button("Pin", self._toggle_pin)
         self._for_chosen = [self._pin, button("Delete…", self._delete)]
-        export = button("Export…", lambda: sharing.export(self, session, self.rows()))
+        export = button("Export…", lambda: self.with_rows(partial(sharing.export, self, session)))
         tools = row(*self._for_chosen, export, None, button("Recheck pinned", self._recheck))
         self.setLayout(column(row(self.search, self._pinned), tools, self._split, margin=16))
         pause = QTimer(self, singleShot=True, interval=150)
@@ -66,24 +68,31 @@ class HistoryPage(QWidget):
             signal.connect(self._reload)
         self.table.selectionModel().selectionChanged.connect(self._enable)
 
-    def rows(self) -> list[Row]:
+    def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
         """The chosen answers, or else all that are listed."""
-        return [Row(entry.answer) for entry in self._entries(self._chosen() or self.model.rows)]
+        ids = [heading.id for heading in self._chosen() or self.model.rows]
+        self._read(lambda entries: [Row(each.answer) for each in entries.each(ids)], use)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
 
     def _reload(self) -> None:
-        path, wanted = self._session.path, (self.search.text(), self._pinned.isChecked())
-
-        def work(_: object) -> list[Heading]:
-            with History(path) as history:
-                return history.entries.headings(*wanted)
-
+        wanted = self.search.text(), self._pinned.isChecked()
         if self.isVisible() and self._session.kb:
-            self._session.listing.submit("Listing", work, self._show, self._session.announced.emit)
+            self._read(lambda entries: entries.headings(*wanted), self._show)
         else:
             self._show([])
+
+    def _read(
+        self,
+        read: Callable[[Entries], Result],
+        use: Callable[[Result], object],
+        on_error: OnError | None = None,
+    ) -> Job:
+        work = partial(_with_entries, self._session.path, read)
+        return self._session.listing.submit(
+            "Listing", work, use, on_error or self._session.announced.emit
+        )
 
     def _show(self, headings: list[Heading]) -> None:
         chosen = {heading.id for heading in self._chosen()}
@@ -103,31 +112,28 @@ class HistoryPage(QWidget):
         numbers = sorted(index.row() for index in self.table.selectionModel().selectedRows())
         return [self.model.rows[number] for number in numbers]
 
-    def _entries(self, headings: Sequence[Heading]) -> list[Entry]:
-        with History(self._session.path) as history:
-            return list(history.entries.each(heading.id for heading in headings))
-
     def _detail(self, number: int | None) -> list[Item]:
-        try:
-            entries = [] if number is None else self._entries([self.model.rows[number]])
-        except CitewellError as error:
-            return [paragraph(str(error), "warning")]
-        if not entries:
+        if self._opening:
+            self._opening.cancel()
+        if number is None:
             return [paragraph(_HINT, "quiet")]
-        answer = entries[0].answer
+        entry_id = self.model.rows[number].id
+        self._opening = self._read(
+            lambda entries: entries.one(entry_id).answer,
+            self._show_answer,
+            lambda problem: self._split.show_details([paragraph(problem, "warning")]),
+        )
+        return []
+
+    def _show_answer(self, answer: Answer) -> None:
         actions = [
             button("Copy", partial(sharing.copy, self._session, [Row(answer)]), "link"),
             button("Ask again", partial(self.asked_again.emit, answer.question), "link"),
         ]
-        return answer_view(answer, self._session, actions=actions)
+        self._split.show_details(answer_view(answer, self._session, actions=actions))
 
     def _change(self, action: Callable[[Entries], object]) -> None:
-        path = self._session.path
-
-        def work(_: object) -> None:
-            with History(path) as history:
-                action(history.entries)
-
+        work = partial(_with_entries, self._session.path, action)
         self._session.editing.submit("Saving", work, lambda _: self._reload())
 
     def _toggle_pin(self) -> None:
@@ -141,14 +147,20 @@ class HistoryPage(QWidget):
         confirm(self, text, "Delete", lambda: self._change(lambda entries: entries.delete(ids)))
 
     def _recheck(self) -> None:
-        with History(self._session.path) as history:
-            pinned = list(history.entries.all(pinned_only=True))
+        self._read(lambda entries: list(entries.all(pinned_only=True)), self._start_recheck)
+
+    def _start_recheck(self, pinned: list[Entry]) -> None:
         if not pinned:
             self._session.announced.emit("Pin some questions first.")
             return
         engine = self._session.engine
         self._series.start([partial(_rechecked, engine, entry) for entry in pinned])
         RecheckDialog(self, self._session, self._series)
+
+
+def _with_entries(kb: Path, action: Callable[[Entries], Result], job: Job) -> Result:
+    with History(kb) as history:
+        return action(history.entries)
 
 
 def _rechecked(engine: Engine, entry: Entry, kb: KnowledgeBase, job: Job) -> Recheck:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QLineEdit, QWidge
 
 from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.widgets.basics import (
     Item,
     button,
@@ -26,6 +25,7 @@ from citewell.core.records.answers import Citation
 from citewell.core.records.documents import counted
 from citewell.core.records.questions import Request
 from citewell.core.retrieval import scope
+from citewell.core.system.jobs import Job
 
 _FOUND = 20
 _HINT = "Find passages by meaning and by their words. Tick documents to search only those."

@@ -13,7 +13,6 @@ from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.answer_view import answer_view
 from citewell.app.gui.item_models.table_model import Index, Role, TableModel
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row, styled
 from citewell.app.gui.widgets.list_and_detail import ListAndDetail
@@ -21,11 +20,13 @@ from citewell.app.gui.widgets.prompts import ask_paths
 from citewell.app.gui.widgets.series_bar import SeriesBar
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
+from citewell.core.conversation import Conversation
 from citewell.core.errors import RequestError
 from citewell.core.ingest.question_files import read_questions
 from citewell.core.records.questions import Request
 from citewell.core.retrieval.scope import each_document
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.jobs import Job
 
 _HINT = (
     "Put one question to each document in turn, or to just the ticked ones, or ask a whole file of "
@@ -83,11 +84,15 @@ class TablePage(QWidget):
         return list(map(self._row, range(self._sorted.rowCount())))
 
     def ask_file(self) -> None:
-        def read(paths: list[Path]) -> None:
-            self._session.editing.submit("Reading", lambda _: read_questions(paths[0]), start)
+        session, request = self._session, self._request()
 
-        def start(questions: list[str]) -> None:
-            self._start([(None, replace(self._request(), question=each)) for each in questions])
+        def lines(kb: Path, file: Path) -> list[tuple[None, Request]]:
+            opened = session.editing.open(kb)
+            return [(None, line.narrowed(request, opened)) for line in read_questions(file)]
+
+        def read(paths: list[Path]) -> None:
+            kb = session.path
+            session.editing.submit("Reading", lambda _: lines(kb, paths[0]), self._start)
 
         kinds = "Questions (*.txt *.jsonl);;All files (*)"
         ask_paths(
@@ -108,7 +113,7 @@ class TablePage(QWidget):
 
     def _start(self, requests: Sequence[tuple[str | None, Request]]) -> None:
         def ask(name: str | None, request: Request, kb: KnowledgeBase, job: Job) -> Row:
-            return Row(self._session.engine.ask(kb, request, job), name)
+            return Row(Conversation(self._session.engine, lambda: kb).ask(request, job), name)
 
         self.table.setColumnHidden(0, all(name for name, _ in requests))
         self.series.start([partial(ask, *each) for each in requests])

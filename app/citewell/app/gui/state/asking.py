@@ -2,19 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Any, get_args
 
 from PySide6.QtCore import QObject, Signal
 
-from citewell.app.gui.state.jobs import Job, Result
 from citewell.app.gui.state.session import Session
-from citewell.core.errors import CitewellError
-from citewell.core.history.file import History
-from citewell.core.language import follow_ups
-from citewell.core.language.follow_ups import Turn
+from citewell.core.conversation import Conversation
 from citewell.core.records.answers import Answer, Comparison
 from citewell.core.records.documents import Passage
+from citewell.core.records.events import Answered, Event, PassagesFound
 from citewell.core.records.questions import (
     MAX_BEAMS,
     MAX_K,
@@ -24,13 +21,14 @@ from citewell.core.records.questions import (
     Strictness,
 )
 from citewell.core.system import settings
+from citewell.core.system.jobs import Job, Result
 from citewell.core.system.settings import Settings
 
 
 class Asking(QObject):
     options_changed = Signal()
     started = Signal()
-    passages_found = Signal(Answer)
+    progressed = Signal(object)  # An Event that comes before the answer.
     answered = Signal(Answer)
     stopped = Signal(str)  # Why there will be no answer.
     compared = Signal(object)  # A Comparison.
@@ -41,9 +39,8 @@ class Asking(QObject):
         self.session, self._lane, self._engine = session, session.asking, session.engine
         saved = settings.load(session.library.home)
         self.request, self.follows_up = _remembered(saved), saved.follow_ups
-        self.typed = ""  # The request has the question as it was understood.
-        self.job: Job | None = None
-        self._last: Turn | None = None
+        self.typed = self.understood = ""
+        self.conversation = self._new_conversation()
         self._cited: list[Passage] = []
         self._is_guessing = False
         session.opened.connect(self._opened)
@@ -55,15 +52,11 @@ class Asking(QObject):
     def ask(self, question: str, as_typed: bool = False) -> None:
         """Unless `as_typed`, it may be taken as a follow-up to the last question."""
         question, is_repeat = question.strip(), question.strip() == self.typed
-        self.typed = question
-        if self.follows_up and self.request.task in follow_ups.TASKS and not as_typed:
-            question = (
-                self.request.question if is_repeat else follow_ups.understand(question, self._last)
-            )
-        self._last = Turn(question) if question else self._last
+        self.typed = self.understood = question
+        self.conversation.follows_up = self.follows_up and not as_typed
         self.request = replace(self.request, question=question, without=(), read_all=False)
         self.options_changed.emit()
-        self.ask_again()
+        self._submit(always_answer=False, again=is_repeat)
 
     def choose(self, **options: Any) -> None:
         """Change fields of the request, and answer the current question again."""
@@ -96,33 +89,21 @@ class Asking(QObject):
         self.ask_again(self._is_guessing)
 
     def ask_again(self, always_answer: bool = False) -> None:
-        self._is_guessing = always_answer
-        request, path = replace(self.request, always_answer=always_answer), self.session.path
-
-        def work(job: Job) -> Answer:
-            def show(blank: Answer) -> None:
-                self._lane.post(lambda: None if job.cancelled else self.passages_found.emit(blank))
-
-            answer = self._engine.ask(self._lane.open(path), request, job, show)
-            job.check()
-            self._save(path, request, answer)
-            return answer
-
-        if self._submit(work, self.answered.emit):
-            self.started.emit()
+        self._submit(always_answer, again=True)
 
     def compare(self) -> None:
-        request, path = self.request, self.session.path
+        request, path = self.conversation.in_context(self.request), self.session.path
 
         def show(comparison: Comparison) -> None:
             self.answered.emit(comparison.answers[list(Decoding).index(request.decoding)])
             self.compared.emit(comparison)
 
-        self._submit(lambda job: self._engine.compare(self._lane.open(path), request, job), show)
+        self._run(lambda job: self._engine.compare(self._lane.open(path), request, job), show)
 
     def contrast(self, other: str) -> None:
         """Put the current question to another knowledge base too."""
-        request, path, names = self.request, self.session.path, (self.session.name, other)
+        request, path = self.conversation.in_context(self.request), self.session.path
+        names = self.session.name, other
 
         def work(job: Job) -> tuple[Answer, Answer]:
             here = self._engine.ask(self._lane.open(path), request, job)
@@ -133,40 +114,59 @@ class Asking(QObject):
             self.answered.emit(answers[0])
             self.contrasted.emit(tuple(zip(names, answers, strict=True)))
 
-        self._submit(work, show)
+        self._run(work, show)
 
     def cancel(self) -> None:
-        if self.job and self.job in self._lane.jobs and not self.job.cancelled:
-            self.job.cancel()
+        job = self.conversation.job
+        if job and job in self._lane.jobs and not job.cancelled:
+            job.cancel()
             self.stopped.emit("Cancelled.")
 
-    def _save(self, path: Path, request: Request, answer: Answer) -> None:
-        """From a job. A history that can't be written mustn't cost the answer."""
-        try:
-            if answer.citations:
-                with History(path) as history:
-                    history.entries.add(request, answer)
-        except CitewellError as error:
-            self.session.announced.emit(f"The answer wasn't saved: {error}")
+    def _new_conversation(self) -> Conversation:
+        return Conversation(
+            self._engine,
+            partial(self._lane.open, self.session.path),
+            keeps=lambda answer: bool(answer.citations),
+            on_unsaved=self.session.announced.emit,
+        )
 
-    def _submit(self, work: Callable[[Job], Result], show: Callable[[Result], object]) -> bool:
-        if not self.request.question or self.session.kb is None:
-            return False
-        if self.job:
-            self.job.cancel()
-        self._cited = []
-        self.job = self._lane.submit("Searching", work, show, self.stopped.emit)
-        return True
+    def _submit(self, always_answer: bool, again: bool) -> None:
+        self._is_guessing = always_answer
+        if self.request.question and self.session.kb:
+            self._cited, request = [], replace(self.request, always_answer=always_answer)
+            self.conversation.submit(self._lane, request, self._hear, self.stopped.emit, again)
+            self.started.emit()
+
+    def _run(self, work: Callable[[Job], Result], show: Callable[[Result], object]) -> None:
+        if self.request.question and self.session.kb:
+            self._cited = []
+            self.conversation.run(self._lane, work, show, self.stopped.emit)
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Answered):
+            self.answered.emit(event.answer)
+            return
+        if isinstance(event, PassagesFound):
+            self._understand(event.question.text)
+        self.progressed.emit(event)
 
     def _remember(self, answer: Answer) -> None:
         self._cited = [citation.passage for citation in answer.citations]
-        self._last = Turn.of(answer)
+        self._understand(answer.question)
+
+    def _understand(self, question: str) -> None:
+        if question != " ".join(self.understood.split()):
+            self.understood = question
+            self.options_changed.emit()
 
     def _forget(self) -> None:
-        if self.job:
-            self.job.cancel()
-        self.typed, self._last, self._cited = "", None, []
-        self.request = replace(self.request, question="")
+        self.typed, self.understood, self._cited = "", "", []
+        self._start_anew(question="")
+
+    def _start_anew(self, **options: Any) -> None:
+        self.conversation.cancel()
+        self.conversation = self._new_conversation()
+        self.request = replace(self.request, **options)
         self.options_changed.emit()
 
     def _keep_current(self) -> None:
@@ -176,9 +176,7 @@ class Asking(QObject):
             self.ask_again()
 
     def _opened(self) -> None:
-        self._last = None
-        self.request = replace(self.request, documents=None, without=())
-        self.options_changed.emit()
+        self._start_anew(question=self.understood, documents=None, without=())
         self.ask_again()
 
 

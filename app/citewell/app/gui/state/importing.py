@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from citewell.app.gui.state.jobs import Job, Lane, Result
+from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.state.session import Session
 from citewell.core.ingest import batch, embedding, sample
 from citewell.core.ingest.embedding import Estimate
@@ -13,6 +13,7 @@ from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.watcher import Watcher
 from citewell.core.records.documents import FileReport
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.jobs import Job, Result
 
 _WATCH_MILLISECONDS = 500
 _NEWS = ("added", "updated", "moved", "removed")

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from citewell.app.gui.state.jobs import Job
 from citewell.app.gui.state.session import Session
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.jobs import Job
 
 Step = Callable[[KnowledgeBase, Job], Any]
 
@@ -57,11 +57,7 @@ class Series(QObject):
         self.changed.emit()
 
     def _work(self, step: Step, path: Path, job: Job) -> Any:
-        try:
-            return step(self._lane.open(path), job)
-        except BaseException:  # Even one that nobody expected ends the series.
-            self._lane.post(lambda: self._stop(self.problem) if self._job is job else None)
-            raise
+        return step(self._lane.open(path), job)
 
     def _gained(self, result: Any) -> None:
         self.results.append(result)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from citewell.app.gui.state.jobs import Job, Lane
+from citewell.app.gui.state.jobs import Lane
 from citewell.app.output import phrases
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError
@@ -17,6 +17,7 @@ from citewell.core.records.documents import Document
 from citewell.core.store.files import Folder, KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
+from citewell.core.system.jobs import Job
 
 _POLL_MILLISECONDS = 500
 

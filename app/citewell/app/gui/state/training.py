@@ -15,6 +15,7 @@ import psutil
 from PySide6.QtCore import QObject, QProcess, Signal
 
 from citewell.app.gui.state.session import Session
+from citewell.core.history.corrections import Correction
 from citewell.core.history.file import History
 from citewell.core.ingest.question_files import STANDARD_INPUT
 from citewell.core.models import trained
@@ -35,6 +36,7 @@ class Status:
 
 class Training(QObject):
     changed = Signal()
+    corrections_read = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -43,6 +45,7 @@ class Training(QObject):
         self.status = Status("")
         self.report: Report | None = None
         self.problem = ""
+        self._corrections: list[Correction] = []
         self._process.started.connect(self._give_way)
         self._process.readyReadStandardOutput.connect(self._read)
         self._process.finished.connect(self._finished)
@@ -52,10 +55,24 @@ class Training(QObject):
     def is_running(self) -> bool:
         return self._process.state() != QProcess.ProcessState.NotRunning
 
+    def read_corrections(self) -> None:
+        path = self._session.path
+
+        def work(_: object) -> list[Correction]:
+            with History(path) as history:
+                return history.corrections.all()
+
+        def done(saved: list[Correction]) -> None:
+            self._corrections = saved
+            self.corrections_read.emit()
+
+        self._corrections = []
+        self._session.listing.submit("Listing", work, done)
+
     def corrections(self, task: str) -> list[dict[str, str]]:
-        with History(self._session.path) as history:
-            saved = history.corrections.all()
-        return [{"question": c.question, "answer": c.answer} for c in saved if c.task == task]
+        """As `read_corrections` last found them."""
+        chosen = (each for each in self._corrections if each.task == task)
+        return [{"question": each.question, "answer": each.answer} for each in chosen]
 
     def start(self, file: Path | None, recipe: Recipe) -> None:
         """With no file, from the saved corrections, which go by a pipe so as to leave no copy."""

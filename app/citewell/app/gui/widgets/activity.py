@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from citewell.app.gui.state.jobs import Job, Lane
+from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.widgets.basics import button, label, row
+from citewell.core.system.jobs import Job
 
 _STAGE_WIDTH = 380
 

@@ -20,6 +20,9 @@ class ListAndDetail(QSplitter):
 
     def refresh(self) -> None:
         index = self._table.currentIndex()
-        layout = column(*self._details(index.row() if index.isValid() else None), None)
+        self.show_details(self._details(index.row() if index.isValid() else None))
+
+    def show_details(self, items: list[Item]) -> None:
+        layout = column(*items, None)
         layout.setContentsMargins(0, 10, 0, 0)
         replace_content(self.detail, panel(layout))

@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
-from citewell.core.models.protocols import Tokens, Windows
+from citewell.core.models.protocols import Floats, Tokens, Windows
 from citewell.core.progress import Progress
 
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
@@ -44,7 +42,7 @@ class Feed:
 
 
 class Cache(Protocol):
-    def feed(self, feed: Feed) -> Tensor:
+    def feed(self, feed: Feed) -> Floats:
         """log p of what follows each new token: [new, vocabulary]."""
 
     def keep(self, nodes: Integers) -> None:
@@ -58,7 +56,7 @@ class Network(Protocol):
         """With no nodes yet."""
 
 
-class TreeReader:
+class PromptCache:
     """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
 
     def __init__(self, network: Network) -> None:
@@ -81,16 +79,16 @@ class TreeReader:
 
 
 class TreeReading:
-    def __init__(self, reader: TreeReader, prompts: Sequence[Windows]) -> None:
-        self._reader, self._prompts = reader, prompts
+    def __init__(self, prompt_cache: PromptCache, prompts: Sequence[Windows]) -> None:
+        self._cache, self._prompts = prompt_cache, prompts
         self._memories: dict[int, Memory] = {}
 
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
         groups = (passages[start : start + _GROUP] for start in range(0, len(passages), _GROUP))
         return TreeDecoder([self._tree(group, progress) for group in groups])
 
-    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Tensor]:
-        scores: dict[Tokens, Tensor] = {}
+    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
+        scores: dict[Tokens, Floats] = {}
         waiting = sorted(set(answers))  # So that answers with the same start share a pass.
         while waiting:
             progress.check()
@@ -113,8 +111,8 @@ class TreeReading:
         for passage in passages:
             if passage not in self._memories:
                 progress.report("Reading passages", passage, len(self._prompts))
-                self._memories[passage] = self._reader.memory(self._prompts[passage], progress)
-        return Tree(self._reader.network, [self._memories[passage] for passage in passages])
+                self._memories[passage] = self._cache.memory(self._prompts[passage], progress)
+        return Tree(self._cache.network, [self._memories[passage] for passage in passages])
 
 
 class Tree:
@@ -128,7 +126,7 @@ class Tree:
         self._starts = np.array([memory.position for memory in memories])
         self.paths: list[list[int]] = []  # Each node's ancestors, and then itself.
 
-    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Tensor:
+    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Floats:
         """Feed tokens, each below an earlier node or, with the parent -1, as a root."""
         first = len(self.paths)
         for node, parent in enumerate(parents, first):
@@ -164,7 +162,7 @@ class TreeDecoder:
         self._rows = [_Row(tree, owner, -1) for tree in trees for owner in range(len(tree.roots))]
         self.extend(range(len(self._rows)), [root for tree in trees for root in tree.roots])
 
-    def step(self) -> Tensor:
+    def step(self) -> Floats:
         return self._log_probs
 
     def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
@@ -179,4 +177,4 @@ class TreeDecoder:
             for node, (number, owner) in enumerate(zip(mine, owners, strict=True), first):
                 rows[number] = _Row(tree, owner, node)
             order += mine
-        self._log_probs = parts[0] if len(parts) == 1 else torch.cat(parts)[np.argsort(order)]
+        self._log_probs = parts[0] if len(parts) == 1 else np.concatenate(parts)[np.argsort(order)]

@@ -12,16 +12,17 @@ from transformers import AutoModelForCausalLM, DynamicCache
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Windows
+from citewell.core.models.protocols import Floats, Windows
+from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
-from citewell.core.models.runtimes.tree import Feed, Integers, Memory, TreeReader
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 
 _ANSWER_ROOM = 128  # Positions kept free after the prompt.
 
 
-def load(spec: GeneratorSpec, folder: Path, device: str) -> TextGenerator:
-    model, tokenizer = pretrained.load(AutoModelForCausalLM, folder, "a generator", device)
+def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
+    model, tokenizer = pretrained.load(AutoModelForCausalLM, folder, "a generator", best_device())
     if not tokenizer.chat_template:
         raise ModelError(
             f"{spec.name} can't be used as a generator: it has no chat template. Choose an "
@@ -44,7 +45,7 @@ def load(spec: GeneratorSpec, folder: Path, device: str) -> TextGenerator:
     return TextGenerator(
         spec=spec,
         tokenizer=chat,
-        reader=TreeReader(CausalNetwork(model)),
+        start_reading=PromptCache(CausalNetwork(model)),
         end_token=next((t for t in reversed(closing) if t in ends), tokenizer.eos_token_id),
         positions=positions and positions - _ANSWER_ROOM,
         style="chat",
@@ -79,7 +80,7 @@ class CausalCache:
         self._model, self._tensors, self._prompts = model, tensors, tensors[0].shape[2]
 
     @torch.inference_mode()
-    def feed(self, feed: Feed) -> Tensor:
+    def feed(self, feed: Feed) -> Floats:
         cache, device = DynamicCache(), self._model.device
         for layer in range(len(self._tensors) // 2):
             cache.update(self._tensors[2 * layer], self._tensors[2 * layer + 1], layer)
@@ -92,7 +93,7 @@ class CausalCache:
             use_cache=True,
         ).logits
         self._tensors = _tensors(cache)
-        return logits[0].log_softmax(-1).cpu()
+        return logits[0].log_softmax(-1).cpu().numpy()
 
     def keep(self, nodes: Integers) -> None:
         kept = torch.tensor(np.concatenate([np.arange(self._prompts), self._prompts + nodes]))

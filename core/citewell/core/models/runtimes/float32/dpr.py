@@ -9,9 +9,12 @@ import torch
 from numpy.typing import NDArray
 from transformers import DPRContextEncoder, DPRQuestionEncoder
 
+from citewell.core.models import pairing
 from citewell.core.models.catalog import EncoderSpec
 from citewell.core.models.encoder import fingerprint
+from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.progress import Progress
 
 _MAX_TOKENS = 256  # What DPR was trained on. The rest of a passage is found by keywords alone.
 
@@ -19,17 +22,17 @@ _MAX_TOKENS = 256  # What DPR was trained on. The rest of a passage is found by 
 class DprQuestions:
     temperature = 1.0
 
-    def __init__(self, folder: Path, device: str) -> None:
-        self._questions = _Half(DPRQuestionEncoder, folder, device)
+    def __init__(self, spec: EncoderSpec, folder: Path, progress: Progress) -> None:
+        self._questions = _Half(DPRQuestionEncoder, folder)
 
     def encode_query(self, text: str) -> NDArray[np.float32]:
         return self._questions.encode([text])
 
 
 class DprEncoder(DprQuestions):
-    def __init__(self, spec: EncoderSpec, folder: Path, query_folder: Path, device: str) -> None:
-        super().__init__(query_folder, device)
-        self._passages = _Half(DPRContextEncoder, folder, device)
+    def __init__(self, spec: EncoderSpec, folder: Path, progress: Progress) -> None:
+        super().__init__(spec, pairing.published_queries(spec, progress), progress)
+        self._passages = _Half(DPRContextEncoder, folder)
         self.fingerprint = fingerprint("dpr", spec, folder)
 
     def encode_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -39,8 +42,8 @@ class DprEncoder(DprQuestions):
 
 
 class _Half:
-    def __init__(self, kind: Any, folder: Path, device: str) -> None:
-        self._model, tokenizer = pretrained.load(kind, folder, "DPR", device)
+    def __init__(self, kind: Any, folder: Path) -> None:
+        self._model, tokenizer = pretrained.load(kind, folder, "DPR", best_device())
         self._tokenizer = pretrained.plain(tokenizer)
         self._start, self._separator = tokenizer.cls_token_id, tokenizer.sep_token_id
         self._limit = min(_MAX_TOKENS, self._model.config.max_position_embeddings)

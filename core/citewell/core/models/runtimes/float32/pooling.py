@@ -13,13 +13,15 @@ from transformers import AutoModel
 from citewell.core.models.catalog import EncoderSpec
 from citewell.core.models.encoder import SentenceEncoder
 from citewell.core.models.protocols import Windows
+from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.progress import Progress
 
 _BATCH = 8
 
 
-def load(spec: EncoderSpec, folder: Path, device: str) -> SentenceEncoder:
-    model, tokenizer = pretrained.load(AutoModel, folder, "an encoder", device)
+def load(spec: EncoderSpec, folder: Path, progress: Progress) -> SentenceEncoder:
+    model, tokenizer = pretrained.load(AutoModel, folder, "an encoder", best_device())
     pool = partial(_pool, model, tokenizer.pad_token_id or 0)
     positions = pretrained.positions(model, tokenizer)
     return SentenceEncoder(spec, folder, pretrained.plain(tokenizer), positions, pool)

@@ -14,21 +14,22 @@ from transformers import AutoModelForSeq2SeqLM, DynamicCache, EncoderDecoderCach
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Tokens, Windows
+from citewell.core.models.protocols import Floats, Tokens, Windows
+from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained, shared_attention
 from citewell.core.progress import Progress
 
 _SCORED_TOKENS = 160  # For each pass: enough to keep the processor busy, with little padding.
 
 
-def load(spec: GeneratorSpec, folder: Path, device: str) -> TextGenerator:
-    model, tokenizer = pretrained.load(AutoModelForSeq2SeqLM, folder, "a generator", device)
+def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
+    model, tokenizer = pretrained.load(AutoModelForSeq2SeqLM, folder, "a generator", best_device())
     plain, is_rag = pretrained.plain(tokenizer), pretrained.settings(folder)["model_type"] == "rag"
     style = spec.style or ("rag" if is_rag else "flan")
     return TextGenerator(
         spec=spec,
         tokenizer=plain,
-        reader=partial(Seq2SeqReading, model),
+        start_reading=partial(Seq2SeqReading, model),
         end_token=model.config.eos_token_id,
         positions=getattr(model.config, "max_position_embeddings", None),
         style=style,
@@ -67,7 +68,7 @@ class Seq2SeqReading:
         return Seq2SeqDecoder(self, rows, self._first[rows], _select(self._after_start, rows))
 
     @torch.inference_mode()
-    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Tensor]:
+    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         scores = {answer: self._first[passage, list(answer[:1])] for answer in answers}
         # Longest first, so that each batch is cut to the length of its first answer.
         waiting = sorted((answer for answer in scores if len(answer) > 1), key=len, reverse=True)
@@ -81,7 +82,7 @@ class Seq2SeqReading:
             chosen = log_probs.gather(-1, targets[:, 1:, None])[..., 0]
             for answer, row in zip(batch, chosen, strict=True):
                 scores[answer] = torch.cat([scores[answer], row[: len(answer) - 1]])
-        return [scores[answer] for answer in answers]
+        return [scores[answer].numpy() for answer in answers]
 
     def forward(self, tokens: Tensor, passages: Tensor, cache: DynamicCache) -> Tensor:
         """Feed `tokens` [rows, n], row r reading `passages[r]`: [rows, n, vocabulary].
@@ -97,7 +98,7 @@ class Seq2SeqReading:
             decoder_input_ids=tokens.to(self._model.device),
             cache=EncoderDecoderCache(cache, self._cross),
             use_cache=True,
-            readers=shared_attention.Readers(self._cross, groups),
+            sharing=shared_attention.Sharing(self._cross, groups),
         ).logits
         return logits.log_softmax(-1).cpu()
 
@@ -109,8 +110,8 @@ class Seq2SeqDecoder:
         self._reading, self._passages = reading, passages
         self._log_probs, self._cache = first, cache
 
-    def step(self) -> Tensor:
-        return self._log_probs
+    def step(self) -> Floats:
+        return self._log_probs.numpy()
 
     @torch.inference_mode()
     def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:

@@ -21,8 +21,8 @@ NAME = "citewell_shared"
 
 
 @dataclass(frozen=True)
-class Readers:
-    """Passed to the model as `readers`: each passage's stretch, with the rows that read it."""
+class Sharing:
+    """Passed to the model as `sharing`: each passage's stretch, with the rows that read it."""
 
     cache: Any  # The cross-attention cache.
     groups: Sequence[tuple[slice, Tensor]]
@@ -34,14 +34,14 @@ def _attend(
     key: Tensor,
     value: Tensor,
     mask: Tensor | None,
-    readers: Readers | None = None,
+    sharing: Sharing | None = None,
     **options: Any,
 ) -> Any:
-    if readers is None or not any(key is layer.keys for layer in readers.cache.layers):
+    if sharing is None or not any(key is layer.keys for layer in sharing.cache.layers):
         return sdpa_attention_forward(module, query, key, value, mask, **options)
     _, heads, length, width = query.shape
     output = torch.empty_like(query)
-    for stretch, rows in readers.groups:
+    for stretch, rows in sharing.groups:
         together = query[rows].transpose(0, 1).reshape(1, heads, -1, width)
         attended = torch.nn.functional.scaled_dot_product_attention(
             together, key[:, :, stretch], value[:, :, stretch], scale=options.get("scaling")

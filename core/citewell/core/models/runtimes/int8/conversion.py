@@ -11,6 +11,7 @@ from typing import Any
 
 from huggingface_hub import constants
 
+from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
 from citewell.core.models.tokenizer import PlainTokenizer
@@ -28,9 +29,14 @@ class Converted:
     config: dict[str, Any]
 
 
-def supports(config: dict[str, Any]) -> bool:
-    if config.get("model_type") == "t5":
-        return config.get("feed_forward_proj", "relu") in ("relu", "gated-gelu")
+def is_t5(config: dict[str, Any]) -> bool:
+    """Of a kind that can be converted."""
+    activation = config.get("feed_forward_proj", "relu")
+    return config.get("model_type") == "t5" and activation in ("relu", "gated-gelu")
+
+
+def is_bert(config: dict[str, Any]) -> bool:
+    """Of a kind that can be converted."""
     return (
         config.get("model_type") == "bert"
         and config.get("hidden_act", "gelu") == "gelu"
@@ -44,14 +50,21 @@ def root() -> Path:
 
 
 def converted(spec: ModelSpec, source: Path, progress: Progress) -> Converted:
-    """Converts first if the cache is missing, outdated or damaged. OSError if it can't be saved."""
+    """Converts first if the cache is missing, outdated or damaged."""
     folder = root() / hashlib.sha256(bytes(source.resolve())).hexdigest()[:16]
     stamp = [_RECIPE, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
     if found := _read(folder, stamp):
         return found
-    root().mkdir(parents=True, exist_ok=True)
-    with locked(folder.with_suffix(".lock"), f"Waiting for {spec.name} to be prepared", progress):
-        return _read(folder, stamp) or _convert(spec, source, folder, stamp, progress)
+    waiting = f"Waiting for {spec.name} to be prepared"
+    try:
+        root().mkdir(parents=True, exist_ok=True)
+        with locked(folder.with_suffix(".lock"), waiting, progress):
+            return _read(folder, stamp) or _convert(spec, source, folder, stamp, progress)
+    except OSError as error:
+        raise ModelError(
+            f"The model's 8-bit copy can't be saved in {root()} ({error.strerror or error}). Free "
+            "some space, or set HF_ASSETS_CACHE to another folder, or use --precision float32."
+        ) from error
 
 
 def _read(folder: Path, stamp: list[Any]) -> Converted | None:
@@ -77,8 +90,11 @@ def _convert(
     from citewell.core.models.runtimes.float32 import pretrained
     from citewell.core.models.runtimes.int8 import bert_graph, t5_graphs
 
-    is_t5 = json.loads((source / "config.json").read_bytes())["model_type"] == "t5"
-    kind, role = (AutoModelForSeq2SeqLM, "a generator") if is_t5 else (AutoModel, "an encoder")
+    kind, role, graphs = (
+        (AutoModelForSeq2SeqLM, "a generator", t5_graphs)
+        if is_t5(pretrained.settings(source))
+        else (AutoModel, "an encoder", bert_graph)
+    )
     model, tokenizer = pretrained.load(kind, source, role)
     plain = pretrained.plain(tokenizer)
     config = {**model.config.to_dict(), "positions": pretrained.positions(model, tokenizer)}
@@ -86,7 +102,7 @@ def _convert(
     folder.mkdir(exist_ok=True)
     try:
         with (folder / "weights").open("wb") as weights:
-            (t5_graphs if is_t5 else bert_graph).write(model, folder, weights, stage, progress)
+            graphs.write(model, folder, weights, stage, progress)
         (folder / "tokenizer.json").write_text(plain.to_json(), "utf-8")
         manifest: dict[str, Any] = {
             "source": stamp,

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Windows
+from citewell.core.models.protocols import Floats, Windows
 from citewell.core.models.runtimes.int8 import conversion, sessions
-from citewell.core.models.runtimes.tree import Feed, Integers, Memory, TreeReader
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 
 Arrays = Sequence[NDArray[np.float32]]
@@ -23,7 +21,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        reader=TreeReader(T5Network(converted)),
+        start_reading=PromptCache(T5Network(converted)),
         end_token=converted.config["eos_token_id"],
         positions=None,
         style=spec.style or "flan",
@@ -64,7 +62,7 @@ class T5Cache:
         self._network, self._cross = network, _named("cross", cross)
         self._past = [array[:, :, :0] for array in cross]
 
-    def feed(self, feed: Feed) -> Tensor:
+    def feed(self, feed: Feed) -> Floats:
         inputs = {
             "tokens": feed.tokens[None],
             "distances": self._network.distances(feed.positions, feed.depths, feed.sees_node),
@@ -73,7 +71,7 @@ class T5Cache:
             **_named("past", self._past),
         }
         log_probs, *self._past = self._network.decoder.run(None, inputs)
-        return torch.from_numpy(log_probs[0])
+        return np.asarray(log_probs[0])
 
     def keep(self, nodes: Integers) -> None:
         self._past = [array.take(nodes, axis=2) for array in self._past]

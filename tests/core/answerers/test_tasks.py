@@ -1,9 +1,9 @@
 import pytest
 
 from citewell.core.generation import prompts
+from citewell.core.language import kinds
 from citewell.core.progress import SILENT
-from citewell.core.records.answers import NOT_ENOUGH
-from citewell.core.records.questions import Decoding
+from citewell.core.records.questions import NOT_ENOUGH, Decoding
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
 from tests.fakes.shelf import corpus
@@ -57,7 +57,7 @@ def test_a_yes_or_no_question_gets_yes_no_or_not_found(facts, question, text):
     ["Is it red or green?", "Can you tell me when it ends?", "Isabel is who?", "Who is?"],
 )
 def test_other_questions_that_open_like_one_are_not_taken_for_yes_or_no(question):
-    assert prompts.purpose("answer", question) == "answer"
+    assert kinds.kind_of(question, "answer") == "fact"
 
 
 @every_decoding
@@ -130,7 +130,7 @@ def test_confidence_decides_not_found_by_the_strictness(facts, monkeypatch):
 
 def test_braces_in_a_question_are_no_template(engine):
     generator = engine.loader.generator(None, SILENT)
-    plan = prompts.plan(generator, "check", "{input} {0} {{x}}", [""])
+    plan = prompts.plan(generator, "claim", "{input} {0} {{x}}", [""])
     assert "that {input} {0} {{x}}?" in plan.prompt.after
 
 

@@ -15,7 +15,7 @@ from citewell.core.ingest.question_files import Labelled, read_labelled, read_qu
 )
 def test_questions_read_the_same_however_they_are_saved(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
-    assert read_questions(tmp_path / name) == ["Who?", "Why é?"]
+    assert [line.question for line in read_questions(tmp_path / name)] == ["Who?", "Why é?"]
 
 
 @pytest.mark.parametrize("line", ['{"q": "x"}', '{"question": 3}', "[1]", "{", '{"question": ""}'])

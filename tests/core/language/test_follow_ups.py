@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citewell.core.language.follow_ups import Turn, understand
+from citewell.core.language.follow_ups import understand
+from citewell.core.records.questions import Turn
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,79 @@
+"""The reader: a generator that is shown each passage apart, and decoded by the paper's variants."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citewell.core.generation import prompts
+from citewell.core.generation.attribution import Attribution
+from citewell.core.generation.prompted import Prompted, own_answer
+from citewell.core.models.protocols import Generator
+from citewell.core.progress import Progress
+from citewell.core.rag.candidates import Candidate
+from citewell.core.records.answers import Citation
+from citewell.core.records.questions import Question, Request
+from citewell.core.retrieval import scoring
+
+_REMEMBERED = 2  # An explanation, and the short answer that goes before it.
+
+
+@dataclass(frozen=True)
+class Decoded:
+    prompted: Prompted
+    attribution: Attribution
+    candidates: Sequence[Candidate]  # Best first.
+
+    @property
+    def probability(self) -> float:
+        """The best one's RAG-Sequence marginal, whatever the decoding."""
+        return self.prompted.marginal(np.exp(self.candidates[0].log_likelihoods))
+
+    def odds(self, progress: Progress) -> float:
+        """Of the best one, against saying that the passages hold no answer."""
+        refusals = self.prompted.refusals(len(self.candidates[0].posterior), progress)
+        refusal = self.prompted.marginal(refusals)
+        return self.probability / refusal if refusal else math.inf
+
+
+class Reader:
+    """It remembers its latest prompts, so that another decoding of one reads nothing again."""
+
+    def __init__(self, generator: Generator, skips: bool) -> None:
+        """`skips` lets it leave unread the passages that can't change the answer."""
+        self.generator, self._skips = generator, skips
+        self._latest: dict[object, Prompted] = {}
+
+    def put(self, question: Question, passages: Sequence[Citation], progress: Progress) -> Prompted:
+        texts = prompts.shown(passages, self.generator.style, question.kind, question.text)
+        scores = [each.score for each in passages]
+        key = question.kind, question.text, *texts, *scores
+        if key not in self._latest:
+            self._latest = dict(list(self._latest.items())[1 - _REMEMBERED :])
+            priors = scoring.log_priors(scores, question.kind)
+            self._latest[key] = Prompted(
+                self.generator, question.kind, question.text, texts, priors, progress
+            )
+        return self._latest[key]
+
+    def decode(
+        self,
+        question: Question,
+        passages: Sequence[Citation],
+        request: Request,
+        progress: Progress,
+        may_pass: bool = False,
+    ) -> Decoded:
+        prompted = self.put(question, passages, progress)
+        reads_all = request.read_all or not (self._skips and self.generator.is_lazy)
+        found = prompted.decode(request.decoding, request.beams, reads_all, may_pass, progress)
+        return Decoded(prompted, Attribution(self.generator, passages, question.text), found)
+
+    def from_memory(self, question: Question, progress: Progress) -> str:
+        """The closed-book answer: what the model says with no passage."""
+        purpose = prompts.without_passage(question.kind)
+        return own_answer(self.generator, purpose, question.text, "", progress)[0]
+
+    def forget(self) -> None:
+        self._latest = {}

@@ -1,0 +1,40 @@
+"""What the engine says on the way to an answer, in this order. Only the last always comes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.questions import Question
+
+
+@dataclass(frozen=True)
+class PassagesFound:
+    question: Question
+    citations: tuple[Citation, ...]  # By prior.
+
+
+@dataclass(frozen=True)
+class EarlyAnswer:
+    """Something to show while a slower answer is written."""
+
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class MoreText:
+    """Joined up, these are the answer's prose."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Answered:
+    answer: Answer
+
+
+Event = PassagesFound | EarlyAnswer | MoreText | Answered
+Listener = Callable[[Event], None]
+
+
+def ignore(event: Event) -> None:
+    pass

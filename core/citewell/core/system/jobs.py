@@ -1,0 +1,117 @@
+"""Work on a thread of its own, one job at a time, that can be watched and cancelled."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar
+
+from citewell.core.errors import CancelledError, CitewellError, describe
+from citewell.core.progress import Pausable
+
+Result = TypeVar("Result")
+OnError = Callable[[str], object]
+
+UNEXPECTED = "Something went wrong in Citewell. What was saved is safe."
+
+
+class Job:
+    """The `Progress` of one piece of work. Views poll `status`, so reporting costs nothing."""
+
+    def __init__(self, stage: str, gives_way_to: "Queue | None") -> None:
+        self.status = (stage, 0, 0)
+        self._cancelled = threading.Event()
+        self._gives_way_to = gives_way_to
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        self.status = (stage, done, total)
+        other = self._gives_way_to if isinstance(stage, Pausable) else None
+        while other and other.jobs and not self.cancelled:
+            self._cancelled.wait(0.05)
+        self.check()
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise CancelledError
+
+
+class Queue:
+    """`post` runs a call on the owner's thread, where every callback is called."""
+
+    def __init__(
+        self,
+        post: Callable[[Callable[[], object]], object],
+        on_error: OnError,
+        on_change: Callable[[], object] = lambda: None,
+        gives_way_to: "Queue | None" = None,
+    ) -> None:
+        self.jobs: list[Job] = []
+        self.post, self._on_error, self._on_change = post, on_error, on_change
+        self._gives_way_to = gives_way_to
+        self._thread = ThreadPoolExecutor(max_workers=1)
+
+    def submit(
+        self,
+        stage: str,
+        work: Callable[[Job], Result],
+        on_done: Callable[[Result], object] | None = None,
+        on_error: OnError | None = None,
+    ) -> Job:
+        """Neither callback is called once the job has been cancelled.
+
+        An error that nobody expected reaches `on_error` too, and is then raised.
+        """
+        job = Job(stage, self._gives_way_to)
+        self.jobs.append(job)
+
+        def run() -> Result:
+            job.check()
+            return work(job)
+
+        finish = partial(self._finish, job, on_done, on_error)
+        self._thread.submit(run).add_done_callback(lambda f: self.post(partial(finish, f)))
+        self._on_change()
+        return job
+
+    def after_all(self, call: Callable[[], None]) -> Future[None]:
+        """On the queue's thread, when the jobs so far have ended. It can't be cancelled."""
+        return self._thread.submit(call)
+
+    def cancel(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+
+    def shut_down(self) -> None:
+        self._thread.shutdown()
+        self.cancel()  # So that results still on their way are dropped.
+
+    def _finish(
+        self,
+        job: Job,
+        on_done: Callable[[Any], object] | None,
+        on_error: OnError | None,
+        future: Future[Any],
+    ) -> None:
+        self.jobs.remove(job)
+        try:
+            if not job.cancelled:
+                result = future.result()
+                if on_done:
+                    on_done(result)
+        except CitewellError as error:
+            (on_error or self._on_error)(str(error))
+        except OSError as error:
+            (on_error or self._on_error)(describe(error))
+        except Exception:
+            if on_error:
+                on_error(UNEXPECTED)
+            raise
+        finally:
+            self._on_change()
