@@ -4,6 +4,8 @@ from citewell.core.text.chunking import chunks
 from citewell.core.text.parts import Block, LineBox, Page, Title, heading
 from tests.core.text.reading import sentences
 
+TERM, RENT = "It runs for one year from May.", "It is due on the first of the month."
+
 
 def cut(*parts):
     return list(chunks(parts))
@@ -11,13 +13,13 @@ def cut(*parts):
 
 def test_a_chunk_opens_with_its_heading_and_knows_those_above():
     found = cut(
-        *(heading("Lease", 1), heading("Term", 2), Block("One year.")),
-        *(heading("Rent", 2), Block("Monthly."), heading("Annex", 1)),
+        *(heading("Lease", 1), heading("Term", 2), Block(TERM)),
+        *(heading("Rent", 2), Block(RENT), heading("Annex", 1), Block(TERM)),
     )
     assert [(chunk.text, chunk.headings) for chunk in found] == [
-        ("Lease\nTerm\nOne year.", ("Lease", "Term")),
-        ("Rent\nMonthly.", ("Lease", "Rent")),
-        ("Annex", ("Annex",)),
+        (f"Lease\nTerm\n{TERM}", ("Lease", "Term")),
+        (f"Rent\n{RENT}", ("Lease", "Rent")),
+        (f"Annex\n{TERM}", ("Annex",)),
     ]
 
 
@@ -26,7 +28,7 @@ def test_a_declared_title_beats_the_first_heading():
 
 
 def test_a_heading_just_below_a_date_titles_every_chunk():
-    found = cut(Block("1 May"), heading("Lease", 1), Block("Text."))
+    found = cut(Block("Signed at the mill on 1 May 2026"), heading("Lease", 1), Block(TERM))
     assert [chunk.title for chunk in found] == ["Lease", "Lease"]
 
 
@@ -72,3 +74,31 @@ def test_pages_without_text_are_listed_in_one_notice():
 
 def test_nuls_and_lone_surrogates_are_dropped():
     assert cut(Block("a\x00b\ud800c"))[0].text == "abc"
+
+
+def test_code_is_never_cut_nor_parted_from_the_words_that_lead_to_it():
+    code = "\n".join(f"run --step {n}. Then wait" for n in range(12))
+    for seed in range(30):
+        blocks = [*map(Block, sentences(5, seed)), Block("Type this"), Block(code, "code")]
+        found = cut(*blocks, *map(Block, sentences(5, seed + 1)))
+        assert any(f"Type this\n{code}" in chunk.text for chunk in found)
+
+
+def test_long_code_is_cut_only_between_its_lines():
+    lines = [f"say('{sentence} {sentence}')" for sentence in sentences(60)]
+    found = cut(Block("\n".join(lines), "code"))
+    assert len(found) > 5
+    assert [line for chunk in found for line in chunk.text.split("\n")] == lines
+
+
+def test_an_item_is_never_parted_from_its_number():
+    for seed in range(30):
+        items = (" ".join(sentences(5, 9 * seed + n)) for n in range(6))
+        found = cut(*(Block(f"{n}. {item}") for n, item in enumerate(items, start=1)))
+        assert not any(chunk.text[-2].isdigit() for chunk in found)
+
+
+def test_any_bullet_becomes_a_dash_but_a_minus_stays():
+    assert cut(Block("• keys\n▪ 2 fobs\n– card\n– 5 degrees"))[0].text == (
+        "- keys\n- 2 fobs\n- card\n– 5 degrees"
+    )

@@ -13,7 +13,7 @@ from tests.fakes.files import write, write_pdf
 # The real worker, with a reader that does what its file's name says.
 MISBEHAVING = """
 import os, time
-from citewell.core.records import Notice
+from citewell.core.records.documents import Notice
 from citewell.core.text import worker
 
 def extract(source):

@@ -9,7 +9,7 @@ neither side would be too short. A change then reaches only the cuts beside it.
 import re
 import zlib
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -58,11 +58,15 @@ PROSE = (
 ROWS = (Rule(_LINE, 18, 45), Rule(_LINE, 6, 60), *PROSE)
 
 
-def spans(text: str, rules: Sequence[Rule]) -> list[Span]:
-    """Half-open ranges that cover all of `text` but the white space between them."""
+def spans(text: str, rules: Sequence[Rule], whole: Iterable[Span] = ()) -> list[Span]:
+    """Half-open ranges that cover all of `text` but the white space between them.
+
+    No cut falls inside any of the ranges `whole`.
+    """
+    barred = {place for start, end in whole for place in range(start + 1, end)}
     pieces = [(0, len(text))]
     for rule in rules:
-        pieces = [smaller for piece in pieces for smaller in _apply(rule, text, *piece)]
+        pieces = [smaller for piece in pieces for smaller in _apply(rule, text, barred, *piece)]
     return [_trimmed(text, start, end) for start, end in pieces if text[start:end].strip()]
 
 
@@ -72,11 +76,12 @@ def sentences(text: str) -> list[str]:
     return [sentence for a, b in pairwise(cuts) if (sentence := text[a:b].strip())]
 
 
-def _apply(rule: Rule, text: str, start: int, end: int) -> list[Span]:
+def _apply(rule: Rule, text: str, barred: set[int], start: int, end: int) -> list[Span]:
     piece = text[start:end]
     if length_in_words(piece) <= rule.longest:
         return [(start, end)]
-    gaps = [0, *(gap.end() for gap in rule.gap.finditer(piece)), len(piece)]
+    ends = (gap.end() for gap in rule.gap.finditer(piece))
+    gaps = [0, *(place for place in ends if start + place not in barred), len(piece)]
     # Only a gap at a space ends a word; any other would count the same word twice.
     lengths = (
         length_in_words(piece[a:b]) - (0 if piece[b - 1].isspace() else 0.5)

@@ -1,14 +1,17 @@
 """A reader's blocks to chunks, each with its title, headings, page and place."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from citewell.core.records.documents import Chunk, Notice, storable
-from citewell.core.text import boundaries
+from citewell.core.text import boundaries, lists
+from citewell.core.text.boundaries import Span
+from citewell.core.text.joining import Joiner
 from citewell.core.text.listings import is_listing
-from citewell.core.text.parts import Block, Event, LineBox, Page, Part, Title
-from citewell.core.text.scripts import tidy
+from citewell.core.text.parts import Block, BlockKind, Event, LineBox, Page, Part, Title
+from citewell.core.text.scripts import length_in_words, tidy
 from citewell.core.text.titles import reads_as_title
 
 _LONGEST_HEADING = 200
@@ -16,6 +19,7 @@ _BLOCKS_BEFORE_TITLE = 2  # Such as a date or a letterhead.
 # A long section is cut as it arrives. Its last few pieces wait, since what follows may move them.
 _BUFFERED_CHARACTERS = 100_000
 _UNSETTLED_SPANS = 12
+_LONGEST_WHOLE_CODE = 150  # In words.
 
 
 def chunks(parts: Iterable[Part]) -> Iterator[Event]:
@@ -55,10 +59,12 @@ class _Chunker:
         self._outline: list[Block] = []
         self._page: Page | None = None
         self._empty_pages: list[int] = []
+        self._joiner = Joiner()
         self._held: list[Chunk] = []  # Finished, but the title may be still to come.
         self._place: _Place | None = None  # None while the run holds nothing but headings.
         self._texts: list[str] = []
         self._lines: list[LineBox] = []
+        self._whole: list[Span] = []  # What no cut may part.
         self._start = self._end = 0  # The run's range in the text of the page or document.
 
     def name(self, title: Title) -> None:
@@ -77,6 +83,10 @@ class _Chunker:
             if self._place not in (None, place):
                 yield from self._cut()
             self._place = place
+        if block.kind == "prose":
+            text = lists.with_plain_bullets(text)
+        whole = _unbroken(text, block.kind, self._texts[-1] if self._texts else "")
+        self._whole += ((self._end + start, self._end + end) for start, end in whole)
         self._append(text, block.lines)
         if self._end - self._start > _BUFFERED_CHARACTERS:
             yield from self._cut(keep=_UNSETTLED_SPANS)
@@ -84,15 +94,18 @@ class _Chunker:
     def turn_to(self, page: Page) -> Iterator[Chunk]:
         if page.number is not None or self._place is not None:
             yield from self._cut()
+        self._held += self._joiner.finish()
         self._page = page
         if page.stands_alone:
             self._outline = []
         if page.number is not None:
             self._start = self._end = 0
-            self._empty_pages.append(page.number)
+            if not page.runs_on:
+                self._empty_pages.append(page.number)
 
     def finish(self) -> Iterator[Chunk | Notice]:
         yield from self._cut()
+        self._held += self._joiner.finish()
         yield from self._release()
         if not self.found_text:
             yield Notice("No text was found in this file: it is blank or holds only pictures.")
@@ -119,15 +132,19 @@ class _Chunker:
 
     def _cut(self, keep: int = 0) -> Iterator[Chunk]:
         text, place = "\n".join(self._texts), self._place or _Place()
-        spans = boundaries.spans(text, boundaries.ROWS if place.rows else boundaries.PROSE)
+        whole = ((start - self._start, end - self._start) for start, end in self._whole)
+        spans = boundaries.spans(text, boundaries.ROWS if place.rows else boundaries.PROSE, whole)
         settled = max(0, len(spans) - keep)
-        self._held += (self._chunk(text[a:b], self._start + a, place) for a, b in spans[:settled])
+        for start, end in spans[:settled]:
+            chunk = self._chunk(text[start:end], self._start + start, place)
+            self._held += self._joiner.add(chunk, rows=place.rows)
         if keep:
             rest = spans[settled][0]
             self._texts = [text[rest:]]
             self._start += rest
         else:
             self._texts, self._lines, self._place, self._start = [], [], None, self._end
+        self._whole = [span for span in self._whole if span[1] > self._start]
         if not self._title_may_come():
             yield from self._release()
 
@@ -152,6 +169,22 @@ class _Chunker:
             ocr=page.ocr if page else False,
             listing=place.listing or is_listing(text, headings),
         )
+
+
+def _unbroken(text: str, kind: BlockKind, before: str) -> Iterator[Span]:
+    """Code stays whole, or at least its lines do, and an item stays with its marker.
+
+    Both stay with the words that lead up to them, so a range may start before the block.
+    """
+    if kind == "code" or (before.endswith(":") and lists.MARKER.match(text)):
+        yield -1, 1
+    if kind != "code":
+        yield from ((marker.start(), marker.end() + 1) for marker in lists.MARKER.finditer(text))
+    elif length_in_words(" ".join(text.split())) <= _LONGEST_WHOLE_CODE:
+        yield 0, len(text)
+    else:
+        lines = re.finditer(".+", text)
+        yield from (at.span() for at in lines if length_in_words(at[0]) <= _LONGEST_WHOLE_CODE)
 
 
 def _ranges(numbers: list[int]) -> str:

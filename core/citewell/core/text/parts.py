@@ -7,7 +7,7 @@ from typing import BinaryIO, Literal
 
 from citewell.core.records.documents import Box, Chunk, Notice
 
-BlockKind = Literal["prose", "heading", "row"]
+BlockKind = Literal["prose", "heading", "row", "code"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,7 @@ class Page:
     label: str | None = None
     ocr: bool = False
     stands_alone: bool = False  # No heading carries over to it, as none does to a slide.
+    runs_on: bool = False  # Its first words end a sentence, and came with the page before.
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +67,7 @@ class LineBox:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A paragraph, a heading or a table's row."""
+    """A paragraph, a heading, a table's row or some lines of code."""
 
     text: str
     kind: BlockKind = "prose"

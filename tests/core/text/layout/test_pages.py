@@ -1,7 +1,7 @@
 import pytest
 from reportlab.lib.utils import simpleSplit
 
-from tests.core.text.reading import chunks_of, lines_of, sentences, texts_of
+from tests.core.text.reading import chunks_of, lines_of, notices_of, sentences, texts_of
 from tests.fakes.files import FONT, write_drawn_pdf
 
 BOLD = "Helvetica-Bold"
@@ -112,3 +112,45 @@ def test_boxes_are_fractions_of_the_page_as_it_is_shown(path, rotation, corner):
     (chunk,) = chunks_of(write_drawn_pdf(path, drawn, rotation=rotation))
     assert chunk.text == "Hello, world."
     assert [box[:2] for box in chunk.boxes] == [pytest.approx(corner, abs=0.012)]
+
+
+OPENING = "If a booking is cancelled less than a week before the event, the fee that is charged is"
+
+
+@pytest.mark.parametrize("ending", ["85 pounds.", "paid to the clerk.", "Council's to set."])
+def test_a_sentence_that_runs_over_a_page_stays_with_the_page_where_it_starts(path, ending):
+    overleaf = [(ending, 72, 700), ("Keys are returned by noon on the next day.", 72, 688)]
+    first, second = chunks_of(write_drawn_pdf(path, column(OPENING, 72, 124), overleaf))
+    assert (first.page, first.text) == (1, f"{OPENING} {ending}")
+    assert [box[1] > 0.8 for box in first.boxes] == [True, True]
+    assert (second.page, second.text, len(second.boxes)) == (2, overleaf[1][0], 1)
+    assert second.boxes[0][1] == pytest.approx(1 - 697 / 792, abs=0.004)
+
+
+def test_a_page_that_only_ends_a_sentence_is_not_called_empty(path):
+    write_drawn_pdf(path, column(OPENING, 72, 124), [("85 pounds.", 72, 700)])
+    assert (texts_of(path), notices_of(path)) == ([f"{OPENING} 85 pounds."], [])
+
+
+@pytest.mark.parametrize("top", [("5. Keys are returned.", 72, 700), ("Keys", 72, 700, 16, BOLD)])
+def test_an_item_or_a_heading_overleaf_ends_no_sentence(path, top):
+    write_drawn_pdf(path, column(OPENING, 72, 124), [top, ("By noon.", 72, 660)])
+    assert texts_of(path)[0] == OPENING
+
+
+@pytest.mark.parametrize("overleaf", [True, False], ids=["next page", "next column"])
+def test_a_footnote_is_not_spliced_into_a_sentence(path, overleaf):
+    before, after = " ".join(sentences(4, 1)), " ".join(sentences(4, 2))
+    first = [*column(f"{before} {OPENING}", 72, 300), ("Members pay half.", 72, 90, 8, FONT)]
+    second = column(f"paid to the clerk. {after}", 320, 300)
+    lines = lines_of(write_drawn_pdf(path, *([first, second] if overleaf else [first + second])))
+    assert f"{OPENING} paid to the clerk." in " ".join(lines)
+    assert "Members pay half." in lines
+
+
+@pytest.mark.parametrize("x", [40, 320])
+def test_a_manuscripts_line_numbers_are_not_read_into_its_sentences(path, x):
+    text = " ".join(sentences(4))
+    lines = column(text, 72)
+    numbers = [(str(n), x, y, 6, FONT) for n, (_, _, y) in enumerate(lines, start=41)]
+    assert " ".join(lines_of(write_drawn_pdf(path, by_height(lines + numbers)))) == text

@@ -25,9 +25,9 @@ def test_styles_and_bold_lines_are_headings(tmp_path):
     document = docx.Document()
     document.add_heading("Mill Lease", 0)
     document.add_heading("Term", 1)
-    document.add_paragraph("One year.")
+    document.add_paragraph("It runs for one year from May.")
     document.add_paragraph().add_run("Renewal").bold = True
-    document.add_paragraph("By notice.")
+    document.add_paragraph("It is renewed by notice in writing.")
     document.save(tmp_path / "a.docx")
     assert [(c.title, c.headings) for c in chunks_of(tmp_path / "a.docx")] == [
         ("Mill Lease", ("Mill Lease", "Term")),

@@ -17,6 +17,7 @@ def test_front_matter_gives_the_title_and_keeps_its_other_fields(tmp_path):
         ("**Bold** [link](a.html) &amp; <b>tag</b><!-- aside -->", ["Bold link & tag"]),
         ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1; B: 2"]),
         ("3. Sign\n4. Pay", ["3. Sign", "4. Pay"]),
+        ("* Keys\n  + Front\n* Card", ["- Keys", "- Front", "- Card"]),
         ("```\nif a < b:\n    go()\n```", ["if a < b:", "    go()"]),
         ("Rent.[^1]\n\n[^1]: Ibid.", ["Rent.[^1]", "[^1]: Ibid."]),
         ("---\nJust a rule above\n\n---\nText", ["Just a rule above", "Text"]),

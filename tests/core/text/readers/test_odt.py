@@ -16,6 +16,5 @@ CONTENT = """<document xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><b
 def test_headings_notes_and_tables_are_read_without_deletions_or_comments(tmp_path):
     found = chunks_of(write_zip(tmp_path / "a.odt", {"content.xml": CONTENT}))
     assert [(chunk.headings, chunk.text) for chunk in found] == [
-        (("Rent",), "Rent\nIt is due monthly.\nIn euros."),
-        (("Rent",), "Low: 9; High: 9"),
+        (("Rent",), "Rent\nIt is due monthly.\nIn euros.\nLow: 9; High: 9"),
     ]

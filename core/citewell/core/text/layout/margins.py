@@ -1,8 +1,10 @@
-"""Running headers, footers and page numbers, which would otherwise stand in every passage."""
+"""Running headers, footers, and page and line numbers, which would stand in every passage."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+from statistics import median
 
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, lines_of
 from citewell.core.text.parts import Page
@@ -24,6 +26,7 @@ class Margins:
         self._seen: set[str] = set()
 
     def trimmed(self, sheet: Sheet, nearby: Sequence[Sheet]) -> Sheet:
+        sheet = _without_line_numbers(sheet)
         others = [other for other in nearby if other is not sheet and other.fragments]
         lines = lines_of(sheet.fragments)
         upper = sum(line[0].top < sheet.height / 2 for line in lines)
@@ -49,6 +52,23 @@ class Margins:
         is_new = pattern not in self._seen
         self._seen.add(pattern)
         return is_new
+
+
+def _without_line_numbers(sheet: Sheet) -> Sheet:
+    """Manuscripts count their lines in the margin, in smaller type than a table's numbers have."""
+    words = [each for each in sheet.fragments if not _DIGITS.fullmatch(each.text)]
+    if not words:
+        return sheet
+    size = median(each.size for each in words)
+    small = [f for f in sheet.fragments if _DIGITS.fullmatch(f.text) and f.size < 0.85 * size]
+    left, right = median(each.left for each in words), median(each.right for each in words)
+    for side in ([f for f in small if f.right < left], [f for f in small if f.left > right]):
+        edge = median(each.right for each in side) if side else 0
+        numbers = {each for each in side if abs(each.right - edge) < size}
+        counts = [int(each.text) for each in sorted(numbers, key=lambda each: each.top)]
+        if len(counts) > 3 and {b - a for a, b in pairwise(counts)} in ({1}, {5}):
+            return replace(sheet, fragments=tuple(f for f in sheet.fragments if f not in numbers))
+    return sheet
 
 
 def _label(numbers: Sequence[Fragment], page: Page) -> str | None:

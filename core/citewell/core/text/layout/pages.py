@@ -7,17 +7,20 @@ from dataclasses import replace
 from itertools import groupby
 
 from citewell.core.records.documents import Box
+from citewell.core.text.boundaries import sentences
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, union
 from citewell.core.text.layout.headers import Header, cells, find_header, tables
 from citewell.core.text.layout.hyphens import Vocabulary
 from citewell.core.text.layout.margins import NEIGHBOURS, Margins
-from citewell.core.text.layout.paragraphs import paragraphs
-from citewell.core.text.parts import Block, LineBox, Part, Step
+from citewell.core.text.layout.paragraphs import paragraphs, runs_on
+from citewell.core.text.layout.rows import Strip
+from citewell.core.text.parts import Block, LineBox, Page, Part, Step
 from citewell.core.text.scripts import joint
 from citewell.core.text.titles import reads_as_heading
 
 _FULL_PAGE = 600  # In characters.
 _SECTION_NUMBER = re.compile(r"\d+(\.\d+)*(?=\.? )")
+_CAPTION = re.compile(r"(Fig(ure|\.)?|Table) \d+[.:]", re.IGNORECASE)
 
 
 def page_parts(sheets: Iterable[Sheet | Step]) -> Iterator[Part]:
@@ -35,6 +38,7 @@ def page_parts(sheets: Iterable[Sheet | Step]) -> Iterator[Part]:
             yield from document.parts(waiting.popleft(), nearby)
     for sheet in waiting:
         yield from document.parts(sheet, nearby)
+    yield from document.held
 
 
 class _Document:
@@ -45,6 +49,8 @@ class _Document:
         self._vocabulary = Vocabulary()
         self._styles = Counter[tuple[float, bool]]()  # Characters, by size and boldness.
         self._header: Header | None = None  # Of the last table, which may go on overleaf.
+        self._previous: tuple[Page, Strip] | None = None  # Its last paragraph may go on too.
+        self.held: list[Block] = []  # That paragraph, and the page's footnotes.
 
     def learn(self, sheet: Sheet) -> None:
         self._vocabulary.learn(sheet.fragments)
@@ -53,15 +59,50 @@ class _Document:
 
     def parts(self, sheet: Sheet, nearby: Sequence[Sheet]) -> Iterator[Part]:
         sheet = self._margins.trimmed(sheet, nearby)
-        yield sheet.page
-        strips = paragraphs(sheet)
+        # OCR's sizes are too rough to tell small print by.
+        strips = paragraphs(sheet, 0 if sheet.page.ocr else self._usual_style()[0])
+        blocks = list(self._blocks(strips, sheet))
+        index = self._continuation(strips, blocks, sheet.page)
+        if index is not None and self._previous:
+            ending, blocks[index] = _after_first_sentence(blocks[index])
+            last, first = self._previous[1].fragments[-1], strips[index].fragments[0]
+            text = self._ended(self.held[0].text, last, first) + ending
+            self.held[0] = replace(self.held[0], text=text)
+        yield from self.held
+        yield replace(sheet.page, runs_on=index is not None)
+        end = sum(not strip.is_aside for strip in strips) - 1
+        may_go_on = end >= 0 and blocks[end].kind == "prose" and blocks[end].text
+        self._previous = (sheet.page, strips[end]) if may_go_on else None
+        yield from blocks[: max(end, 0)]
+        self.held = blocks[max(end, 0) :]
+
+    def _continuation(self, strips: list[Strip], blocks: list[Block], page: Page) -> int | None:
+        """Which paragraph ends the last page's sentence. A table or a figure may stand above it."""
+        if self._previous is None or self._previous[0].ocr != page.ocr:
+            return None
+        before = self._previous[1]
+        size = before.fragments[-1].size
+        for index, (strip, block) in enumerate(zip(strips, blocks, strict=True)):
+            if strip.is_aside or block.kind == "heading":
+                break
+            is_text = page.ocr or abs(strip.fragments[0].size - size) < 0.07 * size
+            if is_text and not (strip.is_row or _CAPTION.match(block.text)):
+                is_next = index == 0 or block.text[0].islower()
+                return index if is_next and runs_on(before, strip) else None
+        return None
+
+    def _usual_style(self) -> tuple[float, bool]:
+        return max(self._styles, key=self._styles.__getitem__, default=(0, False))
+
+    def _blocks(self, strips: list[Strip], sheet: Sheet) -> Iterator[Block]:
+        """One for each strip."""
         for index, (is_row, run) in enumerate(groupby(strips, lambda strip: strip.is_row)):
-            lines = [strip.fragments for strip in run]
             if is_row:
+                lines = [strip.fragments for strip in run]
                 for rows in tables(lines):
                     yield from self._table(rows, opens_page=index == 0 and rows[0] is lines[0])
             else:
-                yield from (self._prose(line, sheet) for line in lines)
+                yield from (self._prose(strip, sheet) for strip in run)
 
     def _table(self, rows: Sequence[Line], *, opens_page: bool) -> Iterator[Block]:
         if self._header and not self._header.fits(rows[0]):
@@ -80,11 +121,12 @@ class _Document:
                 block = replace(block, text=f"{block.text} ({reading})")
             yield replace(block, kind="row") if is_table else block
 
-    def _prose(self, fragments: Sequence[Fragment], sheet: Sheet) -> Block:
+    def _prose(self, strip: Strip, sheet: Sheet) -> Block:
+        fragments = strip.fragments
         block = self._block(fragments)
         # Alone on an inner page, it heads nothing: "This page is intentionally blank".
         is_alone = len(fragments) == len(sheet.fragments) and sheet.page.number != 1
-        if is_alone or fragments is sheet.asides or not reads_as_heading(block.text):
+        if is_alone or strip.is_aside or not reads_as_heading(block.text):
             return block
         size, is_bold = min(each.size for each in fragments), all(each.bold for each in fragments)
         # A full page sets its own standard: a cover letter's type may be larger than the rest.
@@ -124,6 +166,15 @@ class _Document:
             return text
         is_same_cell = line.gap_to(following) < 0 or following.top > line.top
         return text + (joint(line.text, following.text) if is_same_cell else " ")
+
+
+def _after_first_sentence(block: Block) -> tuple[str, Block]:
+    """The text up to the first sentence's end, and the rest with its own lines."""
+    ending = sentences(block.text)[0]
+    rest = block.text[len(ending) :].lstrip()
+    cut = len(block.text) - len(rest)
+    lines = (LineBox(max(at.start - cut, 0), at.end - cut, at.box) for at in block.lines)
+    return ending, replace(block, text=rest, lines=tuple(at for at in lines if at.end > 0))
 
 
 def _styles(fragments: Iterable[Fragment]) -> Counter[tuple[float, bool]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -12,7 +12,11 @@ from citewell.core.text.layout.rows import Strip, strips
 from citewell.core.text.scripts import is_right_to_left, length_in_words
 
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
-_ITEM = re.compile(r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+[.-]?)*) [^a-z\d]|[•▪◦●■] ")
+_STOP = re.compile(r"[.!?](?!\w)|[。！？]")
+_HANGING = re.compile(r"(,| (an?|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|be|than))$")
+_ITEM = re.compile(
+    r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+[.-]?)*) [^a-z\d]|[•▪◦●■] |- [a-z]"
+)
 _PAGE_REFERENCE = re.compile(r"(\. ?){4}\S+$")
 
 
@@ -25,30 +29,58 @@ class _Column:
     ocr: bool
 
 
-def paragraphs(sheet: Sheet) -> list[Strip]:
+def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
+    """The flow of the text, and then what stands outside it."""
     found: list[Strip] = []
+    asides: list[Strip] = []
     for lines in regions(sheet.fragments):
         column = list(_gathered(strips(lines), sheet.page.ocr))
-        if found and column and _crosses_gutter(found[-1], column[0]):
-            column[0] = Strip([*found.pop().fragments, *column[0].fragments])
+        foot = _footnotes_start(column, sheet, body_size)
+        asides += column[foot:]
+        del column[foot:]
+        if found and column and runs_on(found[-1], column[0]):
+            column[0] = replace(column[0], fragments=[*found.pop().fragments, *column[0].fragments])
         found += column
     # A label that spans several rows has a line to itself, but is still part of the table.
     for index, (above, strip, below) in enumerate(zip(found, found[1:], found[2:], strict=False)):
         if above.is_row and below.is_row and _is_within(strip, above, below):
             found[index + 1] = Strip(strip.fragments, is_row=True)
-    return [*found, Strip(sheet.asides)] if sheet.asides else found
+    if sheet.asides:
+        asides.append(Strip(sheet.asides))
+    return [*found, *(replace(strip, is_aside=True) for strip in asides)]
+
+
+def runs_on(before: Strip, after: Strip) -> bool:
+    """Whether a sentence that a column or a page left unfinished goes on in `after`."""
+    last, first = before.fragments[-1], after.fragments[0]
+    if before.is_row or after.is_row or _SENTENCE_END.search(last.text) or _is_item(first):
+        return False
+    if first.text[0].islower():
+        return True
+    is_alike = abs(last.size - first.size) < 0.15 * last.size and last.bold == first.bold
+    is_long = length_in_words(text_of(before.fragments)) > 6
+    ends = any(_STOP.search(each.text) for each in after.fragments)
+    return is_alike and is_long and ends and (before.ends_full or bool(_HANGING.search(last.text)))
+
+
+def _is_item(first: Fragment) -> bool:
+    return bool(_ITEM.match(first.text)) or first.is_marker
+
+
+def _footnotes_start(column: Sequence[Strip], sheet: Sheet, body_size: float) -> int:
+    """Footnotes are the small print that ends a column, low on the page."""
+    for index in range(len(column), 0, -1):
+        strip = column[index - 1]
+        is_small = max(each.size for each in strip.fragments) < 0.93 * body_size
+        if not is_small or strip.is_row or strip.fragments[-1].top < sheet.height / 2:
+            return index
+    return 0
 
 
 def _is_within(strip: Strip, above: Strip, below: Strip) -> bool:
     first = strip.fragments[0]
     distance = below.fragments[0].top - above.fragments[-1].bottom
     return len(strip.fragments) == 1 and 0 < distance < 2 * first.size
-
-
-def _crosses_gutter(before: Strip, after: Strip) -> bool:
-    last, first = before.fragments[-1], after.fragments[0]
-    is_unfinished = first.text[0].islower() and not _SENTENCE_END.search(last.text)
-    return is_unfinished and not (before.is_row or after.is_row)
 
 
 def _gathered(column_strips: Sequence[Strip], ocr: bool) -> Iterator[Strip]:
@@ -69,7 +101,7 @@ def _gathered(column_strips: Sequence[Strip], ocr: bool) -> Iterator[Strip]:
         else:
             yield Strip(fragments, is_row)
             fragments, is_row = list(strip.fragments), strip.is_row
-    yield Strip(fragments, is_row)
+    yield Strip(fragments, is_row, ends_full=_is_full(fragments[-1:], fragments[-1], column))
 
 
 def _measured(lines: Sequence[Line], ocr: bool) -> _Column:

@@ -18,6 +18,8 @@ class Strip:
 
     fragments: Line
     is_row: bool = False
+    is_aside: bool = False  # It stands outside the flow of the text, as a footnote does.
+    ends_full: bool = False  # Its last line reaches the end of its column.
 
 
 def strips(lines: Sequence[Line]) -> list[Strip]:

@@ -13,6 +13,7 @@ from citewell.core.text.archive import (
     open_archive,
     setting,
 )
+from citewell.core.text.lists import BULLET
 from citewell.core.text.parts import Block, Part, Source, heading
 from citewell.core.text.readers.docx_numbering import Numbering
 from citewell.core.text.scripts import tidy_lines
@@ -81,11 +82,11 @@ class _Document:
         names = [setting([style], "name").lower() for style in styles]
         level = _heading_level([paragraph, *styles], names)
         listing = any(map(_LISTING_STYLE.fullmatch, names))
-        if level is None and not listing and _is_bold_line(paragraph, text):
+        is_counted = text or paragraph.find("{*}pPr/{*}rPr/{*}del") is None
+        label = self._numbering.next_label([paragraph, *styles]) if is_counted else ""
+        if level is None and not listing and label != BULLET and _is_bold_line(paragraph, text):
             level = _BODY_LEVEL + 1
-        if text or paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
-            label = self._numbering.next_label([paragraph, *styles])
-            text = f"{label} {text}" if label and text else text
+        text = f"{label} {text}" if label and text else text
         if level is None:
             yield Block(text, listing=listing)
         else:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from citewell.core.text.archive import Element, attribute, setting
+from citewell.core.text.lists import BULLET, numeral
 
-_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
-_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+_SERIES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _PLACEHOLDER = re.compile(r"%(\d)")
 
 
@@ -31,8 +31,10 @@ class Numbering:
             for rule in owner.iter("{*}lvl")
         }
         level = int(setting(formats, "pPr/numPr/ilvl") or 0)
-        if level not in rules or setting(rules[level], "numFmt") in ("bullet", "none"):
+        if level not in rules or setting(rules[level], "numFmt") == "none":
             return ""
+        if setting(rules[level], "numFmt") == "bullet":
+            return BULLET
         counts = self._counts[scheme] = {
             d: n for d, n in self._counts[scheme].items() if d <= level
         }
@@ -44,7 +46,8 @@ class Numbering:
             depth = int(placeholder[1]) - 1
             count = counts.setdefault(depth, start(depth))
             is_legal = rules[level][0].find("{*}isLgl") is not None  # All in digits.
-            return _spelt(count, "" if is_legal else setting(rules.get(depth, []), "numFmt"))
+            style = "" if is_legal else setting(rules.get(depth, []), "numFmt")
+            return numeral(count, _SERIES.get(style, "1"))
 
         counts[level] = self._restart(name, level) or counts.get(level, start(level) - 1) + 1
         return _PLACEHOLDER.sub(spelt, setting(rules[level], "lvlText"))
@@ -56,15 +59,3 @@ class Numbering:
         self._begun.add((name, level))
         overrides = [each for each in self._lists[name] if attribute(each, "ilvl") == str(level)]
         return int(setting(overrides, "startOverride") or 0)
-
-
-def _spelt(count: int, style: str) -> str:
-    text = str(count)
-    if style.endswith("Letter") and 0 < count < 1000:
-        text = chr(ord("a") + (count - 1) % 26) * ((count + 25) // 26)
-    elif style.endswith("Roman") and 0 < count < 4000:
-        text = ""
-        for numeral, worth in _ROMAN.items():
-            times, count = divmod(count, worth)
-            text += numeral * times
-    return text.upper() if style.startswith("upper") else text

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from citewell.core.text.lists import BULLET, MARKER
 from citewell.core.text.parts import Block, heading
 from citewell.core.text.scripts import tidy, tidy_lines
 from citewell.core.text.tables import table_blocks
@@ -28,7 +29,7 @@ def parse(html: str) -> LexborHTMLParser:
     """The document without what a browser wouldn't show as text."""
     tree = LexborHTMLParser(html)
     remove(tree.css(_NEVER_SHOWN))
-    for items in tree.css("ol"):
+    for items in tree.css("ol, ul")[::-1]:
         _number(items)
     return tree
 
@@ -39,8 +40,9 @@ def _number(items: LexborNode) -> None:
     children = (child for child in items.iter() if child.tag == "li")
     for number, item in enumerate(children, start=int(start) if start.isdecimal() else 1):
         texts = (node for node in item.traverse(include_text=True) if node.is_text_node)
-        if first := next((node for node in texts if (node.text_content or "").strip()), None):
-            first.insert_before(f"{number}. ")
+        first = next((node for node in texts if (node.text_content or "").strip()), None)
+        if first and not MARKER.match(first.text_content or ""):
+            first.insert_before(f"{number}. " if items.tag == "ol" else f"{BULLET} ")
 
 
 def remove(nodes: list[LexborNode]) -> None:
@@ -89,7 +91,7 @@ def _read_whole(node: LexborNode) -> list[Block] | None:
     if node.tag == "pre":
         for line_break in node.css("br"):
             line_break.replace_with("\n")
-        return [Block(node.text())]
+        return [Block(node.text(), "code")]
     if node.tag == "table" and not _is_layout(node):
         return [*map(Block, map(_text, node.css("caption"))), *_table(node)]
     if node.tag in ("ul", "ol") and _is_contents(node):

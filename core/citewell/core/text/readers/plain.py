@@ -3,14 +3,23 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from textwrap import dedent
 
 from citewell.core.text.charset import decode
+from citewell.core.text.lists import BULLET
 from citewell.core.text.parts import Block, Source, heading
 from citewell.core.text.scripts import joint, tidy
 
 _PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)++", re.MULTILINE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
-_LIST_ITEM = re.compile(r"[-*•>|]|\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}: ")
+_CODE = re.compile(
+    r"^```[\w+-]*\n(?P<fenced>(?:(?!```).*\n)*+)```$"
+    # In reStructuredText, what is indented after two colons or a code directive.
+    r"|(?:(?<=\w::\n)|^\.\. code(?:-block)?::.*\n)\n(?P<literal>(?:[ \t].*\n?|\n)++)",
+    re.MULTILINE,
+)
+_STAR = re.compile(r"^\*(?= [^*]*$)")
+_LIST_ITEM = re.compile(r"[-*•>|]|\$ |\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}: ")
 _WRAPPING_WIDTHS = range(30, 121)
 
 
@@ -19,8 +28,17 @@ def read(source: Source) -> Iterator[Block]:
 
 
 def text_blocks(text: str) -> Iterator[Block]:
+    position = 0
+    for code in _CODE.finditer(text):
+        yield from _prose(text[position : code.start()])
+        yield Block(dedent(code["fenced"] or code["literal"] or ""), "code")
+        position = code.end()
+    yield from _prose(text[position:])
+
+
+def _prose(text: str) -> Iterator[Block]:
     for paragraph in _PARAGRAPH.finditer(text):
-        lines = [line for line in map(tidy, paragraph[0].split("\n")) if line]
+        lines = [_STAR.sub(BULLET, line) for line in map(tidy, paragraph[0].split("\n")) if line]
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
             yield heading(lines[0], 1 + "=-~".index(lines[1][0]))
             del lines[:2]
