@@ -66,7 +66,8 @@ def _without_line_numbers(sheet: Sheet) -> Sheet:
         edge = median(each.right for each in side) if side else 0
         numbers = {each for each in side if abs(each.right - edge) < size}
         counts = [int(each.text) for each in sorted(numbers, key=lambda each: each.top)]
-        if len(counts) > 3 and {b - a for a, b in pairwise(counts)} in ({1}, {5}):
+        steps = [b - a for a, b in pairwise(counts)]
+        if len(steps) > 2 and max(steps.count(1), steps.count(5)) > 0.8 * len(steps):
             return replace(sheet, fragments=tuple(f for f in sheet.fragments if f not in numbers))
     return sheet
 
