@@ -1,157 +1,171 @@
-"""Fits confidence for the default models on training questions, and writes confidence.json.
+"""Fits confidence for the default models, and writes confidence.json.
 
     python benchmarks/calibrate.py DATA
 
-Each question is asked as it stands. Some are asked again without the passages that bear their
-answer, and some of a corpus on another subject.
+Each training question is put to every answerer that its kind allows. Some are asked again without
+the passages that bear their answer. Each set is then scored by fits that never saw it.
 """
 
 import json
 import math
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from statistics import fmean
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
 from citewell import resources
-from citewell.core.evaluation import calibration
+from citewell.core.evaluation import calibration, marking
 from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import words
 from citewell.core.models import catalog
-from citewell.core.records.questions import Decoding, Request, Strictness
+from citewell.core.records.questions import Request, Strictness
+from citewell.core.trust import confidence
 from citewell.core.trust.confidence import UNANSWERABLE_WEIGHT, Fit
+from citewell.core.trust.verification import Draft
 from sets import Row, Sets, engine, table
 
-QUESTIONS = {"nq": 220, "sleepqa": 180, "clapnq": 50}
-OTHER_SUBJECT = {"nq": "sleepqa", "sleepqa": "nq"}
-REQUEST = Request(
-    question="", decoding=Decoding.FAST
-)  # Its features are Thorough's, for less work.
-# The least share to answer of what is asked, and the most of the rest.
-AIMS = {
-    ("nq", "asked"): 0.85,
-    ("nq", "removed"): 0.10,
-    ("sleepqa", "asked"): 0.70,
-    ("sleepqa", "removed"): 0.30,
-    ("any", "elsewhere"): 0.03,
-}
-_WORDS = ["answer", "length", "cited_refusal", "quoted", "echo", "sentence_coverage"]
-SIGNS = {
-    "Generator and words": _WORDS,
-    "With the cosine": [*_WORDS, "cosine"],
-    "With the passage's lead": [*_WORDS, "cosine", "lead_over_5", "lead_over_30"],
-}
+QUESTIONS = {
+    "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
+    "clapnq": 80, "sleepqa": 80, "tables": 60,
+}  # fmt: skip
+REMOVED_TOO = ("nq", "yesno", "sleepqa")
+_FACT = ["answer", "cited_answer", "length", "cited_refusal", "quoted", "echo"]
+_COVERAGE = ["sentence_coverage", "passage_coverage"]
+_LABEL = ["margin", "is_yes", "cited_refusal", *_COVERAGE]
+_QUOTE = ["relevance", "sentence_relevance", "quote_coverage", "heading_coverage", "asked_words"]
+_READ = ["cited_answer", "cited_refusal"]
+_OF_THE_READER = {*_FACT, *_LABEL} - set(_COVERAGE)
 
 
-def features(sets: Sets, name: str, number: int) -> Row:
+@dataclass(frozen=True)
+class Recipe:
+    answers: str
+    features: list[str]
+    threshold: float  # At the balanced strictness.
+    learns_from: tuple[str, ...] = ()  # Other drafts than its own.
+
+
+RECIPES = [
+    Recipe("fact", [*_FACT, *_COVERAGE], 0.4),
+    Recipe("fact", [*_FACT, *_COVERAGE, "cosine"], 0.4),
+    Recipe("fact", [*_FACT, *_COVERAGE, "cosine", "lead_over_5", "lead_over_30"], 0.4),
+    Recipe("fact", [*_FACT, *_COVERAGE, "relevance"], 0.4),
+    Recipe("yes_no", _LABEL, 0.5),
+    Recipe("yes_no", [*_LABEL, "relevance", "sentence_relevance"], 0.5),
+    Recipe("topic", _QUOTE, 0.4, ("reason", "undecided")),
+    Recipe("reason", _QUOTE, 0.4, ("topic",)),
+    Recipe("unread", _QUOTE, 0.6),
+    Recipe("reason", [*_QUOTE, *_READ], 0.4, ("unread",)),
+    Recipe("unread", [*_QUOTE, *_READ], 0.6),
+    Recipe("undecided", _QUOTE, 0.6, ("topic",)),
+]
+
+
+def drafts(sets: Sets, name: str, number: int) -> Row:
     labelled = sets.questions(name)[number]
-    examiners = {"asked": Examiner(engine(), sets.kb(name), REQUEST)}
-    if name in OTHER_SUBJECT and number % 3 < 2:
-        examiners["removed"] = Examiner(engine(), sets.kb(name), REQUEST, without_evidence=True)
-    if name in OTHER_SUBJECT and number % 9 == 2:
-        examiners["elsewhere"] = Examiner(engine(), sets.kb(OTHER_SUBJECT[name]), REQUEST)
-    row = {}
-    for case, examiner in examiners.items():
-        outcome = examiner.ask(labelled)
-        text, is_right = outcome.answer.text or "", outcome.is_guess_right
-        if name == "clapnq":  # Its answers are whole sentences.
-            is_right = any(words.holds(answer, text) for answer in labelled.answers)
-        kind = case if labelled.answers else "unanswerable"
-        row[kind] = {"features": outcome.answer.features, "right": is_right and case == "asked"}
-    return row
+    examiner = Examiner(engine(), sets.kb(name), Request(question="", task="auto"))
+    examiners = [examiner]
+    if name in REMOVED_TOO and number % 4 == 0:
+        examiners.append(replace(examiner, without_evidence=True))
+    asked = []
+    for each in examiners:
+        request, label = each.posed(labelled)
+        made = [
+            {"answers": draft.fit, "features": draft.features, "right": _is_right(label, draft)}
+            for draft in engine().drafts(each.kb, request)
+        ]
+        asked.append({"answerable": bool(label.answers), "drafts": made})
+    return {"asked": asked}
+
+
+def _is_right(labelled: Labelled, draft: Draft) -> bool:
+    """A quote is right if it holds a short answer, or most of a list's items."""
+    reply = draft.reply
+    if labelled.kind == "" and labelled.answers and len(labelled.answers[0].split()) > 20:
+        labelled = replace(labelled, kind="long")
+    if draft.form == "quote" and not labelled.points and labelled.kind != "long":
+        parts = labelled.items or labelled.answers
+        held = [words.holds(reply.written or "", part) for part in parts]
+        return fmean(held) >= 0.75 if labelled.items else any(held)
+    return marking.is_right(labelled, reply.text, reply.written)
 
 
 @dataclass(frozen=True)
 class Case:
     subject: str
-    number: int
-    kind: str
+    answerable: bool
+    answers: str
     features: dict[str, float]
     right: bool
 
 
-def fitted(cases: list[Case], names: list[str]) -> tuple[float, dict[str, float]]:
-    """The intercept, and each feature's weight."""
-    values = np.array([[case.features[name] for name in names] for case in cases])
-    weights = [1.0 if case.kind == "asked" else UNANSWERABLE_WEIGHT for case in cases]
+def fitted(recipe: Recipe, cases: Sequence[Case]) -> Fit:
+    names = recipe.features
+    own = [
+        case
+        for case in cases
+        if case.answers in (recipe.answers, *recipe.learns_from)
+        and case.features.keys() >= {*names}
+    ]
+    values = np.array([[case.features[name] for name in names] for case in own])
+    weights = [1.0 if case.answerable else UNANSWERABLE_WEIGHT for case in own]
     scaler = StandardScaler().fit(values)
-    model = LogisticRegression(C=0.3).fit(
-        scaler.transform(values), [case.right for case in cases], weights
-    )
+    model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.right for c in own], weights)
     slopes = model.coef_[0] / scaler.scale_
-    intercept = model.intercept_[0] - slopes @ scaler.mean_
-    return round(intercept.item(), 4), dict(zip(names, slopes.round(4).tolist(), strict=True))
-
-
-def held_out(cases: list[Case], names: list[str]) -> NDArray[np.float64]:
-    """Each case's confidence by a fit that never saw its question."""
-    confidences = np.zeros(len(cases))
-    for seen, unseen in GroupKFold(10).split(cases, groups=[case.number for case in cases]):
-        fit = Fit("", None, *fitted([cases[n] for n in seen], names), {})
-        confidences[unseen] = [fit.confidence(cases[n].features) for n in unseen]
-    return confidences
-
-
-def answered(cases: list[Case], confidences: NDArray[np.float64], least: float) -> list[float]:
-    """The share that is answered, in each group that has an aim."""
-    groups = (
-        [c.kind == kind and subject in (c.subject, "any") for c in cases] for subject, kind in AIMS
-    )
-    return [float(np.mean(confidences[group] >= least)) for group in groups]
-
-
-def thresholds(cases: list[Case], confidences: NDArray[np.float64]) -> dict[Strictness, float]:
-    """Balanced comes nearest to all the aims at once. The others are three times its odds away."""
-
-    def shortfall(least: float) -> float:
-        shares = zip(answered(cases, confidences, least), AIMS.items(), strict=True)
-        misses = (
-            (aim - share if kind == "asked" else share - aim) / math.sqrt(aim * (1 - aim))
-            for share, ((_, kind), aim) in shares
-        )
-        return sum(math.exp(10 * miss) for miss in misses)
-
-    best = min((n / 100 for n in range(5, 95)), key=shortfall)
+    odds = recipe.threshold / (1 - recipe.threshold)
     factors: dict[Strictness, float] = {"lenient": 1 / 3, "balanced": 1, "strict": 3}
-    return {level: round(f * best / (f * best + 1 - best), 3) for level, f in factors.items()}
+    return Fit(
+        generator=catalog.find_generator().name if _OF_THE_READER.intersection(names) else "",
+        encoder=catalog.find_encoder().name if "cosine" in names else None,
+        intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
+        weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
+        thresholds={level: round(f * odds / (f * odds + 1), 3) for level, f in factors.items()},
+        answers=recipe.answers,
+    )
+
+
+def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | None, bool]:
+    """Whether an answer is shown; and the confidence and rightness of it, or of the best guess."""
+    tried: list[tuple[bool, float | None, bool]] = []
+    for case in chain:
+        fit = confidence.best_fit(fits, case.answers, case.features)
+        chance = fit.confidence(case.features) if fit else None
+        if fit is None or (chance or 0) >= fit.thresholds["balanced"]:
+            return True, chance, case.right
+        tried.append((False, chance, case.right))
+    return next(iter(tried), (False, None, False))
 
 
 def main() -> None:
     arguments = Sets.parser(__doc__).parse_args()
-    sets, fits, rows = Sets(arguments.data, arguments.work, "train"), [], []
-    cases = [
-        Case(name, number, kind, **fields)
+    sets = Sets(arguments.data, arguments.work, "train")
+    asked = [
+        (name, each["answerable"], [Case(name, each["answerable"], **d) for d in each["drafts"]])
         for name, count in QUESTIONS.items()
-        for number, row in enumerate(sets.run(features, name, count))
-        for kind, fields in row.items()
-        if fields["features"]  # A yes-or-no question has none.
+        for row in sets.run(drafts, name, count)
+        for each in row["asked"]
     ]
-    generator, encoder = catalog.find_generator().name, catalog.find_encoder().name
-    for title, names in SIGNS.items():
-        confidences = held_out(cases, names)
-        levels = thresholds(cases, confidences)
-        needs = encoder if "cosine" in names else None
-        fits.append(asdict(Fit(generator, needs, *fitted(cases, names), levels)))
-        judged = list(zip(cases, confidences.tolist(), strict=True))
-        errors = (
-            calibration.expected_error(
-                [(value, c.right) for c, value in judged if (c.subject, c.kind) == (name, "asked")]
-            )
-            for name in OTHER_SUBJECT
+    cases, rows = [case for _, _, chain in asked for case in chain], []
+    for name in QUESTIONS:
+        fits = [fitted(recipe, [c for c in cases if c.subject != name]) for recipe in RECIPES]
+        own = [(answerable, *outcome(chain, fits)) for n, answerable, chain in asked if n == name]
+        judged = [(chance, right) for _, _, chance, right in own if chance is not None]
+        figures = (
+            fmean(
+                shown and right if answerable else not shown for answerable, shown, _, right in own
+            ),
+            fmean([right for _, shown, _, right in own if shown] or [math.nan]),
+            calibration.expected_error(judged),
         )
-        figures = levels["balanced"], *answered(cases, confidences, levels["balanced"]), *errors
-        rows.append([title, *(f"{figure:.2f}" for figure in figures)])
-    (resources.FOLDER / "confidence.json").write_text(json.dumps(fits, indent=2) + "\n")
-    print(f"{len(cases)} cases, cross-validated")
-    print(
-        table(
-            ["Signs", "Threshold", *map(", ".join, AIMS), *(f"Error, {n}" for n in OTHER_SUBJECT)],
-            rows,
-        )
-    )
+        rows.append([name, len(own), *(f"{figure:.2f}" for figure in figures)])
+    print(table(["Set left out", "Cases", "Right", "Right, of shown", "Calibration error"], rows))
+    fits = [fitted(recipe, cases) for recipe in RECIPES]
+    text = json.dumps(list(map(asdict, fits)), indent=2)
+    (resources.FOLDER / confidence.FILE).write_text(text + "\n")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """What the benchmarks share: the data sets as knowledge bases, and work that resumes.
 
-A set is a folder with passages.jsonl, and questions.jsonl or train.jsonl.
+A set is a folder with passages.jsonl or documents/, and questions.jsonl and perhaps train.jsonl.
 """
 
 import argparse
@@ -27,6 +27,7 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 
 ROOT = Path(__file__).parent.parent
 WORK = ROOT / "build" / "benchmarks"
+_HELD_OUT = 100
 Row = dict[str, Any]
 
 
@@ -53,13 +54,24 @@ class Sets:
         self.work.mkdir(parents=True, exist_ok=True)
         suffix = "" if precision == "auto" else f"-{precision}"
         kb = KnowledgeBase(self.work / f"{name}{suffix}.citewell", create=True)
-        list(batch.add(kb, [self.data / name / "passages.jsonl"]))
+        folder = self.data / name
+        paths = [
+            path for path in (folder / "passages.jsonl", folder / "documents") if path.exists()
+        ]
+        list(batch.add(kb, paths[:1]))
         embed_pending(kb, engine(precision).loader)
         return kb
 
     @cache  # noqa: B019
     def questions(self, name: str) -> list[Labelled]:
-        return read_labelled(self.data / name / f"{self.split}.jsonl")
+        """A set with no training questions lends those after its first hundred, or has ours."""
+        path, ours = (
+            self.data / name / f"{self.split}.jsonl",
+            Path(__file__).with_name(f"{name}.jsonl"),
+        )
+        if path.exists() or ours.exists():
+            return read_labelled(path if path.exists() else ours)
+        return read_labelled(path.with_stem("questions"))[_HELD_OUT:]
 
     def run(self, task: Callable[["Sets", str, int], Row], name: str, count: int) -> list[Row]:
         """`task` on a set's first questions, in a process for each core. Done ones are kept."""

@@ -24,9 +24,11 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def stand_ins(request, tmp_path_factory, monkeypatch):
-    """Fake models don't get the real ones' calibration, and tiny ones aren't cached for good."""
+    """Fake models don't get the real ones' calibration, and nothing is downloaded or kept."""
     if not request.node.get_closest_marker("real_models"):
         monkeypatch.setattr(confidence, "_fits", list)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
         monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path_factory.mktemp("assets")))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from citewell.core.models.loader import Loader
 from citewell.core.models.runtimes.table import Plan
+from citewell.core.store import terms
 from tests.fakes.generators import CopyingGenerator
 
 
@@ -30,12 +31,21 @@ class WordEncoder:
         return np.stack([self.encode_query(text) for text in texts])
 
 
+class WordReranker:
+    """From -6 with none of the question's telling words to 6 with them all."""
+
+    def relevance(self, question, texts):
+        return [12 * terms.coverage(question, text) - 6 for text in texts]
+
+
 class FakeLoader(Loader):
     def __init__(self, budget=None):
         super().__init__(budget=budget)
         self.loaded = []
 
     def _plan(self, role, spec, progress):
+        if role == "reranker":
+            return Plan(0, WordReranker)
         self.loaded.append(spec.name)
         return Plan(
             100, CopyingGenerator if role == "generator" else lambda: WordEncoder(spec.name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
 from citewell.api.records import Answer, Citation, ImportedFile, Passage
 from citewell.core.conversation import Conversation
@@ -16,7 +16,7 @@ from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
 from citewell.core.records import answers
 from citewell.core.records import documents as records
-from citewell.core.records.questions import Decoding, Request, Task, Turn
+from citewell.core.records.questions import TASKS, Decoding, Request, TaskChoice, Turn
 from citewell.core.store.library import Library
 
 Name = str | os.PathLike[str]
@@ -50,16 +50,16 @@ class KnowledgeBase:
         self,
         question: str,
         *,
-        task: Task = "answer",
+        task: TaskChoice = "auto",
         variant: Literal["sequence", "token"] = "sequence",
         k: int = Request.k,
         documents: Name | Iterable[Name] = (),
         after: Answer | None = None,
     ) -> Answer:
         """`after` is an earlier answer, whose question this one may follow up."""
-        if task not in get_args(Task) or variant not in _VARIANTS:
+        if task not in TASKS or variant not in _VARIANTS:
             raise RequestError(
-                f"task must be one of {', '.join(get_args(Task))}, and variant sequence or token."
+                f"task must be one of {', '.join(TASKS)}, and variant sequence or token."
             )
         request = self._request(question, k, documents, task=task, decoding=_VARIANTS[variant])
         history = (Turn(after.question, after.answer),) if after else ()
@@ -69,6 +69,8 @@ class KnowledgeBase:
             found=answer.found,
             answer=answer.text,
             confidence=answer.confidence,
+            form=answer.form,
+            written=answer.written,
             citations=tuple(map(_citation, answer.citations)),
         )
 
@@ -122,4 +124,10 @@ def _passage(passage: records.Passage) -> Passage:
 
 def _citation(cited: answers.Citation) -> Citation:
     fields = asdict(_passage(cited.passage))
-    return Citation(**fields, prior=cited.prior, posterior=cited.posterior, quote=cited.quote)
+    return Citation(
+        **fields,
+        prior=cited.prior,
+        posterior=cited.posterior,
+        quote=cited.quote,
+        evidence=cited.evidence,
+    )

@@ -26,6 +26,7 @@ class Citation(Passage):
     prior: float  # How well it matched the question.
     posterior: float | None  # How much the answer leaned on it, if there is one and it was read.
     quote: tuple[int, int] | None  # Where the answer stands in `text`.
+    evidence: tuple[int, int] | None = None  # Where the sentences that decide it stand.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,3 +36,5 @@ class Answer:
     answer: str | None
     confidence: float | None
     citations: tuple[Citation, ...]
+    form: str = "short"  # Or quote, written or documents.
+    written: str | None = None  # The quoted or written prose.

@@ -37,10 +37,10 @@ def test_an_import_with_a_failure_exits_with_3_and_answers_say_so(run, lease, fo
     (folder / "broken.pdf").write_text("broken")
     run("add", ".", status=3)
     assert [each["name"] for each in run("documents", "--failed", "--json")] == ["broken.pdf"]
-    assert run("ask", "The gate?", "--json")["failed_documents"] == 1
-    assert "1 file failed to import" in run("ask", "The gate?")
+    assert run("ask", "What is the gate?", "--json")["failed_documents"] == 1
+    assert "1 file failed to import" in run("ask", "What is the gate?")
     run("remove", "broken.pdf")
-    assert run("ask", "The gate?", "--json")["failed_documents"] == 0
+    assert run("ask", "What is the gate?", "--json")["failed_documents"] == 0
 
 
 @pytest.mark.parametrize(
@@ -62,38 +62,38 @@ def test_an_answer_has_the_promised_shape(run, lease, flags, variant, decoding, 
 
 
 def test_the_plain_answer_marks_the_quote_and_not_found_exits_with_0(run, lease):
-    assert "The gate is «dark red»." in run("ask", "The gate?")
+    assert "The gate is «dark red»." in run("ask", "What is the gate?")
     assert run("ask", "Who won?").startswith("Not found.")
 
 
 def test_compare_gives_three_answers_and_the_candidates(run, lease):
-    comparison = run("ask", "The gate?", "--compare", "--json")
+    comparison = run("ask", "What is the gate?", "--compare", "--json")
     assert [answer["answer"] for answer in comparison["answers"]] == ["dark red"] * 3
     assert len(comparison["candidates"][0]["under_each_passage"]) == 2
-    assert "RAG-Token: dark red" in run("ask", "The gate?", "--compare")
+    assert "RAG-Token: dark red" in run("ask", "What is the gate?", "--compare")
 
 
 def test_a_batch_gives_one_line_a_question_in_order(run, lease, folder, engine):
-    (folder / "q.txt").write_text("The gate?\nThe rent?\n")
+    (folder / "q.txt").write_text("What is the gate?\nWhat is the rent?\n")
     answers = run("ask", "--batch", "q.txt", "--json")
     searches = run("search", "--batch", "q.txt", "-k", 1, "--json")
     assert [answer["answer"] for answer in answers] == ["dark red", "940 pounds"]
     assert [(s["query"], s["passages"][0]["page"]) for s in searches] == [
-        ("The gate?", 2),
-        ("The rent?", 1),
+        ("What is the gate?", 2),
+        ("What is the rent?", 1),
     ]
 
 
 def test_a_question_can_be_limited_to_documents_or_put_to_two_knowledge_bases(run, lease, folder):
     (folder / "b.txt").write_text("Their old gate is green.")
     run("add", "b.txt", "--kb", "other")
-    both = run("ask", "The gate?", "--versus", "other", "--json")
+    both = run("ask", "What is the gate?", "--versus", "other", "--json")
     assert [(a["knowledge_base"], a["answer"]) for a in both] == [
         ("default", "dark red"),
         ("other", "green"),
     ]
     run("add", "b.txt")
-    limited = run("ask", "The gate?", "--in", "b.txt", "--json")
+    limited = run("ask", "What is the gate?", "--in", "b.txt", "--json")
     assert [citation["document"] for citation in limited["citations"]] == ["b.txt"]
 
 
@@ -103,7 +103,7 @@ def test_passages_are_added_edited_muted_deleted_restored_and_undone(run, lease)
 
     before = listed()
     assert "[edited]" in run("passages", "edit", 2, "--text", "The gate is blue.")
-    assert "[edited]" in run("ask", "The gate?")
+    assert "[edited]" in run("ask", "What is the gate?")
     run("passages", "mute", 1)
     note = run("passages", "add", "--title", "Roof", "--text", "Slate.", "--json")
     assert listed() == [
@@ -136,7 +136,7 @@ def test_knowledge_bases_are_managed_and_travel_as_files(run, lease, folder):
     run("kb", "delete", "default")
     assert run("kb", "list") == "  empty\n  restored\n* second\n"
     assert run("kb", "check", "--json") == {"ok": True, "problems": []}
-    assert run("ask", "The gate?", "--kb", "backup.citewell", "--json")["answer"] == "dark red"
+    assert run("ask", "What is the gate?", "--kb", "backup.citewell", "--json")["answer"] == "dark red"
 
 
 def test_the_encoder_changes_only_after_the_cost_is_stated_and_accepted(run, lease):

@@ -43,7 +43,7 @@ def test_ask_shows_tasks_memory_and_disagreement(run, folder):
     for name, colour in (("a", "red"), ("b", "green")):
         (folder / f"{name}.txt").write_text(f"The gate is {colour}.")
     run("add", "a.txt", "b.txt")
-    asked = "ask", "The gate?", "--retrieval", "keyword"
+    asked = "ask", "What is the gate?", "--retrieval", "keyword"
     assert "The sources disagree:\n    red  [1] a.txt\n    green  [2] b.txt" in run(*asked)
     answer = run(*asked, "--without", 1, "--without-documents", "--json")
     assert (answer["answer"], answer["without_documents"]) == ("green", "perhaps")

@@ -15,14 +15,14 @@ def documents(run, folder):
 
 
 def test_each_document_is_asked_on_its_own(run, folder):
-    rows = run("ask", "The gate?", "--each", "--export", "t.csv", "--json")["documents"]
+    rows = run("ask", "What is the gate?", "--each", "--export", "t.csv", "--json")["documents"]
     assert [(r["document"], r["answer"]) for r in rows] == [
         ("a.txt", "red"),
         ("b.md", "green"),
         ("c.txt", None),
     ]
     assert "c.txt,no," in (folder / "t.csv").read_text("utf-8-sig")
-    table = run("ask", "The gate?", "--each", "--in", "c.txt").splitlines()
+    table = run("ask", "What is the gate?", "--each", "--in", "c.txt").splitlines()
     assert [line.split() for line in table] == [
         ["Document", "Answer", "Confidence", "Page"],
         ["c.txt", "Not", "found"],
@@ -39,7 +39,7 @@ def test_a_follow_up_is_shown_as_understood_and_the_last_turn_is_no_evidence(run
 
 def test_saved_answers_can_be_pinned_rechecked_and_erased(run):
     run("ask", "Unsaved?")
-    run("ask", "The gate?", "--in", "a.txt", "--save")
+    run("ask", "What is the gate?", "--in", "a.txt", "--save")
     run("history", "pin", 1)
     run("passages", "edit", 1, "--text", "The gate is blue.")
     assert "red → blue" in run("history", "recheck")
@@ -61,14 +61,14 @@ def test_a_search_can_be_narrowed_by_type_and_date(run):
 
 
 def test_a_bad_export_is_refused_before_any_question(run):
-    assert run("ask", "The gate?", "--export", "nowhere/a.csv", status=1).startswith(
+    assert run("ask", "What is the gate?", "--export", "nowhere/a.csv", status=1).startswith(
         "Error: Answers can't"
     )
 
 
 def test_a_batch_line_may_name_its_document_and_the_turns_before_it(run, folder):
     lines = [
-        {"question": "The gate?", "document": "b.md"},
+        {"question": "What is the gate?", "document": "b.md"},
         {
             "question": "What colour is it?",
             "document": "a.txt",
@@ -78,7 +78,7 @@ def test_a_batch_line_may_name_its_document_and_the_turns_before_it(run, folder)
     (folder / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
     answers = run("ask", "--batch", "q.jsonl", "--json")
     assert [(each["answer"], each["asked"], each["question"]) for each in answers] == [
-        ("green", "The gate?", "The gate?"),
+        ("green", "What is the gate?", "What is the gate?"),
         ("red", "What colour is it?", "What colour is the gate?"),
     ]
     found = run("search", "--batch", "q.jsonl", "--json")
@@ -89,7 +89,7 @@ def test_a_batch_line_may_name_its_document_and_the_turns_before_it(run, folder)
     ("extra", "message"), [({"document": "z.txt"}, "no document"), ({"history": ["Hi"]}, "history")]
 )
 def test_a_bad_batch_line_is_named_before_anything_is_asked(run, folder, extra, message):
-    lines = {"question": "The gate?"}, {"question": "The gate?", **extra}
+    lines = {"question": "What is the gate?"}, {"question": "What is the gate?", **extra}
     (folder / "q.jsonl").write_text("\n".join(map(json.dumps, lines)))
     said = run("ask", "--batch", "q.jsonl", status=1)
     assert (said.startswith("Error: q.jsonl, line 2"), message in said) == (True, True)

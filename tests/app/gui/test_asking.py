@@ -30,7 +30,7 @@ def test_a_dropped_pdf_answers_with_its_page_highlight_and_weights(user, lease):
 
 
 def test_switching_the_decoding_answers_again_and_rag_token_has_a_heat_map(user, lease):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     assert user.visible(HeatMap) == []
     user.choose("Decoding", "RAG-Token")
     (heat_map,) = user.visible(HeatMap)
@@ -41,7 +41,7 @@ def test_switching_the_decoding_answers_again_and_rag_token_has_a_heat_map(user,
 
 
 def test_compare_shows_the_three_decodings_and_the_candidates(user, lease):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.choose("Decoding", "Compare")
     dialog = user.dialog()
     assert all(user.sees(decoding.value, dialog) for decoding in Decoding)
@@ -52,7 +52,7 @@ def test_compare_shows_the_three_decodings_and_the_candidates(user, lease):
 def test_passages_appear_before_the_answer_and_escape_cancels(user, lease, engine, qtbot):
     generator = engine.loader.generator(None, SILENT)
     generator.may_read.clear()
-    user.type_question("The gate?")
+    user.type_question("What is the gate?")
     user.wait(lambda: user.visible(PassageCard))
     user.window.activateWindow()
     qtbot.waitUntil(user.window.isActiveWindow)
@@ -60,7 +60,7 @@ def test_passages_appear_before_the_answer_and_escape_cancels(user, lease, engin
     assert user.answer() is None
     assert user.sees("Cancelled.")
     generator.may_read.set()
-    assert user.ask("The rent?").text == "940 pounds"
+    assert user.ask("What is the rent?").text == "940 pounds"
 
 
 def test_not_found_shows_the_nearest_passages_and_offers_the_best_guess(user, lease):
@@ -78,12 +78,12 @@ def test_a_question_that_is_too_long_gets_its_message_in_place(user, lease):
 
 
 def test_swapping_knowledge_bases_answers_again_and_reloads_nothing(user, lease, engine, qtbot):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.choose("Knowledge Base", "New")
     user.reply("other")
     assert user.sees("Ask your own documents")
     user.add("b.txt", "The gate is green.")
-    assert user.ask("The gate?").text == "green"
+    assert user.ask("What is the gate?").text == "green"
     qtbot.keyClick(user.window.sidebar.switcher, Qt.Key.Key_Up)
     assert (user.answer().text, user.documents()) == ("dark red", ["lease.pdf"])
     assert engine.loader.loaded == ["e5-small-v2", "flan-t5-base"]
@@ -94,7 +94,7 @@ def test_swapping_knowledge_bases_answers_again_and_reloads_nothing(user, lease,
 
 def test_ticking_a_document_limits_the_question_to_it(user, lease, qtmodeltester):
     user.add("b.txt", "Their old gate is green.")
-    assert user.ask("The gate?").text == "dark red"
+    assert user.ask("What is the gate?").text == "dark red"
     model = user.window.sidebar.model
     model.setData(model.index(0), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
     assert [c.passage.document for c in user.answer().citations] == ["b.txt"]
@@ -106,7 +106,7 @@ def test_ticking_a_document_limits_the_question_to_it(user, lease, qtmodeltester
 def test_markup_in_a_document_or_its_name_is_shown_as_text(user):
     text = "The gate is <b>red</b> &amp; {bold}. <img src=x>"
     user.add("&lt;i&gt;.txt", text)
-    assert user.ask("The gate?").text == "<b>red</b> &amp; {bold}"
+    assert user.ask("What is the gate?").text == "<b>red</b> &amp; {bold}"
     (card,) = user.visible(PassageCard)
     shown = QTextDocument()
     shown.setHtml(card.body.text())
@@ -132,6 +132,6 @@ def test_the_theme_changes_at_once_and_is_remembered(user, home):
 def test_an_unexpected_error_does_not_leave_the_window_reading(user, lease, engine, qtbot):
     engine.loader.generator(None, SILENT).read = lambda *_: 1 / 0
     with qtbot.captureExceptions() as raised:
-        user.ask("The gate?")
+        user.ask("What is the gate?")
     assert (user.sees("Something went wrong"), user.sees("Reading the")) == (True, False)
     assert [kind for kind, _, _ in raised] == [ZeroDivisionError]

@@ -22,7 +22,7 @@ def unnamed(user, within):
 
 def test_every_view_names_its_controls_and_fits_a_small_screen(user):
     user.add(f"{'a long name ' * 15}.txt", "The gate is red.")
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     window = user.window
     for tab in reversed(range(window.tabs.count())):
         window.go_to(tab)
@@ -68,7 +68,7 @@ def test_a_first_answer_takes_three_clicks_even_after_a_lost_connection(user, en
     def offline(role, spec, progress):
         raise ModelError("Hugging Face can't be reached.")
 
-    assert user.sees("downloads two models (1.1 GB)")
+    assert user.sees("downloads three models (1.2 GB)")
     user.click("Try the sample documents")
     with monkeypatch.context() as patch:
         patch.setattr(engine.loader, "_plan", offline)

@@ -12,7 +12,7 @@ from tests.fakes.user import User
 
 def test_a_citation_is_edited_muted_and_undone_in_place(user):
     user.add("a.txt", "The gate is red.")
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.click("Edit")
     user.dialog().text.setPlainText(" ")
     user.click("Save")
@@ -33,7 +33,7 @@ def test_a_conflict_is_shown_and_can_be_settled(user):
     user.settle()
     user.add("a.txt", "The gate is green.")
     user.click("Close", user.dialog())
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     assert user.sees("conflict")
     user.click("Use the file's")
     assert [c.passage.text for c in user.answer().citations] == ["The gate is green."]
@@ -70,7 +70,7 @@ def test_files_are_added_by_menu_and_removed_from_the_list(user):
     (user.folder / "a.txt").write_text("The gate is red.")
     user.choose("File", "Add Files")
     user.pick_file(user.folder / "a.txt")
-    assert user.ask("The gate?").text == "red"
+    assert user.ask("What is the gate?").text == "red"
     user.window.sidebar.list.selectAll()
     user.choose("Edit", "Remove")
     user.click("Remove", user.dialog())
@@ -131,17 +131,17 @@ def test_the_window_and_the_command_line_see_each_others_changes(user):
 
     user.add("a.txt", "The gate is red.")
     assert "a.txt" in command("documents")
-    assert user.ask("The gate?").text == "red"
+    assert user.ask("What is the gate?").text == "red"
     command("passages", "add", "--title", "Roof", "--text", "The roof is slate.")
     command("remove", "a.txt")
     user.wait(lambda: user.documents() == ["Roof"])
     assert [c.passage.document for c in user.answer().citations] == ["Roof"]
-    assert user.ask("The roof?").text == "slate"
+    assert user.ask("What is the roof?").text == "slate"
 
 
 def test_a_knowledge_base_is_renamed_copied_exported_deleted_and_imported(user, library):
     user.add("a.txt", "The gate is red.")
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     for item, name in (("Rename", "R&D"), ("Duplicate", "copy")):
         user.choose("Knowledge Base", item)
         user.reply(name)

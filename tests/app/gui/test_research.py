@@ -28,8 +28,8 @@ def column(table, number):
 def test_history_outlasts_the_window_and_pins_say_what_changed(qtbot, library, engine, folder):
     with User(qtbot, library, engine, folder) as user:
         user.add("c.txt", "The roof is slate.")
-        user.ask("The roof?")
-        user.ask("The cellar?")
+        user.ask("What is the roof?")
+        user.ask("What is the cellar?")
     with User(qtbot, library, engine, folder) as user:
         user.add("c.txt", "The roof is thatch.")
         user.choose("View", "History")
@@ -59,7 +59,7 @@ def test_a_follow_up_shows_how_it_was_understood_and_can_be_asked_as_typed(user,
 def test_each_document_fills_a_table_that_sorts_and_exports_as_shown(user, gates, folder):
     user.choose("View", "Table")
     page = user.window.table_page
-    page.question.setText("The gate?")
+    page.question.setText("What is the gate?")
     user.click("Ask each document")
     assert column(page.table, 2) == ["red", "green", "Not found"]
     page.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
@@ -74,19 +74,19 @@ def test_each_document_fills_a_table_that_sorts_and_exports_as_shown(user, gates
 def test_a_table_can_be_cancelled_and_a_typed_question_does_not_cancel_it(user, gates, engine):
     page, generator = user.window.table_page, engine.loader.generator(None, SILENT)
     user.choose("View", "Table")
-    page.question.setText("The gate?")
+    page.question.setText("What is the gate?")
     generator.may_read.clear()
     user.click("Ask each document", settle=False)
     user.click("Cancel", page)
     assert (column(page.table, 2), user.sees("0 of 3 asked. Cancelled.")) == ([], True)
     user.click("Ask each document", settle=False)
-    user.type_question("The roof?")
+    user.type_question("What is the roof?")
     generator.may_read.set()
     assert (user.answer().text, len(page.rows())) == ("slate", 3)
 
 
 def test_a_file_of_questions_is_asked_from_the_window(user, gates, folder):
-    (folder / "q.text").write_text("The roof?\n\nThe cellar?\n")
+    (folder / "q.text").write_text("What is the roof?\n\nWhat is the cellar?\n")
     user.choose("File", "Ask a File")
     user.pick_file(folder / "q.text")
     assert column(user.window.table_page.table, 2) == ["slate", "Not found"]
@@ -106,7 +106,7 @@ def test_search_needs_no_generator_and_filters_by_type_and_date(user, gates, eng
 
 
 def test_a_correction_is_kept_and_its_note_works_at_once(user, gates):
-    assert not user.ask("The cellar?").found
+    assert not user.ask("What is the cellar?").found
     user.click("Correct this answer")
     user.click("Save")
     assert user.sees("Type the right answer")
@@ -116,18 +116,18 @@ def test_a_correction_is_kept_and_its_note_works_at_once(user, gates):
     assert user.answer().text == "damp"
     with History(user.session.path) as history:
         assert [(c.question, c.answer) for c in history.corrections.all()] == [
-            ("The cellar?", "damp")
+            ("What is the cellar?", "damp")
         ]
 
 
 def test_an_answer_is_copied_with_its_citation(user, gates):
-    user.ask("The roof?")
+    user.ask("What is the roof?")
     user.click("Copy")
-    assert QGuiApplication.clipboard().text().startswith("The roof?\nslate\n\n[1] c.txt")
+    assert QGuiApplication.clipboard().text().startswith("What is the roof?\nslate\n\n[1] c.txt")
 
 
 def test_removing_permanently_clears_the_screen_and_the_disk(user, gates, home):
-    user.ask("The roof?")
+    user.ask("What is the roof?")
     user.window.sidebar.list.setCurrentIndex(user.window.sidebar.model.index(2))
     user.choose("Edit", "Remove Permanently")
     user.click("Remove Permanently", user.dialog())

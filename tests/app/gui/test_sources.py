@@ -21,7 +21,7 @@ def test_a_citation_opens_its_page_with_the_marks_on_the_ink(user, folder, rotat
         write_drawn_pdf(folder / "a.pdf", [("The gate is red.", 300, 200)], rotation=rotation)
     )
     user.settle()
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.click("[1]  a.pdf, page 1")
     sheet = user.dialog().page.sheet
     (mark,), picture = sheet.marks(), sheet.grab().toImage()
@@ -41,7 +41,7 @@ def test_other_pages_have_no_marks_and_a_locked_file_asks_for_its_password(user,
         [write_pdf(folder / "a.pdf", ["Cats purr.", "The gate is red."], "pw")], "pw"
     )
     user.settle()
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.choose("View", "Source")
     viewer = user.dialog()
     assert (user.sees("needs its password"), "The gate is red." in viewer.text.toPlainText()) == (
@@ -70,7 +70,7 @@ def test_a_file_opens_in_its_own_app_until_it_has_moved(user, folder, monkeypatc
         QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()) or True
     )
     user.add("a #1.txt", "The gate is red.")
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.click("[1]  a #1.txt")
     user.click("Open in its own app")
     assert opened == [(folder / "a #1.txt").as_posix()]

@@ -16,7 +16,7 @@ def gates(user):
 
 
 def test_disagreeing_sources_are_shown_and_unticking_one_answers_again(user, gates):
-    assert user.ask("The gate?").text == "red"
+    assert user.ask("What is the gate?").text == "red"
     assert (user.sees("The sources disagree"), user.sees("green  [2] b.txt")) == (True, True)
     user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
     assert (user.answer().text, user.sees("The sources disagree")) == ("green", False)
@@ -25,13 +25,13 @@ def test_disagreeing_sources_are_shown_and_unticking_one_answers_again(user, gat
 
 
 def test_a_new_question_brings_back_what_was_unticked(user, gates):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
     assert user.ask("What about the gate?").text == "red"
 
 
 def test_the_answer_from_memory_stands_beside_the_answer(user, gates):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.choose("Task", "Also Answer Without Documents")
     assert (user.answer().text, user.sees("perhaps")) == ("red", True)
 
@@ -56,7 +56,7 @@ def test_a_click_reads_a_passage_that_was_skipped(user, engine):
     engine.loader.generator(None, SILENT).is_lazy = True
     user.add("a.txt", "The gate is dark red.")
     user.add("b.txt", "Rent comes monthly.")
-    assert not user.ask("The dark red gate?").citations[1].read
+    assert not user.ask("What is the dark red gate?").citations[1].read
     user.click("under 1%")
     assert user.answer().citations[1].posterior < 0.01
 
@@ -64,7 +64,7 @@ def test_a_click_reads_a_passage_that_was_skipped(user, engine):
 def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, monkeypatch):
     fit = Fit("flan-t5-base", None, 0.85, {}, {"balanced": 0.5, "strict": 0.9})
     monkeypatch.setattr(confidence, "_fits", lambda: [fit])
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, False)
     user.choose("Decoding", "Passages", "1")
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
@@ -74,7 +74,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
 
 
 def test_the_model_picker_shows_size_licence_and_speed_and_is_remembered(user, gates, engine):
-    user.ask("The gate?")
+    user.ask("What is the gate?")
     user.choose("Decoding", "Model")
     table = user.dialog().table
     assert table.model().cells(2)[:4] == ("flan-t5-small", "311 MB", "Apache-2.0", "fastest")

@@ -57,7 +57,7 @@ def test_a_yes_or_no_question_gets_yes_no_or_not_found(facts, question, text):
     ["Is it red or green?", "Can you tell me when it ends?", "Isabel is who?", "Who is?"],
 )
 def test_other_questions_that_open_like_one_are_not_taken_for_yes_or_no(question):
-    assert kinds.kind_of(question, "answer") == "fact"
+    assert kinds.reading_for(question, "answer") == "fact"
 
 
 @every_decoding

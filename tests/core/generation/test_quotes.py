@@ -34,3 +34,10 @@ def test_a_word_is_found_inside_unspaced_text():
 )
 def test_a_bracket_without_its_partner_is_left_out(said, quoted):
     assert as_in("Most (about 95%) are.", said, lambda character: True) == quoted
+
+
+@pytest.mark.parametrize(
+    ("answer", "text"), [("500", "It is £1,500."), ("5%", "It is 2.5%."), ("1", "It is 1.5 bar.")]
+)
+def test_part_of_a_number_is_no_quote(answer, text):
+    assert locate(answer, text, lambda character: True) is None

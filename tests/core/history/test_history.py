@@ -107,6 +107,6 @@ def test_format_1_opens_whole_and_a_newer_one_is_refused(tmp_path):
     assert (passage.document, passage.source.page, len(passage.source.boxes)) == ("gate.pdf", 1, 1)
     assert (correction.answer, correction.documents) == ("blue", ((1, "gate.pdf"),))
     with closing(sqlite3.connect(history_path(kb))) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
     with pytest.raises(StorageError, match="newer Citewell"):
         History(kb)

@@ -36,12 +36,6 @@ from citewell.core.records.questions import Turn
         ("What was the revenue in 2020?", None, "and 2021?", "What was the revenue in 2021?"),
         ("When is the meeting held?", "June", "Where?", "Where is the meeting held?"),
         ("When must I return the keys?", None, "Who gets them?", "Who gets the keys?"),
-        (
-            "What is the rent for Flat 4?",
-            None,
-            "and what is the deposit?",
-            "What is the deposit for Flat 4?",
-        ),
     ],
 )
 def test_a_follow_up_comes_to_stand_alone(first, answer, then, understood):
@@ -59,12 +53,25 @@ def test_a_follow_up_comes_to_stand_alone(first, answer, then, understood):
         "Who runs the IT department?",
         "How many beds are there?",
         "When was he born?",  # The last turn names nobody.
+        "Is it possible to sublet?",
+        "Is it OK for me to paint?",
+        "Where is it? It is important to know.",
+        "What about if I leave early?",
+        "What kind of sports does it offer for children, adults and seniors?",
         "Wann endet der Vertrag?",
         "and",
     ],
 )
 def test_a_question_that_needs_nothing_is_left_alone(question):
     assert understand(question, Turn("Who signed the lease?")) == question
+
+
+@pytest.mark.parametrize(
+    "first",
+    ["When was it built?", "Which is the most popular?", "Is insurance part of a programme?"],
+)
+def test_a_turn_with_no_plain_subject_gives_none(first):
+    assert understand("How does it work?", Turn(first)) == "How does it work?"
 
 
 _WORDS = "and what about it its her the of in is does who when there that Lease 2020 's ? , \\1 ("

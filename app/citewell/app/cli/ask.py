@@ -13,7 +13,6 @@ from citewell.app.output import exports, to_json, to_text
 from citewell.app.output.exports import Row
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
-from citewell.core.language.understanding import understand
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer
 from citewell.core.records.events import Answered, Event, Listener, ignore
@@ -132,13 +131,16 @@ class _Asker:
         yield from map(Row, comparison.answers)
 
     def each(self, request: Request) -> Iterator[Row]:
-        question, rows = understand(request).text, []
+        question, rows = request.checked_question(), []
         requests = each_document(self.kb.documents.all(), request)
         self.engine.prepare(self.kb, request, self.bar)
         for done, (name, own) in enumerate(requests):
             self.bar.report("Asking each document", done, len(requests))
             rows.append(Row(self._ask(own, SILENT, ignore), name))
-        fields = {"question": question, "documents": list(map(exports.fields, rows))}
+        fields = {
+            "question": rows[0].answer.question if rows else question,
+            "documents": list(map(exports.fields, rows)),
+        }
         if self._begin(request, fields):
             say_table(*to_text.each(rows))
         yield from rows

@@ -9,20 +9,23 @@ from citewell.core.engine import Engine
 from citewell.core.models.loader import Loader
 from citewell.core.records.questions import (
     MAX_BEAMS,
+    TASKS,
     Decoding,
+    Effort,
     Precision,
     Request,
     Strictness,
-    Task,
 )
 
 _FLAGS = (
     options.choice(
         "--task",
-        get_args(Task),
-        Request.task,
-        "A short answer, an explanation, quiz questions on a topic, or a check of a claim.",
+        list(TASKS),
+        "auto",
+        "auto chooses the form of answer. Or: a short answer, an explanation, quiz questions on a "
+        "topic, or a check of a claim.",
     ),
+    options.choice("--effort", get_args(Effort), Request.effort, "Which models to answer with."),
     options.choice(
         "--variant",
         ["sequence", "token"],

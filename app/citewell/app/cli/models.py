@@ -1,8 +1,11 @@
+from typing import get_args
+
 import click
 
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json, say_table
 from citewell.core.models import catalog
+from citewell.core.records.questions import Effort, Request
 
 
 @click.group("models", invoke_without_command=True)
@@ -36,7 +39,11 @@ def list_(as_json: bool) -> None:
             "downloaded": download.local_folder(spec) is not None,
             "about": spec.about,
         }
-        for kind, presets in (("encoder", catalog.encoders()), ("generator", catalog.generators()))
+        for kind, presets in (
+            ("encoder", catalog.encoders()),
+            ("generator", catalog.generators()),
+            ("reranker", (catalog.reranker(),)),
+        )
         for spec in presets
     ]
     if as_json:
@@ -52,9 +59,10 @@ def list_(as_json: bool) -> None:
 
 @command.command("download")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
+@options.choice("--effort", get_args(Effort), Request.effort, "Whose defaults to download.")
 @options.as_json
-def download_(names: tuple[str, ...], as_json: bool) -> None:
-    """Download models, or the two defaults. After Ctrl+C, it resumes where it stopped.
+def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
+    """Download models, or the defaults. After Ctrl+C, it resumes where it stopped.
 
     \b
     Example: citewell models download flan-t5-large

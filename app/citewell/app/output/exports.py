@@ -48,7 +48,12 @@ class Row:
 
     @property
     def lines(self) -> list[str]:
-        return phrases.statements(self.answer) if self.answer.found else ["Not found"]
+        """A short answer's sentence is left to its passage, which follows."""
+        answer = self.answer
+        if not answer.found:
+            return ["Not found"]
+        is_short = answer.form == "short" and not answer.quiz
+        return [phrases.headline(answer)] if is_short else phrases.lines(answer)
 
     @property
     def notes(self) -> list[str]:
@@ -100,7 +105,9 @@ def _markdown(rows: Sequence[Row]) -> str:
 
     def blocks(row: Row) -> Iterator[str]:
         yield f"## {plain(row.title)}"
-        yield from (f"**{plain(line)}**" for line in row.lines)
+        yield from (
+            f"**{plain(line)}**" for each in row.lines for line in each.split("\n") if line.strip()
+        )
         yield from map(plain, row.notes)
         for number, citation in row.sources:
             yield f"{plain(_cited(number, citation))}\n> {plain(citation.passage.text)}"

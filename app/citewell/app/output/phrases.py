@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from citewell.core.history.entries import Heading
@@ -13,7 +14,7 @@ from citewell.core.ingest.embedding import Estimate
 from citewell.core.records.answers import Answer, Statement
 from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
 from citewell.core.records.questions import TASKS as TRAITS
-from citewell.core.records.questions import Task
+from citewell.core.records.questions import TaskChoice
 
 WEIGHTS = (
     "The prior is how well a passage matched the question. The posterior is how much the answer "
@@ -25,6 +26,10 @@ HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
 DISAGREEMENT = "The sources disagree:"
 FROM_MEMORY = "From the model's memory alone, which is often wrong."
 UNREAD = "under 1%"
+_NO_RERANKER = (
+    "Only short answers can be given, since the reranker couldn't be downloaded. Connect to the "
+    "internet, and run 'citewell models download'."
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,8 @@ class TaskWording:
     verb: str
 
 
-TASKS: dict[Task, TaskWording] = {
+TASKS: dict[TaskChoice, TaskWording] = {
+    "auto": TaskWording("Any Question", "Ask anything, or type a few words", "Ask"),
     "answer": TaskWording("Short Answer", "Ask a question", "Ask"),
     "explain": TaskWording("Explain", "Ask why or how", "Explain"),
     "question": TaskWording("Write Quiz Questions", "Type a name or a topic", "Write"),
@@ -88,15 +94,33 @@ def not_found(answer: Answer) -> str:
     return "No passage matches. Add documents, or widen the search."
 
 
+def headline(answer: Answer) -> str:
+    """The answer in a few words. Empty if it is prose, a list or a quiz."""
+    text = answer.text or ""
+    is_brief = text != answer.written and "\n" not in text and answer.form != "documents"
+    return text if is_brief and not answer.quiz else ""
+
+
 def statements(answer: Answer) -> list[str]:
-    """What was found, a line at a time. Sentences and quiz questions have their citations."""
-    parts = answer.sentences or answer.quiz
-    return [f"{each.text} {_cited(answer, each)}" for each in parts] or [answer.text or ""]
+    """What stands beneath the headline, with its citations. A quote is cited once a passage."""
+    if answer.quiz or answer.form == "written":
+        return [f"{each.text} {_cited(answer, each)}" for each in answer.quiz or answer.sentences]
+    blocks, written, at = [], answer.written or "", 0
+    for _, run in groupby(answer.sentences, lambda sentence: sentence.passage_id):
+        start = at
+        for sentence in run:
+            at = written.find(sentence.text, at) + len(sentence.text)
+        blocks.append(f"{written[start:at].strip()} {_cited(answer, sentence)}")
+    return blocks
+
+
+def lines(answer: Answer) -> list[str]:
+    return list(filter(None, [headline(answer), *statements(answer)]))
 
 
 def sides(answer: Answer) -> list[str]:
     """Each of the answers that the sources disagree over, with its passage."""
-    best = Statement(answer.text or "", answer.citations[0].passage.id)
+    best = Statement(headline(answer) or "As quoted", answer.citations[0].passage.id)
     places = {citation.passage.id: place(citation.passage) for citation in answer.citations}
     return [
         f"{each.text}  {_cited(answer, each)} {places[each.passage_id]}"
@@ -113,9 +137,8 @@ def _cited(answer: Answer, statement: Statement) -> str:
 
 
 def confidence(answer: Answer) -> str:
-    """Empty for a model or task with no calibration, and when the sources disagree: the fit
-    knows nothing of that, and would sound too sure."""
-    if answer.confidence is None or answer.rivals:
+    """Empty for a model or form of answer with no calibration."""
+    if answer.confidence is None:
         return ""
     tenths = round(10 * answer.confidence)
     often = {0: "under 1 time", 1: "about 1 time", 10: "over 9 times"}
@@ -130,6 +153,8 @@ def cautions(answer: Answer) -> list[str]:
     applies = {
         "A guess: the passages don't seem to answer this.": answer.is_guess,
         "These words stand in none of the cited passages.": answer.is_unquoted,
+        "These are extracts: key sentences, as they stand.": answer.is_extract,
+        _NO_RERANKER: answer.lacks_reranker,
         backlog(answer.backlog): True,
     }
     return [caution for caution, does in applies.items() if caution and does]

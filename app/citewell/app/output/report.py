@@ -16,6 +16,9 @@ _MOST_SHOWN = 200  # Failures of each kind.
 def listed(scores: Scores) -> list[tuple[str, str]]:
     """Each measure that applies, by name."""
     fractions = {
+        "Right": scores.right,
+        "Right, of the answers shown": scores.precision,
+        **{f"Right, of {m.questions:,} {kind}": m.right for kind, m in scores.by_kind.items()},
         "Label accuracy": scores.accuracy,
         "Exact match": scores.exact_match,
         "F1": scores.f1,

@@ -51,13 +51,23 @@ def answer(answer: Answer) -> Object:
         "asked": answer.asked,
         "found": answer.found,
         "answer": answer.text,
+        "form": answer.form,
+        "effort": answer.effort,
+        "written": answer.written,
+        "extracts": answer.is_extract,
         "confidence": answer.confidence,
         "log_probability": answer.log_probability,
         "variant": "token" if is_token else "sequence",
         "decoding": None if is_token else answer.decoding.name.lower(),
         "task": answer.task,
         "citations": [
-            {**match(c), "posterior": c.posterior, "quote": c.quote, "read": c.read}
+            {
+                **match(c),
+                "posterior": c.posterior,
+                "quote": c.quote,
+                "evidence": c.evidence,
+                "read": c.read,
+            }
             for c in answer.citations
         ],
         "alternatives": [
@@ -71,8 +81,13 @@ def answer(answer: Answer) -> Object:
         "guess": answer.is_guess,
         "unquoted": answer.is_unquoted,
         "disagreement": [{"answer": s.text, "passage_id": s.passage_id} for s in answer.rivals],
-        "sentences": [{"text": s.text, "passage_id": s.passage_id} for s in answer.sentences],
+        "sentences": [
+            {"text": s.text, "passage_id": s.passage_id, "posterior": s.posterior or None}
+            for s in answer.sentences
+        ],
         "questions": [{"text": s.text, "passage_id": s.passage_id} for s in answer.quiz],
+        "steps": [],
+        "calculation": None,
         "without_documents": answer.memory,
         "seconds": {"retrieve": answer.retrieve_seconds, "generate": answer.generate_seconds},
         "pending_documents": answer.backlog.pending,

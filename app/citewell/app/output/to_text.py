@@ -26,8 +26,8 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
             weights = f"posterior {phrases.percent(citation.posterior)}, {weights}"
         elif not citation.read:
             weights = f"posterior {phrases.UNREAD} (not read), {weights}"
-        if citation.quote:
-            start, end = citation.quote
+        if citation.marked:
+            start, end = citation.marked
             text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
         yield ""
         yield from passage(citation.passage, f"[{number}] {weights}: ", text)
@@ -47,7 +47,7 @@ def answer(answer: Answer) -> Iterator[str]:
     if answer.question != answer.asked:
         yield phrases.understood(answer.question)
     yield from (
-        phrases.statements(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
+        phrases.lines(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
     )
     yield from filter(None, [phrases.confidence(answer), *phrases.cautions(answer)])
     if answer.rivals:

@@ -5,5 +5,5 @@ from citewell.core.trust.verification import Draft
 
 
 def draft(context: Context) -> Draft:
-    decoded = context.decode(may_pass=not context.request.always_answer)
-    return Draft(decoded.attribution.reply(decoded.candidates), decoded, has_rivals=True)
+    decoded = context.decode("claim", may_pass=not context.request.always_answer)
+    return Draft(decoded.attribution.reply(decoded.candidates), decoded=decoded, has_rivals=True)

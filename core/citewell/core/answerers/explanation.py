@@ -5,5 +5,5 @@ from citewell.core.trust.verification import Draft
 
 
 def draft(context: Context) -> Draft:
-    decoded = context.decode()
-    return Draft(decoded.attribution.reply(decoded.candidates), decoded, is_prose=True)
+    decoded = context.decode("explain")
+    return Draft(decoded.attribution.reply(decoded.candidates), form="written", decoded=decoded)

@@ -1,20 +1,32 @@
-"""A fact, in a few words."""
+"""A fact, in a few words, with the sentence that it stands in."""
 
+from citewell.core.answerers import excerpts, items
 from citewell.core.answerers.context import Context
 from citewell.core.language import words
+from citewell.core.retrieval import spans
 from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
 
 
-def draft(context: Context) -> Draft:
-    decoded, progress = context.decode(), context.progress
+def draft(context: Context, may_go_on: bool = True) -> Draft:
+    decoded, progress = context.decode("fact"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
+    found = features.of_fact(context.question.text, reply, decoded, progress)
     is_quoted = any(c.quote or words.holds(c.passage.heading, reply.text) for c in reply.citations)
+    is_unquoted = not is_quoted and words.normalised(reply.text) not in (["yes"], ["no"])
+    cited = reply.citations[0]
+    ranges = [cited.quote] if cited.quote else []
+    if may_go_on and context.request.task == "auto":
+        reply, ranges = items.completed(context, reply, decoded)
+    evidence = list(
+        dict.fromkeys(s for each in sorted(ranges) for s in spans.around(cited.passage, each))
+    )
     return Draft(
-        reply,
-        decoded,
+        excerpts.with_evidence(reply, evidence),
+        fit="fact",
+        decoded=decoded,
         odds=decoded.odds(progress),
-        features=features.of_fact(context.question.text, reply, decoded, progress),
-        is_unquoted=not is_quoted and words.normalised(reply.text) not in (["yes"], ["no"]),
+        features=found,
+        is_unquoted=is_unquoted,
         has_rivals=True,
     )

@@ -19,12 +19,12 @@ _SAME_QUESTION = 0.8
 
 def draft(context: Context) -> Draft:
     wide = replace(context.request, beams=max(context.request.beams, _MIN_BEAMS))
-    decoded = replace(context, request=wide).decode()
+    decoded = replace(context, request=wide).decode("quiz")
     fit = _fit_for_a_quiz(context, decoded.candidates)
     chosen = fit or decoded.candidates[:1]
     questions = tuple(map(decoded.attribution.statement, chosen))
     reply = decoded.attribution.reply(chosen)
-    return Draft(reply, decoded, odds=math.inf if fit else 0.0, quiz=questions)
+    return Draft(reply, decoded=decoded, odds=math.inf if fit else 0.0, quiz=questions)
 
 
 def _fit_for_a_quiz(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:

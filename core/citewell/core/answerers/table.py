@@ -1,15 +1,35 @@
-"""Which answerer each kind of question goes to."""
+"""The answerers for each kind of question. The first whose draft is trusted gives the answer."""
 
-from citewell.core.answerers import claim, explanation, fact, quiz, yes_no
+from citewell.core.answerers import (
+    claim,
+    explanation,
+    fact,
+    listing,
+    mentions,
+    quiz,
+    quote,
+    sides,
+    summary,
+    title_block,
+    yes_no,
+)
 from citewell.core.answerers.context import Answerer
 from citewell.core.records.questions import Kind
 
-ANSWERERS: dict[Kind, Answerer] = {
-    "fact": fact.draft,
-    "yes_no": yes_no.draft,
-    "claim": claim.draft,
-    "explain": explanation.draft,
-    "quiz": quiz.draft,
+ANSWERERS: dict[Kind, tuple[Answerer, ...]] = {
+    "fact": (fact.draft, quote.in_place_of_a_fact),
+    "yes_no": (yes_no.draft, quote.in_place_of_a_label),
+    "authors": (title_block.draft, fact.draft, quote.in_place_of_a_fact),
+    "list": (listing.draft, fact.draft, quote.in_place_of_a_fact),
+    "reason": (quote.of_reason,),
+    "topic": (quote.of_topic,),
+    "more": (quote.of_topic,),
+    "comparison": (sides.draft, quote.of_topic),
+    "summary": (summary.draft, quote.of_reason),
+    "documents": (mentions.draft,),
+    "claim": (claim.draft,),
+    "explain": (explanation.draft,),
+    "quiz": (quiz.draft,),
 }
 
 # Asked to explain, a model always finds something to say. So a short answer goes first: it is

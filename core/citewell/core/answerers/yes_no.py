@@ -1,10 +1,18 @@
-"""Yes or no."""
+"""Yes or no, with the sentence that decides it."""
 
+from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
 
 
 def draft(context: Context) -> Draft:
-    decoded = context.decode()
+    decoded, progress = context.decode("yes_no"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
-    return Draft(reply, decoded, odds=decoded.odds(context.progress), has_rivals=True)
+    deciding = excerpts.best_sentence(context, reply.citations[0].passage)
+    reply = excerpts.with_evidence(reply, deciding.spans)
+    found = features.of_yes_or_no(context.question.text, reply, decoded, progress)
+    if context.search.reranker:
+        found["sentence_relevance"] = deciding.relevance
+    odds = decoded.odds(progress)
+    return Draft(reply, "yes_no", decoded=decoded, odds=odds, features=found, has_rivals=True)

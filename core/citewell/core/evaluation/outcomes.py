@@ -6,19 +6,19 @@ from typing import Literal
 
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
-from citewell.core.ingest.question_files import Labelled
+from citewell.core.evaluation import marking
+from citewell.core.ingest.question_files import BatchLine, Labelled
 from citewell.core.language import words
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import Passage
-from citewell.core.records.questions import NOT_ENOUGH, TASKS, Request, Task
+from citewell.core.records.questions import NOT_ENOUGH, TASKS, Request, TaskChoice
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 Failure = Literal["not retrieved", "retrieved but misread", "wrongly declined", "wrongly answered"]
 
 RECALL_DEPTHS = (1, 5, 10)
 _SEARCHED_FOR_EVIDENCE = 200
-_MIN_LONG_F1 = 0.35  # Two good explanations share fewer words than two good short answers.
 _SPELLINGS = {
     "supported": ("supports", "true", "yes"),
     "refuted": ("refutes", "false", "no"),
@@ -33,6 +33,7 @@ class Outcome:
     is_declined: bool
     gold_rank: int | None  # From 1; None if no gold passage is within the deepest recall.
     round_trips: tuple[bool, ...] = ()  # For each quiz question, whether asking gave the topic.
+    task: TaskChoice = "answer"  # As it was asked for.
 
     @property
     def given(self) -> str:
@@ -41,11 +42,11 @@ class Outcome:
 
     @property
     def is_guess_right(self) -> bool:
-        return _IS_RIGHT[self.answer.task](self, self.answer.text or "")
+        return _IS_RIGHT[self.task](self, self.answer.text or "")
 
     @property
     def failure(self) -> Failure | None:
-        labelled, task = self.labelled, TASKS[self.answer.task]
+        labelled, task = self.labelled, TASKS[self.task]
         if not labelled.answers:
             return None if self.is_declined else "wrongly answered"
         if self.is_guess_right and not self.is_declined:
@@ -54,7 +55,7 @@ class Outcome:
             return "wrongly answered"
         passages = [citation.passage for citation in self.answer.citations]
         if labelled.gold:
-            is_retrieved = any(each.source.source_id in labelled.gold for each in passages)
+            is_retrieved = any(is_gold(each, labelled) for each in passages)
         elif not (task.is_long or task.labels):
             is_retrieved = any(bears_answer(each, labelled) for each in passages)
         else:  # Only gold passages could tell.
@@ -65,9 +66,10 @@ class Outcome:
         return "wrongly declined" if is_declined else "retrieved but misread"
 
 
-_IS_RIGHT: dict[Task, Callable[[Outcome, str], bool]] = {
-    "answer": lambda o, text: any(words.alike(text, each) for each in o.labelled.answers),
-    "explain": lambda o, text: any(words.f1(text, a) >= _MIN_LONG_F1 for a in o.labelled.answers),
+_IS_RIGHT: dict[TaskChoice, Callable[[Outcome, str], bool]] = {
+    "auto": lambda o, text: marking.is_right(o.labelled, text, o.answer.written),
+    "answer": lambda o, text: marking.is_right(o.labelled, text, o.answer.written),
+    "explain": lambda o, text: marking.is_right_at_length(o.labelled, text),
     "question": lambda o, text: any(o.round_trips[:1]),
     "check": lambda o, text: text in map(as_label, o.labelled.answers),
 }
@@ -88,10 +90,16 @@ def require_labels(claims: Sequence[Labelled]) -> None:
             )
 
 
+def is_gold(passage: Passage, labelled: Labelled) -> bool:
+    """By its id in a corpus, or by its document's name."""
+    return passage.source.source_id in labelled.gold or passage.document in labelled.gold
+
+
 def bears_answer(passage: Passage, labelled: Labelled) -> bool:
+    """Many a passage has a "no" in it, and only the gold one bears that answer."""
     text = f"{passage.heading} {passage.text}"
-    is_gold = passage.source.source_id in labelled.gold
-    return is_gold or any(words.holds(text, answer) for answer in labelled.answers)
+    answers = (each for each in labelled.answers if words.normalised(each) not in (["yes"], ["no"]))
+    return is_gold(passage, labelled) or any(words.holds(text, answer) for answer in answers)
 
 
 @dataclass(frozen=True)
@@ -109,25 +117,33 @@ class Examiner:
             progress.report("Asking", done, len(questions))
             yield self.ask(labelled)
 
-    def ask(self, labelled: Labelled) -> Outcome:
-        request = replace(self.request, question=labelled.question)
+    def posed(self, labelled: Labelled) -> tuple[Request, Labelled]:
+        """The request for a question, and what is then the right reply."""
+        request = (labelled.line or BatchLine(labelled.question)).narrowed(self.request, self.kb)
         if self.without_evidence:
-            near = self.engine.search(self.kb, replace(request, k=_SEARCHED_FOR_EVIDENCE))
+            near = self.engine.search(
+                self.kb, replace(request, k=_SEARCHED_FOR_EVIDENCE, task="answer")
+            )
             bearing = (each.passage.id for each in near if bears_answer(each.passage, labelled))
             request = replace(request, without=(*request.without, *bearing))
-            labelled = replace(labelled, answers=(), gold=())
+            labelled = Labelled(labelled.question, (), place=labelled.place)
+        return request, labelled
+
+    def ask(self, labelled: Labelled) -> Outcome:
+        request, labelled = self.posed(labelled)
         insisting = request if TASKS[request.task].labels else replace(request, always_answer=True)
         answer = self.engine.ask(self.kb, insisting, SILENT)
         is_declined = not answer.found or (answer.is_guess and not request.always_answer)
         trips = tuple(self._gives_back(each.text, labelled.question) for each in answer.quiz)
-        return Outcome(labelled, answer, is_declined, self._gold_rank(labelled, request), trips)
+        return Outcome(
+            labelled, answer, is_declined, self._gold_rank(labelled, request), trips, request.task
+        )
 
     def _gold_rank(self, labelled: Labelled, request: Request) -> int | None:
         if not labelled.gold:
             return None
         found = self.engine.search(self.kb, replace(request, k=max(RECALL_DEPTHS)))
-        ranked = enumerate((citation.passage.source.source_id for citation in found), 1)
-        return next((rank for rank, id_ in ranked if id_ in labelled.gold), None)
+        return next((n for n, each in enumerate(found, 1) if is_gold(each.passage, labelled)), None)
 
     def _gives_back(self, question: str, topic: str) -> bool:
         request = replace(self.request, question=question, task="answer", always_answer=False)

@@ -10,12 +10,19 @@ from rouge_score.rouge_scorer import RougeScorer
 from sacrebleu.metrics.bleu import BLEU
 from torchmetrics.functional.text import squad
 
-from citewell.core.evaluation import calibration
-from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label
+from citewell.core.evaluation import calibration, marking
+from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label, is_gold
 from citewell.core.language import words
 from citewell.core.records.questions import NOT_ENOUGH, TASKS
 
 _ROUGE = RougeScorer(["rougeL"])
+
+
+@dataclass(frozen=True)
+class Marks:
+    questions: int
+    right: float | None  # Declining a question that has no answer is right.
+    precision: float | None  # Of the answers shown, the share that is right.
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,9 @@ class Scores:
     round_trip: float | None
     calibration_error: float | None
     failures: dict[Failure, int]
+    right: float | None
+    precision: float | None
+    by_kind: dict[str, Marks]
 
 
 def exact_match(given: str, answers: Iterable[str]) -> float:
@@ -54,7 +64,7 @@ def rouge_l(given: str, answers: Iterable[str]) -> float:
 def cites_gold(outcome: Outcome) -> bool:
     """Of the best guess, declined or not."""
     first = outcome.answer.citations[:1]
-    return any(each.passage.source.source_id in outcome.labelled.gold for each in first)
+    return any(is_gold(each.passage, outcome.labelled) for each in first)
 
 
 def judged(outcomes: Sequence[Outcome]) -> calibration.Judged:
@@ -63,7 +73,7 @@ def judged(outcomes: Sequence[Outcome]) -> calibration.Judged:
 
 
 def score(outcomes: Sequence[Outcome]) -> Scores:
-    task = TASKS[outcomes[0].answer.task]
+    task = TASKS[outcomes[0].task]
     answerable = [each for each in outcomes if each.labelled.answers]
     sourced = [each for each in outcomes if each.labelled.gold]
     pairs = [(each.given, each.labelled.answers) for each in answerable]
@@ -71,6 +81,7 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         pairs = [(given, tuple(map(as_label, answers))) for given, answers in pairs]
     long = pairs if task.is_long else []
     failures, confident = Counter(each.failure for each in outcomes), judged(outcomes)
+    overall, kinds = _marks(outcomes), sorted({marking.kind(each.labelled) for each in outcomes})
     return Scores(
         questions=len(outcomes),
         exact_match=_mean(exact_match(*pair) for pair in pairs),
@@ -96,7 +107,15 @@ def score(outcomes: Sequence[Outcome]) -> Scores:
         round_trip=_mean(trip for o in outcomes if not o.is_declined for trip in o.round_trips),
         calibration_error=calibration.expected_error(confident) if confident else None,
         failures={kind: failures[kind] for kind in get_args(Failure)},
+        right=overall.right,
+        precision=overall.precision,
+        by_kind={k: _marks([o for o in outcomes if marking.kind(o.labelled) == k]) for k in kinds},
     )
+
+
+def _marks(outcomes: Sequence[Outcome]) -> Marks:
+    shown = (each.failure is None for each in outcomes if not each.is_declined)
+    return Marks(len(outcomes), _mean(each.failure is None for each in outcomes), _mean(shown))
 
 
 def _squad(given: str, answers: Iterable[str], metric: str) -> float:

@@ -37,7 +37,7 @@ class Attribution:
             replace(
                 self.passages[i],
                 posterior=best.posterior[i].item(),
-                quote=None if best.label else self._locate(best.tokens, i),
+                quote=None if best.label else self.locate(best.tokens, i),
             )
             for i in order
         )
@@ -68,7 +68,7 @@ class Attribution:
     def _source(self, candidate: Candidate) -> int:
         return self.passages[_by_posterior(candidate)[0]].passage.id
 
-    def _locate(self, tokens: Tokens, passage: int) -> tuple[int, int] | None:
+    def locate(self, tokens: Tokens, passage: int) -> tuple[int, int] | None:
         """In a table, the same figure may stand in rows that the question isn't about."""
         text, said = self.passages[passage].passage.text, self._generator.text(tokens)
         kept = set(terms.with_matching_rows(self._question, text).split("\n"))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from citewell.core.generation import prompts
-from citewell.core.models.protocols import Floats, Generator
+from citewell.core.models.protocols import Floats, Generator, Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag import arrays, labels, marginals, rag_sequence, rag_token
 from citewell.core.rag.bound import Bound
@@ -60,6 +60,25 @@ class Prompted:
             return np.zeros(read)
         scores = self.cache.score(self.plan.search.refusals, read, progress)
         return np.asarray(np.exp(scores.sum(-1)).sum(0))
+
+    def going_on(
+        self, start: Tokens, passage: int, least: float, most: int, progress: Progress
+    ) -> Tokens:
+        """What most likely ends this answer under one passage, or nothing if that has less than
+        the `least` probability or over `most` tokens."""
+        decoder, tokens, total = self.cache.reading.decoder([passage], progress), list[int](), 0.0
+        for token in start:
+            decoder.extend([0], [token])
+        while len(tokens) <= most:
+            log_probs = decoder.step()[0]
+            token = int(log_probs.argmax())
+            if math.exp(total := total + log_probs[token]) < least:
+                break
+            if token == self.plan.search.end_token:
+                return tuple(tokens)
+            tokens.append(token)
+            decoder.extend([0], [token])
+        return ()
 
     def marginal(self, probabilities: Floats) -> float:
         """Of something with these probabilities under the passages read."""

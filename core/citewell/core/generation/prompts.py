@@ -14,10 +14,10 @@ from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
-from citewell.core.records.questions import Kind
+from citewell.core.records.questions import Kind, Reading
 from citewell.core.store import terms
 
-Purpose = Literal[Kind, "memory"]
+Purpose = Literal[Reading, "memory"]
 
 _MAX_TOKENS = 64
 _QUESTIONS = ("fact", "yes_no", "explain", "memory")
@@ -32,7 +32,7 @@ class Plan:
 
 
 def without_passage(kind: Kind) -> Purpose:
-    return "memory" if kind in _QUESTIONS else kind
+    return kind if kind in ("quiz", "claim") else "memory"
 
 
 def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]) -> Plan:
@@ -66,7 +66,9 @@ def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[s
     return Plan(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
 
 
-def shown(passages: Sequence[Citation], style: str, kind: Kind, question: str) -> tuple[str, ...]:
+def shown(
+    passages: Sequence[Citation], style: str, kind: Reading, question: str
+) -> tuple[str, ...]:
     """Each passage, as the generator is to read it for this kind of question."""
     return tuple(as_read(each, style, question * (kind in _SHORT)) for each in passages)
 

@@ -7,6 +7,8 @@ vocabulary drops most accented letters and many symbols altogether.
 import unicodedata
 from collections.abc import Callable
 
+from citewell.core.language import amounts
+
 
 def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[int, int] | None:
     """The half-open range of `text` that the answer stands for, or None.
@@ -62,4 +64,7 @@ def _in_word(character: str) -> bool:
 
 
 def _is_boundary(text: str, index: int) -> bool:
-    return index in (0, len(text)) or not (_in_word(text[index - 1]) and _in_word(text[index]))
+    if index in (0, len(text)):
+        return True
+    is_in_word = _in_word(text[index - 1]) and _in_word(text[index])
+    return not is_in_word and not amounts.splits_a_number(text, index)

@@ -13,7 +13,7 @@ from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records.answers import Citation
-from citewell.core.records.questions import Question, Request
+from citewell.core.records.questions import Question, Reading, Request
 from citewell.core.retrieval import scoring
 
 _REMEMBERED = 2  # An explanation, and the short answer that goes before it.
@@ -45,30 +45,31 @@ class Reader:
         self.generator, self._skips = generator, skips
         self._latest: dict[object, Prompted] = {}
 
-    def put(self, question: Question, passages: Sequence[Citation], progress: Progress) -> Prompted:
-        texts = prompts.shown(passages, self.generator.style, question.kind, question.text)
+    def put(
+        self, kind: Reading, question: str, passages: Sequence[Citation], progress: Progress
+    ) -> Prompted:
+        texts = prompts.shown(passages, self.generator.style, kind, question)
         scores = [each.score for each in passages]
-        key = question.kind, question.text, *texts, *scores
+        key = kind, question, *texts, *scores
         if key not in self._latest:
             self._latest = dict(list(self._latest.items())[1 - _REMEMBERED :])
-            priors = scoring.log_priors(scores, question.kind)
-            self._latest[key] = Prompted(
-                self.generator, question.kind, question.text, texts, priors, progress
-            )
+            priors = scoring.log_priors(scores, kind)
+            self._latest[key] = Prompted(self.generator, kind, question, texts, priors, progress)
         return self._latest[key]
 
     def decode(
         self,
-        question: Question,
+        kind: Reading,
+        question: str,
         passages: Sequence[Citation],
         request: Request,
         progress: Progress,
         may_pass: bool = False,
     ) -> Decoded:
-        prompted = self.put(question, passages, progress)
+        prompted = self.put(kind, question, passages, progress)
         reads_all = request.read_all or not (self._skips and self.generator.is_lazy)
         found = prompted.decode(request.decoding, request.beams, reads_all, may_pass, progress)
-        return Decoded(prompted, Attribution(self.generator, passages, question.text), found)
+        return Decoded(prompted, Attribution(self.generator, passages, question), found)
 
     def from_memory(self, question: Question, progress: Progress) -> str:
         """The closed-book answer: what the model says with no passage."""

@@ -39,7 +39,8 @@ class Entries:
 
     def add(self, request: Request, answer: Answer) -> int:
         """The same answer to the same question, twice running, is one entry."""
-        request = replace(request, question=answer.question, history=())
+        earlier = request.history[-1:] if answer.question == answer.asked else ()
+        request = replace(request, question=answer.question, history=earlier)
         with self._db.writing():
             latest = self._db.value("SELECT max(id) FROM entries")
             if latest and _is_repeat(self.one(latest).answer, answer):

@@ -102,8 +102,12 @@ def _erase_answers(history: History, target: _Target) -> int:
         if kept is None:
             history.entries.delete([entry.heading.id])
             erased += 1
-        elif kept != entry.answer:
-            history.entries.rewrite(entry.heading.id, entry.request, kept)
+            continue
+        turns = tuple(
+            each for each in entry.request.history if not target.is_quoted_in(each.question)
+        )
+        if (kept, turns) != (entry.answer, entry.request.history):
+            history.entries.rewrite(entry.heading.id, replace(entry.request, history=turns), kept)
     return erased
 
 
@@ -124,6 +128,7 @@ def _without(answer: Answer, target: _Target) -> Answer | None:
         citations=tuple(c for c in answer.citations if c.passage.id not in ids),
         alternatives=(),
         tokens=(),
+        sentences=tuple(replace(each, posterior=()) for each in answer.sentences),
         rivals=tuple(each for each in answer.rivals if each.passage_id not in ids),
     )
 

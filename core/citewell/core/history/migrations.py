@@ -12,7 +12,7 @@ FORMAT = Format(
     "history file",
     remedy="Move it elsewhere to start a new one",
     application_id=0x43695748,  # "CiWH"
-    version=1,
+    version=2,  # The same tables. Format 1's readers would call an "auto" request damaged.
     migrations=migrations,
 )
 

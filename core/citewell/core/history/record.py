@@ -9,9 +9,25 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
-from citewell.core.records.answers import Alternative, Answer, Citation, Statement, TokenWeights
+from citewell.core.records.answers import (
+    Alternative,
+    Answer,
+    Citation,
+    Form,
+    Statement,
+    TokenWeights,
+)
 from citewell.core.records.documents import Backlog, Box, Chunk, Passage, PassageState
-from citewell.core.records.questions import Decoding, Request, Retrieval, Strictness, Task
+from citewell.core.records.questions import (
+    Decoding,
+    Effort,
+    Request,
+    Retrieval,
+    Strictness,
+    Task,
+    TaskChoice,
+    Turn,
+)
 
 VERSION = 1
 _DECODINGS = {
@@ -48,11 +64,13 @@ class _Request(Struct, kw_only=True):
     beams: int
     model: str | None
     always_answer: bool
-    task: Task
+    task: TaskChoice
     strictness: Strictness
     without: tuple[int, ...]
     read_all: bool
     from_memory: bool
+    effort: Effort = "quick"
+    earlier: tuple[str, ...] = ()  # The questions of the turns before.
 
     @classmethod
     def of(cls, r: Request) -> Self:
@@ -61,6 +79,7 @@ class _Request(Struct, kw_only=True):
             decoding=_DECODING_NAMES[r.decoding], beams=r.beams, model=r.model,
             always_answer=r.always_answer, task=r.task, strictness=r.strictness,
             without=r.without, read_all=r.read_all, from_memory=r.from_memory,
+            effort=r.effort, earlier=tuple(turn.question for turn in r.history),
         )  # fmt: skip
 
     def restored(self) -> Request:
@@ -69,6 +88,7 @@ class _Request(Struct, kw_only=True):
             decoding=_DECODINGS[self.decoding], beams=self.beams, model=self.model,
             always_answer=self.always_answer, task=self.task, strictness=self.strictness,
             without=self.without, read_all=self.read_all, from_memory=self.from_memory,
+            effort=self.effort, history=tuple(map(Turn, self.earlier)),
         )  # fmt: skip
 
 
@@ -125,18 +145,20 @@ class _Citation(Struct, kw_only=True):
     read: bool
     posterior: float | None
     quote: tuple[int, int] | None
+    evidence: tuple[int, int] | None = None
 
     @classmethod
     def of(cls, c: Citation) -> Self:
         return cls(
             passage=_Passage.of(c.passage), score=c.score, prior=c.prior, inherited=c.inherited,
             signs=dict(c.features), read=c.read, posterior=c.posterior, quote=c.quote,
+            evidence=c.evidence,
         )  # fmt: skip
 
     def restored(self) -> Citation:
         return Citation(
             self.passage.restored(), self.score, self.prior, self.inherited, self.signs,
-            read=self.read, posterior=self.posterior, quote=self.quote,
+            read=self.read, posterior=self.posterior, quote=self.quote, evidence=self.evidence,
         )  # fmt: skip
 
 
@@ -154,6 +176,7 @@ class _Token(Struct):
 class _Statement(Struct):
     text: str
     passage_id: int | None
+    posterior: tuple[float, ...] = ()
 
 
 class _Backlog(Struct):
@@ -183,6 +206,10 @@ class _Answer(Struct, kw_only=True):
     quiz: list[_Statement]
     memory: str | None
     asked: str = ""
+    effort: Effort = "quick"
+    form: Form | None = None
+    written: str | None = None
+    is_extract: bool = False
 
     @classmethod
     def of(cls, a: Answer) -> Self:
@@ -210,6 +237,10 @@ class _Answer(Struct, kw_only=True):
             quiz=_stored(a.quiz),
             memory=a.memory,
             asked=a.asked,
+            effort=a.effort,
+            form=a.form,
+            written=a.written,
+            is_extract=a.is_extract,
         )
 
     def restored(self) -> Answer:
@@ -236,12 +267,16 @@ class _Answer(Struct, kw_only=True):
             sentences=_restored(self.sentences),
             quiz=_restored(self.quiz),
             memory=self.memory,
+            effort=self.effort,
+            form=self.form or ("written" if self.sentences else "short"),
+            written=self.text if self.sentences and not self.form else self.written,
+            is_extract=self.is_extract,
         )
 
 
 def _stored(statements: tuple[Statement, ...]) -> list[_Statement]:
-    return [_Statement(each.text, each.passage_id) for each in statements]
+    return [_Statement(each.text, each.passage_id, each.posterior) for each in statements]
 
 
 def _restored(statements: list[_Statement]) -> tuple[Statement, ...]:
-    return tuple(Statement(each.text, each.passage_id) for each in statements)
+    return tuple(Statement(each.text, each.passage_id, each.posterior) for each in statements)

@@ -27,14 +27,6 @@ _ANSWER_COLUMN = re.compile(r"(answers?|label)[ _]?\d*")
 
 
 @dataclass(frozen=True)
-class Labelled:
-    question: str
-    answers: tuple[str, ...]  # Any one is right. With none, the right reply is "not found".
-    gold: tuple[str, ...] = ()  # Source ids of the passages that hold the answer.
-    place: str = field(default="", compare=False, repr=False)  # Its file and line, for messages.
-
-
-@dataclass(frozen=True)
 class BatchLine:
     question: str
     documents: tuple[str, ...] = ()  # By name or path. With none, it isn't narrowed.
@@ -46,6 +38,20 @@ class BatchLine:
         with _naming(self.place):
             documents = kb.documents.find_all(self.documents) or request.documents
         return replace(request, question=self.question, documents=documents, history=self.history)
+
+
+@dataclass(frozen=True)
+class Labelled:
+    question: str
+    answers: tuple[str, ...]  # Any one is right. With none, the right reply is "not found".
+    gold: tuple[str, ...] = ()  # Source ids of the passages that hold the answer.
+    place: str = field(default="", compare=False, repr=False)  # Its file and line, for messages.
+    # The rest is for scoring. A checkpoint knows its pairs by their repr, so it stays out of that.
+    kind: str = field(default="", repr=False)
+    items: tuple[str, ...] = field(default=(), repr=False)  # Of a list.
+    points: tuple[tuple[str, ...], ...] = field(default=(), repr=False)  # Each in its spellings.
+    never: tuple[str, ...] = field(default=(), repr=False)
+    line: BatchLine | None = field(default=None, compare=False, repr=False)
 
 
 def read_questions(path: Path) -> list[BatchLine]:
@@ -128,7 +134,20 @@ def _labelled(fields: dict[str, Any], place: str) -> Labelled:
         raise RequestError(f'It has no "answers". Write {_EXAMPLE}, or [] if there is none.')
     answers = _strings(fields.get("answers", fields.get("answer")), "answers")
     gold = _strings(fields.get("gold"), "gold")
-    return Labelled(_question(fields["question"]), answers, gold, place)
+    line, points = _batch_line(fields, place), fields.get("points")
+    return Labelled(
+        line.question,
+        answers,
+        gold,
+        place,
+        kind=" ".join(_strings(fields.get("kind"), "kind")),
+        items=_strings(fields.get("items"), "items"),
+        points=tuple(_strings(each, "points") for each in points)
+        if isinstance(points, list)
+        else (),
+        never=_strings(fields.get("never"), "never"),
+        line=line,
+    )
 
 
 def _strings(value: object, name: str) -> tuple[str, ...]:

@@ -18,10 +18,10 @@ WH = re.compile(
 )
 
 _COPULA = "is|are|was|were"
-_AUXILIARY = f"{_COPULA}|do|does|did|has|have|had|can|could|will|would|shall|should|may|must"
+AUXILIARY = f"{_COPULA}|do|does|did|has|have|had|can|could|will|would|shall|should|may|must"
 _ARTICLE = "the|a|an|my|our|your"
-_OPENING = re.compile(rf"(?:(?:{PREPOSITION}) )?(?:{WH.pattern}|{_AUXILIARY})\b", re.I)
-_CLAUSE = re.compile(rf"(?:\S+ ){{0,4}}?((?:{_AUXILIARY}) (.+))", re.I)
+_OPENING = re.compile(rf"(?:(?:{PREPOSITION}) )?(?:{WH.pattern}|{AUXILIARY})\b", re.I)
+_CLAUSE = re.compile(rf"(?:\S+ ){{0,4}}?((?:{AUXILIARY}) (.+))", re.I)
 _NAME = re.compile(r"(?<= )(?:the )?[A-Z][\w.&-]+(?:(?: (?:of the|of|de|the))? [A-Z\d][\w.&-]*)*")
 
 

@@ -1,11 +1,51 @@
 """The first stage: from what was typed, and the turns before it, to a question."""
 
-from citewell.core.language import follow_ups, kinds
-from citewell.core.records.questions import TASKS, Question, Request
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from citewell.core.language import acronyms, follow_ups, kinds, spelling
+from citewell.core.records.questions import TASKS, Question, Request, TaskChoice, Turn
 
 
-def understand(request: Request) -> Question:
+class Lexicon(spelling.Vocabulary, Protocol):
+    def defining(self, acronyms: Iterable[str]) -> list[str]:
+        """Passages that may say what one of these stands for."""
+
+
+def understand(request: Request, task: TaskChoice, lexicon: Lexicon) -> Question:
+    """`task` stands in for the request's. Only for "auto" are the person's words mended."""
     text = asked = request.checked_question()
-    if request.history and TASKS[request.task].is_question:
-        text = follow_ups.understand(asked, request.history[-1])
-    return Question(asked, text, kinds.kind_of(text, request.task))
+    history = request.history if TASKS[task].is_question else ()
+    if history and task == "auto" and kinds.is_more(asked):
+        return _more(asked, history)
+    earlier = history[-1] if history else None
+    if earlier and (whole := follow_ups.understand(asked, earlier)) != asked:
+        text, earlier = whole, None
+    synonyms = ""
+    if task == "auto":
+        text, synonyms = _with_acronyms(spelling.mended(text, lexicon), lexicon)
+    kind, subjects = kinds.classified(text, task)
+    return Question(asked, text, kind, subjects, synonyms, earlier)
+
+
+def _more(asked: str, history: Sequence[Turn]) -> Question:
+    """The last real question again, without what has been said since."""
+    real = [turn for turn in history if not kinds.is_more(turn.question)]
+    text = real[-1].question if real else asked
+    earlier = next((turn for turn in reversed(real) if turn.question != text), None)
+    said = "\n".join(turn.answer or "" for turn in history)
+    return Question(asked, text, "more", earlier=earlier, already_said=said)
+
+
+def _with_acronyms(question: str, lexicon: Lexicon) -> tuple[str, str]:
+    """With the acronym after each term that it spells out; and the terms for those it has."""
+    synonyms = []
+    used = set(re.findall(r"\w+", question.upper()))
+    for short, long in acronyms.defined(lexicon.defining(acronyms.clues(question))).items():
+        spelt = acronyms.spelt_in(question, long)
+        if spelt and short not in used:
+            question = f"{question[: spelt.end()]} ({short}){question[spelt.end() :]}"
+        elif re.search(rf"\b{re.escape(short)}s?\b", question) and not spelt:
+            synonyms.append(long)
+    return question, " ".join(synonyms)

@@ -24,6 +24,7 @@ class ModelSpec:
 
 @dataclass(frozen=True)
 class EncoderSpec(ModelSpec):
+    is_multilingual: bool = False
     query_prefix: str = ""
     passage_prefix: str = ""
     temperature: float = 0.05  # What it was trained at; this is sentence-transformers' default.
@@ -49,6 +50,11 @@ def generators() -> tuple[GeneratorSpec, ...]:
     return _presets("generator", GeneratorSpec)
 
 
+@cache
+def reranker() -> ModelSpec:
+    return _presets("reranker", ModelSpec)[0]
+
+
 def find_encoder(name: str | None = None) -> EncoderSpec:
     """The encoder for a preset's name, a hub name or a folder; the default for None."""
     return _find(name, encoders())
@@ -72,12 +78,12 @@ def find_generator(name: str | None = None) -> GeneratorSpec:
 
 
 def find_any(name: str) -> ModelSpec:
-    presets: tuple[ModelSpec, ...] = (*encoders(), *generators())
+    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), *generators())
     return _find(name, presets)
 
 
 def defaults() -> list[ModelSpec]:
-    return [find_encoder(), find_generator()]
+    return [find_encoder(), reranker(), find_generator()]
 
 
 def _presets(table: str, kind: type[Spec]) -> tuple[Spec, ...]:

@@ -13,7 +13,7 @@ import psutil
 
 from citewell.core.models import catalog
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
-from citewell.core.models.protocols import Encoder, Generator, QueryEncoder
+from citewell.core.models.protocols import Encoder, Generator, QueryEncoder, Reranker
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 
@@ -57,6 +57,10 @@ class Loader:
     def generator(self, name: str | None, progress: Progress) -> Generator:
         generator: Generator = self._get("generator", catalog.find_generator(name), progress)
         return generator
+
+    def reranker(self, progress: Progress) -> Reranker:
+        reranker: Reranker = self._get("reranker", catalog.reranker(), progress)
+        return reranker
 
     def _get(self, role: "Role", spec: ModelSpec, progress: Progress) -> Any:
         if (held := self._held.get((role, spec))) is None:

@@ -44,6 +44,13 @@ class Encoder(QueryEncoder, Protocol):
         """[texts, dimensions]"""
 
 
+class Reranker(Protocol):
+    """A cross-encoder, which reads a question and a text together."""
+
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the log odds that it answers the question."""
+
+
 class Decoder(Protocol):
     """A batch of partial answers, each tied to one passage and keeping its own cache."""
 

@@ -18,14 +18,14 @@ class PlainTokenizer:
         self._backend.no_truncation()
         self._backend.encode_special_tokens = True
         self._special = frozenset(special)
-        self.opening, self._closing = list(opening), list(closing)
+        self.opening, self.closing = list(opening), list(closing)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         return cls(*json.loads(text))
 
     def to_json(self) -> str:
-        parts = self._backend.to_str(), sorted(self._special), self.opening, self._closing
+        parts = self._backend.to_str(), sorted(self._special), self.opening, self.closing
         return json.dumps(parts)
 
     def encode(self, text: str) -> list[int]:
@@ -43,7 +43,7 @@ class PlainTokenizer:
         is whole in at least one. Raises ValueError if the frame leaves too little room.
         """
         head = self.opening + self.encode(before)
-        tail = self.encode(after) + self._closing
+        tail = self.encode(after) + self.closing
         room = limit - len(head) - len(tail)
         if room < limit // 4:
             raise ValueError("no room for the text")

@@ -7,9 +7,12 @@ irrelevant. Confidence is a calibrated chance that the answer is right. None is 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from citewell.core.records.documents import Backlog, Passage
-from citewell.core.records.questions import TASKS, Decoding, Task, Turn
+from citewell.core.records.questions import TASKS, Decoding, Effort, Task, Turn
+
+Form = Literal["short", "quote", "written", "documents"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,12 @@ class Citation:
     read: bool = True  # If not, it was shown to hold under 1% of the posterior.
     posterior: float | None = None  # None if it wasn't read, or there is no answer.
     quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
+    evidence: tuple[int, int] | None = None  # Where the sentences that decide it stand.
+
+    @property
+    def marked(self) -> tuple[int, int] | None:
+        """What to highlight."""
+        return self.quote or self.evidence
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Statement:
 
     text: str
     passage_id: int | None  # None for a sentence that no passage supports.
+    posterior: tuple[float, ...] = ()  # A sentence's, in the order of the answer's citations.
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,7 @@ class Retrieved:
     citations: tuple[Citation, ...]  # By prior.
     backlog: Backlog
     seconds: float
+    lacks_reranker: bool = False  # It was wanted, and couldn't be had.
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,8 @@ class Reply:
     log_probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     tokens: tuple[TokenWeights, ...] = ()
+    written: str | None = None  # What is quoted: the whole reply, or the evidence for a short one.
+    sentences: tuple[Statement, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -75,7 +88,11 @@ class Answer:
     generate_seconds: float = 0.0
     asked: str = ""  # As it was typed.
     task: Task = "answer"
-    text: str | None = None
+    effort: Effort = "quick"
+    form: Form = "short"
+    text: str | None = None  # The answer in short if there is one, and otherwise `written`.
+    written: str | None = None
+    is_extract: bool = False  # It only picks out key sentences.
     log_probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     tokens: tuple[TokenWeights, ...] = ()
@@ -86,9 +103,10 @@ class Answer:
     )  # What confidence is worked out from.
     is_unquoted: bool = False  # A short answer that stands in none of its passages.
     rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
-    sentences: tuple[Statement, ...] = ()  # Of an explanation.
+    sentences: tuple[Statement, ...] = ()  # Of `written`.
     quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
     memory: str | None = None  # What the model says with no passage, if that was asked for.
+    lacks_reranker: bool = False
 
     @property
     def found(self) -> bool:
@@ -96,10 +114,11 @@ class Answer:
 
     @property
     def turn(self) -> Turn:
-        """A guess, or a long answer, names nothing that a later question could be about."""
-        task = TASKS[self.task]
-        is_name = task.is_question and not task.is_long and not self.is_guess
-        return Turn(self.question, self.text if is_name else None)
+        """A guess names nothing that a later question could be about."""
+        said = self.text if self.form == "short" else self.written
+        return Turn(
+            self.question, said if TASKS[self.task].is_question and not self.is_guess else None
+        )
 
 
 @dataclass(frozen=True)

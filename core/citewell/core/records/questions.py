@@ -10,7 +10,13 @@ from citewell.core.records.documents import storable
 Retrieval = Literal["hybrid", "dense", "keyword"]
 Precision = Literal["auto", "float32", "int8"]
 Task = Literal["answer", "explain", "question", "check"]
-Kind = Literal["fact", "yes_no", "explain", "quiz", "claim"]
+TaskChoice = Literal["auto", Task]
+Effort = Literal["quick"]
+Reading = Literal["fact", "yes_no", "explain", "quiz", "claim"]
+"""The kinds of question that the reader has a prompt for."""
+Kind = Literal[
+    Reading, "reason", "topic", "list", "more", "comparison", "summary", "documents", "authors"
+]
 """What sort of answer is called for. Each has its answerer."""
 Strictness = Literal["lenient", "balanced", "strict"]
 
@@ -37,7 +43,8 @@ class TaskTraits:
     labels: tuple[str, ...] = ()  # The only replies, if they are few.
 
 
-TASKS: dict[Task, TaskTraits] = {
+TASKS: dict[TaskChoice, TaskTraits] = {
+    "auto": TaskTraits(is_question=True),
     "answer": TaskTraits(is_question=True),
     "explain": TaskTraits(is_question=True, is_long=True),
     "question": TaskTraits(is_question=False, is_long=True),
@@ -47,7 +54,7 @@ TASKS: dict[Task, TaskTraits] = {
 
 @dataclass(frozen=True)
 class Turn:
-    """An earlier question, as it was understood, with its answer if that names something."""
+    """An earlier question, as it was understood, with its answer if it got one."""
 
     question: str
     answer: str | None = None
@@ -58,6 +65,10 @@ class Question:
     asked: str  # As it was typed.
     text: str  # As it was understood, standing alone.
     kind: Kind
+    subjects: tuple[str, ...] = ()  # What is to be summarised, compared or looked for.
+    synonyms: str = ""  # More words to search by.
+    earlier: Turn | None = None  # The turn before, if the text may not stand alone without it.
+    already_said: str = ""  # For "more".
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +82,8 @@ class Request:
     beams: int = 1
     model: str | None = None
     always_answer: bool = False
-    task: Task = "answer"
+    task: TaskChoice = "answer"
+    effort: Effort = "quick"
     strictness: Strictness = "balanced"
     without: tuple[int, ...] = ()  # Ids of passages to leave out.
     read_all: bool = False  # Read even the passages that can't change the answer.

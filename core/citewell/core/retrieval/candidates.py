@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from citewell.core.language import dates
 from citewell.core.models.protocols import QueryEncoder
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.questions import Request
-from citewell.core.retrieval import scoring
+from citewell.core.retrieval import dating, scoring
 from citewell.core.retrieval.scoring import Match
 from citewell.core.store import terms
 from citewell.core.store.keywords import Naming
@@ -30,10 +31,14 @@ class Retriever:
         within, uses_words = self.request.documents, self.request.retrieval != "dense"
         naming = self.kb.keywords.naming(question, within) if uses_words else None
         mentions = [id_ for ids in naming.mentions.values() for id_ in ids] if naming else []
-        matches = self._matches(question, within, mentions)
+        days, years = (dates.find(question), dates.years(question)) if uses_words else ([], [])
+        spellings = [phrase for day in days for phrase in day.phrases()]
+        of_the_day = self.kb.keywords.with_any(spellings, within) if days else []
+        matches = self._matches(question, within, mentions + of_the_day)
         if naming and (rest := terms.without(question, naming.words)):
             matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
-        ranked = sorted(matches.values(), key=lambda match: (-match.score, match.passage.id))
+        dated = (dating.dated(match, days, years) for match in matches.values())
+        ranked = sorted(dated, key=lambda match: (-match.score, match.passage.id))
         distinct = list(_without_repeats(ranked))
         top = distinct[: min(self.request.k, _MAX_POOL)]
         if self.request.retrieval != "hybrid" or len(distinct) < max(scoring.RIVAL_RANKS):

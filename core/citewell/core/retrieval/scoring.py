@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -34,6 +34,11 @@ class Match:
 def fused(dense: float, keyword: float, listing: bool) -> float:
     """A sum, not a fusion of ranks: the gaps between scores carry over into the prior."""
     return dense + _KEYWORD_WEIGHT * keyword - _LISTING_PENALTY * listing
+
+
+def reranked(match: Match, logit: float) -> Match:
+    features = {**match.features, "relevance": logit}
+    return replace(match, score=match.score + logit, features=features)
 
 
 def bounded(scores: dict[int, float]) -> dict[int, float]:

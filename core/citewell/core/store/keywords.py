@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -14,6 +14,7 @@ SHORTLISTED_FROM = 50_000
 
 _IN_OPENING = "position < iif(page IS NULL, 3, iif(page = 1, 20, 0))"
 _IS_WITHIN = "(:within IS NULL OR {} IN (SELECT value FROM json_each(:within)))"
+_MOST_WITH_PHRASE = 50
 _MOST_NAMED = 3  # Names that fit more documents than this pick none of them out.
 
 
@@ -92,6 +93,33 @@ class Keywords:
             },
         )
         return {row["id"]: row["score"] for row in rows}
+
+    def with_any(self, phrases: Iterable[str], within: Collection[int] | None) -> list[int]:
+        """The passages that best match any of these whole phrases."""
+        return self._db.column(
+            f"""SELECT id FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
+            WHERE passage_words MATCH :query AND {_IS_WITHIN.format("document_id")}
+            ORDER BY rank LIMIT {_MOST_WITH_PHRASE}""",
+            {"query": terms.any_phrase(phrases), "within": _as_filter(within)},
+        )
+
+    def mentions(
+        self, subject: str, within: Collection[int] | None, without: Collection[int]
+    ) -> list[int]:
+        """The best passage of each document that has all the subject's words in one, best first."""
+        return self._db.column(
+            f"""SELECT id, min(rank) AS best FROM (
+                SELECT id, document_id, rank FROM passage_words CROSS JOIN passages
+                ON id = passage_words.rowid WHERE passage_words MATCH :query
+                AND {_IS_WITHIN.format("document_id")}
+                AND id NOT IN (SELECT value FROM json_each(:without)))
+            GROUP BY document_id ORDER BY best, id""",
+            {
+                "query": terms.every_word(subject),
+                "within": _as_filter(within),
+                "without": as_json(without),
+            },
+        )
 
     def naming(self, question: str, within: Collection[int] | None) -> Naming | None:
         """The documents that the question names best, if it names few enough."""

@@ -10,6 +10,7 @@ from citewell.core.store import rows, terms
 from citewell.core.store.database import Database, as_json
 
 _BATCH = 500
+_IN_FILE = "FROM passages WHERE document_id = ? AND state = 'active' AND detached IS NULL"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -87,6 +88,31 @@ class Passages:
             {"id": passage_id, "n": each_side},
         )
         return list(map(rows.to_passage, found))
+
+    def runs_on(self, document_id: int) -> bool:
+        """Whether its passages follow one another, as those of a corpus don't."""
+        return bool(
+            self._db.value("SELECT kind = 'file' FROM documents WHERE id = ?", [document_id])
+        )
+
+    def opening(self, document_id: int) -> list[Passage]:
+        return self._of_file(f"SELECT id {_IN_FILE} ORDER BY position LIMIT 2", document_id)
+
+    def outline(self, document_id: int) -> list[Passage]:
+        """The first passage under each heading."""
+        firsts = f"SELECT id, min(position) {_IN_FILE} GROUP BY headings ORDER BY 2 LIMIT {_BATCH}"
+        return self._of_file(firsts, document_id)
+
+    def spread(self, document_id: int, count: int) -> list[Passage]:
+        """At most this many passages, evenly through the document."""
+        numbered = (
+            f"SELECT id, position, ntile({count}) OVER (ORDER BY position) AS part {_IN_FILE}"
+        )
+        firsts = f"SELECT id, min(position) FROM ({numbered}) GROUP BY part ORDER BY part"
+        return self._of_file(firsts, document_id)
+
+    def _of_file(self, query: str, document_id: int) -> list[Passage]:
+        return self.get(self._db.column(query, [document_id])) if self.runs_on(document_id) else []
 
     def every_text(self, document_ids: Iterable[int]) -> Iterator[str]:
         """Original, edited and waiting to be undone, whether or not the passage is hidden."""

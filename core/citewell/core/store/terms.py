@@ -5,7 +5,7 @@ What `indexed` and `names` return is stored: changing either needs a migration t
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: words aren't spaced, or carry their particles.
 _UNSPACED = re.compile(
@@ -58,15 +58,25 @@ def without(question: str, words: Collection[str]) -> str | None:
     return " ".join(rest.split()) if set(_words(rest)) - _STOP_WORDS else None
 
 
+def stems(text: str) -> set[str]:
+    """How its telling words start. A number is kept whole."""
+    telling = (word for word in _words(text) if word not in _STOP_WORDS)
+    return {word if word.isdigit() else word[:_STEM] for word in telling}
+
+
 def coverage(question: str, text: str) -> float:
     """The share of the question's telling words that the text has, going by how they start."""
     wanted = {word[:_STEM] for word in _words(question) if word not in _STOP_WORDS}
     return len(wanted & {word[:_STEM] for word in _words(text)}) / len(wanted) if wanted else 0.0
 
 
+def table_rows(text: str) -> list[str]:
+    return _TABLE_ROW.findall(text)
+
+
 def with_matching_rows(question: str, text: str) -> str:
     """The text, with only those of its table's rows that have the most of the question's words."""
-    shares = {row: coverage(question, row) for row in _TABLE_ROW.findall(text)}
+    shares = {row: coverage(question, row) for row in table_rows(text)}
     best = max(shares.values(), default=0.0)
     return "\n".join(line for line in text.split("\n") if shares.get(line, best) == best)
 
@@ -83,6 +93,16 @@ def phrases(question: str) -> list[str]:
     identifiers = _identifiers(" ".join(_UNSPACED.split(unicodedata.normalize("NFKC", question))))
     terms = identifiers * _IDENTIFIER_WEIGHT + telling
     return [f'"{term}"' for term in terms[:_MAX_TERMS]]
+
+
+def any_phrase(texts: Iterable[str]) -> str:
+    """An FTS5 query for passages with all the words of one of these, in order."""
+    return " OR ".join(f'"{" ".join(words)}"' for words in map(_words, texts) if words) or '""'
+
+
+def every_word(text: str) -> str:
+    """An FTS5 query for passages with each of its telling words."""
+    return " ".join(dict.fromkeys(phrases(text))) or '""'
 
 
 def all_of(typed: str) -> str:

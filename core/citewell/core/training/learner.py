@@ -98,7 +98,7 @@ class Learner(nn.Module):
         request = replace(recipe.request, k=max(recipe.k, selection.POOL))
         dense = None if recipe.retrieval == "keyword" else (setting.stored, encoder)
         matches = Retriever(setting.kb, request, dense).top(question)
-        return with_priors(matches, kinds.kind_of(question, recipe.task))
+        return with_priors(matches, kinds.reading_for(question, recipe.task))
 
     def _loss(self, case: Case, said: Tensor, query: Tensor | None) -> Tensor:
         variant, scores = self.setting.recipe.variant, torch.tensor([c.score for c in case.ranked])

@@ -27,7 +27,9 @@ def split(pairs: Sequence[Labelled], recipe: Recipe) -> Split:
     _check(pairs, recipe)
     groups: dict[tuple[str, ...], list[Labelled]] = {}
     for pair in pairs:
-        groups.setdefault(tuple(words.normalised(pair.question)), []).append(replace(pair, gold=()))
+        groups.setdefault(tuple(words.normalised(pair.question)), []).append(
+            replace(pair, gold=(), line=None)
+        )
     shuffled = random.Random(recipe.seed).sample(list(groups.values()), len(groups))
     answered = [group for group in shuffled if any(pair.answers for pair in group)]
     if len(answered) < MIN_PAIRS:

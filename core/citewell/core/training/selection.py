@@ -16,7 +16,7 @@ from citewell.core.language import kinds, words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
 from citewell.core.rag import labels
 from citewell.core.records.answers import Citation
-from citewell.core.records.questions import NOT_ENOUGH, Kind
+from citewell.core.records.questions import NOT_ENOUGH, Reading
 from citewell.core.store import terms
 from citewell.core.training.recipe import Recipe
 
@@ -31,7 +31,7 @@ class Case:
     """One term of the loss."""
 
     question: str
-    kind: Kind
+    kind: Reading
     prompt: Prompt
     ranked: tuple[Citation, ...]  # The passages under the prior. Those that are read come first.
     texts: tuple[str, ...]  # Of those that are read.
@@ -81,9 +81,9 @@ def without_evidence(
     return _case(pair.question, "fact", [nearest], [], generator) if nearest else None
 
 
-def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Kind, str | None]:
+def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Reading, str | None]:
     """The kind of question, and the right label if it has labels."""
-    kind, given = kinds.kind_of(pair.question, recipe.task), next(iter(pair.answers), None)
+    kind, given = kinds.reading_for(pair.question, recipe.task), next(iter(pair.answers), None)
     if kind == "claim":
         label = as_label(given or NOT_ENOUGH)
         return kind, labels.UNKNOWN if label == NOT_ENOUGH else label
@@ -96,7 +96,7 @@ def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Kind, s
 
 def _case(
     question: str,
-    kind: Kind,
+    kind: Reading,
     read: Sequence[Citation],
     unread: Sequence[Citation],
     generator: Generator,

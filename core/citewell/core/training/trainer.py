@@ -55,6 +55,10 @@ def train(
         return _Run(accelerator, engine, kb, split, recipe, folder, progress).run(on_point)
 
 
+def _of_facts(generator: str, encoder: str) -> list[confidence.Fit]:
+    return [fit for fit in confidence.fits(generator, encoder) if fit.answers == "fact"]
+
+
 class _Run:
     def __init__(
         self,
@@ -173,7 +177,7 @@ class _Run:
         if TASKS[task].is_question:
             trials = assessment.trials(examiner, pairs, outcomes, progress)
             encoder = self._encoder.calibrated_as
-            starts = confidence.fits(self._model.calibrated_as, encoder) or confidence.fits(
+            starts = _of_facts(self._model.calibrated_as, encoder) or _of_facts(
                 catalog.find_generator().calibrated_as, encoder
             )
             fits = [fit for start in starts if (fit := refit.refitted(start, trials))]

@@ -22,11 +22,12 @@ UNANSWERABLE_WEIGHT = 0.45  # In a fit. Most questions that people ask have an a
 
 @dataclass(frozen=True)
 class Fit:
-    generator: str
+    generator: str  # Empty if it uses no feature that depends on the generator.
     encoder: str | None  # None if it uses no feature that depends on the encoder.
     intercept: float
     weights: Mapping[str, float]
     thresholds: Mapping[Strictness, float]
+    answers: str = "fact"  # What it is for, as a draft names that.
 
     def logit(self, features: Mapping[str, float]) -> float:
         return self.intercept + sum(
@@ -39,19 +40,22 @@ class Fit:
 
 def fits(generator: str, encoder: str) -> list[Fit]:
     """By the models' `calibrated_as`."""
+    shipped = [
+        f for f in _fits() if f.generator in ("", generator) and f.encoder in (None, encoder)
+    ]
     if not Path(generator).is_absolute():
-        return [f for f in _fits() if f.generator == generator and f.encoder in (None, encoder)]
+        return shipped
     try:
-        return _read(Path(generator))
+        return [*_read(Path(generator)), *shipped]
     except (OSError, ValueError, TypeError) as error:
         raise ModelError(
             f"{Path(generator, FILE)} is missing or damaged. Copy the model's folder again."
         ) from error
 
 
-def best_fit(fits: Sequence[Fit], features: Mapping[str, float]) -> Fit | None:
-    """The fit that uses the most of these features; None if none applies."""
-    usable = (fit for fit in fits if features and fit.weights.keys() <= features.keys())
+def best_fit(fits: Sequence[Fit], answers: str, features: Mapping[str, float]) -> Fit | None:
+    """Of the fits for such answers, the one that uses the most of these features."""
+    usable = (f for f in fits if f.answers == answers and f.weights.keys() <= features.keys())
     return max(usable, key=lambda fit: len(fit.weights), default=None)
 
 

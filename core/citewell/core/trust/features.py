@@ -2,10 +2,12 @@
 
 import math
 
+from citewell.core.generation import prompts
 from citewell.core.generation.reader import Decoded
 from citewell.core.language import words
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Reply
+from citewell.core.records.answers import Citation, Reply
+from citewell.core.records.questions import Question
 from citewell.core.store import terms
 from citewell.core.text import boundaries
 
@@ -15,7 +17,6 @@ _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
 def of_fact(question: str, reply: Reply, decoded: Decoded, progress: Progress) -> dict[str, float]:
     """They mean the same under every decoding, so that one fit serves all three."""
     best, cited, answer = decoded.candidates[0], reply.citations[0], reply.text
-    refusal = decoded.prompted.refusals(len(best.posterior), progress)[best.posterior.argmax()]
     text = cited.passage.text
     sentence = max(
         boundaries.sentences(text) or [text],
@@ -24,12 +25,56 @@ def of_fact(question: str, reply: Reply, decoded: Decoded, progress: Progress) -
     return {
         "answer": math.log(max(decoded.probability, 1e-6)),
         "length": math.log(len(best.tokens)),
-        "cited_refusal": _logit(refusal),
+        "cited_refusal": _logit(_refusal(decoded, progress)),
         "quoted": float(cited.quote is not None),
         "echo": terms.coverage(answer, question),
         "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {sentence}"),
+        "cited_answer": math.log(
+            max(math.exp(best.log_likelihoods[best.posterior.argmax()]), 1e-6)
+        ),
+        "passage_coverage": _coverage(question, cited),
         **cited.features,
     }
+
+
+def of_yes_or_no(
+    question: str, reply: Reply, decoded: Decoded, progress: Progress
+) -> dict[str, float]:
+    best, cited = decoded.candidates[0], reply.citations[0]
+    other = sum(each.probability for each in decoded.candidates[1:])
+    return {
+        "margin": _logit(best.probability / (best.probability + other)),
+        "is_yes": float(best.label == "yes"),
+        "cited_refusal": _logit(_refusal(decoded, progress)),
+        "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {reply.written}"),
+        "passage_coverage": _coverage(question, cited),
+        **cited.features,
+    }
+
+
+def of_quote(question: Question, reply: Reply, hit: Citation, relevance: float) -> dict[str, float]:
+    """`relevance` is that of the quote's best part."""
+    asked, passage = question.text, hit.passage
+    return {
+        "sentence_relevance": relevance,
+        "prior": hit.prior,
+        "quote_coverage": terms.coverage(
+            asked, f"{passage.document} {passage.heading} {reply.written}"
+        ),
+        "heading_coverage": terms.coverage(asked, f"{passage.document} {passage.heading}"),
+        "asked_words": math.log(1 + len(terms.stems(asked))),
+        **hit.features,
+    }
+
+
+def _refusal(decoded: Decoded, progress: Progress) -> float:
+    """Under the passage that the answer leaned on most."""
+    posterior = decoded.candidates[0].posterior
+    return float(decoded.prompted.refusals(len(posterior), progress)[posterior.argmax()])
+
+
+def _coverage(question: str, cited: Citation) -> float:
+    return terms.coverage(question, prompts.as_read(cited))
 
 
 def _logit(probability: float) -> float:

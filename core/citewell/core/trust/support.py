@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import accumulate
+from statistics import fmean
 
 from citewell.core.generation import prompts, quotes
 from citewell.core.generation.prompted import entailment
 from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Citation, Statement
+from citewell.core.records.answers import Citation, Reply, Statement
 from citewell.core.store import terms
 from citewell.core.text import boundaries
 
@@ -16,17 +18,22 @@ _MIN_COVERAGE = 0.6
 _MIN_ENTAILMENT = 0.93
 
 
-def link(
-    generator: Generator, text: str, citations: Sequence[Citation], progress: Progress
-) -> Iterator[Statement]:
+def link(generator: Generator, reply: Reply, progress: Progress) -> Iterator[Statement]:
     """Supported means copied from a passage, or mostly in its words and judged to follow."""
-    read = [citation for citation in citations if citation.read]
-    can_spell = cache(generator.can_spell)
-    linked = (
-        _copied(can_spell, sentence, read) or _reworded(generator, sentence, read, progress)
-        for sentence in boundaries.sentences(text)
-    )
-    return (Statement(s.text[:1].upper() + s.text[1:], s.passage_id) for s in linked)
+    read = [citation for citation in reply.citations if citation.read]
+    can_spell, before = cache(generator.can_spell), 0
+    for sentence in boundaries.sentences(reply.text):
+        said = _copied(can_spell, sentence, read) or _reworded(generator, sentence, read, progress)
+        posterior = _posterior(reply, before, before := before + len(sentence) + 1)
+        yield Statement(said.text[:1].upper() + said.text[1:], said.passage_id, posterior)
+
+
+def _posterior(reply: Reply, start: int, end: int) -> tuple[float, ...]:
+    """Under RAG-Token, the mean over the tokens in that range. Otherwise the whole answer's."""
+    ends = accumulate(len(token.text) for token in reply.tokens)
+    own = [t.posterior for t, at in zip(reply.tokens, ends, strict=True) if start < at <= end]
+    rows = own or [tuple(citation.posterior for citation in reply.citations)]
+    return tuple(fmean(weight or 0.0 for weight in column) for column in zip(*rows, strict=True))
 
 
 def _copied(

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 
 from citewell.core.generation.reader import Decoded, Reader
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Reply, Statement
+from citewell.core.records.answers import Form, Reply, Statement
 from citewell.core.records.events import Listener, MoreText
-from citewell.core.records.questions import Request
-from citewell.core.trust import confidence, disagreement, support
+from citewell.core.records.questions import Question, Strictness
+from citewell.core.trust import confidence, disagreement, particulars, support
 from citewell.core.trust.confidence import Fit
 
 # With no calibration, an answer needs these odds against a refusal. They are below 1 because an
 # answer's probability is split among its wordings, and the refusal's is not.
 _MIN_ODDS = {"lenient": 0.1, "balanced": 0.5, "strict": 2.0}
+_EXACT_FITS = ("fact", "unread")
 
 
 @dataclass(frozen=True)
@@ -22,45 +23,54 @@ class Draft:
     """An answerer's best guess, with whatever bears on trusting it."""
 
     reply: Reply
-    decoded: Decoded
+    fit: str = ""  # The name of its calibration, if it has one.
+    form: Form = "short"
+    decoded: Decoded | None = None
     odds: float = math.inf  # Against "not found". They decide if no fit does.
     features: Mapping[str, float] = field(default_factory=dict)
     quiz: tuple[Statement, ...] = ()
     is_unquoted: bool = False
-    is_prose: bool = False  # Each sentence needs a passage that supports it.
-    has_rivals: bool = False  # Another passage's own answer would be a disagreement.
+    is_extract: bool = False
+    has_rivals: bool = False  # A passage that says otherwise would be a disagreement.
 
 
 @dataclass(frozen=True)
-class Verdict:
-    is_shown: bool = False
-    is_guess: bool = False
+class Trust:
+    is_enough: bool
     confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Checks:
+    """What is worked out only for a draft that will be shown."""
+
     rivals: tuple[Statement, ...] = ()
-    sentences: tuple[Statement, ...] = ()
+    sentences: tuple[Statement, ...] = ()  # Of written prose, each with its support.
 
 
-def verify(
-    draft: Draft,
-    request: Request,
-    reader: Reader,
-    fits: Sequence[Fit],
-    progress: Progress,
-    listener: Listener,
-    is_doubted: bool,
-) -> Verdict:
-    """`is_doubted` makes it a guess, whatever the draft says."""
-    chance, is_found = None, draft.odds >= _MIN_ODDS[request.strictness]
-    if fit := confidence.best_fit(fits, draft.features):
+def misses_a_particular(draft: Draft, question: Question) -> bool:
+    is_exact = draft.fit in _EXACT_FITS
+    return bool(draft.fit) and particulars.are_missing(
+        question.text, draft.reply.citations, is_exact
+    )
+
+
+def trust(draft: Draft, question: Question, fits: Sequence[Fit], strictness: Strictness) -> Trust:
+    if not draft.reply.text or misses_a_particular(draft, question):
+        return Trust(False)
+    if fit := confidence.best_fit(fits, draft.fit, draft.features):
         chance = fit.confidence(draft.features)
-        is_found = chance >= fit.thresholds[request.strictness]
-    reply, is_found = draft.reply, is_found and not is_doubted
-    if not reply.text or not (is_found or request.always_answer):
-        return Verdict(confidence=chance)
-    sentences: list[Statement] = []
-    if draft.is_prose:
-        for sentence in support.link(reader.generator, reply.text, reply.citations, progress):
+        return Trust(chance >= fit.thresholds[strictness], chance)
+    return Trust(draft.odds >= _MIN_ODDS[strictness])
+
+
+def check(
+    draft: Draft, question: Question, reader: Reader, progress: Progress, listener: Listener
+) -> Checks:
+    reply, sentences = draft.reply, list[Statement]()
+    if draft.form == "written":
+        for sentence in support.link(reader.generator, reply, progress):
             listener(MoreText(" " * bool(sentences) + sentence.text))
             sentences.append(sentence)
-    rivals = disagreement.rivals(draft.decoded, progress) if draft.has_rivals else ()
-    return Verdict(True, not is_found, chance, rivals, tuple(sentences))
+    asked = question.text, reply, draft.decoded, progress
+    return Checks(disagreement.rivals(*asked) if draft.has_rivals else (), tuple(sentences))

@@ -1,6 +1,7 @@
 """Training: what to learn from, how it is going, and how it went. The window stays usable."""
 
 from pathlib import Path
+from typing import get_args
 
 from PySide6.QtWidgets import (
     QComboBox,
@@ -19,7 +20,7 @@ from citewell.app.gui.widgets.basics import button, named, panel, paragraph, row
 from citewell.app.gui.widgets.loss_curve import LossCurve
 from citewell.app.gui.widgets.prompts import Dialog, ask_paths
 from citewell.app.output import phrases, training_phrases
-from citewell.core.records.questions import Decoding
+from citewell.core.records.questions import Decoding, Task
 from citewell.core.training.recipe import Recipe
 
 ENOUGH_CORRECTIONS = 30
@@ -43,9 +44,9 @@ class TrainDialog(Dialog):
         self.file = QLineEdit(placeholderText="CSV or JSON Lines, with question and answer")
         self.file.setAccessibleName("File of pairs")
         self._task, self._learners = QComboBox(), QComboBox()
-        for task, wording in phrases.TASKS.items():
-            self._task.addItem(wording.name, task)
-        self._task.setCurrentIndex(self._task.findData(asking.request.task))
+        for task in get_args(Task):
+            self._task.addItem(phrases.TASKS[task].name, task)
+        self._task.setCurrentIndex(max(0, self._task.findData(asking.request.task)))
         for text, frozen in _LEARNERS.items():
             self._learners.addItem(text, frozen)
         self._minutes = QSpinBox(minimum=1, maximum=1440, value=30, suffix=" minutes")

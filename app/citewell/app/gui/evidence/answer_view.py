@@ -75,5 +75,8 @@ def numbered(citations: Sequence[Citation]) -> list[str]:
 def _headline(answer: Answer) -> list[Item]:
     if not answer.found:
         return [paragraph("Not found", "title"), paragraph(phrases.not_found(answer))]
-    style = "lead" if answer.sentences or answer.quiz else "title"
-    return [paragraph(line, style) for line in phrases.statements(answer)]
+    headline = phrases.headline(answer)
+    body: list[Item] = [
+        paragraph(each, "" if headline else "lead") for each in phrases.statements(answer)
+    ]
+    return [paragraph(headline, "title"), *body] if headline else body

@@ -47,7 +47,7 @@ class PassageCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.passage, self._session, self._kb = passage, session, copy_of or session.path
-        self._quote, place = citation.quote if citation else None, phrases.place(passage)
+        self._quote, place = citation.marked if citation else None, phrases.place(passage)
         self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
         self.source.setToolTip("Show it in its source")
         header = row(styled(self.source, "source"), None, spacing=4)
@@ -66,7 +66,7 @@ class PassageCard(QFrame):
         if passage.conflict:
             items.append(paragraph(_CONFLICT, "warning"))
         if citation and citation.inherited:
-            about = f"Read as being about {citation.inherited}, named at this document's start."
+            about = f"Read as being about {citation.inherited}, from this document's name or start."
             items.append(paragraph(about, "quiet"))
         if citation:
             items.append(_weights(citation, asking))

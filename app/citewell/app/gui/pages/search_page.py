@@ -92,7 +92,9 @@ class SearchPage(QWidget):
             self._searched = None
             self._show([paragraph(_HINT, "quiet")])
             return
-        request = replace(self._asking.request, question=self.query.text(), k=_FOUND, without=())
+        request = replace(
+            self._asking.request, question=self.query.text(), k=_FOUND, without=(), task="answer"
+        )
         kinds = list(filter(None, [self.kind.currentData()]))
         days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)
         within, path, self._searched = (

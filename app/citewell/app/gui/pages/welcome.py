@@ -28,7 +28,7 @@ def empty(add_files: Callable[[], None], add_sample: Callable[[], None]) -> list
                 "pages, e-mail, notes or scans. Each answer comes with the passages it rests on."
             ),
             paragraph(
-                f"The first use downloads two models ({gigabytes:.1f} GB). After that Citewell "
+                f"The first use downloads three models ({gigabytes:.1f} GB). After that Citewell "
                 "works offline. Your documents and questions never leave this computer.",
                 "quiet",
             ),

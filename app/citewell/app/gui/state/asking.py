@@ -185,6 +185,7 @@ def _remembered(saved: Settings) -> Request:
     default = Request(question="")
     return Request(
         question="",
+        task="auto",
         model=saved.model or None,
         strictness=next(
             (s for s in get_args(Strictness) if s == saved.strictness), default.strictness

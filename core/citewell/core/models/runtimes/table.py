@@ -1,4 +1,4 @@
-"""Which runtime runs a model: the first in the table that can, at the precision asked for.
+"""Which runtime runs a model: the first in the table that can, at the precision asked if any can.
 
 Each is imported only once it is chosen, since torch and transformers take seconds.
 """
@@ -19,7 +19,7 @@ from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
 
-Role = Literal["encoder", "queries", "generator"]
+Role = Literal["encoder", "queries", "reranker", "generator"]
 Config = dict[str, Any]
 
 
@@ -53,6 +53,7 @@ RUNTIMES = (
     Runtime("float32.dpr:DprEncoder", ("encoder",), _is("dpr")),
     Runtime("float32.dpr:DprQuestions", ("queries",), _is("dpr", "rag")),
     Runtime("float32.pooling:load", ("encoder", "queries"), lambda c: not _is_seq2seq(c)),
+    Runtime("int8.bert:CrossEncoder", ("reranker",), is_bert),
     Runtime("int8.t5:load", ("generator",), lambda c: is_t5(c) and _is_seq2seq(c)),
     Runtime("float32.seq2seq:load", ("generator",), _is_seq2seq),
     Runtime("float32.causal:load", ("generator",), lambda config: True),
@@ -64,7 +65,7 @@ def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) 
     folder, config = download.configured(spec, progress)
     wants_int8 = precision == "int8" or (precision == "auto" and best_device() == "cpu")
     able = (each for each in RUNTIMES if role in each.roles and each.runs(config))
-    runtime = next((each for each in able if wants_int8 or not each.is_int8), None)
+    runtime = min(able, key=lambda each: each.is_int8 != wants_int8, default=None)
     if runtime is None:
         raise ModelError(f"{spec.name} is a generator, not an encoder. See 'citewell models list'.")
     # The knowledge base chose the encoder, so one without 8-bit graphs is no mistake.

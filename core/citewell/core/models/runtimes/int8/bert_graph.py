@@ -1,4 +1,5 @@
-"""A transformers BERT as one graph, from a text's tokens to the sum of their final states."""
+"""A transformers BERT as one graph, from a text's tokens to the sum of their final states,
+or to a cross-encoder's logit."""
 
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -10,8 +11,13 @@ from citewell.core.progress import Progress
 
 
 def write(model: Any, folder: Path, weights: BinaryIO, stage: str, progress: Progress) -> None:
-    """tokens [1, n] -> [1, width]. One text a run, so nothing is padded or shares a scale."""
-    g, config, embeddings = Graph(weights), model.config, model.embeddings
+    """tokens [1, n] -> [1, width]. One text a run, so nothing is padded or shares a scale.
+
+    A cross-encoder also takes `second` [1, n], which is 1 in the second text, and gives [1, 1].
+    """
+    g, config, classifier = Graph(weights), model.config, getattr(model, "classifier", None)
+    model = model.base_model
+    embeddings = model.embeddings
 
     def add_and_norm(x: str, skip: str, norm: Any) -> str:
         inputs = g.op("Add", x, skip), norm.weight, norm.bias
@@ -24,6 +30,9 @@ def write(model: Any, folder: Path, weights: BinaryIO, stage: str, progress: Pro
     places = embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
     used = g.op("Slice", places[None], [0], g.op("Shape", tokens, start=1), [1])
     words = g.op("Gather", embeddings.word_embeddings.weight, tokens)
+    if classifier:
+        types = embeddings.token_type_embeddings.weight
+        words = g.op("Add", words, g.op("Gather", types - types[0], g.input("second", INTEGER, 2)))
     x = add_and_norm(words, used, embeddings.LayerNorm)
     for done, layer in enumerate(model.encoder.layer):
         progress.report(stage, done, config.num_hidden_layers)
@@ -37,4 +46,10 @@ def write(model: Any, folder: Path, weights: BinaryIO, stage: str, progress: Pro
         last = layer.output.dense
         outer = g.op("Add", g.linear_by_token(inner, last.weight), last.bias)
         x = add_and_norm(outer, x, layer.output.LayerNorm)
-    g.save(folder / "encoder.onnx", [g.op("ReduceSum", x, [1], keepdims=0)])
+    if classifier:
+        pooler = model.pooler.dense
+        pooled = g.op("Gemm", g.op("Gather", x, 0, axis=1), pooler.weight, pooler.bias, transB=1)
+        output = g.op("Gemm", g.op("Tanh", pooled), classifier.weight, classifier.bias, transB=1)
+    else:
+        output = g.op("ReduceSum", x, [1], keepdims=0)
+    g.save(folder / "encoder.onnx", [output])

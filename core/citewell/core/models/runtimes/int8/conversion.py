@@ -7,7 +7,7 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from huggingface_hub import constants
 
@@ -17,6 +17,8 @@ from citewell.core.models.locks import locked
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
 from citewell.core.system.native import preload_torch
+
+Use = Literal["encoder", "reranker", "generator"]
 
 _RECIPE = 1  # Raise it whenever the graphs change.
 _MANIFEST = "manifest.json"
@@ -49,9 +51,10 @@ def root() -> Path:
     return Path(constants.HF_ASSETS_CACHE, "citewell")
 
 
-def converted(spec: ModelSpec, source: Path, progress: Progress) -> Converted:
+def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Converted:
     """Converts first if the cache is missing, outdated or damaged."""
-    folder = root() / hashlib.sha256(bytes(source.resolve())).hexdigest()[:16]
+    name = bytes(source.resolve()) + b" reranker" * (use == "reranker")  # It could encode too.
+    folder = root() / hashlib.sha256(name).hexdigest()[:16]
     stamp = [_RECIPE, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
     if found := _read(folder, stamp):
         return found
@@ -59,7 +62,7 @@ def converted(spec: ModelSpec, source: Path, progress: Progress) -> Converted:
     try:
         root().mkdir(parents=True, exist_ok=True)
         with locked(folder.with_suffix(".lock"), waiting, progress):
-            return _read(folder, stamp) or _convert(spec, source, folder, stamp, progress)
+            return _read(folder, stamp) or _convert(spec, source, use, folder, stamp, progress)
     except OSError as error:
         raise ModelError(
             f"The model's 8-bit copy can't be saved in {root()} ({error.strerror or error}). Free "
@@ -79,22 +82,22 @@ def _read(folder: Path, stamp: list[Any]) -> Converted | None:
 
 
 def _convert(
-    spec: ModelSpec, source: Path, folder: Path, stamp: list[Any], progress: Progress
+    spec: ModelSpec, source: Path, use: Use, folder: Path, stamp: list[Any], progress: Progress
 ) -> Converted:
     stage = f"Preparing {spec.name}, once only"
     progress.report(stage)
     _drop_orphans()
     preload_torch()
-    from transformers import AutoModel, AutoModelForSeq2SeqLM
+    import transformers
 
     from citewell.core.models.runtimes.float32 import pretrained
     from citewell.core.models.runtimes.int8 import bert_graph, t5_graphs
 
-    kind, role, graphs = (
-        (AutoModelForSeq2SeqLM, "a generator", t5_graphs)
-        if is_t5(pretrained.settings(source))
-        else (AutoModel, "an encoder", bert_graph)
-    )
+    kind, role, graphs = {
+        "encoder": (transformers.AutoModel, "an encoder", bert_graph),
+        "reranker": (transformers.AutoModelForSequenceClassification, "a reranker", bert_graph),
+        "generator": (transformers.AutoModelForSeq2SeqLM, "a generator", t5_graphs),
+    }[use]
     model, tokenizer = pretrained.load(kind, source, role)
     plain = pretrained.plain(tokenizer)
     config = {**model.config.to_dict(), "positions": pretrained.positions(model, tokenizer)}

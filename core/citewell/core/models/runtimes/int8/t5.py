@@ -17,7 +17,7 @@ Arrays = Sequence[NDArray[np.float32]]
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
-    converted = conversion.converted(spec, folder, progress)
+    converted = conversion.converted(spec, folder, "generator", progress)
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,

@@ -1,0 +1,35 @@
+"""The documents that mention something, each with its matching sentence."""
+
+from dataclasses import replace
+
+from citewell.core.answerers import excerpts
+from citewell.core.answerers.context import Context
+from citewell.core.retrieval import scoring, spans
+from citewell.core.store import terms
+from citewell.core.trust.verification import Draft
+
+_MOST = 50
+
+
+def draft(context: Context) -> Draft | None:
+    """By its words, in any of their forms: near meanings would make the list endless."""
+    (subject,), retriever = context.question.subjects, context.search.retriever
+    request, kb = retriever.request, retriever.kb
+    with kb.db.reading():
+        ids = kb.keywords.mentions(subject, request.documents, request.without)
+        passages = kb.passages.get(ids[:_MOST])
+    if not passages:
+        return None
+    sentences = [
+        max(
+            spans.sentences([each]),
+            key=lambda s: (terms.coverage(subject, s.text), not s.is_heading),
+        )
+        for each in passages
+    ]
+    alike = scoring.with_priors([scoring.Match(each, 0.0) for each in passages], "documents")
+    names = [each.document for each in passages]
+    more = [f"and {len(ids) - _MOST:,} more"] if len(ids) > _MOST else []
+    reply = excerpts.quoted(sentences, alike, "\n".join([*names, *more]))
+    lines = (f"{name}: {each.text}" for name, each in zip(names, sentences, strict=True))
+    return Draft(replace(reply, written="\n".join(lines)), form="documents")

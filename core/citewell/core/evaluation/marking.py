@@ -1,0 +1,68 @@
+"""Whether an answer is right, by the rule that suits its label."""
+
+import math
+import re
+
+from citewell.core.ingest.question_files import Labelled
+from citewell.core.language import amounts, words
+
+_MIN_LONG_F1 = 0.35  # Two good explanations share fewer words than two good short answers.
+_MIN_POINTS, _MIN_ITEMS = 2 / 3, 3 / 4
+_ROUNDING = 0.005
+_AMOUNT = re.compile(rf"\W*{amounts.NUMBER.pattern}\W*(?:thousand|million|billion)?", re.IGNORECASE)
+
+
+def kind(labelled: Labelled) -> str:
+    """The set's own name for it, or else the sort of label that it has."""
+    if labelled.kind or not labelled.answers:
+        return labelled.kind or "unanswerable"
+    if labelled.items or labelled.points:
+        return "list" if labelled.items else "long"
+    return "amount" if _AMOUNT.fullmatch(labelled.answers[0]) else "short"
+
+
+def is_right(labelled: Labelled, text: str, written: str | None) -> bool:
+    """`written` is whatever prose goes with the text. It counts only towards a long answer."""
+    if labelled.points:
+        said = " ".join(f"{text} {written or ''}".lower().split())
+        made = [any(_says(said, each) for each in spellings) for spellings in labelled.points]
+        return sum(made) >= _MIN_POINTS * len(made) and not any(
+            _says(said, n) for n in labelled.never
+        )
+    if labelled.items:
+        return _has_items(text, labelled.items)
+    if labelled.kind == "long":
+        return is_right_at_length(labelled, written or text)
+    may_round = labelled.kind == "arithmetic"
+    return any(
+        _same_amount(text, right, may_round)
+        if _AMOUNT.fullmatch(right)
+        else words.alike(text, right)
+        for right in labelled.answers
+    )
+
+
+def is_right_at_length(labelled: Labelled, text: str) -> bool:
+    return any(words.f1(text, right) >= _MIN_LONG_F1 for right in labelled.answers)
+
+
+def _says(text: str, phrase: str) -> bool:
+    """A word may go on, as "retaliat" does. A number may not."""
+    spans = (found.span() for found in re.finditer(re.escape(phrase.lower()), text))
+    return any(not any(amounts.splits_a_number(text, at) for at in span) for span in spans)
+
+
+def _has_items(text: str, items: tuple[str, ...]) -> bool:
+    """Most of them, and not buried in a passage."""
+    given, wanted = words.normalised(text), list(map(words.normalised, items))
+    named = sum(2 * sum(word in given for word in item) > len(item) for item in wanted)
+    return named >= _MIN_ITEMS * len(items) and len(given) <= 5 + 3 * sum(map(len, wanted))
+
+
+def _same_amount(text: str, right: str, may_round: bool) -> bool:
+    given, (wanted,) = amounts.figures(text), amounts.figures(right)
+    if len(given) > 2 or not may_round:
+        return len(given) <= 2 and wanted in given
+    values = (float(each) for each in (*given, wanted) if re.fullmatch(r"\d+(\.\d+)?", each))
+    *ours, theirs = [*values] or [0.0]
+    return any(math.isclose(each, theirs, rel_tol=_ROUNDING, abs_tol=_ROUNDING) for each in ours)

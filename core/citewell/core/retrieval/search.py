@@ -1,0 +1,64 @@
+"""The second stage: from a question to its passages, each with its prior."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from citewell.core.language import follow_ups
+from citewell.core.models.protocols import Reranker
+from citewell.core.records.answers import Citation
+from citewell.core.records.documents import heading_line
+from citewell.core.records.questions import Question
+from citewell.core.retrieval import dating, scoring
+from citewell.core.retrieval.candidates import Retriever
+from citewell.core.retrieval.scoring import Match
+
+# In the reranker's logits. docs/benchmarks.md says how they were chosen.
+_STANDS_ALONE = 2.0
+_CONTEXT_ALLOWANCE = 2.0
+
+
+@dataclass(frozen=True)
+class Search:
+    retriever: Retriever
+    reranker: Reranker | None
+
+    def passages(self, question: Question) -> tuple[Citation, ...]:
+        """A question that may lean on the turn before is searched for with that turn's words too,
+        and its passages are still judged by its own."""
+        earlier = question.earlier.question if question.earlier else ""
+        refers_back = bool(earlier) and follow_ups.refers_back(question.text)
+        matches = self._found(question, earlier if refers_back else "")
+        if earlier and not refers_back and self.reranker and _best(matches) < _STANDS_ALONE:
+            together = self._found(question, earlier)
+            matches = together if _best(together) > _best(matches) - _CONTEXT_ALLOWANCE else matches
+        return scoring.with_priors(matches, question.kind)
+
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Without a reranker, nothing stands out."""
+        self.retriever.progress.check()
+        return self.reranker.relevance(question, texts) if self.reranker else [0.0] * len(texts)
+
+    def _found(self, question: Question, earlier: str) -> list[Match]:
+        query = " ".join(filter(None, [earlier, question.text, question.synonyms]))
+        matches = dating.without_superseded(
+            self.retriever.top(query), question.text, self.retriever.kb
+        )
+        if not self.reranker:
+            return matches
+        texts = [_titled(match) for match in matches]
+        logits = self.relevance(f"{question.text} {question.synonyms}".strip(), texts)
+        ranked = sorted(map(scoring.reranked, matches, logits), key=lambda match: -match.score)
+        if earlier and ranked:  # "Where does it come from?" matches nothing well by itself.
+            (together,) = self.relevance(query, [_titled(ranked[0])])
+            best = max(together, ranked[0].features["relevance"])
+            ranked[0] = replace(ranked[0], features={**ranked[0].features, "relevance": best})
+        return ranked
+
+
+def _titled(match: Match) -> str:
+    heading = heading_line(match.inherited, (match.passage.heading,))
+    return f"{heading}: {match.passage.text}" if heading else match.passage.text
+
+
+def _best(matches: Sequence[Match]) -> float:
+    return max((match.features["relevance"] for match in matches), default=-99.0)

@@ -1,0 +1,233 @@
+"""Questions of any kind, with Citewell choosing the form of answer."""
+
+import pytest
+
+from citewell.core.errors import ModelError
+from citewell.core.records.questions import Turn
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
+from tests.fakes.files import write_pdf
+from tests.fakes.shelf import corpus
+
+FILLER = "".join(
+    f"Paragraph {n} goes on about nothing much for quite a few words here.\n\n" for n in range(30)
+)
+HANDBOOK = f"""# Staff handbook
+
+## Printing
+
+{FILLER}To clear a paper jam, run this command:
+
+```
+printctl clear --tray 2
+```
+
+{FILLER}
+## Core values
+
+### Be kind
+
+We treat each other well, even on the very worst days.
+
+### Be frank
+
+We say what we think, and we say it early on.
+
+## Pay
+
+Pay arrives on the last working day of every single month.
+"""
+
+
+@pytest.fixture
+def ask(shelf, monkeypatch):
+    levels = dict.fromkeys(("lenient", "balanced", "strict"), 0.5)
+    names = "topic", "reason", "unread", "undecided"
+    fits = [Fit("", None, 0.0, {"relevance": 1.0}, levels, name) for name in names]
+    monkeypatch.setattr(confidence, "_fits", lambda: fits)
+    return lambda question, **options: shelf.ask(question, task="auto", **options)
+
+
+def test_how_gets_the_sentence_with_its_command_as_they_stand(shelf, ask):
+    shelf.put("handbook.md", HANDBOOK)
+    answer = ask("How do I clear a paper jam?")
+    cited = answer.citations[0]
+    assert (answer.form, answer.task, answer.text) == ("quote", "explain", answer.written)
+    assert "run this command:\nprintctl clear --tray 2" in answer.written
+    assert len(answer.written.split()) < 160
+    assert cited.passage.text[slice(*cited.evidence)] in answer.written
+    assert answer.confidence > 0.5
+    for weights in zip(*((c.prior, c.posterior) for c in answer.citations), strict=True):
+        assert sum(weights) == pytest.approx(1)
+    assert all(sum(each.posterior) == pytest.approx(1) for each in answer.sentences)
+
+
+def test_a_topic_that_is_not_there_is_not_found_until_a_guess_is_asked_for(shelf, ask):
+    shelf.put("handbook.md", HANDBOOK)
+    answer = ask("pension scheme")
+    assert (answer.found, answer.written, answer.sentences) == (False, None, ())
+    assert ask("pension scheme", always_answer=True).is_guess
+
+
+def test_a_quote_takes_nothing_from_a_muted_or_left_out_neighbour(shelf, ask):
+    shelf.put("a.md", f"Jams are cleared like so.\n\n{FILLER}")
+    first, second, *_ = shelf.passages()
+    shelf.kb.edits.edit(first.id, "Jams are cleared like so.")
+    shelf.kb.edits.edit(second.id, "Bad jams need a spanner.")
+    assert second.id in {each.passage_id for each in ask("jams").sentences}
+    assert ask("jams", without=(second.id,)).written == "Jams are cleared like so."
+    shelf.kb.edits.mute(second.id)
+    assert ask("jams").written == "Jams are cleared like so."
+
+
+def test_the_passages_of_a_corpus_are_no_neighbours(shelf, ask):
+    shelf.put("c.jsonl", corpus("Cats purr.", "Jams are cleared by hand.", "Dogs bark."))
+    assert ask("jams").written == "Jams are cleared by hand."
+
+
+def test_a_sentence_that_two_passages_hold_is_shared_by_their_priors(shelf, ask):
+    shelf.put("a.txt", "Jams are cleared by hand.")
+    shelf.put("b.txt", "Jams are cleared by hand.\n")
+    citations = ask("jams").citations
+    assert [c.posterior for c in citations] == pytest.approx([c.prior for c in citations])
+
+
+def test_a_list_is_whole_across_pages(shelf, ask, folder):
+    items = [f"{n}. Form number {n}, signed and dated by the applicant" for n in range(1, 13)]
+    pages = [
+        "\n".join(["Applicants must bring these documents:", *items[:6]]),
+        "\n".join(items[6:]),
+    ]
+    shelf.add(write_pdf(folder / "visa.pdf", pages))
+    answer = ask("Which documents must applicants bring?")
+    assert answer.text.split("\n") == items
+    assert answer.written.startswith("Applicants must bring")
+
+
+def test_a_sections_headings_are_a_list(shelf, ask):
+    shelf.put("handbook.md", HANDBOOK)
+    assert ask("What are the core values?").text == "Be kind\nBe frank"
+
+
+def test_documents_are_listed_with_their_sentences(shelf, ask):
+    shelf.put("a.txt", "Rain fell. The boilers were serviced.")
+    shelf.put("b.txt", "The roof is slate.")
+    shelf.put("c.txt", "A boiler hums. Cats purr.")
+    answer = ask("Which documents mention the boiler?")
+    assert (answer.form, sorted(answer.text.split("\n"))) == ("documents", ["a.txt", "c.txt"])
+    assert "a.txt: The boilers were serviced." in answer.written
+    assert ask("Which documents mention the boiler?", documents=(3,)).text == "c.txt"
+    assert not ask("Which documents mention the lift?").found
+
+
+def test_a_summary_has_a_sentence_from_each_section_and_says_what_it_is(shelf, ask):
+    topics = "visits", "roof", "deficit", "plans"
+    sections = (f"## On {t}\n\nThis year there was news of the {t} as well.\n\n" for t in topics)
+    shelf.put("annual-report.md", "# Library\n\n" + "".join(sections))
+    shelf.put("other.txt", "The annual picnic was held in the park this year.")
+    answer = ask("Summarise the annual report")
+    assert [each.text.split()[-3] for each in answer.sentences] == list(topics)
+    assert (answer.is_extract, answer.confidence) == (True, None)
+    assert ask("Summarise this document", documents=(1,)).written == answer.written
+
+
+def test_a_comparison_quotes_each_side(shelf, ask):
+    shelf.put("gas.txt", "Gas heating warms quickly.")
+    shelf.put("oil.txt", "Oil stoves need a tank.")
+    answer = ask("Compare gas heating with oil stoves")
+    assert (answer.written, answer.is_extract) == (
+        "Gas heating warms quickly.\nOil stoves need a tank.",
+        True,
+    )
+
+
+def test_who_wrote_a_document_is_its_title_block(shelf, ask):
+    shelf.put("p.md", f"# Tides of the north\n\nAnn Lee, Bo Day\n\n## Method\n\n{FILLER}")
+    assert "Ann Lee, Bo Day" in ask("Who wrote Tides of the north?").text
+
+
+def test_a_fact_and_a_yes_come_with_their_deciding_sentence(shelf, ask):
+    shelf.put("a.txt", "Rain fell. The gate is red. Cats purr.")
+    for question, text in (("What colour is the gate?", "red"), ("Is the gate red?", "yes")):
+        answer = ask(question)
+        assert (answer.text, answer.form, answer.written) == (text, "short", "The gate is red.")
+        assert answer.citations[0].evidence == (11, 27)
+
+
+def test_a_fact_that_the_reader_misses_is_quoted_if_the_text_seems_to_hold_it(shelf, ask):
+    shelf.put("a.txt", "Bins go out on Friday.")
+    answer = ask("When do bins go out?")
+    assert (answer.form, answer.text) == ("quote", "Bins go out on Friday.")
+    assert not shelf.ask("When do bins go out?", task="answer").found
+
+
+def test_a_misspelling_is_mended_from_the_documents_but_a_real_word_is_not(shelf, ask):
+    shelf.put("a.txt", "The sabbatical is long. The subset is small. Zorblat is a town.")
+    answer = ask("How long is the sabatical in Zorblatt?")
+    assert answer.question == "How long is the sabbatical in Zorblat?"
+    assert answer.asked == "How long is the sabatical in Zorblatt?"
+    assert ask("What is the sublet?").question == "What is the sublet?"
+
+
+def test_a_term_finds_the_passage_that_has_only_its_acronym(shelf, ask):
+    shelf.put("a.txt", "Staff earn time off in lieu (TOIL) at weekends.")
+    shelf.put("b.txt", "TOIL is capped.")
+    answer = ask("How is time off in lieu limited?", retrieval="keyword")
+    assert answer.question == "How is time off in lieu (TOIL) limited?"
+    assert {each.passage.document for each in answer.citations} == {"a.txt", "b.txt"}
+
+
+def test_a_day_in_words_finds_the_note_of_that_day_and_no_other(shelf, ask):
+    for day in range(1, 20, 2):
+        shelf.put(f"2026-03-{day:02}.md", f"The guest is number {day}.")
+    answer = ask("Who was the guest on 13 March 2026?")
+    assert (answer.text, answer.rivals) == ("number 13", ())
+    assert not ask("Who was the guest on 14 March 2026?").found
+
+
+def test_current_means_the_latest_version_and_a_year_means_its_own(shelf, ask):
+    for year, amount in ((2024, 34), (2026, 41), (2022, 30)):
+        shelf.put(f"travel-{year}.md", f"The allowance is {amount} euros.")
+    assert ask("What is the current allowance?").text == "41 euros"
+    in_2024 = ask("What was the allowance in 2024?")
+    assert (in_2024.text, in_2024.rivals) == ("34 euros", ())
+    assert len(ask("What is the allowance?").rivals) == 2
+
+
+@pytest.mark.parametrize(
+    ("there", "absent"), [("part KT-4111A", "part KT-4171A"), ("room 12", "room 14")]
+)
+def test_a_code_or_number_that_is_not_there_is_not_found(shelf, ask, there, absent):
+    shelf.put("a.txt", f"For {there} the price is 90 pounds.")
+    assert ask(f"What is the price for {there}?").text == "90 pounds"
+    assert not ask(f"What is the price for {absent}?").found
+
+
+def test_an_earlier_turn_steers_a_follow_up_and_not_a_change_of_subject(shelf, ask):
+    shelf.put("a.txt", "Cleaning kettles takes vinegar.")
+    shelf.put("b.txt", "Cleaning ovens takes soda.")
+    for earlier, said in (("kettles, please", "vinegar"), ("ovens, please", "soda")):
+        answer = ask("How do I clean it?", history=(Turn(earlier),))
+        assert (answer.question, said in answer.written) == (answer.asked, True)
+    assert "soda" in ask("ovens", history=(Turn("kettles, please"),)).written
+
+
+def test_tell_me_more_goes_on_without_repeating(shelf, ask):
+    shelf.put("handbook.md", HANDBOOK)
+    first = ask("printing")
+    more = ask("Tell me more", history=(first.turn,))
+    assert (more.question, more.citations[0].passage.source.headings[-1]) == (
+        "printing",
+        "Printing",
+    )
+    assert not {each.text for each in first.sentences} & {each.text for each in more.sentences}
+
+
+def test_without_the_reranker_short_answers_go_on_and_say_so(shelf, ask, monkeypatch):
+    def offline(progress):
+        raise ModelError("Hugging Face can't be reached.")
+
+    shelf.put("a.txt", "The gate is red.")
+    monkeypatch.setattr(shelf.engine.loader, "reranker", offline)
+    answer = ask("gate")
+    assert (answer.text, answer.lacks_reranker) == ("red", True)

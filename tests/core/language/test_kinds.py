@@ -1,0 +1,49 @@
+import pytest
+
+from citewell.core.language.kinds import classified
+
+KINDS = {
+    "fact": [
+        "When does the lease end?", "how many days do i get", "What is the deposit?",
+        "our town where is it", "Is it red or green?", "What counts as wear?",
+    ],
+    "yes_no": ["Can I sublet?", "Thanks. Is the roof slate?", "If I leave early, do I pay?"],
+    "topic": [
+        "How do I bleed a radiator?", "how to reset it", "boiler pressure", "Tell me about pets",
+        "Could you explain the deposit?", "My tap drips. What should I do?",
+    ],
+    "reason": [
+        "Why is the rent higher?", "How does the lift work?", "What is a lien?",
+        "What does F22 mean?", "What happens if I pay late?", "move the bins to the back yard",
+    ],
+    "list": ["List the holidays", "What are the house rules?", "Which days are we closed?"],
+    "more": ["Tell me more", "go on.", "What else?", "Can you tell me more about that?"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("kind", "question"), [(kind, each) for kind, questions in KINDS.items() for each in questions]
+)
+def test_a_question_is_known_by_how_it_opens(kind, question):
+    assert classified(question, "auto")[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "subjects"),
+    [
+        ("Which of my notes mention the boiler?", "documents", ("the boiler",)),
+        ("Where is 'Harbour Heating' mentioned?", "documents", ("Harbour Heating",)),
+        ("Which documents must applicants bring?", "list", ()),
+        ("Summarise lease.pdf", "summary", ("lease.pdf",)),
+        ("What are the main points of the lease?", "summary", ("the lease",)),
+        ("What's the difference between rent and deposit?", "comparison", ("rent", "deposit")),
+        ("gas vs. oil heating", "comparison", ("gas", "oil heating")),
+    ],
+)
+def test_some_kinds_come_with_their_subjects(question, kind, subjects):
+    assert classified(question, "auto") == (kind, subjects)
+
+
+def test_an_explicit_task_overrides():
+    kinds = [classified("Summarise it", task)[0] for task in ("answer", "explain", "check")]
+    assert kinds == ["fact", "explain", "claim"]
