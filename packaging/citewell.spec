@@ -3,7 +3,7 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 MADE = ROOT / "build" / "packaging"
@@ -18,11 +18,12 @@ ours = [
 analysis = Analysis(
     [str(ROOT / "packaging" / "entry.py")],
     pathex=list(map(str, SOURCES)),
-    hiddenimports=[*ours, "PySide6.QtSvg"],
+    hiddenimports=[*ours, "PySide6.QtSvg", *collect_submodules("chardet")],  # It is partly compiled.
     datas=[
         (str(ROOT / "resources" / "citewell" / "resources"), "citewell/resources"),
         (str(MADE / "THIRD-PARTY-LICENCES.txt"), "."),
         (str(ROOT / "LICENSE"), "."),
+        *collect_data_files("chardet"),
         *collect_data_files("rapidocr"),
         *collect_data_files("kernels"),  # transformers imports it.
         *copy_metadata("citewell", recursive=True),

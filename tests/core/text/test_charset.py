@@ -1,9 +1,12 @@
+import io
 import random
 
 import pytest
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.text.charset import decode
+from citewell.core.text.charset import decode, decode_lines
+from tests.core.text.reading import notices_of
+from tests.fakes.files import write
 
 WESTERN = "El niño comió crème brûlée in Köln – £4.\n"
 
@@ -15,6 +18,10 @@ WESTERN = "El niño comió crème brûlée in Köln – £4.\n"
         (WESTERN, "utf-16-le"),
         (WESTERN, "utf-16-be"),
         ("It’s fine", "cp1252"),
+        ("Rent £940", "cp1252"),
+        ("Zebranie zacznie się w środę.", "cp1250"),
+        ("Proszę o odpowiedź, Paweł", "cp1250"),
+        ("A fűtés október elsejétől működik.", "cp1250"),
         ("Příliš žluťoučký kůň úpěl ďábelské ódy. Smlouva končí v březnu.", "cp1250"),
         ("Договор аренды заканчивается в марте следующего года.", "cp1251"),
         ("Η μίσθωση λήγει τον Μάρτιο του επόμενου έτους.", "cp1253"),
@@ -32,14 +39,27 @@ def test_one_accent_in_a_long_file_is_read():
     assert decode(text.encode("cp1252")) == text
 
 
-def test_one_bad_byte_does_not_spoil_a_utf8_file():
-    assert decode(WESTERN.encode() + b"\xff") == WESTERN + "\ufffd"
+def test_one_bad_byte_does_not_spoil_a_file_that_says_it_is_utf8():
+    assert decode(WESTERN.encode() + b"\xff", "utf-8") == WESTERN + "\ufffd"
 
 
 def test_a_declared_encoding_is_used_unless_the_bytes_are_utf8():
     assert decode("Łódź".encode("cp1250"), "windows-1250") == "Łódź"
     assert decode("Łódź".encode(), "iso-8859-1") == "Łódź"
+    assert decode("It’s €5".encode("cp1252"), "iso-8859-1") == "It’s €5"
     assert decode("café".encode("cp1252"), "no-such-encoding") == "café"
+
+
+def test_a_stream_that_starts_in_ascii_goes_on_in_utf8(monkeypatch):
+    monkeypatch.setattr("citewell.core.text.charset._SAMPLED_BYTES", 2)
+    assert list(decode_lines(io.BytesIO("plain\ncafé".encode()))) == ["plain\n", "café"]
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".csv", ".md", ".html"])
+def test_the_report_says_when_an_encoding_was_guessed(tmp_path, suffix):
+    (notice,) = notices_of(write(tmp_path / f"a{suffix}", WESTERN.encode("cp1252")))
+    assert notice.startswith("Its encoding was guessed to be Windows-1252.")
+    assert notices_of(write(tmp_path / f"a{suffix}", WESTERN)) == []
 
 
 def test_line_ends_are_normalised():

@@ -23,6 +23,9 @@ def extract(source):
         os._exit(1)
     if source.path.stem == "hang":
         time.sleep(600)
+    if source.path.stem == "swell":
+        held = b"x" * 200 * 2**20
+        time.sleep(600)
 
 worker.extract = extract
 worker.main()
@@ -89,6 +92,13 @@ def test_a_hang_fails_at_the_time_limit(tmp_path):
         pytest.raises(UnreadableFileError, match=r"over 0\.3 seconds"),
     ):
         list(parser.parse(write(tmp_path / "hang.txt", "x")))
+
+
+def test_a_file_that_takes_too_much_memory_fails_alone(tmp_path, note):
+    with Parser(command=COMMAND, most_bytes=150 * 2**20) as parser:
+        with pytest.raises(UnreadableFileError, match="over 150 MB of memory"):
+            list(parser.parse(write(tmp_path / "swell.txt", "x")))
+        assert len(list(parser.parse(note))) == 1
 
 
 def test_the_parser_works_after_a_cancel(parser, note):

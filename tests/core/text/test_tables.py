@@ -1,3 +1,4 @@
+from citewell.core.text.chunking import chunks
 from citewell.core.text.tables import sheet_blocks, table_blocks
 
 
@@ -36,6 +37,7 @@ def test_a_header_of_two_rows_is_stacked():
 
 def test_a_row_of_units_joins_the_header():
     assert sheet("Item,Mass", ",kg", "Hinge,2") == ["Item: Hinge; Mass kg: 2"]
+    assert sheet("Item,Count", ",-", "Hinge,2") == ["Item: Hinge; Count: 2"]
 
 
 def test_a_second_table_on_the_sheet_has_its_own_header():
@@ -57,3 +59,22 @@ def test_the_name_of_an_empty_column_is_not_lost():
 def test_two_columns_in_a_document_are_labels_and_values():
     rows = [["Tenant:", "Ann Roe"], ["Landlord", "Tom Fay"]]
     assert [block.text for block in table_blocks(rows)] == ["Tenant: Ann Roe", "Landlord: Tom Fay"]
+
+
+def test_a_first_row_of_words_that_is_like_the_rest_is_no_header():
+    rest = ("Tom Fay,Legal,Paris", "Eve Orr,Audit,Rome")
+    assert sheet("Ann Roe,Sales,Leeds", *rest)[0] == "Ann Roe; Sales; Leeds"
+    assert sheet("Lisbon,Open", "Porto,Open", "Faro,Shut")[0] == "Lisbon: Open"
+    for first in ("Full Name", "Person"):
+        assert (
+            sheet(f"{first},Team,City", *rest)[0] == f"{first}: Tom Fay; Team: Legal; City: Paris"
+        )
+
+
+def test_each_table_stands_under_the_title_and_its_own_caption():
+    lines = ["Results,", "2026,", "Item,Sold", "Bolt,4", ",", "2025,", "Item,Sold", "Bolt,9"]
+    blocks = sheet_blocks(line.split(",") for line in lines)
+    assert [chunk.headings for chunk in chunks(blocks)] == [
+        ("Results", "2026"),
+        ("Results", "2025"),
+    ]

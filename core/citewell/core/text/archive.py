@@ -1,5 +1,6 @@
 """The zipped XML that Office, OpenDocument and EPUB files are made of."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from zipfile import ZipFile
 from lxml import etree
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.text.limits import MEGABYTE, UNPACKED_BYTES, UNPACKED_MARKUP_BYTES
+from citewell.core.text.limits import MEGABYTE, TREE_BYTES, UNPACKED_BYTES, UNPACKED_MARKUP_BYTES
 from citewell.core.text.parts import Source
 
 Element: TypeAlias = etree._Element
@@ -18,7 +19,7 @@ LOCKED = (
     "This file is protected by a password, which Citewell can use only for PDFs. "
     "Save a copy without the password."
 )
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _MARKUP = (".xml", ".rels", ".xhtml", ".html", ".htm", ".opf")
 
 
@@ -30,15 +31,49 @@ class Archive:
         return name in self.zipped.NameToInfo
 
     def read(self, name: str) -> bytes:
-        _refuse_over(self.zipped.getinfo(name).file_size, UNPACKED_MARKUP_BYTES)
+        _refuse_over(self.zipped.getinfo(name).file_size, TREE_BYTES)
         return self.zipped.read(name)
 
     def xml(self, name: str) -> Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         return etree.fromstring(self.read(name), parser)
 
+    def stream(self, name: str, *tags: str) -> Iterator[Element]:
+        """The elements with these names as each ends, from a part too large to hold as a tree."""
+        with self.zipped.open(name) as part:
+            for _, element in etree.iterparse(
+                part,
+                tag=[f"{{*}}{tag}" for tag in tags],
+                resolve_entities=False,
+                remove_comments=True,
+                remove_pis=True,
+            ):
+                yield element
+                element.clear()
+                while (parent := element.getparent()) is not None and parent[0] is not element:
+                    del parent[0]
+
     def optional_xml(self, name: str) -> Element:
         return self.xml(name) if name in self else etree.Element("absent")
+
+    def links(self, name: str, kind: str) -> dict[str, str]:
+        """By their ids, the parts of one kind that an Office file's part refers to."""
+        folder, file = posixpath.split(name)
+        targets = {
+            attribute(link, "Id"): posixpath.normpath(
+                posixpath.join(folder, attribute(link, "Target"))
+            ).lstrip("/")
+            for link in self.optional_xml(posixpath.join(folder, "_rels", f"{file}.rels"))
+            if attribute(link, "Type").endswith(f"/{kind}")
+        }
+        return {key: target for key, target in targets.items() if target in self}
+
+    def related(self, name: str, kind: str) -> list[Element]:
+        return [self.xml(target) for target in self.links(name, kind).values()]
+
+    def main_part(self) -> str:
+        (name,) = self.links("", "officeDocument").values()
+        return name
 
 
 @contextmanager
@@ -46,7 +81,7 @@ def open_archive(source: Source) -> Iterator[Archive]:
     """Open the file, having checked from its directory alone that it unpacks to a sane size."""
     with source.open() as stream:
         # Office wraps an encrypted file in the container that its old formats used.
-        if stream.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
+        if stream.read(len(COMPOUND_FILE)) == COMPOUND_FILE:
             raise UnreadableFileError(
                 "This file has a password, or is in an old Office format under a new name. "
                 f"Open it and save a copy as {source.path.suffix.lower()} with no password."
@@ -70,6 +105,21 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
 
 
+def link_id(element: Element) -> str:
+    """The id of the part that it refers to. It may have an id of its own too."""
+    return next((value for key, value in element.items() if key.endswith("}id")), "")
+
+
+def children(parent: Element) -> Iterator[Element]:
+    """Where Office wrote something twice for its older versions, only the first that has text."""
+    for child in parent:
+        if local_name(child) == "AlternateContent":
+            worded = (each for each in child if each.find(".//{*}t") is not None)
+            yield from children(next(worded, child[0]))
+        else:
+            yield child
+
+
 def setting(owners: Iterable[Element], path: str) -> str:
     """The first value that any of `owners` gives a Word property, such as "pPr/pStyle"."""
     steps = "{*}" + path.replace("/", "/{*}")
@@ -78,7 +128,7 @@ def setting(owners: Iterable[Element], path: str) -> str:
 
 def members(parent: Element, name: str) -> Iterator[Element]:
     """A table's rows or a row's cells, which groups and content controls may wrap."""
-    for child in parent:
+    for child in children(parent):
         if local_name(child) == name:
             yield child
         else:

@@ -10,11 +10,12 @@ from citewell.core.text import boundaries, lists
 from citewell.core.text.boundaries import Span
 from citewell.core.text.joining import Joiner
 from citewell.core.text.listings import is_listing
-from citewell.core.text.parts import Block, BlockKind, Event, LineBox, Page, Part, Title
+from citewell.core.text.parts import Block, BlockKind, Event, LineBox, Omissions, Page, Part, Title
 from citewell.core.text.scripts import length_in_words, tidy
 from citewell.core.text.titles import reads_as_title
 
 _LONGEST_HEADING = 200
+_SUBHEADING_LEVELS = range(2, 9)  # Deeper ones are captions and bold lines, which have no rank.
 _BLOCKS_BEFORE_TITLE = 2  # Such as a date or a letterhead.
 # A long section is cut as it arrives. Its last few pieces wait, since what follows may move them.
 _BUFFERED_CHARACTERS = 100_000
@@ -23,19 +24,23 @@ _LONGEST_WHOLE_CODE = 150  # In words.
 
 
 def chunks(parts: Iterable[Part]) -> Iterator[Event]:
-    chunker = _Chunker()
+    chunker, omissions = _Chunker(), Omissions()
     for part in parts:
         if isinstance(part, Block):
             yield from chunker.add(part)
         elif isinstance(part, Page):
             yield from chunker.turn_to(part)
         elif isinstance(part, Title):
-            chunker.name(part)
+            yield from chunker.name(part)
+        elif isinstance(part, Omissions):
+            omissions |= part
         else:
             if isinstance(part, Chunk):
                 chunker.found_text = True
             yield part
     yield from chunker.finish()
+    if omissions:
+        yield Notice(f"Left out: {', '.join(sorted(omissions))}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,7 @@ class _Chunker:
         self._outline: list[Block] = []
         self._page: Page | None = None
         self._empty_pages: list[int] = []
+        self._last = Block("")
         self._joiner = Joiner()
         self._held: list[Chunk] = []  # Finished, but the title may be still to come.
         self._place: _Place | None = None  # None while the run holds nothing but headings.
@@ -67,7 +73,8 @@ class _Chunker:
         self._whole: list[Span] = []  # What no cut may part.
         self._start = self._end = 0  # The run's range in the text of the page or document.
 
-    def name(self, title: Title) -> None:
+    def name(self, title: Title) -> Iterator[Chunk]:
+        yield from self._release()
         self._title = replace(title, text=tidy(title.text)[:_LONGEST_HEADING])
 
     def add(self, block: Block) -> Iterator[Chunk]:
@@ -85,14 +92,15 @@ class _Chunker:
             self._place = place
         if block.kind == "prose":
             text = lists.with_plain_bullets(text)
-        whole = _unbroken(text, block.kind, self._texts[-1] if self._texts else "")
+        whole = _unbroken(text, block.kind, self._last)
+        self._last = block
         self._whole += ((self._end + start, self._end + end) for start, end in whole)
         self._append(text, block.lines)
         if self._end - self._start > _BUFFERED_CHARACTERS:
             yield from self._cut(keep=_UNSETTLED_SPANS)
 
     def turn_to(self, page: Page) -> Iterator[Chunk]:
-        if page.number is not None or self._place is not None:
+        if page.number is not None or page.stands_alone or self._place is not None:
             yield from self._cut()
         self._held += self._joiner.finish()
         self._page = page
@@ -114,7 +122,8 @@ class _Chunker:
             yield Notice(f"No text was found on {pages} {_ranges(self._empty_pages)}.")
 
     def _enter(self, heading: Block) -> None:
-        if self._title_may_come() and not self._outline and reads_as_title(heading.text):
+        is_top = not self._outline and heading.level not in _SUBHEADING_LEVELS
+        if self._title_may_come() and is_top and reads_as_title(heading.text):
             self._title = Title(heading.text)
         self._outline = [*(h for h in self._outline if h.level < heading.level), heading]
 
@@ -171,12 +180,12 @@ class _Chunker:
         )
 
 
-def _unbroken(text: str, kind: BlockKind, before: str) -> Iterator[Span]:
+def _unbroken(text: str, kind: BlockKind, before: Block) -> Iterator[Span]:
     """Code stays whole, or at least its lines do, and an item stays with its marker.
 
     Both stay with the words that lead up to them, so a range may start before the block.
     """
-    if kind == "code" or (before.endswith(":") and lists.MARKER.match(text)):
+    if kind == "code" != before.kind or (before.text.endswith(":") and lists.MARKER.match(text)):
         yield -1, 1
     if kind != "code":
         yield from ((marker.start(), marker.end() + 1) for marker in lists.MARKER.finditer(text))

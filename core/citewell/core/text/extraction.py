@@ -4,13 +4,14 @@ import importlib
 from collections.abc import Iterator
 
 from citewell.core.errors import UnreadableFileError
+from citewell.core.text.choices import with_choices_gathered
 from citewell.core.text.chunking import chunks
 from citewell.core.text.formats import format_of, inaccessible
 from citewell.core.text.parts import Event, Part, Source
 
 
 def extract(source: Source) -> Iterator[Event]:
-    return chunks(read_parts(source))
+    return chunks(with_choices_gathered(read_parts(source)))
 
 
 def read_parts(source: Source) -> Iterator[Part]:

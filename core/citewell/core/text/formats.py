@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.text.limits import FILE_BYTES, MEGABYTE, STREAMED_BYTES, TEXT_BYTES
+from citewell.core.text.limits import FILE_BYTES, MEGABYTE, STREAMED_BYTES, TEXT_BYTES, TREE_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,7 @@ class Format:
     suffixes: str
     most_bytes: int
     is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
+    version: int = 2  # Raised when the same file reads differently, so that syncs read it again.
 
 
 _READABLE = (
@@ -24,15 +25,19 @@ _READABLE = (
     Format("presentation", "pptx", ".pptx .pptm", FILE_BYTES),
     Format("workbook", "workbook", ".xlsx .xlsm .xls .ods", TEXT_BYTES),
     Format("table", "delimited", ".csv .tsv", TEXT_BYTES),
-    Format("web page", "html", ".html .htm .xhtml", TEXT_BYTES),
+    Format("web page", "html", ".html .htm .xhtml", TREE_BYTES),
     Format("Markdown file", "markdown", ".md .markdown", TEXT_BYTES),
     Format("text file", "plain", ".txt .text .rst", TEXT_BYTES),
     Format("RTF document", "rtf", ".rtf", TEXT_BYTES),
     Format("OpenDocument text", "odt", ".odt", FILE_BYTES),
     Format("EPUB book", "epub", ".epub", FILE_BYTES),
     Format("e-mail", "eml", ".eml", TEXT_BYTES),
-    Format("JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES, is_corpus=True),
-    Format("Parquet corpus", "parquet", ".parquet", STREAMED_BYTES, is_corpus=True),
+    Format("Outlook message", "msg", ".msg", TEXT_BYTES),
+    Format("mailbox", "mbox", ".mbox", STREAMED_BYTES),
+    Format(
+        "JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES, is_corpus=True, version=1
+    ),
+    Format("Parquet corpus", "parquet", ".parquet", STREAMED_BYTES, is_corpus=True, version=1),
 )
 _CONVERSIONS = (
     (".doc .dot .wpd .wps", "Open it in Word or LibreOffice and save it as .docx or PDF"),
@@ -41,7 +46,7 @@ _CONVERSIONS = (
     (".pages", "Open it in Pages and export it as .docx or PDF"),
     (".key", "If it is a Keynote presentation, export it as .pptx or PDF"),
     (".numbers", "Open it in Numbers and export it as .xlsx"),
-    (".msg .pst .ost .mbox", "Open it in your mail program and save each message as .eml"),
+    (".pst .ost", "Open it in Outlook and save the messages as .msg, or export them as .mbox"),
     (".mobi .azw .azw3 .fb2 .chm", "Use an e-book program such as Calibre to save it as EPUB"),
     (".djvu .xps .oxps .ps .one .pub .mht .mhtml", "Open it and print or export it as PDF"),
     (".heic .heif", "Open it in a photo viewer and export it as JPEG or PNG"),
@@ -61,13 +66,19 @@ def is_document(path: Path) -> bool:
 
 
 def format_of(path: Path) -> Format:
-    suffix = path.suffix.lower()
+    suffix = path.suffix.lower() or ".txt"
     if suffix in _FORMATS:
         return _FORMATS[suffix]
     advice = _ADVICE.get(suffix, "Save it as PDF, .docx or .txt")
     raise UnreadableFileError(
-        f"Citewell can't read {suffix or 'such'} files, so this one needs converting. {advice}."
+        f"Citewell can't read {suffix} files, so this one needs converting. {advice}."
     )
+
+
+def reader_version(path: Path) -> int:
+    """0 for a file that no reader takes."""
+    known = _FORMATS.get(path.suffix.lower() or ".txt")
+    return known.version if known else 0
 
 
 def refuse_early(path: Path) -> None:

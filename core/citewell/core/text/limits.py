@@ -2,9 +2,10 @@
 
 MEGABYTE = 2**20
 
-STREAMED_BYTES = 32_768 * MEGABYTE  # Corpora, which are read a few passages at a time.
+STREAMED_BYTES = 32_768 * MEGABYTE  # Corpora and mailboxes, which are read a little at a time.
 FILE_BYTES = 2_048 * MEGABYTE  # Formats that are mostly pictures, and are read a part at a time.
 TEXT_BYTES = 256 * MEGABYTE  # Formats that are held in memory whole.
+TREE_BYTES = 64 * MEGABYTE  # Markup that is held as a tree, which takes many times its size.
 
 UNPACKED_BYTES = 4_096 * MEGABYTE
 UNPACKED_MARKUP_BYTES = 512 * MEGABYTE
@@ -12,3 +13,4 @@ ATTACHMENT_DEPTH = 10
 IMAGE_PIXELS = 250_000_000
 
 SECONDS_A_PAGE = 120.0
+MEMORY_BYTES = 4_096 * MEGABYTE

@@ -1,20 +1,23 @@
-"""Reading files in a child process, with a time limit for each page."""
+"""Reading files in a child process, with a limit on its memory and on the time for each page."""
 
 import pickle
 import queue
 import subprocess
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
+
+import psutil
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.documents import Chunk, Notice
 from citewell.core.system.paths import module_command
 from citewell.core.text.formats import refuse_early
-from citewell.core.text.limits import SECONDS_A_PAGE
+from citewell.core.text.limits import MEGABYTE, MEMORY_BYTES, SECONDS_A_PAGE
 from citewell.core.text.parts import Source, Step
 from citewell.core.text.worker import Reply
 
@@ -29,10 +32,14 @@ class Parser:
     """Reads one file at a time. The child starts with the first file and serves all the rest."""
 
     def __init__(
-        self, seconds_a_page: float = SECONDS_A_PAGE, command: Sequence[str] = WORKER_COMMAND
+        self,
+        seconds_a_page: float = SECONDS_A_PAGE,
+        command: Sequence[str] = WORKER_COMMAND,
+        most_bytes: int = MEMORY_BYTES,
     ) -> None:
         self._seconds_a_page = seconds_a_page
         self._command = command
+        self._most_bytes = most_bytes
         self._child: _Child | None = None
 
     def __enter__(self) -> Self:
@@ -61,7 +68,7 @@ class Parser:
         refuse_early(path)
         if self._child is None or not self._child.is_ready():
             self.close()
-            self._child = _Child(self._command)
+            self._child = _Child(self._command, self._most_bytes)
         child = self._child
         try:
             child.send(Source(path.absolute(), password, checkpoint and checkpoint.absolute()))
@@ -81,7 +88,8 @@ class Parser:
 class _Child:
     """A worker process, and the thread that reads its pipe: Windows can't poll one."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, command: Sequence[str], most_bytes: int) -> None:
+        self._most_bytes, self._next_check = most_bytes, 0.0
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -110,6 +118,7 @@ class _Child:
         # Counting polls leaves out time spent paused in `check`, or with the machine asleep.
         for _ in range(round(seconds / _POLL_SECONDS)):
             progress.check()
+            self._check_memory()
             alive = self._listener.is_alive()
             with suppress(queue.Empty):
                 reply = self._replies.get(alive, _POLL_SECONDS)
@@ -124,6 +133,21 @@ class _Child:
             f"One page or part of this file took over {seconds:g} seconds to read, which is the "
             "time limit. Save a new copy of it, or split it into smaller files."
         )
+
+    def _check_memory(self) -> None:
+        """From outside, since only Linux lets a process limit its own."""
+        if time.monotonic() < self._next_check:
+            return
+        self._next_check = time.monotonic() + _POLL_SECONDS
+        with suppress(psutil.Error):
+            process = psutil.Process(self._process.pid)
+            # On Windows, a virtual environment's Python only starts the real one.
+            family = [process, *(process.children() if psutil.WINDOWS else ())]
+            if sum(each.memory_info().rss for each in family) > self._most_bytes:
+                raise UnreadableFileError(
+                    f"Reading this file took over {self._most_bytes // MEGABYTE:,} MB of memory, "
+                    "which is the limit. Split it into smaller files."
+                )
 
     def stop(self) -> None:
         self._process.kill()

@@ -18,7 +18,7 @@ class Source:
     password: str | None = None
     checkpoint: Path | None = None
     content: bytes | None = None
-    depth: int = 0  # How many messages it is attached inside.
+    depth: int = 0  # How many files it is inside.
 
     def open(self) -> BinaryIO:
         return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
@@ -30,7 +30,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Title:
-    """The title that a file declares. It comes before the file's first block."""
+    """The title that a file declares. It names the blocks that follow."""
 
     text: str
     final: bool = False  # If there is no text, the first heading can't stand in for it.
@@ -40,7 +40,7 @@ class Title:
 class Page:
     """The blocks that follow are on this page."""
 
-    number: int | None  # None in an attachment, whose pages aren't those of its message.
+    number: int | None  # None for a sheet, a message, or a page of an attachment.
     label: str | None = None
     ocr: bool = False
     stands_alone: bool = False  # No heading carries over to it, as none does to a slide.
@@ -74,13 +74,24 @@ class Block:
     level: int = 0  # A heading's depth: a lower number encloses a higher one.
     lines: tuple[LineBox, ...] = ()
     listing: bool = False
+    quoted: bool = False
+
+
+class Omissions(set[str]):
+    """The kinds of content that a reader passed over, such as "pictures"."""
+
+
+def comment(author: str, text: str) -> Block:
+    """A remark in the margin, which mustn't be taken for the document's own words."""
+    opening = f"Comment by {author.strip()}" if author.strip() else "Comment"
+    return Block(f"{opening}: {text}" if text.strip() else "")
 
 
 def heading(text: str, level: int) -> Block:
     return Block(text, "heading", level)
 
 
-Part = Title | Page | Block | Step | Chunk | Notice
+Part = Title | Page | Block | Step | Chunk | Notice | Omissions
 """A reader yields a `Chunk` only where the file has already been cut into passages."""
 
 Event = Chunk | Notice | Step

@@ -16,6 +16,10 @@ _MOST_REMARKS = 12
 _LONGEST_NAME = 120
 _CAPTION_LEVEL = 9
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?\d[\d.,:/ -]*[%)€]?")
+_COLUMN_WORD = re.compile(
+    r"\b(name|id|code|number|date|type|title|item|status|description|category|amount|total)s?\b",
+    re.IGNORECASE,
+)
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -64,12 +68,14 @@ def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> It
     top = _first_full_row(sample)
     for index, row in enumerate(sample[:top]):
         text = " ".join(filter(None, row))
-        is_title = titled and index == 0 and text in row and text[0].isalnum()
-        yield heading(text, _CAPTION_LEVEL) if is_title else Block(text)
+        # A sheet's title stands over all its tables, and the line just above a header over one.
+        is_title = titled and index in (0, top - 1) and text in row and text[0].isalnum()
+        yield heading(text, _CAPTION_LEVEL + (index == top - 1)) if is_title else Block(text)
     del sample[:top]
     if has_header is None and sample:
         # In a document, two columns are more often a list of labels and their values.
-        has_header = (titled or len(sample[0]) > 2) and looks_like_header(sample[0])
+        is_named = (titled or len(sample[0]) > 2) and looks_like_header(sample[0])
+        has_header = is_named and not _is_like_the_rest(sample[0], sample[1:])
     names = sample.pop(0) if has_header and len(sample) > 1 else ()
     if names and len(sample) > 1 and _extends(names, sample[0], sample[1]):
         names = _stacked(names, sample.pop(0))
@@ -106,7 +112,9 @@ def _first_full_row(rows: Sequence[Row]) -> int:
 def _extends(header: Row, row: Row, following: Row) -> bool:
     """Whether `row` names the columns under a cell that spans several, or gives their units."""
     are_units = all(
-        _QUANTITY.fullmatch(value) for unit, value in zip(row, following, strict=False) if unit
+        _QUANTITY.fullmatch(value)
+        for unit, value in zip_longest(row, following, fillvalue="")
+        if unit and unit != header[0]
     )
     fills_gap = any(below and not name for name, below in zip_longest(header, row))
     is_names = not any(_QUANTITY.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row)
@@ -116,9 +124,33 @@ def _extends(header: Row, row: Row, following: Row) -> bool:
 def _stacked(header: Row, row: Row) -> Row:
     names, group = [], ""
     for name, below in zip_longest(header, row, fillvalue=""):
+        below = "" if below in "-–" else below  # A dash says that the column has no unit.
         group = name or (group if below else "")
         names.append(f"{group} {below}".strip() if below != group else group)
     return names
+
+
+def _is_like_the_rest(first: Row, rest: Sequence[Row]) -> bool:
+    """Whether a row of words is data: each is shaped like those below, and one tellingly so."""
+    if any(map(_COLUMN_WORD.search, first)):
+        return False
+    is_telling = False
+    for column, cell in enumerate(first):
+        below = [row[column] for row in rest if column < len(row) and row[column]]
+        shapes = set(map(_shape, below))
+        if below and _shape(cell) not in shapes:
+            return False
+        is_unusual = len(below) > 1 and shapes == {_shape(cell)} and len(_shape(cell)) > 2
+        is_telling |= is_unusual or (cell in below and list(first) not in rest)
+    return is_telling
+
+
+def _shape(cell: str) -> str:
+    """Such as "Aa Aa" for a person's name, or "A-9" for a code."""
+    kinds = (
+        "9" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in cell
+    )
+    return "".join(kind for kind, _ in groupby(kinds))
 
 
 def looks_like_header(row: Row) -> bool:
@@ -126,4 +158,5 @@ def looks_like_header(row: Row) -> bool:
     quantities = [name for name in names if _QUANTITY.fullmatch(name)]
     are_years = len(quantities) > 1 and all(map(_YEAR.fullmatch, quantities))
     is_mostly_named = len(quantities) <= len(names) / 5
-    return (are_years or is_mostly_named) and max(map(len, names)) <= _LONGEST_NAME
+    is_prose = any(name.endswith(".") and len(name.split()) > 4 for name in names)
+    return (are_years or is_mostly_named) and not is_prose and max(map(len, names)) <= _LONGEST_NAME

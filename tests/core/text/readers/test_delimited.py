@@ -1,5 +1,6 @@
 import pytest
 
+from citewell.core.errors import UnreadableFileError
 from tests.core.text.reading import chunks_of, lines_of
 from tests.fakes.files import write
 
@@ -29,3 +30,10 @@ def test_a_title_above_the_header_titles_the_rows(tmp_path):
 def test_a_stray_quote_does_not_swallow_the_rows_after_it(tmp_path):
     path = write(tmp_path / "a.tsv", 'Item\tCount\n"Big nail\t4\nBolt\t9\n')
     assert lines_of(path) == ['Item: "Big nail; Count: 4', "Item: Bolt; Count: 9"]
+
+
+@pytest.mark.parametrize("later", ["Bolt,9", 'Bolt,"9"'])
+def test_an_unclosed_quote_is_refused_by_its_line(tmp_path, later):
+    path = write(tmp_path / "a.csv", f'Item,Count\n"Two\nlines",1\n"Big nail,4\n{later}\nPeg,2\n')
+    with pytest.raises(UnreadableFileError, match=r"^Line 4 opens a quote"):
+        lines_of(path)

@@ -1,24 +1,9 @@
 import docx
+import pytest
 
-from tests.core.text.reading import chunks_of, lines_of
-from tests.fakes.files import write_zip
-
-NAMESPACE = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-
-
-def links(**targets):
-    each = (f'<Relationship Type="x/{kind}" Target="{name}"/>' for kind, name in targets.items())
-    return f"<Relationships>{''.join(each)}</Relationships>"
-
-
-def write_parts(path, body, **parts):
-    members = {
-        "_rels/.rels": links(officeDocument="word/document.xml"),
-        "word/_rels/document.xml.rels": links(**{kind: f"{kind}.xml" for kind in parts}),
-    }
-    for name, content in {"document": f"<body>{body}</body>", **parts}.items():
-        members[f"word/{name}.xml"] = f"<{name} {NAMESPACE}>{content}</{name}>"
-    return write_zip(path, members)
+from tests.core.text.reading import chunks_of, lines_of, notices_of
+from tests.fakes.files import picture_of
+from tests.fakes.styled import write_word
 
 
 def test_styles_and_bold_lines_are_headings(tmp_path):
@@ -56,14 +41,14 @@ def test_tracked_changes_are_accepted_and_field_codes_left_out(tmp_path):
         "<ins><r><t>950</t></r></ins><moveFrom><r><t>moved</t></r></moveFrom>"
         "<r><instrText>PAGEREF x</instrText></r></p>"
     )
-    assert lines_of(write_parts(tmp_path / "a.docx", body)) == ["Rent is 950"]
+    assert lines_of(write_word(tmp_path / "a.docx", body)) == ["Rent is 950"]
 
 
 def test_a_footnote_follows_its_paragraph(tmp_path):
     body = '<p><r><t>Rent</t><footnoteReference id="2"/><t> is due.</t></r></p>'
     body += "<p><r><t>End.</t></r></p>"
     notes = '<footnote id="2"><p><r><t>In euros.</t></r></p></footnote>'
-    path = write_parts(tmp_path / "a.docx", body, footnotes=notes)
+    path = write_word(tmp_path / "a.docx", body, footnotes=notes)
     assert lines_of(path) == ["Rent is due.", "In euros.", "End."]
 
 
@@ -88,15 +73,77 @@ def test_clauses_get_the_numbers_that_word_shows(tmp_path):
         "<r><t>x</t></r></p>"
         for name, level in [*((1, level) for level in (0, 1, 1, 2, 2, 3, 3, 0, 1)), (2, 0), (2, 0)]
     )
-    lines = lines_of(write_parts(tmp_path / "a.docx", body, numbering=numbering))
+    lines = lines_of(write_word(tmp_path / "a.docx", body, numbering=numbering))
     assert " ".join(line.split()[0] for line in lines) == "1. 1.1 1.2 (a) (b) I II 2. 2.1 1. 2."
 
 
 def test_a_table_of_contents_is_a_listing(tmp_path):
     body = '<p><pPr><pStyle val="T"/></pPr><r><t>Term</t></r></p><p><r><t>One year.</t></r></p>'
     styles = '<style styleId="T"><name val="toc 1"/></style>'
-    found = chunks_of(write_parts(tmp_path / "a.docx", body, styles=styles))
+    found = chunks_of(write_word(tmp_path / "a.docx", body, styles=styles))
     assert [(chunk.text, chunk.listing) for chunk in found] == [
         ("Term", True),
         ("One year.", False),
     ]
+
+
+def run(text, settings=""):
+    return f"<r><rPr>{settings}</rPr><t>{text}</t></r>"
+
+
+def field(data):
+    return f'<r><fldChar fldCharType="begin"><ffData>{data}</ffData></fldChar></r>'
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (run("50 ") + '<r><sym font="Symbol" char="F06D"/></r>' + run("g"), "50 μg"),
+        ('<r><sym font="Wingdings" char="F0FE"/></r>' + run("Yes"), "[selected] Yes"),
+        (run("80", '<rStyle val="Old"/>') + run("95"), "95"),
+        (run("80", '<rStyle val="Old"/><strike val="0"/>'), "80"),
+        (run("10") + run("6", '<position val="8"/>'), "10⁶"),
+        (run("Due:") + f"<sdt><sdtPr><showingPlcHdr/></sdtPr>{run('Click here.')}</sdt>", "Due:"),
+        (
+            field('<checkBox><default val="1"/><checked val="0"/></checkBox>')
+            + run("Adult")
+            + field('<checkBox><default val="0"/><checked/></checkBox>')
+            + run("Family"),
+            "Family (not selected: Adult)",
+        ),
+        (field('<ddList><result val="1"/><listEntry val="A"/><listEntry val="B"/></ddList>'), "B"),
+        (f"<oMath><sSup><e>{run('10')}</e><sup>{run('6')}</sup></sSup></oMath>", "10⁶"),
+        (
+            f"<oMath>{run('3')}<f><num>{run('1')}</num><den>{run('2')}</den></f></oMath>",
+            "3 (1)/(2)",
+        ),
+        (f"<AlternateContent><Choice/><Fallback>{run('42')}</Fallback></AlternateContent>", "42"),
+    ],
+)
+def test_a_paragraph_reads_as_word_shows_it(tmp_path, content, text):
+    styles = '<style styleId="Old"><basedOn val="Gone"/></style>'
+    styles += '<style styleId="Gone"><rPr><strike/></rPr></style>'
+    assert lines_of(write_word(tmp_path / "a.docx", f"<p>{content}</p>", styles=styles)) == [text]
+
+
+def test_comments_and_bullets_are_read_and_pictures_reported(tmp_path):
+    document = docx.Document()
+    item = document.add_paragraph("Lunch for ninety", "List Bullet")
+    document.add_comment(item.runs, "The kitchen closes at two.", author="Ann")
+    picture_of().save(tmp_path / "a.png")
+    document.add_picture(str(tmp_path / "a.png"))
+    document.save(path := tmp_path / "a.docx")
+    assert lines_of(path) == ["- Lunch for ninety", "Comment by Ann: The kitchen closes at two."]
+    assert notices_of(path) == ["Left out: pictures."]
+
+
+def test_embedded_chunks_are_read_in_place_or_reported(tmp_path):
+    files = {
+        "a.html": "<p>Seven years.</p>",
+        "b.mht": "MIME-Version: 1.0\nContent-Type: text/html\n\n<p>In full.</p>",
+        "c.docx": "broken",
+    }
+    body = "".join(f'<altChunk r:id="{name}"/>' for name in files) + f"<p>{run('End.')}</p>"
+    path = write_word(tmp_path / "a.docx", body, files)
+    assert lines_of(path) == ["Seven years.", "In full.", "End."]
+    assert notices_of(path)[0].startswith("The part c.docx wasn't read.")

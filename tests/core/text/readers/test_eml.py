@@ -53,3 +53,19 @@ def test_forwarded_messages_are_read_down_to_the_limit(tmp_path):
     path = write(tmp_path / "a.eml", bytes(mail))
     assert [line for line in lines_of(path) if line.startswith("Level")][-1] == "Level 10."
     assert "nested more than 10 deep" in notices_of(path)[0]
+
+
+def test_one_bad_header_costs_nothing_else(tmp_path):
+    mail = (
+        "To: ann@example.com, tom@\nDate: soon\nSubject: The keys to\nthe mill\n"
+        "Content-Transfer-Encoding: base64\n\nQXQgdGhlIGJha2VyeS4=\n"
+    )
+    assert lines_of(write(tmp_path / "a.eml", mail)) == [
+        *("Subject: The keys to the mill", "To: ann@example.com, tom@", "Date: soon"),
+        "At the bakery.",
+    ]
+
+
+def test_a_message_whose_parts_have_no_boundary_is_read_as_text(tmp_path):
+    path = write(tmp_path / "a.eml", "Content-Type: multipart/mixed\n\nAt the bakery.")
+    assert lines_of(path) == ["At the bakery."]

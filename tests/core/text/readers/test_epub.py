@@ -27,3 +27,9 @@ def test_a_copy_protected_book_says_so(tmp_path):
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="book/a.xhtml"/></e>'}
     with pytest.raises(UnreadableFileError, match="copy-protected"):
         chunks_of(write_zip(tmp_path / "a.epub", BOOK | lock))
+
+
+def test_a_chapter_is_shown_in_the_books_own_styles(tmp_path):
+    chapter = '<link href="s.css" rel="stylesheet"/><p>It holds 10<span class="up">6</span>.</p>'
+    styled = {"book/a.xhtml": chapter, "book/s.css": ".up { vertical-align: super }"}
+    assert chunks_of(write_zip(tmp_path / "a.epub", BOOK | styled))[-1].text == "It holds 10⁶."

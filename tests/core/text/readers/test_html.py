@@ -1,4 +1,6 @@
-from tests.core.text.reading import chunks_of, lines_of
+import pytest
+
+from tests.core.text.reading import chunks_of, lines_of, notices_of
 from tests.fakes.files import write
 
 
@@ -36,3 +38,40 @@ def test_a_declared_encoding_is_honoured(tmp_path):
 
 def test_thousands_of_unclosed_tags_are_read(tmp_path):
     assert lines_of(write(tmp_path / "a.html", "<div>" * 3000 + "Deep.")) == ["Deep."]
+
+
+@pytest.mark.parametrize(
+    ("page", "lines"),
+    [
+        ("<style>.a{text-decoration:line-through}</style><i class=a>80</i>95", ["95"]),
+        ("<style>.a{vertical-align:super}</style>10<i class=a>6</i>", ["10⁶"]),
+        ("<style>#b{display:block} .a{display:none}</style><p class=a>1<p class=a id=b>2", ["2"]),
+        ("<style>@media print{p{display:none}} ::x{display:none}</style><p>1", ["1"]),
+        ('<i style="VISIBILITY : hidden">80</i>95', ["95"]),
+        ('<i style="font-size:0">80</i><p style="font-size:0"><b>95</b>', ["95"]),
+        ('48<sup><a href="#n">2</a></sup> wells', ["48[2] wells"]),
+        ("<math><msup><mn>10</mn><mn>6</mn></msup></math>", ["10⁶"]),
+        ("<math><mn>3</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math>", ["3 (1)/(2)"]),
+        ("<h2><button>Cats</button></h2>No.<button>Buy</button>", ["Cats", "No."]),
+        ("<button aria-controls=a>Cats</button><p id=a hidden>No.", ["Cats", "No."]),
+        ("<details><summary>Cats</summary>No.</details>", ["Cats", "No."]),
+        ("<input type=radio>Basic<input type=radio checked>Full", ["Full (not selected: Basic)"]),
+        ("Name<input value=Ann>Age<input placeholder=44>", ["Name Ann Age"]),
+        ("Size<select><option>S<option selected>M</select>", ["Size M"]),
+        ("<ol type=a><li><s>Old</s><li>New<li value=9>Last</ol>", ["b. New", "i. Last"]),
+        ("<ul><li><p>Run</p><pre>a\nb</pre></ul>", ["- Run", "a", "b"]),
+    ],
+)
+def test_a_page_reads_as_a_browser_shows_it(tmp_path, page, lines):
+    assert lines_of(write(tmp_path / "a.html", page)) == lines
+
+
+@pytest.mark.parametrize("tag", ["<title/>", '<script src="a.js"/>', "<s/>", "<textarea />"])
+def test_a_self_closed_tag_swallows_nothing(tmp_path, tag):
+    page = f"<html><head>{tag}</head><body><p>It floods <![CDATA[at 4 < 5]]>.</p></body></html>"
+    assert lines_of(write(tmp_path / "a.xhtml", page)) == ["It floods at 4 < 5."]
+
+
+def test_the_report_names_what_was_left_out(tmp_path):
+    path = write(tmp_path / "a.html", "<p>Rent<img src=a.png><iframe></iframe><p hidden>Draft")
+    assert notices_of(path) == ["Left out: embedded objects, hidden text, pictures."]

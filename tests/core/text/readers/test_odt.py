@@ -1,5 +1,6 @@
-from tests.core.text.reading import chunks_of
+from tests.core.text.reading import chunks_of, lines_of
 from tests.fakes.files import write_zip
+from tests.fakes.styled import write_opendocument
 
 CONTENT = """<document xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><body><text>
 <tracked-changes><deletion><p>Struck out.</p></deletion></tracked-changes>
@@ -13,8 +14,30 @@ CONTENT = """<document xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><b
 </text></body></document>"""
 
 
-def test_headings_notes_and_tables_are_read_without_deletions_or_comments(tmp_path):
+def test_headings_notes_comments_and_tables_are_read_without_deletions(tmp_path):
     found = chunks_of(write_zip(tmp_path / "a.odt", {"content.xml": CONTENT}))
     assert [(chunk.headings, chunk.text) for chunk in found] == [
-        (("Rent",), "Rent\nIt is due monthly.\nIn euros.\nLow: 9; High: 9"),
+        (("Rent",), "Rent\nIt is due monthly.\nIn euros.\nComment: Check this.\nLow: 9; High: 9"),
     ]
+
+
+def test_lists_have_their_markers_and_numbers(tmp_path):
+    styles = """<list-style name="L"><list-level-style-number level="1" num-format="1"
+    num-suffix="."/><list-level-style-number level="2" num-format="a" display-levels="2"/>
+    <list-level-style-bullet level="3"/></list-style>"""
+    inner = (
+        "<list><list-item><p>B</p><list><list-item><p>C</p></list-item></list></list-item></list>"
+    )
+    body = f'<list style-name="L"><list-item><p>A</p>{inner}</list-item></list>'
+    for attributes in ('continue-numbering="true"', ""):
+        body += f'<list style-name="L" {attributes}><list-item><p>D</p></list-item></list>'
+    path = write_opendocument(tmp_path / "a.odt", body, styles)
+    assert lines_of(path) == ["1. A", "1.a B", "- C", "2. D", "1. D"]
+
+
+def test_a_form_gives_its_ticks_but_no_prompts_or_hidden_sections(tmp_path):
+    body = """<forms><checkbox id="a"/><checkbox id="b" current-state="checked"/></forms>
+    <p><control control="a"/>Adult<control control="b"/>Family</p>
+    <p>Due: <placeholder>Click here</placeholder></p><section display="none"><p>80</p></section>"""
+    path = write_opendocument(tmp_path / "a.odt", body)
+    assert lines_of(path) == ["Family (not selected: Adult)", "Due:"]

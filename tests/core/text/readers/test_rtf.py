@@ -1,8 +1,10 @@
+import pytest
+
 from tests.core.text.reading import chunks_of, lines_of
 from tests.fakes.files import write
 
 
-def test_footnotes_come_after_the_text_and_deletions_are_dropped(tmp_path):
+def test_footnotes_come_after_their_paragraph_and_deletions_are_dropped(tmp_path):
     rtf = (
         r"{\rtf1\ansi {\pard\outlinelevel0 Caf\'e9\par}"
         r"Rent{\*\footnote In {\b euros}.} is {\deleted 900}950 \u-10179?\u-8704?\par}"
@@ -20,3 +22,25 @@ def test_table_rows_carry_their_column_names(tmp_path):
         "Room: Hall; Item: Red rug; Count: 1",
         "After.",
     ]
+
+
+BOX = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres%d\ffdefres0}}}{\fldrslt}}"
+
+
+@pytest.mark.parametrize(
+    ("rtf", "lines"),
+    [
+        (r"Is \strike 80\strike0 95 \v 1\plain now", ["Is 95 now"]),
+        (r"50 {\field{\*\fldinst SYMBOL 109 \\f " '"Symbol"' r"}{\fldrslt m}}g", ["50 μg"]),
+        (BOX % 25 + "Adult" + BOX % 1 + "Family", ["Family (not selected: Adult)"]),
+        (r"{\field{\*\fldinst HYPERLINK x}{\fldrslt See 4}}", ["See 4"]),
+        (r"Lunch{\*\atnauthor Ann}{\*\annotation At two.}", ["Lunch", "Comment by Ann: At two."]),
+        (r"{\listtext\f1\'b7\tab}Keys\par{\listtext 2.\tab}Card", ["- Keys", "2. Card"]),
+        (r"{\f2\'a3\'f3d\'9f} \uc2\u8364\'80\'805 \{x\}", ["Łódź €5 {x}"]),
+        (r"\intbl A\cell{\listtext\pard 1. }B\par C\cell\row", ["A: 1. B C"]),
+        (r"A{\pict\bin3 }}}}B", ["AB"]),
+    ],
+)
+def test_text_reads_as_a_word_processor_shows_it(tmp_path, rtf, lines):
+    fonts = r"{\fonttbl{\f1\fcharset2 Symbol;}{\f2\fcharset238 Arial;}}"
+    assert lines_of(write(tmp_path / "a.rtf", rf"{{\rtf1\ansi{fonts}{rtf}}}")) == lines

@@ -1,8 +1,13 @@
 from datetime import date
+from zipfile import ZipFile
 
+import pytest
+import xlwt
 from xlsxwriter import Workbook
 
-from tests.core.text.reading import chunks_of
+from tests.core.text.reading import chunks_of, lines_of, notices_of
+from tests.fakes.files import write_zip
+from tests.fakes.styled import write_opendocument
 
 
 def test_every_sheet_is_read_with_values_as_people_see_them(tmp_path):
@@ -17,3 +22,105 @@ def test_every_sheet_is_read_with_values_as_people_see_them(tmp_path):
         ("", ("Rent",), "Rent\nDue: 2027-03-31; Amount: 950; Rate: 0.3; Total: 1900"),
         ("", ("Notes",), "Notes\nPaid by post."),
     ]
+
+
+SHOWN = [
+    (0.075, "0.0%", "7.5%"),
+    (12400.5, '"£"#,##0.00', "£12,400.50"),
+    (417, "00000", "00417"),
+    (1.5, "[h]:mm", "36:00"),
+    (46477, "d mmmm yyyy", "31 March 2027"),
+    (46477, '[$-411]ggge"年"m"月"d"日"', "2027-03-31"),
+    (-3, "0;[Red]0", "-3"),
+    (1e20, "yyyy", "1e+20"),
+    (1234567890123, "General", "1234567890123"),
+]
+ROWS = [f"Region: South; Value: {text}" for _, _, text in SHOWN]
+
+
+def write_xlsx(path):
+    with Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Region", "Value"])
+        sheet.merge_range(1, 0, len(SHOWN), 0, "South")
+        for row, (value, code, _) in enumerate(SHOWN, start=1):
+            sheet.write(row, 1, value, workbook.add_format({"num_format": code}))
+    return path
+
+
+def test_cells_read_as_they_are_displayed_under_their_merged_label(tmp_path):
+    assert lines_of(write_xlsx(tmp_path / "a.xlsx")) == ROWS
+
+
+def test_strict_open_xml_reads_the_same(tmp_path):
+    old, new = (
+        b"schemas.openxmlformats.org/spreadsheetml/2006",
+        b"purl.oclc.org/ooxml/spreadsheetml",
+    )
+    with ZipFile(write_xlsx(tmp_path / "a.xlsx")) as zipped:
+        parts = {name: zipped.read(name).replace(old, new) for name in zipped.namelist()}
+    assert lines_of(write_zip(tmp_path / "b.xlsx", parts)) == ROWS
+
+
+def test_the_binary_format_reads_the_same(tmp_path):
+    workbook = xlwt.Workbook()
+    sheet = workbook.add_sheet("Sheet1")
+    sheet.write(0, 0, "Region")
+    sheet.write(0, 1, "Value")
+    sheet.write_merge(1, len(SHOWN), 0, 0, "South")
+    for row, (value, code, _) in enumerate(SHOWN, start=1):
+        sheet.write(row, 1, value, xlwt.easyxf(num_format_str=code))
+    sheet.write(1, 2, 80, xlwt.easyxf("font: struck_out on"))
+    last = len(SHOWN) + 1
+    sheet.write_rich_text(last, 0, ["10", ("6", xlwt.easyfont("escapement superscript"))])
+    sheet.row(last).set_cell_error(1, "#DIV/0!")
+    workbook.save(tmp_path / "a.xls")
+    assert lines_of(tmp_path / "a.xls") == [*ROWS, "Region: 10⁶; Value: #DIV/0!"]
+
+
+def test_an_opendocument_sheet_reads_as_it_is_displayed(tmp_path):
+    rows = [
+        "<table-cell><p>Region</p></table-cell><table-cell><p>Rate</p></table-cell>",
+        '<table-cell number-rows-spanned="2"><p>South</p></table-cell>'
+        '<table-cell value="0.075"><p>7.5%</p></table-cell>'
+        '<table-cell style-name="Old"><p>9%</p></table-cell>',
+        '<covered-table-cell/><table-cell value="4">'
+        "<annotation><p>Ask.</p></annotation></table-cell>",
+    ]
+    body = "".join(f"<table-row>{cells}</table-row>" for cells in rows)
+    body += '<table-row number-rows-repeated="999999"><table-cell number-columns-repeated="9999"/>'
+    styles = '<style name="Old"><text-properties text-line-through-type="single"/></style>'
+    table = f'<table name="Sheet1">{body}</table-row></table>'
+    assert lines_of(write_opendocument(tmp_path / "a.ods", table, styles)) == [
+        *("Region: South; Rate: 7.5%", "Region: South; Rate: 4", "Comment: (4) Ask.")
+    ]
+
+
+def test_errors_comments_and_hidden_sheets_are_read_and_the_rest_reported(tmp_path):
+    with Workbook(path := tmp_path / "a.xlsx") as workbook:
+        workbook.add_worksheet("Empty")
+        sheet = workbook.add_worksheet("Sums")
+        sheet.hide()
+        sheet.write_row(0, 0, ["Item", "Rate", "Secret"])
+        sheet.write("A2", "Van")
+        sheet.write_formula("B2", "=1/0", value="#DIV/0!")
+        sheet.write("C2", 9, workbook.add_format({"num_format": ";;;"}))
+        sheet.write_comment("B2", "Ask the bank.", {"author": "Ann"})
+        chart = workbook.add_chart({"type": "bar"})
+        chart.add_series({"values": "=Sums!B2:B2"})
+        sheet.insert_chart("F2", chart)
+    assert lines_of(path) == [
+        *("Sums", "Item: Van; Rate: #DIV/0!", "Secret"),
+        "Comment by Ann: (Van, #DIV/0!) Ask the bank.",
+    ]
+    assert notices_of(path) == ["Left out: charts, hidden text."]
+
+
+@pytest.mark.parametrize("cell", ["XFD5000", "XFD1048576"])
+def test_a_stray_cell_far_away_is_just_one_more_row(tmp_path, cell):
+    with Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Item", "Stock"])
+        sheet.write_row(1, 0, ["Bolt", 9])
+        sheet.write(cell, "stray")
+    assert lines_of(tmp_path / "a.xlsx") == ["Item: Bolt; Stock: 9", "stray"]

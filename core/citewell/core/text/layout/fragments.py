@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from citewell.core.records.documents import Box
-from citewell.core.text.parts import Page
+from citewell.core.text.parts import Block, Page
 from citewell.core.text.scripts import is_right_to_left
 
 _MARKER = re.compile(r"[^\w\s]|o|\(?\w{1,3}\)|\[\d+\]|[a-zA-Z]\.|[ivx]+\.|\d{1,2}\.(\d+\.?)*")
@@ -26,6 +26,7 @@ class Fragment:
     box: Box
     order: int  # Its place in the file, which usually follows the order of reading.
     bold: bool = False
+    fixed: bool = False  # In type of one width, as code is.
 
     @property
     def size(self) -> float:
@@ -60,6 +61,7 @@ class Sheet:
     height: float
     fragments: tuple[Fragment, ...]
     asides: tuple[Fragment, ...] = ()
+    comments: tuple[Block, ...] = ()
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

@@ -50,7 +50,7 @@ class _Document:
         self._styles = Counter[tuple[float, bool]]()  # Characters, by size and boldness.
         self._header: Header | None = None  # Of the last table, which may go on overleaf.
         self._previous: tuple[Page, Strip] | None = None  # Its last paragraph may go on too.
-        self.held: list[Block] = []  # That paragraph, and the page's footnotes.
+        self.held: list[Block] = []  # That paragraph, and the page's footnotes and comments.
 
     def learn(self, sheet: Sheet) -> None:
         self._vocabulary.learn(sheet.fragments)
@@ -74,7 +74,7 @@ class _Document:
         may_go_on = end >= 0 and blocks[end].kind == "prose" and blocks[end].text
         self._previous = (sheet.page, strips[end]) if may_go_on else None
         yield from blocks[: max(end, 0)]
-        self.held = blocks[max(end, 0) :]
+        self.held = [*blocks[max(end, 0) :], *sheet.comments]
 
     def _continuation(self, strips: list[Strip], blocks: list[Block], page: Page) -> int | None:
         """Which paragraph ends the last page's sentence. A table or a figure may stand above it."""
@@ -88,7 +88,7 @@ class _Document:
             is_text = page.ocr or abs(strip.fragments[0].size - size) < 0.07 * size
             if is_text and not (strip.is_row or _CAPTION.match(block.text)):
                 is_next = index == 0 or block.text[0].islower()
-                return index if is_next and runs_on(before, strip) else None
+                return index if is_next and runs_on(before, strip, is_overleaf=True) else None
         return None
 
     def _usual_style(self) -> tuple[float, bool]:

@@ -15,7 +15,8 @@ _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
 _STOP = re.compile(r"[.!?](?!\w)|[。！？]")
 _HANGING = re.compile(r"(,| (an?|the|of|to|in|on|at|by|for|from|with|and|or|is|are|was|be|than))$")
 _ITEM = re.compile(
-    r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+[.-]?)*) [^a-z\d]|[•▪◦●■] |- [a-z]"
+    r"([•▪◦●■*–-]|\(?\w{1,2}\)|\[\d+\]|\d{1,2}\.(\d+[.-]?)*) [^a-z\d]"
+    r"|[•▪◦●■] |- [a-z]|\[(selected| )\] "
 )
 _PAGE_REFERENCE = re.compile(r"(\. ?){4}\S+$")
 
@@ -50,13 +51,21 @@ def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
     return [*found, *(replace(strip, is_aside=True) for strip in asides)]
 
 
-def runs_on(before: Strip, after: Strip) -> bool:
+def runs_on(before: Strip, after: Strip, *, is_overleaf: bool = False) -> bool:
     """Whether a sentence that a column or a page left unfinished goes on in `after`."""
     last, first = before.fragments[-1], after.fragments[0]
-    if before.is_row or after.is_row or _SENTENCE_END.search(last.text) or _is_item(first):
+    if (
+        last.fixed
+        or before.is_row
+        or after.is_row
+        or _SENTENCE_END.search(last.text)
+        or _is_item(first)
+    ):
         return False
     if first.text[0].islower():
         return True
+    if first.top > last.top and not is_overleaf:  # Lower down, so in no next column.
+        return False
     is_alike = abs(last.size - first.size) < 0.15 * last.size and last.bold == first.bold
     is_long = length_in_words(text_of(before.fragments)) > 6
     ends = any(_STOP.search(each.text) for each in after.fragments)
@@ -121,6 +130,8 @@ def _continues(above: Line, line: Line, column: _Column) -> bool:
     size = max(last.size, first.size)
     gap, resize = (first.top - last.bottom) / size, abs(last.size - first.size) / size
     if gap < -1 or _PAGE_REFERENCE.search(last.text) or _ITEM.match(first.text):
+        return False
+    if last.fixed and first.fixed:
         return False
     is_finished = bool(_SENTENCE_END.search(last.text))
     is_full = _is_full(above, first, column)

@@ -1,122 +1,114 @@
 """Word documents, as they read with every tracked change accepted."""
 
-import posixpath
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from citewell.core.text.archive import (
     Archive,
     Element,
     attribute,
+    children,
+    link_id,
     local_name,
     members,
     open_archive,
     setting,
 )
+from citewell.core.text.embedded import embedded_parts
 from citewell.core.text.lists import BULLET
-from citewell.core.text.parts import Block, Part, Source, heading
+from citewell.core.text.parts import Block, Omissions, Part, Source, comment, heading
 from citewell.core.text.readers.docx_numbering import Numbering
+from citewell.core.text.readers.docx_runs import Paragraph, Styles, formatted, is_on, is_unfilled
+from citewell.core.text.readers.drawing import diagram_blocks, graphics
+from citewell.core.text.runs import shown
 from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.tables import table_blocks
 from citewell.core.text.titles import declared_title, reads_as_heading
 
-# Fallback repeats a text box for older versions of Word; rt is a pronunciation guide.
-_UNREAD = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LISTING_STYLE = re.compile(r"(toc|index) \d|table of (figures|authorities)|bibliography")
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _BODY_LEVEL = 9
+_GONE = ("del", "moveFrom", "vanish")  # A paragraph whose mark is so takes no number.
 
 
 def read(source: Source) -> Iterator[Part]:
     with open_archive(source) as archive:
         yield declared_title(archive.optional_xml("docProps/core.xml").findtext("{*}title"))
-        main = _related(archive, "", "officeDocument")[0]
-        document = _Document(archive, main)
-        yield from document.blocks(archive.xml(main))
-        # Letterheads hold addresses and reference numbers that appear nowhere else.
-        margins = [*_related(archive, main, "header"), *_related(archive, main, "footer")]
-        texts = (block.text for name in margins for block in document.blocks(archive.xml(name)))
-        yield from (Block(text) for text in dict.fromkeys(texts) if len(text.split()) > 1)
-
-
-def _related(archive: Archive, name: str, kind: str) -> list[str]:
-    """The parts of one kind that the part `name` refers to."""
-    folder, file = posixpath.split(name)
-    links = archive.optional_xml(posixpath.join(folder, "_rels", f"{file}.rels"))
-    targets = (
-        posixpath.normpath(posixpath.join(folder, attribute(link, "Target"))).lstrip("/")
-        for link in links
-        if attribute(link, "Type").endswith(f"/{kind}")
-    )
-    return [target for target in targets if target in archive]
+        yield from _Document(archive, source).parts()
 
 
 class _Document:
-    def __init__(self, archive: Archive, main: str) -> None:
-        def entries(kind: str) -> list[Element]:
-            return [entry for name in _related(archive, main, kind) for entry in archive.xml(name)]
+    def __init__(self, archive: Archive, source: Source) -> None:
+        self._archive, self._source, self._main = archive, source, archive.main_part()
 
-        self._styles = {attribute(style, "styleId"): style for style in entries("styles")}
+        def entries(*kinds: str) -> list[Element]:
+            parts = (part for kind in kinds for part in archive.related(self._main, kind))
+            return [entry for part in parts for entry in part]
+
+        self._styles = Styles(entries("styles"))
         self._numbering = Numbering(entries("numbering"))
         self._notes = {
             (f"{local_name(note)}Reference", attribute(note, "id")): note
-            for note in (*entries("footnotes"), *entries("endnotes"))
+            for note in entries("footnotes", "endnotes", "comments")
         }
+        self._chunks = archive.links(self._main, "aFChunk")
+        self._afterwords: list[Part] = []  # What embedded files have to report.
+        self._omissions = Omissions()
+
+    def parts(self) -> Iterator[Part]:
+        archive, body = self._archive, self._archive.xml(self._main)
+        yield from self.blocks(body)
+        yield from diagram_blocks(archive, self._main, self._omissions)
+        # Letterheads hold addresses and reference numbers that appear nowhere else.
+        margins = [*archive.related(self._main, "header"), *archive.related(self._main, "footer")]
+        texts = (block.text for margin in margins for block in self.blocks(margin))
+        yield from (Block(text) for text in dict.fromkeys(texts) if not text.isdigit())
+        yield from self._afterwords
+        yield Omissions(self._omissions | graphics(body))
 
     def blocks(self, parent: Element) -> Iterator[Block]:
-        for child in parent:
+        for child in children(parent):
             name = local_name(child)
             if name == "p":
                 yield from self._paragraph(child)
             elif name == "tbl":
                 yield from self._table(child)
-            elif name not in _UNREAD:
+            elif name == "altChunk":
+                yield from self._chunk(self._chunks[link_id(child)])
+            elif name not in ("del", "moveFrom") and not is_unfilled(child):
                 yield from self.blocks(child)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
-        """The paragraph, and then the notes and text boxes that hang from it."""
-        asides: list[Element] = []
-        text = tidy_lines("".join(self._runs(paragraph, asides)))
-        styles = self._style_chain(paragraph)
+    def _paragraph(self, element: Element) -> Iterator[Block]:
+        """The paragraph, and then the notes, comments and text boxes that hang from it."""
+        styles, paragraph = self._styles.chain(element, "pPr/pStyle"), Paragraph(self._styles)
+        text = tidy_lines(shown(paragraph.runs(element, formatted(styles)), self._omissions))
         names = [setting([style], "name").lower() for style in styles]
-        level = _heading_level([paragraph, *styles], names)
+        level = _heading_level([element, *styles], names)
         listing = any(map(_LISTING_STYLE.fullmatch, names))
-        is_counted = text or paragraph.find("{*}pPr/{*}rPr/{*}del") is None
-        label = self._numbering.next_label([paragraph, *styles]) if is_counted else ""
-        if level is None and not listing and label != BULLET and _is_bold_line(paragraph, text):
+        is_gone = any(is_on(element.find(f"{{*}}pPr/{{*}}rPr/{{*}}{way}")) for way in _GONE)
+        label = self._numbering.next_label([element, *styles]) if text or not is_gone else ""
+        if level is None and not listing and label != BULLET and _is_bold_line(element, text):
             level = _BODY_LEVEL + 1
         text = f"{label} {text}" if label and text else text
-        if level is None:
-            yield Block(text, listing=listing)
-        else:
-            yield heading(text, level)
-        for aside in asides:
-            yield from self.blocks(aside)
+        yield Block(text, listing=listing) if level is None else heading(text, level)
+        for aside in paragraph.asides:
+            note = self._notes.pop((local_name(aside), attribute(aside, "id")), aside)
+            if local_name(note) == "comment":
+                remark = " ".join(block.text for block in self.blocks(note))
+                yield comment(attribute(note, "author"), remark)
+            else:
+                yield from self.blocks(note)
 
-    def _runs(self, parent: Element, asides: list[Element]) -> Iterator[str]:
-        for child in parent:
-            name = local_name(child)
-            if name == "t":
-                yield child.text or ""
-            elif name in _CHARACTERS:
-                yield _CHARACTERS[name]
-            elif name == "txbxContent":
-                asides.append(child)
-            elif name.endswith("noteReference"):
-                if (note := self._notes.pop((name, attribute(child, "id")), None)) is not None:
-                    asides.append(note)
-            elif name not in _UNREAD:
-                yield from self._runs(child, asides)
-
-    def _style_chain(self, paragraph: Element) -> list[Element]:
-        """The paragraph's style, and those that it is based on."""
-        chain: list[Element] = []
-        name = setting([paragraph], "pPr/pStyle")
-        while name and (style := self._styles.get(name)) is not None and style not in chain:
-            chain.append(style)
-            name = setting([style], "basedOn")
-        return chain
+    def _chunk(self, name: str) -> Iterator[Block]:
+        """A whole file that Word merges in when it opens the document. MHTML is a form of mail."""
+        path, content = PurePosixPath(name), self._archive.read(name)
+        read_as = re.sub(r"\.mht(ml)?$", ".eml", path.name)
+        for part in embedded_parts(self._source, path.stem, read_as, content, f"part {path.name}"):
+            if isinstance(part, Block):
+                yield part
+            else:
+                self._afterwords.append(part)
 
     def _table(self, table: Element) -> Iterator[Block]:
         rows = [row for row in members(table, "tr") if row.find("{*}trPr/{*}del") is None]
@@ -145,7 +137,7 @@ def _is_bold_line(paragraph: Element, text: str) -> bool:
     if not reads_as_heading(text):
         return False
     weights = (run.find("{*}rPr/{*}b") for run in paragraph.iter("{*}r") if run.findtext("{*}t"))
-    return all(b is not None and attribute(b, "val") not in ("0", "false") for b in weights)
+    return all(map(is_on, weights))
 
 
 def _heading_level(formats: list[Element], style_names: list[str]) -> int | None:

@@ -2,67 +2,100 @@
 
 import codecs
 import email.policy
-from collections.abc import Iterator
-from dataclasses import replace
+import re
+from collections.abc import Callable, Iterable, Iterator
+from email.headerregistry import HeaderRegistry
 from email.message import EmailMessage, MIMEPart
-from pathlib import Path
 
-from citewell.core.errors import UnreadableFileError
-from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text.charset import decode
-from citewell.core.text.extraction import read_parts
-from citewell.core.text.formats import is_document
-from citewell.core.text.limits import ATTACHMENT_DEPTH
-from citewell.core.text.parts import Block, Page, Part, Source, Step, Title, heading
+from citewell.core.text.embedded import embedded_parts
+from citewell.core.text.parts import Block, Omissions, Page, Part, Source, Title, heading
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.readers.plain import text_blocks
+from citewell.core.text.readers.rtf import rtf_blocks
 from citewell.core.text.scripts import tidy
 
+# Every header is taken as plain text: parsing a malformed address or date can raise.
+POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
+
 _HEADERS = ("Subject", "From", "To", "Cc", "Date")
+_TEXTS = ("text/plain", "text/html", "text/rtf")
+# A header that was wrapped with no indent would end the headers, and lose those after it.
+_STRAY_LINE = re.compile(rb"(?<=\n)(?![!-9;-~]+:|\s)(?=.+\n(?:[^\r\n].*\n){0,9}?[\w-]+: )")
 # Above any heading inside an attachment, and below the name of a message that encloses this one.
 _ATTACHMENT_LEVEL = -1_000_000
 
 
 def read(source: Source) -> Iterator[Part]:
-    if source.depth > ATTACHMENT_DEPTH:
-        raise UnreadableFileError(
-            f"Messages are nested more than {ATTACHMENT_DEPTH} deep. Save this one by itself."
-        )
     data = source.read_bytes()
     if b"\x00" in data[:4]:  # Saved as UTF-16 by an editor.
         data = decode(data).encode()
-    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
-    message = email.message_from_bytes(data, EmailMessage, policy=email.policy.default)
-    if data and not message.keys():
+    message = parsed(data)
+    if data.strip() and not message.keys():
         raise ValueError("no headers")
-    headers = {name: tidy(str(message.get(name, ""))) for name in _HEADERS}
-    yield Title(headers["Subject"], final=True)
-    yield Block("\n".join(f"{name}: {value}" for name, value in headers.items() if value))
+    yield Title(header(message, "Subject"), final=True)
+    yield from message_parts(message, source)
+
+
+def parsed(data: bytes) -> EmailMessage:
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    end = blank.start() + 1 if (blank := re.search(rb"\n\r?\n", data)) else 0
+    mended = _STRAY_LINE.sub(b" ", data[:end]) + data[end:]
+    return email.message_from_bytes(mended, EmailMessage, policy=POLICY)
+
+
+def header(message: EmailMessage, name: str) -> str:
+    return tidy(str(message.get(name, "")))
+
+
+def message_parts(
+    message: EmailMessage,
+    source: Source,
+    sift: Callable[[Iterable[Block]], Iterable[Block]] = iter,
+) -> Iterator[Part]:
+    """`sift` chooses among the blocks of the message's own text."""
+    values = {name: header(message, name) for name in _HEADERS}
+    yield Block("\n".join(f"{name}: {value}" for name, value in values.items() if value))
+    omissions = Omissions()
+    yield from sift(body_blocks(message, omissions))
     for number, part in enumerate(_leaves(message), start=1):
         is_message = part.get_content_type() == "message/rfc822"
-        if is_message or part.get_filename():
+        is_inline = part.get_content_disposition() != "attachment" and "Content-ID" in part
+        if part.get_content_maintype() == "image" and is_inline:
+            omissions.add("pictures")
+        elif is_message or part.get_filename():
             name = tidy(part.get_filename() or "Forwarded message")
-            path = Path(f"{number}.eml" if is_message else name)
-            checkpoint = source.checkpoint and source.checkpoint / str(number)
-            attached = Source(path, source.password, checkpoint, _bytes(part), source.depth + 1)
-            yield from _attachment(name, attached)
-        elif part.get_content_type() in ("text/plain", "text/html"):
+            yield Page(None)
+            yield heading(f"Attachment: {name}", _ATTACHMENT_LEVEL + source.depth)
+            file = f"{number}.eml" if is_message else name
+            yield from embedded_parts(source, str(number), file, _bytes(part), f"attachment {name}")
+        elif part.get_content_type() not in _TEXTS:
+            omissions.add(f"parts of type {part.get_content_type()}")
+    yield omissions
+
+
+def body_blocks(message: EmailMessage, omissions: Omissions) -> Iterator[Block]:
+    for part in _leaves(message):
+        kind = "" if part.get_filename() else part.get_content_type()
+        if kind == "text/rtf":
+            yield from rtf_blocks(_bytes(part), omissions)
+        elif kind in _TEXTS:
             text = decode(_bytes(part), part.get_content_charset())
-            yield from (html_blocks if part.get_content_subtype() == "html" else text_blocks)(text)
+            yield from html_blocks(text, omissions) if kind == "text/html" else text_blocks(text)
 
 
 def _leaves(part: MIMEPart) -> Iterator[MIMEPart]:
-    """The texts and attachments, with one of each set of alternatives and no inline pictures."""
+    """The texts and attachments, with one of each set of alternatives."""
+    if part.get_content_maintype() == "multipart" and not part.is_multipart():
+        part.replace_header("Content-Type", "text/plain")  # Its boundary is missing.
     if part.get_content_maintype() != "multipart":
-        is_decoration = part.get_content_maintype() == "image" and "Content-ID" in part
-        if part.is_attachment() or not is_decoration:
-            yield part
+        yield part
         return
     children = list(part.iter_parts())
     if part.get_content_subtype() == "alternative":
         # The last is the richest. The plain one is often just a link to it, and has no tables.
-        richest = [each for each in children if each.get_body(("html", "plain")) is not None]
-        children = richest[-1:] or children
+        worded = [at for at in children if any(p.get_content_type() in _TEXTS for p in at.walk())]
+        children = worded[-1:] or children
     for child in children:
         yield from _leaves(child)
 
@@ -74,23 +107,3 @@ def _bytes(part: MIMEPart) -> bytes:
         )
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""
-
-
-def _attachment(name: str, source: Source) -> Iterator[Part]:
-    """An attachment's page numbers aren't the message's, so its name stands in for them."""
-    yield heading(f"Attachment: {name}", _ATTACHMENT_LEVEL + source.depth)
-    if not is_document(source.path):
-        yield Notice(f"The attachment {name} was skipped: it isn't a type of document.")
-        return
-    try:
-        for part in read_parts(source):
-            if isinstance(part, Page):
-                yield replace(part, number=None, label=None)
-            elif isinstance(part, Block):
-                yield replace(part, lines=())
-            elif isinstance(part, Chunk):
-                yield Block(f"{part.title}\n{part.text}")
-            elif isinstance(part, Step | Notice):
-                yield part
-    except UnreadableFileError as error:
-        yield Notice(f"The attachment {name} wasn't read. {error}")

@@ -9,16 +9,17 @@ from urllib.parse import unquote
 from citewell.core.errors import UnreadableFileError
 from citewell.core.records.documents import Notice
 from citewell.core.text.archive import attribute, open_archive
-from citewell.core.text.parts import Part, Source, Step
+from citewell.core.text.charset import decode
+from citewell.core.text.parts import Omissions, Part, Source, Step
 from citewell.core.text.readers.html import decode_html
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.titles import declared_title
 
-# XHTML may close these in one tag. An HTML parser would take the rest of the chapter as theirs.
-_SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
+_STYLE_SHEET = re.compile(r"""<link[^<>]+href=["']([^"']+\.css)["']""")
 
 
 def read(source: Source) -> Iterator[Part]:
+    omissions = Omissions()
     with open_archive(source) as archive:
         container = archive.xml("META-INF/container.xml")
         package_name = attribute(container.find(".//{*}rootfile"), "full-path")
@@ -30,8 +31,7 @@ def read(source: Source) -> Iterator[Part]:
         spine = [items.get(attribute(entry, "idref")) for entry in package.iter("{*}itemref")]
         for number, item in enumerate(spine, start=1):
             yield Step("Reading", number, len(spine))
-            link = unquote(attribute(item, "href"))
-            name = posixpath.normpath(posixpath.join(posixpath.dirname(package_name), link))
+            name = _beside(package_name, attribute(item, "href"))
             if name in encrypted:
                 raise UnreadableFileError(
                     "This book is copy-protected (DRM). Ask its seller for an unprotected copy."
@@ -40,5 +40,13 @@ def read(source: Source) -> Iterator[Part]:
                 yield Notice(f"Part {number} of the book is missing from the file.")
             elif "html" in attribute(item, "media-type"):
                 is_contents = "nav" in attribute(item, "properties").split()
-                for block in html_blocks(_SELF_CLOSED.sub("", decode_html(archive.read(name)))):
+                html = yield from decode_html(archive.read(name))
+                links = (_beside(name, link) for link in _STYLE_SHEET.findall(html))
+                sheets = (decode(archive.read(link)) for link in links if link in archive)
+                for block in html_blocks(html, omissions, sheets):
                     yield replace(block, listing=True) if is_contents else block
+    yield omissions
+
+
+def _beside(name: str, link: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(link)))

@@ -1,14 +1,15 @@
 """Web pages, without the navigation around their content."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
-from citewell.core.text.charset import decode
-from citewell.core.text.parts import Part, Source, Title
-from citewell.core.text.readers.markup import blocks, parse, remove
-from citewell.core.text.scripts import tidy
+from citewell.core.records.documents import Notice
+from citewell.core.text.charset import decode_file
+from citewell.core.text.parts import Omissions, Part, Source, Title
+from citewell.core.text.readers.dom import Dom, parse, remove
+from citewell.core.text.readers.markup import blocks, line_of
 from citewell.core.text.titles import declared_title
 
 _CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.I)
@@ -27,19 +28,25 @@ _CONSENT_NAME = re.compile(r"cookie-?(banner|bar|notice|consent)|consent-?banner
 
 
 def read(source: Source) -> Iterator[Part]:
-    tree = parse(decode_html(source.read_bytes()))
-    remove(tree.css(_LANDMARKS))
-    remove([node for node in tree.css("header, footer, aside") if _is_site_wide(node)])
-    root = _content(tree)
-    if root is not None:
-        remove([node for node in root.css("[class], [id]") if node != root and _is_furniture(node)])
-    yield _title(tree)
-    yield from blocks(root)
+    html = yield from decode_html(source.read_bytes())
+    dom = parse(html, Omissions())
+    if dom.tree.body is None:
+        return
+    whole = _length(dom.tree.body)
+    remove(dom.tree.css(_LANDMARKS))
+    remove([node for node in dom.tree.css("header, footer, aside") if _is_site_wide(node)])
+    root = _content(dom.tree.body)
+    remove([node for node in root.css("[class], [id]") if node != root and _is_furniture(node)])
+    if _length(root) < whole:
+        dom.omissions.add("navigation and other text around the page's content")
+    yield _title(dom)
+    yield from blocks(dom, root)
+    yield dom.omissions
 
 
-def decode_html(data: bytes) -> str:
+def decode_html(data: bytes) -> Generator[Notice, None, str]:
     declared = _CHARSET.search(data[:4096])
-    return decode(data, declared[1].decode() if declared else None)
+    return decode_file(data, declared[1].decode() if declared else None)
 
 
 def _is_site_wide(node: LexborNode) -> bool:
@@ -52,11 +59,10 @@ def _is_site_wide(node: LexborNode) -> bool:
     return node.tag == "footer" or _linked_share(node) > 0.25
 
 
-def _content(tree: LexborHTMLParser) -> LexborNode | None:
+def _content(body: LexborNode) -> LexborNode:
     """The element that the page marks as its main one, if that really holds most of the text."""
-    whole = _length(tree.body) if tree.body else 0
-    marked = tree.css("main, [role=main]")
-    return next((node for node in marked if _length(node) > whole / 2), tree.body)
+    whole = _length(body)
+    return next((node for node in body.css("main, [role=main]") if _length(node) > whole / 2), body)
 
 
 def _is_furniture(node: LexborNode) -> bool:
@@ -77,9 +83,9 @@ def _linked_share(node: LexborNode) -> float:
     return sum(map(_length, node.css("a[href]"))) / max(_length(node), 1)
 
 
-def _title(tree: LexborHTMLParser) -> Title:
+def _title(dom: Dom) -> Title:
     """The main heading, where the title only adds the site's name to it."""
     title, main = (
-        tidy(node.text()) if (node := tree.css_first(tag)) else "" for tag in ("title", "h1")
+        line_of(dom, node) if (node := dom.tree.css_first(tag)) else "" for tag in ("title", "h1")
     )
     return Title(main) if main and title.startswith(main) else declared_title(title)

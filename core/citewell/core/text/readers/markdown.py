@@ -7,32 +7,78 @@ from html import escape
 import yaml
 from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
+from markdown_it.rules_block import StateBlock, html_block, paragraph
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from citewell.core.records.documents import storable
-from citewell.core.text.charset import decode
-from citewell.core.text.parts import Block, Part, Source, Title
+from citewell.core.text.charset import decode_file
+from citewell.core.text.parts import Block, Omissions, Part, Source, Title
+from citewell.core.text.readers.dom import VOID_TAGS
 from citewell.core.text.readers.markup import html_blocks
+from citewell.core.text.runs import TICKED, UNTICKED
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
-_TAG_NAME = re.compile(r"</?([\w-]+)")
+_TAG = re.compile(r"<(/?)([\w-]+)")
 _INLINE_TAG = re.compile(
-    "[abisuq]|abbr|audio|big|br|cite|code|del|em|font|img|input|ins|kbd|mark|picture|pre|r[pt]|ruby"
-    "|samp|script|small|source|span|strike|strong|style|su[bp]|time|tt|var|video|wbr|BR"
+    "[abisuq]|abbr|audio|big|cite|code|del|em|font|ins|kbd|mark|picture|pre|r[pt]|ruby|samp|small"
+    f"|span|strike|strong|su[bp]|time|tt|var|video|{'|'.join(block_names)}"
+)
+# Left open, these take the rest of the file for their own.
+_SWALLOWING = re.compile(
+    r"<!--|<(script|style|pre|textarea|title|iframe|noscript|noframes|template|select|option|button"
+    r"|object|svg|canvas|video|audio|dialog|xmp|plaintext|del|s|strike|su[bp])(?![\w-])",
+    re.IGNORECASE,
 )
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\](?!\()")
+_TASK = re.compile(r"(?<=<li>)(\s*(?:<p>)?)\[([ xX])\] ")
+_DEEPEST = 90
+_PIECE_CHARACTERS = 300_000  # The parser takes up to a hundred times its input in memory.
 
 
 def read(source: Source) -> Iterator[Part]:
-    fields, body = _split_front_matter(storable(decode(source.read_bytes())))
+    text = yield from decode_file(source.read_bytes())
+    fields, body = _split_front_matter(storable(text))
     yield Title(fields.get("title", ""))
-    renderer = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    renderer.inline.ruler.before("link", "wiki_link", _wiki_link)
-    renderer.add_render_rule("html_inline", _tag_or_text)
+    omissions = Omissions()
     # The rule for link definitions would swallow a footnote of one word, such as "[^1]: Ibid."
-    yield from html_blocks(renderer.render(re.sub(r"(?m)^(?=\[\^[^\]\n]+\]:)", r"\n\\", body)))
+    for html in _rendered(re.sub(r"(?m)^(?=\[\^[^\]\n]+\]:)", r"\n\\", body)):
+        ticked = _TASK.sub(lambda task: task[1] + (UNTICKED if task[2] == " " else TICKED), html)
+        yield from html_blocks(ticked, omissions)
     yield Block("\n".join(f"{key}: {value}" for key, value in fields.items() if key != "title"))
+    yield omissions
+
+
+def _rendered(text: str) -> Iterator[str]:
+    """HTML, a piece at a time. A piece's last block may be unfinished, so it opens the next."""
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 10})
+    parser.enable(["table", "strikethrough"])
+    parser.block.ruler.before("table", "too_deep", _too_deep)
+    interrupts = ["paragraph", "reference", "blockquote"]
+    parser.block.ruler.at("html_block", _closed_html, {"alt": interrupts})
+    parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    parser.add_render_rule("html_inline", _tag_or_text)
+    links: dict[str, object] = {}
+    start, carried = 0, ""
+    while start < len(text):
+        end = text.find("\n", start + _PIECE_CHARACTERS) + 1 or len(text)
+        piece, start = carried + text[start:end], end
+        tokens = parser.parse(piece, links)
+        if end < len(text):
+            tokens, carried = _finished(tokens, piece.split("\n"))
+        yield parser.renderer.render(tokens, parser.options, links)
+
+
+def _finished(tokens: list[Token], lines: list[str]) -> tuple[list[Token], str]:
+    """The finished blocks, and the text to carry on. One long block carries only its opening."""
+    starts = [(n, each.map[0]) for n, each in enumerate(tokens) if each.map and not each.level]
+    if len(starts) > 1:
+        index, line = starts[-1]
+        return tokens[:index], "\n".join(lines[line:])
+    if not starts or (tokens[0].map or [0, 0])[1] < len(lines) - 1:
+        return tokens, ""
+    opening = lines[starts[0][1] :][: {"table_open": 2, "fence": 1}.get(tokens[0].type, 0)]
+    return tokens, "".join(f"{line}\n" for line in opening)
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
@@ -55,12 +101,33 @@ def _field_text(value: object) -> str:
     return _WIKI_LINK.sub(_link_text, ", ".join(item for item in values if isinstance(item, str)))
 
 
+def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Past its greatest depth the parser drops the rest of the file, so stop nesting before."""
+    return state.level > _DEEPEST and paragraph(state, start, end, silent)
+
+
+def _closed_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A line that opens with such a tag only mentions it, unless a line ends by closing it."""
+    position = state.bMarks[start] + state.tShift[start]
+    if tag := _SWALLOWING.match(state.src, position):
+        closing = rf"(?:</{tag[1]}\s*>|{re.escape(tag[0])}[^<>]*/>)\s*(?:$|<)" if tag[1] else "-->"
+        if not re.compile(closing, re.IGNORECASE | re.MULTILINE).search(state.src, position):
+            return False
+    return html_block(state, start, end, silent)
+
+
 def _tag_or_text(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    """A browser would hide "<your name>" and the end of "List<String>" as unknown tags."""
+    """A browser would hide "<your name>", and all that follows a mention of "<script>"."""
     markup = tokens[index].content
-    name = _TAG_NAME.match(markup)
-    is_html = not name or name[1].lower() in block_names or _INLINE_TAG.fullmatch(name[1])
-    return markup if is_html else escape(markup)
+    if not (tag := _TAG.match(markup)) or re.fullmatch(VOID_TAGS, name := tag[2].lower()):
+        return markup
+    others = tokens[:index] if tag[1] else tokens[index + 1 :]
+    partner = re.compile(rf"<{'' if tag[1] else '/'}{name}(?![\w-])", re.IGNORECASE)
+    is_paired = any(each.type == "html_inline" and partner.match(each.content) for each in others)
+    is_open = "=" in markup or bool(tag[1]) or name in ("li", "p")
+    is_html = is_paired or (is_open and not _SWALLOWING.match(f"<{name}"))
+    is_known = _INLINE_TAG.fullmatch(name) and name not in ("title", "iframe", "noframes")
+    return markup if is_html and is_known else escape(markup)
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:

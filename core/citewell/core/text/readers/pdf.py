@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
@@ -12,10 +13,11 @@ from pypdfium2 import raw
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.text.layout import ocr
+from citewell.core.text.layout.annotations import Annotations, take_annotations
 from citewell.core.text.layout.fragments import Sheet, text_of
 from citewell.core.text.layout.pages import page_parts
 from citewell.core.text.layout.text_layer import text_layer
-from citewell.core.text.parts import Page, Part, Source, Step
+from citewell.core.text.parts import Omissions, Page, Part, Source, Step
 from citewell.core.text.scripts import tidy
 from citewell.core.text.titles import declared_title
 
@@ -27,7 +29,10 @@ _UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff\x80-\x9f]")
 def read(source: Source) -> Iterator[Part]:
     with source.open() as stream, closing(_open(stream, source.password)) as document:
         yield declared_title(document.get_metadata_value("Title"))
-        yield from page_parts(_sheets(document, source))
+        omissions = Omissions(["attached files"] if document.count_attachments() else [])
+        document.init_forms()
+        yield from page_parts(_sheets(document, source, omissions))
+        yield omissions
 
 
 def _open(stream: BinaryIO, password: str | None) -> pdfium.PdfDocument:
@@ -47,17 +52,19 @@ def _open(stream: BinaryIO, password: str | None) -> pdfium.PdfDocument:
     raise UnreadableFileError(f"{fault}. Add it again with its password.")
 
 
-def _sheets(document: pdfium.PdfDocument, source: Source) -> Iterator[Sheet | Step]:
+def _sheets(
+    document: pdfium.PdfDocument, source: Source, omissions: Omissions
+) -> Iterator[Sheet | Step]:
     total = len(document)
     for index in range(total):
         place = Page(index + 1, tidy(document.get_page_label(index)) or None)
         try:
-            page = _load(document, index)
+            page, added = _load(document, index, omissions)
         except pdfium.PdfiumError:
             yield Sheet(place, 1, ())  # The others are still read, and this is reported as empty.
             continue
         with closing(page):
-            sheet = text_layer(page, place)
+            sheet = text_layer(page, place, added, omissions)
             legible = _legible_characters(sheet)
             needs_ocr = legible == 0 or (legible < _LONGEST_STAMP and _is_scanned(page))
             yield Step(ocr.STAGE if needs_ocr else "Reading", index + 1, total)
@@ -65,15 +72,20 @@ def _sheets(document: pdfium.PdfDocument, source: Source) -> Iterator[Sheet | St
                 seen = ocr.recognised(place, partial(_rendered, page), source.checkpoint)
                 if _legible_characters(seen) > 1.2 * legible:
                     sheet = seen
-        yield sheet
+            elif any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])) and not _is_scanned(page):
+                omissions.add("pictures")
+        yield replace(sheet, comments=tuple(added.comments))
 
 
-def _load(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
-    """What is typed into a form joins the page's text only once the page has been flattened."""
-    if document.get_formtype() != raw.FORMTYPE_NONE:
-        with closing(document[index]) as page:
-            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-    return document[index]
+def _load(
+    document: pdfium.PdfDocument, index: int, omissions: Omissions
+) -> tuple[pdfium.PdfPage, Annotations]:
+    page = document[index]
+    if not raw.FPDFPage_GetAnnotCount(page):
+        return page, Annotations()
+    with closing(page):
+        added = take_annotations(page, document.formenv, omissions)
+    return document[index], added
 
 
 def _legible_characters(sheet: Sheet) -> int:

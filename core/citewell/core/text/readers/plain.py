@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from textwrap import dedent
 
-from citewell.core.text.charset import decode
+from citewell.core.text.charset import decode_file
 from citewell.core.text.lists import BULLET
-from citewell.core.text.parts import Block, Source, heading
+from citewell.core.text.parts import Block, Part, Source, heading
+from citewell.core.text.runs import spelt_out
 from citewell.core.text.scripts import joint, tidy
 
-_PARAGRAPH = re.compile(r"(?:^[^\S\n]*\S.*\n?)++", re.MULTILINE)
+# A log with no blank line is taken in stretches, so that it is never all in hand at once.
+_PARAGRAPH = re.compile(r"\S(?:.|\n(?![^\S\n]*\n)){0,100000}+.{0,1000}\S{0,100}")
 _UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
 _CODE = re.compile(
     r"^```[\w+-]*\n(?P<fenced>(?:(?!```).*\n)*+)```$"
@@ -23,8 +25,9 @@ _LIST_ITEM = re.compile(r"[-*•>|]|\$ |\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}:
 _WRAPPING_WIDTHS = range(30, 121)
 
 
-def read(source: Source) -> Iterator[Block]:
-    return text_blocks(decode(source.read_bytes()))
+def read(source: Source) -> Iterator[Part]:
+    text = yield from decode_file(source.read_bytes())
+    yield from text_blocks(text)
 
 
 def text_blocks(text: str) -> Iterator[Block]:
@@ -38,7 +41,8 @@ def text_blocks(text: str) -> Iterator[Block]:
 
 def _prose(text: str) -> Iterator[Block]:
     for paragraph in _PARAGRAPH.finditer(text):
-        lines = [_STAR.sub(BULLET, line) for line in map(tidy, paragraph[0].split("\n")) if line]
+        typed = map(tidy, spelt_out(paragraph[0]).split("\n"))
+        lines = [_STAR.sub(BULLET, line) for line in typed if line]
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1]):
             yield heading(lines[0], 1 + "=-~".index(lines[1][0]))
             del lines[:2]

@@ -1,52 +1,37 @@
-"""Excel and OpenDocument workbooks: every sheet, with formulas as their last results."""
+"""Excel and OpenDocument workbooks: every sheet, with each cell as it is displayed."""
 
-import io
 import re
 from collections.abc import Iterator
-from datetime import datetime, time
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
+from citewell.core.text.archive import open_archive
+from citewell.core.text.parts import Omissions, Page, Part, Source, Step, Title, heading
+from citewell.core.text.readers import ods, xls, xlsx
+from citewell.core.text.readers.cells import Sheet
 
-from citewell.core.errors import UnreadableFileError
-from citewell.core.text.archive import LOCKED, open_archive
-from citewell.core.text.parts import Part, Source, Step, Title, heading
-from citewell.core.text.tables import sheet_blocks
-
-_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # Where Excel stores a locked workbook.
-_DEFAULT_NAME = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Table) ?\d*")
+_DEFAULT_NAME = re.compile(r"(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Table) ?1?")
 
 
 def read(source: Source) -> Iterator[Part]:
-    workbook = _open(source)
     # A sheet's name says less about the whole than the file's does.
     yield Title("", final=True)
-    names = [each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-    for number, name in enumerate(names, start=1):
-        yield Step("Reading", number, len(names))
-        sheet = workbook.get_sheet_by_name(name)
-        if not sheet.height:
-            continue
-        if len(names) > 1 or not _DEFAULT_NAME.fullmatch(name):
-            yield heading(name, 1)
-        yield from sheet_blocks(list(map(_shown, row)) for row in sheet.iter_rows())
+    omissions = Omissions()
+    for sheet in _sheets(source, omissions):
+        if isinstance(sheet, Step):
+            yield sheet
+        elif sheet.cells or sheet.remarks:
+            yield Page(None, stands_alone=True)
+            if not _DEFAULT_NAME.fullmatch(sheet.name):
+                yield heading(sheet.name, 1)
+            yield from sheet.blocks()
+    yield omissions
 
 
-def _open(source: Source) -> CalamineWorkbook:
-    data = source.read_bytes()
-    if data.startswith(b"PK"):
-        with open_archive(source):
-            pass  # Opening checks the unpacked size.
-    elif _ENCRYPTED in data:
-        raise UnreadableFileError(LOCKED)
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except PasswordError as error:
-        raise UnreadableFileError(LOCKED) from error
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # Excel's precision, which hides binary rounding.
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return str(value).upper() if isinstance(value, bool) else str(value)
+def _sheets(source: Source, omissions: Omissions) -> Iterator[Sheet | Step]:
+    """By what the file is, since programs save one format under another's ending."""
+    with source.open() as stream:
+        is_zipped = stream.read(2) == b"PK"
+    if not is_zipped:
+        yield from xls.sheets(source.read_bytes(), omissions)
+        return
+    with open_archive(source) as archive:
+        yield from (ods if "content.xml" in archive else xlsx).sheets(archive, omissions)

@@ -1,0 +1,110 @@
+"""A sheet's cells, whichever format held them, and numbers as their formats display them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from xlfmt import format_value
+from xlrd.formatting import std_format_strings
+
+from citewell.core.text.parts import Block, Omissions, comment
+from citewell.core.text.runs import PLAIN, Style, shown
+from citewell.core.text.tables import sheet_blocks
+
+ROWS_A_STEP = 1_000
+
+_ISO_DATE = "yyyy-mm-dd"
+# These are shown in the way of whichever country the file is opened in.
+_LOCAL_FORMATS = dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), _ISO_DATE)
+_LOCAL_FORMATS |= dict.fromkeys(range(32, 36), "h:mm:ss") | {22: f"{_ISO_DATE} hh:mm"}
+_LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general', re.IGNORECASE)
+_ERA = re.compile("ge|bb|e+[./m]")
+
+
+class Area(NamedTuple):
+    rows: range
+    columns: range
+
+
+@dataclass
+class Sheet:
+    """Holds only the cells that have text, so that one far away costs nothing."""
+
+    name: str
+    cells: defaultdict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    merged: list[Area] = field(default_factory=list)
+    remarks: list[Block] = field(default_factory=list)
+
+    def put(self, row: int, column: int, text: str) -> None:
+        if text.strip():
+            self.cells[row][column] = text
+
+    def add_comment(self, row: int, column: int, author: str, text: str) -> None:
+        """It names its row's label and its cell, since it is read apart from them."""
+        cells = self.cells.get(row, {})
+        about = dict.fromkeys(cells[at] for at in (min(cells, default=0), column) if at in cells)
+        self.remarks.append(comment(author, f"({', '.join(about)}) {text}" if about else text))
+
+    def blocks(self) -> Iterator[Block]:
+        yield from sheet_blocks(self._rows())
+        yield from self.remarks
+
+    def _rows(self) -> Iterator[list[str]]:
+        """Without empty columns. A cell that spans rows is repeated, so each row stands alone."""
+        used = sorted({column for row in self.cells.values() for column in row})
+        places = {column: place for place, column in enumerate(used)}
+        tall = defaultdict(list)
+        for area in self.merged:
+            tall[area.rows[0]].append(area)
+        spanning: list[Area] = []
+        previous = -1
+        for number in sorted(self.cells):
+            if number > previous + 1:
+                yield []
+            cells, previous = self.cells[number], number
+            spanning = [area for area in (*spanning, *tall.get(number, ())) if number in area.rows]
+            for rows, columns in spanning:
+                if label := self.cells[rows[0]].get(columns[0]):
+                    cells.setdefault(columns[0], label)
+            texts = [""] * (places[max(cells)] + 1)
+            for column, text in cells.items():
+                texts[places[column]] = text
+            yield texts
+
+
+class Look(NamedTuple):
+    """How a cell is formatted."""
+
+    code: str = "General"
+    style: Style = PLAIN
+    from_1904: bool = False  # Old Macs counted days from then.
+
+    def number(self, value: float, omissions: Omissions) -> str:
+        text = _displayed(value, self.code, self.from_1904)
+        # A format can hide a value. A whole cell that is raised is no exponent.
+        style = self.style._replace(hidden=not text.strip(), shift=0, font="")
+        return shown([(text.strip() or str(value), style)], omissions)
+
+
+def format_code(number: int, own: str | None) -> str:
+    """`own` is the code that the file gives for this number, if any."""
+    return _LOCAL_FORMATS.get(number) or own or std_format_strings.get(number, "General")
+
+
+@lru_cache(maxsize=100_000)
+def _displayed(value: float, code: str, from_1904: bool) -> str:
+    # Excel's precision, which hides binary rounding. How much it shows depends on a column's width.
+    plain = f"{value:.15g}"
+    if code.lower() in ("general", "@"):
+        return plain
+    if _ERA.search(_LITERALS.sub("", code)):  # Years of a reign would be read as ours.
+        code = _ISO_DATE
+    with suppress(ArithmeticError, ValueError):
+        text = format_value(value, code, from_1904)
+        is_red_only = value < 0 and text.color and not re.search(r"[-−(▲▼△A-Z]", text)
+        return plain if text.startswith("###") else f"-{text.strip()}" if is_red_only else str(text)
+    return plain

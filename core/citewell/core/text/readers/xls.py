@@ -1,0 +1,79 @@
+"""The sheets of Excel's binary format."""
+
+import io
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import xlrd
+
+from citewell.core.errors import UnreadableFileError
+from citewell.core.text.archive import LOCKED
+from citewell.core.text.parts import Omissions, Step
+from citewell.core.text.readers.cells import Area, Look, Sheet, format_code
+from citewell.core.text.runs import Style, shown
+from citewell.core.text.symbols import symbol_font
+
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")  # Where Excel stores a locked workbook.
+
+
+def sheets(data: bytes, omissions: Omissions) -> Iterator[Sheet | Step]:
+    book = _open(data)
+    fonts = [
+        Style(
+            struck=bool(font.struck_out),
+            shift={1: 1, 2: -1}.get(font.escapement, 0),
+            font=symbol_font(font.name),
+        )
+        for font in book.font_list
+    ]
+    codes = {number: each.format_str for number, each in book.format_map.items()}
+    looks = [
+        Look(
+            format_code(xf.format_key, codes.get(xf.format_key)),
+            fonts[xf.font_index],
+            book.datemode,
+        )
+        for xf in book.xf_list
+    ]
+    for number in range(book.nsheets):
+        yield Step("Reading")
+        table = book.sheet_by_index(number)
+        merged = [Area(range(*edges[:2]), range(*edges[2:])) for edges in table.merged_cells]
+        sheet = Sheet(table.name, merged=merged)
+        for row, cells in enumerate(table.get_rows()):
+            for column, cell in enumerate(cells):
+                if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
+                    sheet.put(row, column, looks[cell.xf_index].number(cell.value, omissions))
+                elif text := _text(cell):
+                    changes = table.rich_text_runlist_map.get((row, column), ())
+                    styles = {0: looks[cell.xf_index].style} | {at: fonts[n] for at, n in changes}
+                    runs = ((text[a:b], styles[a]) for a, b in pairwise([*styles, len(text)]))
+                    sheet.put(row, column, shown(runs, omissions))
+        for (row, column), note in table.cell_note_map.items():
+            sheet.add_comment(row, column, note.author, note.text)
+        book.unload_sheet(number)
+        yield sheet
+
+
+def _open(data: bytes) -> Any:
+    if _ENCRYPTED in data:
+        raise UnreadableFileError(LOCKED)
+    try:
+        return xlrd.open_workbook(
+            file_contents=data,
+            formatting_info=True,
+            ragged_rows=True,
+            on_demand=True,
+            logfile=io.StringIO(),
+        )
+    except xlrd.XLRDError as error:
+        if "encrypted" in str(error):
+            raise UnreadableFileError(LOCKED) from error
+        raise
+
+
+def _text(cell: Any) -> str:
+    if cell.ctype == xlrd.XL_CELL_ERROR:
+        return str(xlrd.error_text_from_code[cell.value])
+    return str(bool(cell.value)).upper() if cell.ctype == xlrd.XL_CELL_BOOLEAN else str(cell.value)
