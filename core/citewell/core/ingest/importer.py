@@ -2,21 +2,24 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.ingest.given_vectors import GivenVectors
+from citewell.core.ingest.recutting import recut
 from citewell.core.progress import Progress
-from citewell.core.records.documents import Chunk, FileReport, Notice, storable
+from citewell.core.records.documents import Chunk, FileReport, Notice, counted, storable
+from citewell.core.store.documents import Reading
 from citewell.core.store.files import Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats
 from citewell.core.text.parser import Parser
 
 _DISMISSED = "You removed it. Add it to have it back."
+_MOST_NOTICES = 20
 
 
 @dataclass(frozen=True)
@@ -30,65 +33,115 @@ class Importer:
     def take(self, path: Path, progress: Progress) -> FileReport:
         """Whatever is wrong with the file, it fails alone, and its last good version stays."""
         name = storable(str(path))
-        if not formats.is_document(path) and path.exists():
+        if path.suffix and not formats.is_document(path) and path.exists():
             return FileReport(name, "skipped", 0, "Not a type of document that Citewell reads.")
         if name != str(path):
             return FileReport(name, "failed", 0, "Its name isn't valid Unicode. Rename it.")
         stamp = None
         try:
             stamp = Stamp.of(path)
-            return self._already_settled(path, stamp) or self._store(path, stamp, progress)
+            if report := self._already_settled(path, stamp):
+                return report
+            report = self._store(path, stamp, progress)
         except FileNotFoundError:
             return FileReport(name, "failed", 0, "There is no such file. Check the path.")
-        except OSError as error:
-            cause = str(formats.inaccessible(error))
-        except UnreadableFileError as error:
-            cause = str(error)
-        self.kb.files.record_failure(path, stamp or Stamp(), cause)
-        return FileReport(name, "failed", 0, cause)
+        except (OSError, UnreadableFileError) as error:
+            cause = str(formats.inaccessible(error) if isinstance(error, OSError) else error)
+            self.kb.files.record_failure(path, stamp or Stamp(), cause)
+            report = FileReport(name, "failed", 0, cause)
+        self.kb.files.record_attempt(path, formats.reader_version(path))
+        return report
 
     def _already_settled(self, path: Path, stamp: Stamp) -> FileReport | None:
-        known = self.kb.files.get(path)
+        known, reader = self.kb.files.get(path), formats.reader_version(path)
         if known is None:
             return None
         if known.dismissed and self.automatic:
             return FileReport(str(path), "skipped", 0, _DISMISSED)
         if known.stamp != stamp:
             return None
+        worth_retrying = self.password or not self.automatic or known.reader < reader
         if known.error:
-            worth_retrying = self.password or not self.automatic
             return None if worth_retrying else FileReport(str(path), "failed", 0, known.error)
-        if known.document_id:
-            return FileReport(str(path), "unchanged", self.kb.documents.size(known.document_id))
-        return None
+        if not known.document_id or (worth_retrying and self._outdated(path)):
+            return None
+        return FileReport(str(path), "unchanged", self.kb.documents.size(known.document_id))
+
+    def _outdated(self, path: Path) -> int | None:
+        """The file's document, if an older reader read it."""
+        known, reader = self.kb.files.get(path), formats.reader_version(path)
+        id_ = known.document_id if known else None
+        return id_ if id_ and self.kb.documents.is_outdated(id_, reader) else None
 
     def _store(self, path: Path, stamp: Stamp, progress: Progress) -> FileReport:
         formats.refuse_early(path)
         with path.open("rb") as file:
             content_hash = hashlib.file_digest(file, "sha256").hexdigest()
-        if report := self.kb.documents.link(path, stamp, content_hash):
-            return report
+        if linked := self.kb.documents.link(path, stamp, content_hash):
+            return self._read_again(path, stamp, content_hash, linked, progress)
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
             return FileReport(str(path), "skipped", 0, _DISMISSED)
-        is_corpus = formats.format_of(path).is_corpus
-        checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
-        notices: list[str] = []
+        kind = "corpus" if formats.format_of(path).is_corpus else "file"
+        with self._staged(path, stamp, content_hash, progress) as reading:
+            return self.kb.documents.publish(path, stamp, content_hash, kind, reading)
 
-        def chunks() -> Iterator[Chunk]:
+    def _read_again(
+        self, path: Path, stamp: Stamp, content_hash: str, linked: FileReport, progress: Progress
+    ) -> FileReport:
+        """Content that is stored already, which is read only if the reader has improved since."""
+        if (document_id := self._outdated(path)) is None:
+            return linked
+        try:
+            with self._staged(path, stamp, content_hash, progress) as reading, self.kb.db.writing():
+                if self._outdated(path) != document_id:  # Another program was quicker.
+                    return linked
+                notes = self.kb.documents.replace_passages(document_id, reading)
+        except UnreadableFileError as error:
+            kept = f"It stays as an older Citewell read it, since it can't be read again. {error}"
+            return replace(linked, message=kept)
+        if linked.status == "duplicate":
+            return linked
+        message = f"Read again, by a newer reader. {notes or ''}".strip()
+        return FileReport(str(path), "updated", self.kb.documents.size(document_id), message)
+
+    @contextmanager
+    def _staged(
+        self, path: Path, stamp: Stamp, content_hash: str, progress: Progress
+    ) -> Iterator[Reading]:
+        """Stage the file's passages. A scan's finished pages are kept until they are stored."""
+        known, format_ = self.kb.files.get(path), formats.format_of(path)
+        checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
+        notices: dict[str, None] = {}
+
+        def read() -> Iterator[Chunk]:
             for item in self.parser.parse(
                 path, password=self.password, checkpoint=checkpoint, progress=progress
             ):
                 if isinstance(item, Notice):
-                    notices.append(item.message)
+                    notices[item.message] = None
+                elif item.title or format_.is_corpus:
+                    yield item
                 else:
-                    yield item if item.title or is_corpus else replace(item, title=path.stem)
+                    yield replace(item, title=path.stem)
 
-        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks()))
+        chunks: Iterable[Chunk] = read()
+        successors: dict[int, int] = {}
+        if known and known.document_id and not format_.is_corpus:
+            before, worked_on = self.kb.staging.standing(known.document_id)
+            is_same = self.kb.documents.content_hash(known.document_id) == content_hash
+            if worked_on:
+                chunks, successors = recut(list(chunks), before, worked_on, is_same_file=is_same)
+        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks))
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
-        kind, message = "corpus" if is_corpus else "file", " ".join(notices) or None
-        report = self.kb.documents.publish(path, stamp, content_hash, kind, message)
+        yield Reading(format_.version, _message(list(notices)), successors)
         shutil.rmtree(checkpoint, ignore_errors=True)
         with suppress(OSError):
             checkpoint.parent.rmdir()
-        return report
+
+
+def _message(notices: list[str]) -> str | None:
+    """A mailbox can have thousands. The last says what kinds of content were left out."""
+    if (more := len(notices) - _MOST_NOTICES) > 0:
+        notices[_MOST_NOTICES - 1 : -1] = [f"And {counted(more, 'more notice')}."]
+    return " ".join(notices) or None

@@ -10,6 +10,7 @@ from citewell.core.store.files import Folder
 
 # Hidden files, and the lock and scratch files of office programs and editors.
 _NEVER = (".*", "~$*", "*~", "#*#", "*.lock")
+_NO_ENDING = "It has no file ending. Add it by name to read it as text."
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def walk(folder: Folder) -> Iterator[Entry]:
             elif os.path.isdir(path):  # noqa: PTH112 (it never raises)
                 yield Entry(path, skipped="A link to a folder. Add that folder itself.")
             else:
-                yield Entry(path)
+                yield Entry(path, skipped=None if path.suffix else _NO_ENDING)
         waiting += reversed(folders)
 
 

@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -33,6 +33,15 @@ _PENDING = """
 class Removal:
     names: tuple[str, ...]
     copies: tuple[str, ...]  # Paths that weren't named, and that keep a removed file's content.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What goes with a file's staged passages."""
+
+    reader: int = 1  # Its version.
+    message: str | None = None
+    successors: Mapping[int, int] = field(default_factory=dict)  # As `Staging.publish` takes them.
 
 
 class Documents:
@@ -171,7 +180,7 @@ class Documents:
             return FileReport(str(path), "duplicate", 0, f"The same content as {name}.")
 
     def publish(
-        self, path: Path, stamp: Stamp, content_hash: str, kind: str, message: str | None
+        self, path: Path, stamp: Stamp, content_hash: str, kind: str, reading: Reading | None
     ) -> FileReport:
         """Store the staged passages as the file's content: all of them or, on a crash, none."""
         with self._db.writing():
@@ -182,17 +191,30 @@ class Documents:
                 insert = "INSERT INTO documents (kind, name) VALUES (?, ?)"
                 document_id = self._db.run(insert, [kind, path.name])
             self._db.run(
-                "UPDATE documents SET content_hash = ?, message = ? WHERE id = ?",
-                [content_hash, message, document_id],
+                "UPDATE documents SET content_hash = ? WHERE id = ?", [content_hash, document_id]
             )
             self._files.record(path, stamp, document_id)
             if previous and previous != document_id:  # One of several copies went its own way.
                 self._staging.copy_work(previous, document_id)
                 self._follow_paths(previous)
-            upset = self._staging.publish(document_id)
-            notes = " ".join(filter(None, [message, *_explain(upset)])) or None
+            notes = self.replace_passages(document_id, reading or Reading())
             status: FileStatus = "updated" if previous else "added"
             return FileReport(str(path), status, self.size(document_id), notes)
+
+    def replace_passages(self, document_id: int, reading: Reading) -> str | None:
+        """Make the staged passages the document's, and say what its owner should know."""
+        with self._db.writing():
+            self._db.run(
+                "UPDATE documents SET message = ?, reader = ? WHERE id = ?",
+                [reading.message, reading.reader, document_id],
+            )
+            upset = self._staging.publish(document_id, reading.successors)
+        return " ".join(filter(None, [reading.message, *_explain(upset)])) or None
+
+    def is_outdated(self, document_id: int, reader: int) -> bool:
+        """Whether its passages came from an older version of the reader."""
+        query = "SELECT 1 FROM documents WHERE id = ? AND kind = 'file' AND reader < ?"
+        return bool(self._db.value(query, [document_id, reader]))
 
     def forget(self, path: Path) -> None:
         """The file is gone. Its document goes too, unless another path has the same content."""
@@ -237,11 +259,11 @@ def _names(document: Document) -> set[str]:
 def _explain(upset: Upset) -> Iterable[str]:
     if upset.conflicts:
         yield (
-            f"The file changed under {counted(upset.conflicts, 'edited passage')}: both versions "
+            f"The text changed under {counted(upset.conflicts, 'edited passage')}: both versions "
             "are kept, and yours is marked as a conflict."
         )
     if upset.unhidden:
         yield (
-            f"The file changed under {counted(upset.unhidden, 'muted or deleted passage')}: "
+            f"The text changed under {counted(upset.unhidden, 'muted or deleted passage')}: "
             "any text that took its place can be cited."
         )

@@ -35,6 +35,7 @@ class KnownFile:
     stamp: Stamp
     document_id: int | None
     error: str | None
+    reader: int  # The version of the newest reader that has tried it.
 
     @property
     def dismissed(self) -> bool:
@@ -72,7 +73,7 @@ class Files:
         self, path: Path, stamp: Stamp, document_id: int | None, error: str | None = None
     ) -> None:
         self._db.run(
-            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 1) ON CONFLICT DO UPDATE SET
             (document_id, size, modified_ns, changed_ns, device, error, dismissed_hash) = (
                 excluded.document_id, excluded.size, excluded.modified_ns, excluded.changed_ns,
                 excluded.device, excluded.error, NULL)""",
@@ -83,7 +84,7 @@ class Files:
         """A file that was removed stays so when it is renamed, moved or copied."""
         return bool(
             self._db.rows(
-                """INSERT OR IGNORE INTO files SELECT ?, NULL, ?, ?, ?, ?, NULL, dismissed_hash
+                """INSERT OR IGNORE INTO files SELECT ?, NULL, ?, ?, ?, ?, NULL, dismissed_hash, 1
                 FROM files WHERE dismissed_hash = ? LIMIT 1 RETURNING 1""",
                 [str(path), *astuple(stamp), content_hash],
             )
@@ -93,6 +94,9 @@ class Files:
         with self._db.writing():
             known = self.get(path)
             self.record(path, stamp, known.document_id if known else None, error)
+
+    def record_attempt(self, path: Path, reader: int) -> None:
+        self._db.run("UPDATE files SET reader = ? WHERE path = ?", [reader, str(path)])
 
     def folders(self) -> list[Folder]:
         found = self._db.rows("SELECT path, excludes FROM folders ORDER BY path")
@@ -119,4 +123,4 @@ class Files:
 
 def _to_file(row: sqlite3.Row) -> KnownFile:
     stamp = Stamp(row["size"], row["modified_ns"], row["changed_ns"], row["device"])
-    return KnownFile(Path(row["path"]), stamp, row["document_id"], row["error"])
+    return KnownFile(Path(row["path"]), stamp, row["document_id"], row["error"], row["reader"])

@@ -24,7 +24,7 @@ FORMAT = Format(
     "knowledge base",
     remedy="Import an exported copy, or your files again",
     application_id=0x43695765,  # "CiWe"
-    version=1,
+    version=2,
     migrations=migrations,
     word_tables=("passage_words", "opening_names"),
 )
@@ -136,3 +136,10 @@ _FORMAT_1 = (
 def format_1(db: Database) -> None:
     for statement in _FORMAT_1:
         db.execute(statement)
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    """The version of the reader that gave a document its passages, and that last tried a file."""
+    for table in ("documents", "files"):
+        db.execute(f"ALTER TABLE {table} ADD COLUMN reader INTEGER NOT NULL DEFAULT 1")

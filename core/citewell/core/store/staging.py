@@ -3,8 +3,9 @@
 The staging table is temporary, so filling it takes no lock and a crash leaves nothing behind.
 """
 
+import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,6 +16,7 @@ from citewell.core.store.keywords import Keywords
 
 _BATCH = 500
 _KEPT_COLUMNS = f"state, edited_text, {rows.NEW_NAMES}"
+_IS_CHANGED = "state != 'active' OR edited_text IS NOT NULL"
 _IS_LIVE_EDIT = "edited_text IS NOT NULL AND state != 'deleted'"
 
 
@@ -49,13 +51,28 @@ class Staging:
                     ((row["text_key"], vector) for row, vector in batch if vector),
                 )
 
-    def publish(self, document_id: int) -> Upset:
+    def standing(self, document_id: int) -> tuple[list[Chunk], list[int]]:
+        """A document's passages as its file gave them, and the places of those a person changed.
+
+        Both are empty if none was changed.
+        """
+        attached = "FROM passages WHERE document_id = ? AND detached IS NULL"
+        changed = self._db.column(f"SELECT position {attached} AND ({_IS_CHANGED})", [document_id])
+        found = (
+            self._db.rows(f"SELECT * {attached} ORDER BY position", [document_id])
+            if changed
+            else []
+        )
+        return list(map(rows.to_chunk, found)), changed
+
+    def publish(self, document_id: int, successors: Mapping[int, int]) -> Upset:
         """Make the staged passages the document's. Call it inside a write transaction.
 
         A passage whose original text is still there keeps its id, edit and state. An edit whose
         original is gone stays too, beside the file's new text, marked as a conflict.
+        `successors` pairs the positions of passages with those of new texts that count as theirs.
         """
-        kept, gone = self._match(document_id)
+        kept, gone = self._match(document_id, successors)
         for passage_id, position in kept:
             self._update(passage_id, position)
         # Insert before deleting, so that a vector that is still wanted never looks unused.
@@ -78,7 +95,7 @@ class Staging:
         self._db.run(
             f"""INSERT INTO passages (document_id, detached, {_KEPT_COLUMNS})
             SELECT ?, detached, {_KEPT_COLUMNS} FROM passages
-            WHERE document_id = ? AND (state != 'active' OR edited_text IS NOT NULL)""",
+            WHERE document_id = ? AND ({_IS_CHANGED})""",
             [target_id, source_id],
         )
 
@@ -98,7 +115,9 @@ class Staging:
         self._db.run("DELETE FROM staged")
         self._db.run("DELETE FROM staged_vectors")
 
-    def _match(self, document_id: int) -> tuple[list[tuple[int, int]], list[int]]:
+    def _match(
+        self, document_id: int, successors: Mapping[int, int]
+    ) -> tuple[list[tuple[int, int]], list[int]]:
         """(passage id, staged position) for each survivor, and the ids of the others.
 
         Equal texts pair off in order: first those under the same headings, then any.
@@ -111,16 +130,15 @@ class Staging:
         if not old:
             return [], []
         new = self._db.rows(f"SELECT position, {columns} FROM staged ORDER BY position")
-        kept: list[tuple[int, int]] = []
+        at = "SELECT id FROM passages WHERE document_id = ? AND position = ? AND detached IS NULL"
+        kept = [(self._db.value(at, [document_id, was]), now) for was, now in successors.items()]
         for key in (slice(1, None), slice(1, 2)):
+            old, new = _unpaired(old, new, kept)
             waiting: defaultdict[object, deque[int]] = defaultdict(deque)
             for row in old:
                 waiting[row[key]].append(row[0])
             kept += [(waiting[row[key]].popleft(), row[0]) for row in new if waiting[row[key]]]
-            ids, positions = {pair[0] for pair in kept}, {pair[1] for pair in kept}
-            old = [row for row in old if row[0] not in ids]
-            new = [row for row in new if row[0] not in positions]
-        return kept, [row[0] for row in old]
+        return kept, [row[0] for row in _unpaired(old, new, kept)[0]]
 
     def _update(self, passage_id: int, position: int) -> None:
         (row,) = self._db.rows("DELETE FROM staged WHERE position = ? RETURNING *", [position])
@@ -151,3 +169,12 @@ class Staging:
             [as_json(conflicts)],
         )
         return Upset(len(conflicts), sum(hidden))
+
+
+def _unpaired(
+    old: list[sqlite3.Row], new: list[sqlite3.Row], kept: list[tuple[int, int]]
+) -> tuple[list[sqlite3.Row], list[sqlite3.Row]]:
+    ids, positions = {pair[0] for pair in kept}, {pair[1] for pair in kept}
+    return [row for row in old if row[0] not in ids], [
+        row for row in new if row[0] not in positions
+    ]
