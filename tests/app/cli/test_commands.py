@@ -136,7 +136,9 @@ def test_knowledge_bases_are_managed_and_travel_as_files(run, lease, folder):
     run("kb", "delete", "default")
     assert run("kb", "list") == "  empty\n  restored\n* second\n"
     assert run("kb", "check", "--json") == {"ok": True, "problems": []}
-    assert run("ask", "What is the gate?", "--kb", "backup.citewell", "--json")["answer"] == "dark red"
+    assert (
+        run("ask", "What is the gate?", "--kb", "backup.citewell", "--json")["answer"] == "dark red"
+    )
 
 
 def test_the_encoder_changes_only_after_the_cost_is_stated_and_accepted(run, lease):
@@ -147,7 +149,11 @@ def test_the_encoder_changes_only_after_the_cost_is_stated_and_accepted(run, lea
 
 def test_models_list_names_the_defaults(run):
     defaults = [model["source"] for model in run("models", "list", "--json") if model["default"]]
-    assert defaults == ["intfloat/e5-small-v2", "google/flan-t5-base"]
+    assert defaults == [
+        "intfloat/e5-small-v2",
+        "google/flan-t5-base",
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+    ]
 
 
 def test_a_document_cannot_send_escape_codes_to_the_terminal(run, lease):

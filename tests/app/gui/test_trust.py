@@ -37,6 +37,7 @@ def test_the_answer_from_memory_stands_beside_the_answer(user, gates):
 
 
 def test_a_why_question_is_offered_an_explanation(user, gates):
+    user.choose("Task", "Short Answer")
     user.ask("Why the gate?")
     user.click("Explain in full")
     assert user.sees("The gate is red. [1]")
@@ -65,7 +66,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     fit = Fit("flan-t5-base", None, 0.85, {}, {"balanced": 0.5, "strict": 0.9})
     monkeypatch.setattr(confidence, "_fits", lambda: [fit])
     user.ask("What is the gate?")
-    assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, False)
+    assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, True)
     user.choose("Decoding", "Passages", "1")
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
     user.choose("Task", "Strictness", "Strict")

@@ -209,6 +209,7 @@ def test_an_earlier_turn_steers_a_follow_up_and_not_a_change_of_subject(shelf, a
     for earlier, said in (("kettles, please", "vinegar"), ("ovens, please", "soda")):
         answer = ask("How do I clean it?", history=(Turn(earlier),))
         assert (answer.question, said in answer.written) == (answer.asked, True)
+    assert not ask("What is the rent?", history=(Turn("cleaning kettles"),)).found
     assert "soda" in ask("ovens", history=(Turn("kettles, please"),)).written
 
 

@@ -106,7 +106,9 @@ def _best_window(run: Sequence[Span], gaps: Sequence[float], anchor: int | None)
         if run[last + 1].passage.id != run[last].passage.id and gaps[last + 1] > 2 * _NEAR:
             break
         last += 1
-    while is_short(first, last) and not run[first].opens_line and fits(first - 1, last, _MOST_WORDS):
+    while (
+        is_short(first, last) and not run[first].opens_line and fits(first - 1, last, _MOST_WORDS)
+    ):
         first -= 1
     return first, last
 

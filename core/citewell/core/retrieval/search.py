@@ -48,7 +48,8 @@ class Search:
         texts = [_titled(match) for match in matches]
         logits = self.relevance(f"{question.text} {question.synonyms}".strip(), texts)
         ranked = sorted(map(scoring.reranked, matches, logits), key=lambda match: -match.score)
-        if earlier and ranked:  # "Where does it come from?" matches nothing well by itself.
+        if earlier and ranked and follow_ups.refers_back(question.text):
+            # "Where does it come from?" matches nothing well by itself.
             (together,) = self.relevance(query, [_titled(ranked[0])])
             best = max(together, ranked[0].features["relevance"])
             ranked[0] = replace(ranked[0], features={**ranked[0].features, "relevance": best})
