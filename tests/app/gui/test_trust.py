@@ -69,6 +69,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, True)
     user.choose("Decoding", "Passages", "1")
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
+    user.choose("Task", "Short Answer")
     user.choose("Task", "Strictness", "Strict")
     assert user.sees("Not found")
     assert Asking(user.session).request.strictness == "strict"

@@ -173,8 +173,8 @@ def test_a_term_finds_the_passage_that_has_only_its_acronym(shelf, ask):
     shelf.put("a.txt", "Staff earn time off in lieu (TOIL) at weekends.")
     shelf.put("b.txt", "TOIL is capped.")
     answer = ask("How is time off in lieu limited?", retrieval="keyword")
-    assert answer.question == "How is time off in lieu (TOIL) limited?"
-    assert {each.passage.document for each in answer.citations} == {"a.txt", "b.txt"}
+    read_with = {each.passage.document: each.inherited for each in answer.citations}
+    assert read_with == {"a.txt": "", "b.txt": "time off in lieu (TOIL)"}
 
 
 def test_a_day_in_words_finds_the_note_of_that_day_and_no_other(shelf, ask):

@@ -6,6 +6,7 @@ KINDS = {
     "fact": [
         "When does the lease end?", "how many days do i get", "What is the deposit?",
         "our town where is it", "Is it red or green?", "What counts as wear?",
+        "the day that the bins go out",
     ],
     "yes_no": ["Can I sublet?", "Thanks. Is the roof slate?", "If I leave early, do I pay?"],
     "topic": [
@@ -14,7 +15,7 @@ KINDS = {
     ],
     "reason": [
         "Why is the rent higher?", "How does the lift work?", "What is a lien?",
-        "What does F22 mean?", "What happens if I pay late?", "move the bins to the back yard",
+        "What does F22 mean?", "What happens if I pay late?",
     ],
     "list": ["List the holidays", "What are the house rules?", "Which days are we closed?"],
     "more": ["Tell me more", "go on.", "What else?", "Can you tell me more about that?"],

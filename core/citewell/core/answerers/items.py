@@ -32,7 +32,8 @@ def completed(context: Context, reply: Reply, decoded: Decoded) -> tuple[Reply, 
     ranges = [enumerations.whole(text, cited.quote, question)]
     may_go_on = decoded.probability >= _MIN_FIRST and enumerations.may_have_several(question)
     while may_go_on and len(ranges) <= _MOST_ADDED:
-        if enumerations.is_closed(text[slice(*ranges[-1])]):
+        last = text[slice(*ranges[-1])]
+        if enumerations.is_closed(last) or not enumerations.is_name(last):
             break
         if (added := _next_item(context, decoded, cited, ranges)) is None:
             break
@@ -60,7 +61,7 @@ def _next_item(
         blanked = blanked.replace(each, "…".center(len(each)))
     place = quotes.locate(item, blanked, generator.can_spell) if item else None
     known = set(words.normalised(" ".join([context.question.text, *so_far])))
-    if place is None or set(words.normalised(item)) <= known:
+    if place is None or not enumerations.is_name(item) or set(words.normalised(item)) <= known:
         return None
     without = replace(cited, passage=replace(cited.passage, text=" ".join(blanked.split())))
     shown = [prompts.as_read(without, generator.style)]

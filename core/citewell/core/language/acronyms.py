@@ -28,9 +28,12 @@ def defined(texts: Iterable[str]) -> dict[str, str]:
     return {short: long for text in texts for short, long in _definitions(text)}
 
 
-def spelt_in(question: str, long: str) -> re.Match[str] | None:
-    pattern = r"[\s-]+".join(_WORD.findall(long))
-    return re.search(rf"\b{pattern}s?\b", question, re.IGNORECASE)
+def other_form(text: str, short: str, long: str) -> str:
+    """The form that the text lacks. Empty if it has both, or neither."""
+    spelt = r"[\s-]+".join(_WORD.findall(long))
+    has_long = bool(re.search(rf"\b{spelt}s?\b", text, re.IGNORECASE))
+    has_short = bool(re.search(rf"\b{re.escape(short)}s?\b", text))
+    return "" if has_long == has_short else short if has_long else long
 
 
 def _definitions(text: str) -> Iterator[tuple[str, str]]:

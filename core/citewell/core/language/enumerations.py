@@ -9,11 +9,20 @@ _NAME = r"(?:the )?[A-Z][\w'â€™&-]*\.?(?:(?: (?:of|de|van|von|the))? [A-Z][\w'â€
 _ASIDE = r"(?: \([^()]{1,60}\))?"
 _JOINT = r",? (?:and|or|&|as well as) "
 _MOST_WORDS = 40
+_NAMES = re.compile(r"\b(?:who|whom|where|which)\b", re.IGNORECASE)
+_JUST_ONE = re.compile(
+    r"\b(?:w[io]ns?|winner|became|first|last|next|final|original|current|most|least|best|\w{3,}est)\b",
+    re.IGNORECASE,
+)
 
 
 def may_have_several(question: str) -> bool:
-    """A date or an amount is one thing, however many others stand near it."""
-    return not re.search(r"\b(?:when|how|what (?:year|time|date|day))\b", question, re.IGNORECASE)
+    """People and places often come several at a time, but a winner or a first comes alone."""
+    return bool(_NAMES.search(question)) and not _JUST_ONE.search(question)
+
+
+def is_name(item: str) -> bool:
+    return bool(re.match(rf"(?:\w+ )?{_NAME}", item))
 
 
 def is_closed(items: str) -> bool:

@@ -49,7 +49,7 @@ _OPENINGS: list[tuple[Kind, str]] = [
                 r"(?:main|key) (?:points|findings|takeaways|ideas)))\b(?: of| in| from)?:? ?(.*)"),
     ("summary", rf"{_WHAT_IS} (.+?) (?:all )?about$"),
     ("comparison", r"(?:compare|contrast) (.+?) (?:and|with|to|against|vs\.?|versus) (.+)"),
-    ("comparison", r".*?\bdifferences? between (.+?) and (.+)"),
+    ("comparison", r"(?!is |are ).*?\bdifferences? between (.+?) and (.+)"),
     ("comparison", r"how (?:do|does|is|are) (.+?) (?:differ\w*|compare) (?:from|to|with) (.+)"),
     ("comparison", r"how do (.+?) and (.+?) (?:differ|compare)$"),
     ("comparison", rf"(?!{topics.WH.pattern})((?:\S+ ){{1,4}})(?:vs\.?|versus)((?: \S+){{1,4}})$"),
@@ -91,12 +91,13 @@ def classified(question: str, task: TaskChoice) -> tuple[Kind, tuple[str, ...]]:
     asking = next(filter(topics.is_question, reversed(sentences)), question)
     text = _COURTESY.sub("", asking, count=1).rstrip("?.! ")
     if not (topics.is_question(text) or _matched(text)):
-        text = next(filter(topics.is_question, text.split(", ")), text)
+        clauses = filter(topics.is_question, text.split(", "))
+        text = next((each for each in clauses if not _ASKS.search(each, 1)), text)
     if found := _matched(text):
         return found
     if _ASKS.search(text) or AUXILIARY.match(text):
         return _short(text), ()
-    return "topic" if len(text.split()) <= _MOST_KEYWORDS else "reason", ()
+    return "topic" if len(text.split()) <= _MOST_KEYWORDS else "fact", ()
 
 
 def _matched(text: str) -> tuple[Kind, tuple[str, ...]] | None:

@@ -1,6 +1,5 @@
 """The first stage: from what was typed, and the turns before it, to a question."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
@@ -22,11 +21,13 @@ def understand(request: Request, task: TaskChoice, lexicon: Lexicon) -> Question
     earlier = history[-1] if history else None
     if earlier and (whole := follow_ups.understand(asked, earlier)) != asked:
         text, earlier = whole, None
-    synonyms = ""
+    meant: tuple[tuple[str, str], ...] = ()
     if task == "auto":
-        text, synonyms = _with_acronyms(spelling.mended(text, lexicon), lexicon)
+        text = spelling.mended(text, lexicon)
+        defined = acronyms.defined(lexicon.defining(acronyms.clues(text))).items()
+        meant = tuple(pair for pair in defined if acronyms.other_form(text, *pair))
     kind, subjects = kinds.classified(text, task)
-    return Question(asked, text, kind, subjects, synonyms, earlier)
+    return Question(asked, text, kind, subjects, meant, earlier)
 
 
 def _more(asked: str, history: Sequence[Turn]) -> Question:
@@ -36,16 +37,3 @@ def _more(asked: str, history: Sequence[Turn]) -> Question:
     earlier = next((turn for turn in reversed(real) if turn.question != text), None)
     said = "\n".join(turn.answer or "" for turn in history)
     return Question(asked, text, "more", earlier=earlier, already_said=said)
-
-
-def _with_acronyms(question: str, lexicon: Lexicon) -> tuple[str, str]:
-    """With the acronym after each term that it spells out; and the terms for those it has."""
-    synonyms = []
-    used = set(re.findall(r"\w+", question.upper()))
-    for short, long in acronyms.defined(lexicon.defining(acronyms.clues(question))).items():
-        spelt = acronyms.spelt_in(question, long)
-        if spelt and short not in used:
-            question = f"{question[: spelt.end()]} ({short}){question[spelt.end() :]}"
-        elif re.search(rf"\b{re.escape(short)}s?\b", question) and not spelt:
-            synonyms.append(long)
-    return question, " ".join(synonyms)

@@ -66,7 +66,7 @@ class Question:
     text: str  # As it was understood, standing alone.
     kind: Kind
     subjects: tuple[str, ...] = ()  # What is to be summarised, compared or looked for.
-    synonyms: str = ""  # More words to search by.
+    acronyms: tuple[tuple[str, str], ...] = ()  # Each that it uses or spells out, with its term.
     earlier: Turn | None = None  # The turn before, if the text may not stand alone without it.
     already_said: str = ""  # For "more".
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citewell.core.language import follow_ups
+from citewell.core.language import acronyms, follow_ups
 from citewell.core.models.protocols import Reranker
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
@@ -39,14 +39,14 @@ class Search:
         return self.reranker.relevance(question, texts) if self.reranker else [0.0] * len(texts)
 
     def _found(self, question: Question, earlier: str) -> list[Match]:
-        query = " ".join(filter(None, [earlier, question.text, question.synonyms]))
-        matches = dating.without_superseded(
-            self.retriever.top(query), question.text, self.retriever.kb
-        )
+        synonyms = (acronyms.other_form(question.text, *pair) for pair in question.acronyms)
+        query = " ".join(filter(None, [earlier, question.text, *synonyms]))
+        found = (_glossed(match, question) for match in self.retriever.top(query))
+        matches = dating.without_superseded(list(found), question.text, self.retriever.kb)
         if not self.reranker:
             return matches
         texts = [_titled(match) for match in matches]
-        logits = self.relevance(f"{question.text} {question.synonyms}".strip(), texts)
+        logits = self.relevance(question.text, texts)
         ranked = sorted(map(scoring.reranked, matches, logits), key=lambda match: -match.score)
         if earlier and ranked and follow_ups.refers_back(question.text):
             # "Where does it come from?" matches nothing well by itself.
@@ -54,6 +54,18 @@ class Search:
             best = max(together, ranked[0].features["relevance"])
             ranked[0] = replace(ranked[0], features={**ranked[0].features, "relevance": best})
         return ranked
+
+
+def _glossed(match: Match, question: Question) -> Match:
+    """A passage that has only the form of a term that the question lacks is read with both."""
+    text = f"{match.passage.heading} {match.passage.text}"
+    glosses = (
+        f"{long} ({short})"
+        for short, long in question.acronyms
+        if acronyms.other_form(text, short, long)
+        not in ("", acronyms.other_form(question.text, short, long))
+    )
+    return replace(match, inherited=", ".join(filter(None, [match.inherited, *glosses])))
 
 
 def _titled(match: Match) -> str:
