@@ -18,13 +18,13 @@ from sklearn.preprocessing import StandardScaler
 
 from citewell import resources
 from citewell.core.evaluation import calibration, marking
-from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.evaluation.outcomes import Examiner, is_gold
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import words
 from citewell.core.models import catalog
 from citewell.core.records.questions import Request, Strictness
 from citewell.core.trust import confidence
-from citewell.core.trust.confidence import UNANSWERABLE_WEIGHT, Fit
+from citewell.core.trust.confidence import Fit
 from citewell.core.trust.verification import Draft
 from sets import Row, Sets, engine, table
 
@@ -33,12 +33,16 @@ QUESTIONS = {
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
-_FACT = ["answer", "cited_answer", "length", "cited_refusal", "quoted", "echo"]
-_COVERAGE = ["sentence_coverage", "passage_coverage"]
-_LABEL = ["margin", "is_yes", "cited_refusal", *_COVERAGE]
-_QUOTE = ["relevance", "sentence_relevance", "quote_coverage", "heading_coverage", "asked_words"]
-_READ = ["cited_answer", "cited_refusal"]
-_OF_THE_READER = {*_FACT, *_LABEL} - set(_COVERAGE)
+_MIN_LONG_F1 = 0.2
+# These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
+NOT_FITTED = ("lists",)
+_FACT = ["answer", "length", "cited_refusal", "quoted", "echo", "sentence_coverage"]
+_LABEL = ["margin", "sentence_coverage"]
+_RELEVANCE = ["relevance", "sentence_relevance"]
+_QUOTE = [*_RELEVANCE, "quote_coverage"]
+_READ = [*_RELEVANCE, "cited_answer", "cited_refusal"]
+_LEADS = ["lead_over_5", "lead_over_30"]
+_OF_THE_READER = {"answer", "margin", "cited_refusal"}
 
 
 @dataclass(frozen=True)
@@ -46,22 +50,21 @@ class Recipe:
     answers: str
     features: list[str]
     threshold: float  # At the balanced strictness.
-    learns_from: tuple[str, ...] = ()  # Other drafts than its own.
+    learns_from: tuple[str, ...]
 
 
 RECIPES = [
-    Recipe("fact", [*_FACT, *_COVERAGE], 0.4),
-    Recipe("fact", [*_FACT, *_COVERAGE, "cosine"], 0.4),
-    Recipe("fact", [*_FACT, *_COVERAGE, "cosine", "lead_over_5", "lead_over_30"], 0.4),
-    Recipe("fact", [*_FACT, *_COVERAGE, "relevance"], 0.4),
-    Recipe("yes_no", _LABEL, 0.5),
-    Recipe("yes_no", [*_LABEL, "relevance", "sentence_relevance"], 0.5),
-    Recipe("topic", _QUOTE, 0.4, ("reason", "undecided")),
-    Recipe("reason", _QUOTE, 0.4, ("topic",)),
-    Recipe("unread", _QUOTE, 0.6),
-    Recipe("reason", [*_QUOTE, *_READ], 0.4, ("unread",)),
-    Recipe("unread", [*_QUOTE, *_READ], 0.6),
-    Recipe("undecided", _QUOTE, 0.6, ("topic",)),
+    Recipe(answers, features, threshold, learns_from)
+    for answers, threshold, learns_from, choices in [
+        ("fact", 0.35, ("fact",), [_FACT, [*_FACT, "relevance"], [*_FACT, *_LEADS]]),
+        ("yes_no", 0.33, ("yes_no",), [[*_LABEL, "cited_refusal"], [*_LABEL, *_RELEVANCE]]),
+        ("topic", 0.35, ("topic", "reason"), [_QUOTE, [*_QUOTE, *_LEADS]]),
+        ("reason", 0.35, ("reason", "unread"), [_QUOTE, _READ, [*_READ, *_LEADS]]),
+        # In place of a short answer, a quote is more often a near miss.
+        ("unread", 0.6, ("unread",), [_QUOTE, _READ, [*_READ, *_LEADS]]),
+        ("undecided", 0.65, ("topic", "reason"), [_QUOTE]),
+    ]
+    for features in choices
 ]
 
 
@@ -83,21 +86,23 @@ def drafts(sets: Sets, name: str, number: int) -> Row:
 
 
 def _is_right(labelled: Labelled, draft: Draft) -> bool:
-    """A quote is right if it holds a short answer, or most of a list's items."""
-    reply = draft.reply
-    if labelled.kind == "" and labelled.answers and len(labelled.answers[0].split()) > 20:
-        labelled = replace(labelled, kind="long")
-    if draft.form == "quote" and not labelled.points and labelled.kind != "long":
-        parts = labelled.items or labelled.answers
-        held = [words.holds(reply.written or "", part) for part in parts]
+    """As the person who asked would judge it, which is more lenient to quotes than `evaluate`."""
+    reply, written = draft.reply, draft.reply.written or ""
+    if labelled.points or not labelled.answers:
+        return marking.is_right(labelled, reply.text, written) if labelled.answers else False
+    if labelled.kind == "long" or (not labelled.kind and len(labelled.answers[0].split()) > 20):
+        # The wording of a long answer is free, so its source says more than its words.
+        is_near = max(words.f1(written, each) for each in labelled.answers) >= _MIN_LONG_F1
+        return is_near and is_gold(reply.citations[0].passage, labelled)
+    if draft.form == "quote":
+        held = [words.holds(written, part) for part in labelled.items or labelled.answers]
         return fmean(held) >= 0.75 if labelled.items else any(held)
-    return marking.is_right(labelled, reply.text, reply.written)
+    return marking.is_right(labelled, reply.text, written)
 
 
 @dataclass(frozen=True)
 class Case:
     subject: str
-    answerable: bool
     answers: str
     features: dict[str, float]
     right: bool
@@ -105,22 +110,16 @@ class Case:
 
 def fitted(recipe: Recipe, cases: Sequence[Case]) -> Fit:
     names = recipe.features
-    own = [
-        case
-        for case in cases
-        if case.answers in (recipe.answers, *recipe.learns_from)
-        and case.features.keys() >= {*names}
-    ]
+    own = [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= {*names}]
     values = np.array([[case.features[name] for name in names] for case in own])
-    weights = [1.0 if case.answerable else UNANSWERABLE_WEIGHT for case in own]
     scaler = StandardScaler().fit(values)
-    model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.right for c in own], weights)
+    model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.right for c in own])
     slopes = model.coef_[0] / scaler.scale_
     odds = recipe.threshold / (1 - recipe.threshold)
     factors: dict[Strictness, float] = {"lenient": 1 / 3, "balanced": 1, "strict": 3}
     return Fit(
         generator=catalog.find_generator().name if _OF_THE_READER.intersection(names) else "",
-        encoder=catalog.find_encoder().name if "cosine" in names else None,
+        encoder=catalog.find_encoder().name if _LEADS[0] in names else None,
         intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
         weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
         thresholds={level: round(f * odds / (f * odds + 1), 3) for level, f in factors.items()},
@@ -144,12 +143,12 @@ def main() -> None:
     arguments = Sets.parser(__doc__).parse_args()
     sets = Sets(arguments.data, arguments.work, "train")
     asked = [
-        (name, each["answerable"], [Case(name, each["answerable"], **d) for d in each["drafts"]])
+        (name, each["answerable"], [Case(name, **d) for d in each["drafts"]])
         for name, count in QUESTIONS.items()
         for row in sets.run(drafts, name, count)
         for each in row["asked"]
     ]
-    cases, rows = [case for _, _, chain in asked for case in chain], []
+    cases, rows = [case for n, _, chain in asked for case in chain if n not in NOT_FITTED], []
     for name in QUESTIONS:
         fits = [fitted(recipe, [c for c in cases if c.subject != name]) for recipe in RECIPES]
         own = [(answerable, *outcome(chain, fits)) for n, answerable, chain in asked if n == name]

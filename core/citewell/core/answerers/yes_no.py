@@ -13,6 +13,6 @@ def draft(context: Context) -> Draft:
     reply = excerpts.with_evidence(reply, deciding.spans)
     found = features.of_yes_or_no(context.question.text, reply, decoded, progress)
     if context.search.reranker:
-        found["sentence_relevance"] = deciding.relevance
+        found["sentence_relevance"] = features.capped(deciding.relevance)
     odds = decoded.odds(progress)
     return Draft(reply, "yes_no", decoded=decoded, odds=odds, features=found, has_rivals=True)

@@ -17,6 +17,7 @@ from citewell.core.trust.confidence import Fit
 
 _PULL = np.array([0.5, 8.0])  # The prior's precision, for the shift and for the scale.
 _ROUNDS = 200
+_UNANSWERABLE_WEIGHT = 0.45  # Most questions that people ask have an answer.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def refitted(start: Fit, trials: Sequence[Trial]) -> Fit | None:
         return None
     inputs = np.array([[1.0, start.logit(each.features)] for each in usable])
     right = np.array([each.is_right for each in usable])
-    weights = np.array([1 if t.is_answerable else confidence.UNANSWERABLE_WEIGHT for t in usable])
+    weights = np.array([1 if t.is_answerable else _UNANSWERABLE_WEIGHT for t in usable])
     # The steepest that the curve can bend, so that no step overshoots.
     bound = inputs.T @ (weights[:, None] * inputs) / 4 + np.diag(_PULL)
     unchanged = line = np.array([0.0, 1.0])

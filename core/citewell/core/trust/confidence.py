@@ -17,7 +17,6 @@ from citewell.core.errors import ModelError
 from citewell.core.records.questions import Strictness
 
 FILE = "confidence.json"
-UNANSWERABLE_WEIGHT = 0.45  # In a fit. Most questions that people ask have an answer.
 
 
 @dataclass(frozen=True)

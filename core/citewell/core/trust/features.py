@@ -2,7 +2,6 @@
 
 import math
 
-from citewell.core.generation import prompts
 from citewell.core.generation.reader import Decoded
 from citewell.core.language import words
 from citewell.core.progress import Progress
@@ -11,6 +10,7 @@ from citewell.core.records.questions import Question
 from citewell.core.store import terms
 from citewell.core.text import boundaries
 
+_RELEVANT = 2.0
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
 
 
@@ -32,8 +32,7 @@ def of_fact(question: str, reply: Reply, decoded: Decoded, progress: Progress) -
         "cited_answer": math.log(
             max(math.exp(best.log_likelihoods[best.posterior.argmax()]), 1e-6)
         ),
-        "passage_coverage": _coverage(question, cited),
-        **cited.features,
+        **_of_match(cited),
     }
 
 
@@ -44,11 +43,9 @@ def of_yes_or_no(
     other = sum(each.probability for each in decoded.candidates[1:])
     return {
         "margin": _logit(best.probability / (best.probability + other)),
-        "is_yes": float(best.label == "yes"),
         "cited_refusal": _logit(_refusal(decoded, progress)),
         "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {reply.written}"),
-        "passage_coverage": _coverage(question, cited),
-        **cited.features,
+        **_of_match(cited),
     }
 
 
@@ -56,14 +53,11 @@ def of_quote(question: Question, reply: Reply, hit: Citation, relevance: float) 
     """`relevance` is that of the quote's best part."""
     asked, passage = question.text, hit.passage
     return {
-        "sentence_relevance": relevance,
-        "prior": hit.prior,
+        "sentence_relevance": capped(relevance),
         "quote_coverage": terms.coverage(
             asked, f"{passage.document} {passage.heading} {reply.written}"
         ),
-        "heading_coverage": terms.coverage(asked, f"{passage.document} {passage.heading}"),
-        "asked_words": math.log(1 + len(terms.stems(asked))),
-        **hit.features,
+        **_of_match(hit),
     }
 
 
@@ -73,8 +67,13 @@ def _refusal(decoded: Decoded, progress: Progress) -> float:
     return float(decoded.prompted.refusals(len(posterior), progress)[posterior.argmax()])
 
 
-def _coverage(question: str, cited: Citation) -> float:
-    return terms.coverage(question, prompts.as_read(cited))
+def capped(relevance: float) -> float:
+    """Low relevance foretells a wrong answer. Past a point, more foretells nothing."""
+    return min(relevance, _RELEVANT)
+
+
+def _of_match(hit: Citation) -> dict[str, float]:
+    return {name: capped(x) if name == "relevance" else x for name, x in hit.features.items()}
 
 
 def _logit(probability: float) -> float:
