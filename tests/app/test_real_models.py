@@ -6,10 +6,12 @@ import subprocess
 import sys
 
 import pytest
+from transformers import AutoModelForSequenceClassification
 
 from citewell.core.engine import Engine
 from citewell.core.ingest import sample
 from citewell.core.models import catalog, download
+from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.progress import SILENT
 from citewell.core.records.questions import Decoding, Request
 from tests.fakes.files import write_pdf
@@ -90,6 +92,49 @@ def test_the_four_tasks_and_the_signs_of_doubt_work_on_the_sample(shelf):
     explained = shelf.ask("What does code F22 mean?", task="explain")
     assert explained.sentences[0].passage_id == explained.citations[0].passage.id
     assert shelf.ask(shelf.ask("31 March 2027", task="question").text).text == "31 March 2027"
+
+
+def test_any_question_on_the_sample_gets_its_form_of_answer(shelf):
+    shelf.add(*sample.documents())
+    wanted = {
+        "How do I top up the boiler pressure?": ("quote", "open the blue valve"),
+        "pets": ("quote", "One cat or one small dog"),
+        "How much is the depossit?": ("short", "£1,400"),
+        "Which documents mention the boiler?": ("documents", "Lease.md"),
+        "Summarise the lease": ("quote", "£940"),
+        "Can I keep a cat?": ("short", "yes"),
+    }
+    for question, (form, words) in wanted.items():
+        answer = shelf.ask(question, task="auto")
+        assert (answer.form, words in answer.text) == (form, True), question
+    for question in ("How do I pay the council tax?", "Can I park a car?", "pension scheme"):
+        assert not shelf.ask(question, task="auto").found, question
+
+
+@pytest.mark.parametrize("task", ["auto", "answer"])
+def test_a_role_that_the_text_never_mentions_is_not_given_to_whoever_is_there(shelf, task):
+    shelf.put("a.txt", "Ann Lee is Norwick's Chief Executive.")
+    asked = (f"Who is the {role} of Norwick?" for role in ("CEO", "treasurer"))
+    assert [shelf.ask(question, task=task).text for question in asked] == ["Ann Lee", None]
+
+
+def test_an_answer_in_several_parts_has_them_all_and_a_winner_stays_alone(shelf):
+    shelf.put(
+        "a.txt",
+        "The wizard was voiced by Ann Lee in season one and, later, by Bo Day in season two.",
+    )
+    shelf.put("b.txt", "Norwick won the 2019 cup, beating Pellam in the final.")
+    asked = "Who voiced the wizard?", "Who won the 2019 cup?"
+    assert [shelf.ask(each, task="auto").text for each in asked] == ["Ann Lee, Bo Day", "Norwick"]
+
+
+def test_the_reranker_in_int8_is_close_to_transformers(engine):
+    question, texts = "How do I pay?", ["Pay by bank transfer each month.", "Cats purr."]
+    folder = download.fetch(catalog.reranker(), SILENT)
+    model, tokenizer = pretrained.load(AutoModelForSequenceClassification, folder, "a reranker")
+    theirs = [model(**tokenizer(question, t, return_tensors="pt")).logits.item() for t in texts]
+    ours = engine.loader.reranker(SILENT).relevance(question, texts)
+    assert ours == pytest.approx(theirs, abs=0.3)
 
 
 def test_int8_scores_do_not_depend_on_the_other_passages(shelf):

@@ -102,6 +102,10 @@ def test_a_list_is_whole_across_pages(shelf, ask, folder):
     answer = ask("Which documents must applicants bring?")
     assert answer.text.split("\n") == items
     assert answer.written.startswith("Applicants must bring")
+    last = ask("Who signs form number 12?", always_answer=True).citations
+    assert {c.inherited for c in last if "12." in c.passage.text} == {
+        "Applicants must bring these documents"
+    }
 
 
 def test_a_sections_headings_are_a_list(shelf, ask):

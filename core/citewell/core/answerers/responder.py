@@ -55,7 +55,9 @@ class Responder:
         """The first that is trusted, or else the first."""
         tried: list[tuple[Draft | None, Trust]] = []
         for draft in self.drafts(request):
-            trust = verification.trust(draft, self.question, self.fits, request.strictness)
+            trust = verification.trust(
+                draft, self.question, self.reader, self.fits, request.strictness, self.progress
+            )
             if trust.is_enough:
                 return draft, trust
             tried.append((draft, trust))

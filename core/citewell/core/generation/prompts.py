@@ -35,8 +35,12 @@ def without_passage(kind: Kind) -> Purpose:
     return kind if kind in ("quiz", "claim") else "memory"
 
 
+def understands(generator: Generator, purpose: Purpose) -> bool:
+    return purpose in _templates()[generator.style]
+
+
 def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]) -> Plan:
-    if purpose not in _templates()[generator.style]:
+    if not understands(generator, purpose):
         raise RequestError("This model only answers questions. Choose another for this task.")
     template = _templates()[generator.style][purpose]
     if purpose == "claim":

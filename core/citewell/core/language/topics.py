@@ -22,6 +22,11 @@ AUXILIARY = f"{_COPULA}|do|does|did|has|have|had|can|could|will|would|shall|shou
 _ARTICLE = "the|a|an|my|our|your"
 _OPENING = re.compile(rf"(?:(?:{PREPOSITION}) )?(?:{WH.pattern}|{AUXILIARY})\b", re.I)
 _CLAUSE = re.compile(rf"(?:\S+ ){{0,4}}?((?:{AUXILIARY}) (.+))", re.I)
+_ROLE = re.compile(
+    rf"(?:who|what) (?P<said>(?:{_COPULA}) (?:{_ARTICLE}|\S+['’]s) (?P<role>.+?)"
+    rf"(?: (?:{PREPOSITION}|who|that|when) .*)?)",
+    re.I,
+)
 _NAME = re.compile(r"(?<= )(?:the )?[A-Z][\w.&-]+(?:(?: (?:of the|of|de|the))? [A-Z\d][\w.&-]*)*")
 
 
@@ -31,6 +36,12 @@ def is_question(text: str) -> bool:
 
 def is_joining(word: str) -> bool:
     return bool(re.fullmatch(f"{PREPOSITION}|{_ARTICLE}|be|been|and|or|if|when", word.lower()))
+
+
+def role(question: str) -> tuple[str, str] | None:
+    """For "Who is the mayor of Leeds?": "mayor", and the rest from "is"."""
+    found = _ROLE.fullmatch(re.sub(r"^(\w+)['’]s ", r"\1 is ", question.rstrip("?. ")))
+    return (found["role"], found["said"]) if found else None
 
 
 def clause(question: str) -> str | None:

@@ -20,7 +20,7 @@ class Citation:
     passage: Passage
     score: float  # The retrieval score, whose softmax at the task's temperature is the prior.
     prior: float
-    inherited: str = ""  # Names, a date or a term from elsewhere, that it was read with.
+    inherited: str = ""  # Names, a date, a term or a lead-in from elsewhere, that it was read with.
     features: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
     read: bool = True  # If not, it was shown to hold under 1% of the posterior.
     posterior: float | None = None  # None if it wasn't read, or there is no answer.

@@ -8,7 +8,7 @@ from citewell.core.models.protocols import Reranker
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
 from citewell.core.records.questions import Question
-from citewell.core.retrieval import dating, scoring
+from citewell.core.retrieval import dating, scoring, widening
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.scoring import Match
 
@@ -41,7 +41,7 @@ class Search:
     def _found(self, question: Question, earlier: str) -> list[Match]:
         synonyms = (acronyms.other_form(question.text, *pair) for pair in question.acronyms)
         query = " ".join(filter(None, [earlier, question.text, *synonyms]))
-        found = (_glossed(match, question) for match in self.retriever.top(query))
+        found = (self._glossed(match, question) for match in self.retriever.top(query))
         matches = dating.without_superseded(list(found), question.text, self.retriever.kb)
         if not self.reranker:
             return matches
@@ -55,17 +55,17 @@ class Search:
             ranked[0] = replace(ranked[0], features={**ranked[0].features, "relevance": best})
         return ranked
 
-
-def _glossed(match: Match, question: Question) -> Match:
-    """A passage that has only the form of a term that the question lacks is read with both."""
-    text = f"{match.passage.heading} {match.passage.text}"
-    glosses = (
-        f"{long} ({short})"
-        for short, long in question.acronyms
-        if acronyms.other_form(text, short, long)
-        not in ("", acronyms.other_form(question.text, short, long))
-    )
-    return replace(match, inherited=", ".join(filter(None, [match.inherited, *glosses])))
+    def _glossed(self, match: Match, question: Question) -> Match:
+        """It is read with its list's lead-in, and with both forms of a term if it has only the
+        one that the question lacks."""
+        glosses = [match.inherited, widening.lead_in(match.passage, self.retriever)]
+        for short, long in question.acronyms:
+            lacked = acronyms.other_form(
+                f"{match.passage.heading} {match.passage.text}", short, long
+            )
+            if lacked not in ("", acronyms.other_form(question.text, short, long)):
+                glosses.append(f"{long} ({short})")
+        return replace(match, inherited=", ".join(filter(None, glosses)))
 
 
 def _titled(match: Match) -> str:

@@ -10,6 +10,7 @@ from citewell.core.retrieval import spans
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.spans import Span
 
+_LIST_PASSAGES = 10
 _MIN_UNMARKED_ITEMS = 3
 _MAX_UNMARKED_WORDS = 14
 
@@ -34,6 +35,18 @@ def section(hit: Passage, retriever: Retriever, each_side: int) -> list[Passage]
         return [hit]
     before = list(takewhile(belongs, reversed(near[:at])))
     return [*reversed(before), hit, *takewhile(belongs, near[at + 1 :])]
+
+
+def lead_in(hit: Passage, retriever: Retriever) -> str:
+    """What introduces the list that a passage starts in the middle of. Empty for any other."""
+    first = next((line for line in spans.lines([hit]) if not line.is_heading), None)
+    if first is None or not first.marker:
+        return ""
+    around = lists(section(hit, retriever, _LIST_PASSAGES))
+    lead = next((each.lead for each in around if first in each.items), None)
+    return (
+        list(spans.sentences_of(lead))[-1].text.rstrip(":") if lead and lead.text[-1] == ":" else ""
+    )
 
 
 def outline(hit: Passage, retriever: Retriever) -> list[Passage]:

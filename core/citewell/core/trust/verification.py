@@ -9,7 +9,7 @@ from citewell.core.progress import Progress
 from citewell.core.records.answers import Form, Reply, Statement
 from citewell.core.records.events import Listener, MoreText
 from citewell.core.records.questions import Question, Strictness
-from citewell.core.trust import confidence, disagreement, particulars, support
+from citewell.core.trust import confidence, disagreement, particulars, roles, support
 from citewell.core.trust.confidence import Fit
 
 # With no calibration, an answer needs these odds against a refusal. They are below 1 because an
@@ -55,13 +55,24 @@ def misses_a_particular(draft: Draft, question: Question) -> bool:
     )
 
 
-def trust(draft: Draft, question: Question, fits: Sequence[Fit], strictness: Strictness) -> Trust:
+def trust(
+    draft: Draft,
+    question: Question,
+    reader: Reader,
+    fits: Sequence[Fit],
+    strictness: Strictness,
+    progress: Progress,
+) -> Trust:
     if not draft.reply.text or misses_a_particular(draft, question):
         return Trust(False)
+    found = Trust(draft.odds >= _MIN_ODDS[strictness])
     if fit := confidence.best_fit(fits, draft.fit, draft.features):
         chance = fit.confidence(draft.features)
-        return Trust(chance >= fit.thresholds[strictness], chance)
-    return Trust(draft.odds >= _MIN_ODDS[strictness])
+        found = Trust(chance >= fit.thresholds[strictness], chance)
+    is_fact = found.is_enough and draft.fit == "fact"
+    if is_fact and roles.is_miscast(question.text, draft.reply, reader.generator, progress):
+        return Trust(False)
+    return found
 
 
 def check(

@@ -66,7 +66,7 @@ class PassageCard(QFrame):
         if passage.conflict:
             items.append(paragraph(_CONFLICT, "warning"))
         if citation and citation.inherited:
-            about = f"Read as being about {citation.inherited}, as said elsewhere."
+            about = f"Read together with “{citation.inherited}”, from elsewhere."
             items.append(paragraph(about, "quiet"))
         if citation:
             items.append(_weights(citation, asking))
