@@ -58,8 +58,8 @@ RECIPES = [
     for answers, threshold, learns_from, choices in [
         ("fact", 0.35, ("fact",), [_FACT, [*_FACT, "relevance"], [*_FACT, *_LEADS]]),
         ("yes_no", 0.33, ("yes_no",), [[*_LABEL, "cited_refusal"], [*_LABEL, *_RELEVANCE]]),
-        ("topic", 0.35, ("topic", "reason"), [_QUOTE, [*_QUOTE, *_LEADS]]),
-        ("reason", 0.35, ("reason", "unread"), [_QUOTE, _READ, [*_READ, *_LEADS]]),
+        ("topic", 0.3, ("topic", "reason"), [_QUOTE]),
+        ("reason", 0.3, ("reason", "unread"), [_QUOTE, _READ]),
         # In place of a short answer, a quote is more often a near miss.
         ("unread", 0.6, ("unread",), [_QUOTE, _READ, [*_READ, *_LEADS]]),
         ("undecided", 0.65, ("topic", "reason"), [_QUOTE]),

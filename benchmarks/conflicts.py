@@ -13,6 +13,7 @@ from pathlib import Path
 
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
+from citewell.core.language import words
 from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.passages import Selection
@@ -34,10 +35,12 @@ def main() -> None:
     passages = {each.source.source_id: each for each in sets.kb("nq").passages.each(Selection())}
     names = [each.answers[0] for each in sets.questions("nq") if each.answers[0].istitle()]
     planted: dict[str, str] = {}
+    sides: dict[str, tuple[str, str]] = {}
     for labelled in sets.questions("nq"):
         gold, answer = passages[labelled.gold[0]], labelled.answers[0]
         if answer in gold.text and len(planted) < QUESTIONS:
-            text = gold.text.replace(answer, another(answer, names))
+            sides[labelled.question] = answer, another(answer, names)
+            text = gold.text.replace(*sides[labelled.question])
             planted[labelled.question] = json.dumps({"title": gold.source.title, "text": text})
     with tempfile.TemporaryDirectory() as folder:
         copy, corpus = Path(folder, "copy.citewell"), Path(folder, "planted.jsonl")
@@ -51,6 +54,9 @@ def main() -> None:
         print(f"Missed: {answer.question} -> {answer.text}")
     found, noticed = sum(each.found for each in answers), sum(bool(each.rivals) for each in answers)
     print(f"Of {len(answers)} questions, {found} were answered, and {noticed} said so.")
+    disputed = [a for a in answers if any(words.alike(a.text or "", s) for s in sides[a.asked])]
+    noticed = sum(bool(each.rivals) for each in disputed)
+    print(f"Of the {len(disputed)} answered with one of the two sides, {noticed} said so.")
 
 
 if __name__ == "__main__":

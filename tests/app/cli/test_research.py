@@ -102,3 +102,14 @@ def test_a_stream_is_one_line_an_event_and_ends_with_the_answer(run):
     assert (events[0]["passages"][0]["document"], events[1]["answer"]) == ("a.txt", "red")
     assert events[-1].keys() == {"event", *plain}
     assert events[2]["text"] + events[3]["text"] == events[-1]["answer"] == plain["answer"]
+
+
+def test_a_quote_has_its_form_sentences_and_evidence_and_comes_back_from_the_history(run):
+    answer = run("ask", "cats", "--save", "--json")
+    assert (answer["form"], answer["task"], answer["effort"]) == ("quote", "explain", "quick")
+    assert answer["answer"] == answer["written"] == "Cats purr."
+    assert answer["sentences"] == [{"text": "Cats purr.", "passage_id": 3, "posterior": [1, 0, 0]}]
+    assert answer["citations"][0]["evidence"] == [0, 10]
+    del answer["knowledge_base"]
+    assert answer.items() <= run("history", "show", 1, "--json").items()
+    assert "1 pinned" in run("history", "pin", 1) + run("history", "recheck")

@@ -135,3 +135,13 @@ def test_an_unexpected_error_does_not_leave_the_window_reading(user, lease, engi
         user.ask("What is the gate?")
     assert (user.sees("Something went wrong"), user.sees("Reading the")) == (True, False)
     assert [kind for kind, _, _ in raised] == [ZeroDivisionError]
+
+
+def test_a_quote_is_shown_with_its_citation_and_a_mended_word_can_be_taken_back(user):
+    user.add("a.txt", "Sabbaticals last twelve weeks.")
+    user.ask("sabaticals")
+    assert user.sees("Understood as: sabbaticals")
+    assert user.sees("Sabbaticals last twelve weeks. [1]")
+    assert "<span" in user.visible(PassageCard)[0].body.text()
+    user.click("Ask as typed")
+    assert (user.answer().question, user.sees("Understood as")) == ("sabaticals", False)

@@ -22,6 +22,7 @@ _FEWEST_WORDS, _MOST_WORDS, _MOST_WITH_STEPS = 60, 120, 155
 _MOST_JUDGED = 3  # Of a section's passages: those that were found, and then those that follow.
 # In logits. A sentence that is this near to the best one belongs to the answer.
 _NEAR, _SOFTNESS = 5.0, 3.0
+_SURE = 0.5
 _LOOK_AHEAD = 2  # Sentences that may stand between an answer and its steps.
 
 
@@ -188,15 +189,23 @@ def _range(quote: Sequence[Span], passage: Passage) -> tuple[int, int] | None:
     return (min(places)[0], max(places)[1]) if places else None
 
 
-def with_evidence(reply: Reply, evidence: Sequence[Span]) -> Reply:
-    """A decoded reply, with the sentences of its first passage that decide it."""
+def with_evidence(context: Context, reply: Reply, evidence: Sequence[Span], chance: float) -> Reply:
+    """A decoded reply, with the sentences of its first passage that decide it.
+
+    If the reader gave it a low `chance`, more is quoted, so that the person can judge.
+    """
     if not evidence:
         return reply
     first, *others = reply.citations
+    quote = list(evidence)
+    if chance < _SURE and context.search.reranker:
+        wider = chosen(context, first.passage, evidence[0]).spans
+        quote = [each for each in wider if each.passage.id == first.passage.id]
+        quote = sorted({*quote, *evidence}, key=lambda span: span.start)
     weights = tuple(each.posterior or 0.0 for each in reply.citations)
     return replace(
         reply,
         citations=(replace(first, evidence=_range(evidence, first.passage)), *others),
-        written=joined(evidence),
-        sentences=tuple(Statement(each.text, each.passage.id, weights) for each in evidence),
+        written=joined(quote),
+        sentences=tuple(Statement(each.text, each.passage.id, weights) for each in quote),
     )

@@ -8,7 +8,8 @@ from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
 
 
-def draft(context: Context, may_go_on: bool = True) -> Draft:
+def draft(context: Context, is_final: bool = True) -> Draft:
+    """Unless it `is_final`, it only informs another answerer, and gets no finishing."""
     decoded, progress = context.decode("fact"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
     found = features.of_fact(context.question.text, reply, decoded, progress)
@@ -16,13 +17,13 @@ def draft(context: Context, may_go_on: bool = True) -> Draft:
     is_unquoted = not is_quoted and words.normalised(reply.text) not in (["yes"], ["no"])
     cited = reply.citations[0]
     ranges = [cited.quote] if cited.quote else []
-    if may_go_on and context.request.task == "auto":
+    if is_final and context.request.task == "auto":
         reply, ranges = items.completed(context, reply, decoded)
     evidence = list(
         dict.fromkeys(s for each in sorted(ranges) for s in spans.around(cited.passage, each))
     )
     return Draft(
-        excerpts.with_evidence(reply, evidence),
+        excerpts.with_evidence(context, reply, evidence, decoded.probability if is_final else 1.0),
         fit="fact",
         decoded=decoded,
         odds=decoded.odds(progress),

@@ -22,7 +22,7 @@ def of_topic(context: Context) -> Draft | None:
 def of_reason(context: Context) -> Draft | None:
     """The reader helps to tell an answer from a near miss, which relevance alone can't."""
     best = replace(context, passages=context.passages[:1])
-    short = fact.draft(best, may_go_on=False)
+    short = fact.draft(best, is_final=False)
     cited = short.reply.citations[0]
     if cited.quote and short.features["cited_answer"] > math.log(_SURE_ENOUGH_TO_HEAD):
         anchor = spans.around(cited.passage, cited.quote)[0]
@@ -32,7 +32,7 @@ def of_reason(context: Context) -> Draft | None:
 
 def in_place_of_a_fact(context: Context) -> Draft | None:
     """The text that seems to hold the answer, when the reader isn't sure of one."""
-    return _with_reading(of_topic(context), "unread", fact.draft(context, may_go_on=False))
+    return _with_reading(of_topic(context), "unread", fact.draft(context, is_final=False))
 
 
 def _with_reading(found: Draft | None, fit: str, short: Draft) -> Draft | None:

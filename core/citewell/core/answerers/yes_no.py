@@ -10,7 +10,9 @@ def draft(context: Context) -> Draft:
     decoded, progress = context.decode("yes_no"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
     deciding = excerpts.best_sentence(context, reply.citations[0].passage)
-    reply = excerpts.with_evidence(reply, deciding.spans)
+    best, second = decoded.candidates
+    lead = best.probability - second.probability
+    reply = excerpts.with_evidence(context, reply, deciding.spans, lead)
     found = features.of_yes_or_no(context.question.text, reply, decoded, progress)
     if context.search.reranker:
         found["sentence_relevance"] = features.capped(deciding.relevance)

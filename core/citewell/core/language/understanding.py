@@ -23,7 +23,7 @@ def understand(request: Request, task: TaskChoice, lexicon: Lexicon) -> Question
         text, earlier = whole, None
     meant: tuple[tuple[str, str], ...] = ()
     if task == "auto":
-        text = spelling.mended(text, lexicon)
+        text = text if request.as_typed else spelling.mended(text, lexicon)
         defined = acronyms.defined(lexicon.defining(acronyms.clues(text))).items()
         meant = tuple(pair for pair in defined if acronyms.other_form(text, *pair))
     kind, subjects = kinds.classified(text, task)

@@ -75,6 +75,7 @@ class Question:
 class Request:
     question: str
     history: tuple[Turn, ...] = ()  # Oldest first.
+    as_typed: bool = False  # No word of it is to be changed.
     k: int = 5
     retrieval: Retrieval = "hybrid"
     documents: tuple[int, ...] | None = None  # Ids of the documents to search; None for all.

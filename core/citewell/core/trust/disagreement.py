@@ -2,8 +2,8 @@
 
 Passages on one subject give different answers all the time, because they are about different
 years, people or places. So a rival's sentence must have all of the question that the answer's has.
-It must then be a twin of that sentence, changed just where the answer stands, or else give another
-figure in another document.
+It must then be a twin of that sentence, changed in just one thing, or else give another figure
+in another document.
 """
 
 import re
@@ -22,7 +22,9 @@ from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
 
 _TOKEN = re.compile(r"[$£€]?\d+(?:[.,:]\d+)*%?|[^\W\d_]+(?:['’]\w+)?")
-_MIN_LIKENESS = 0.6  # Of two sentences, the answer aside.
+_MIN_LIKENESS, _MIN_SHARED = 0.6, 2  # Of two sentences' words, the answer aside.
+_LONGER = 3  # Words that a rival may have beyond twice the answer's.
+_COPY_WORDS, _COPY_LIKENESS = 30, 0.9  # Of two passages that are versions of one text.
 # For a rival in other words. It must match the question, be sure of itself, and reject the answer.
 _MIN_PRIOR, _MIN_LIKELIHOOD, _MAX_AGREEMENT = 0.01, 0.4, 0.1
 
@@ -41,6 +43,7 @@ def rivals(
         Statement(text, other.passage.id)
         for other in reply.citations[1:]
         for ours in own
+        if not ours.is_heading and (cited.quote or ours.is_prose)  # Commands often differ a little.
         for theirs in spans.sentences([other.passage])
         if (text := _changed(ours, theirs, cited.quote))
         and _about_the_same(question, cited, ours, other, theirs)
@@ -60,7 +63,8 @@ def _about_the_same(
     def frame(citation: Citation) -> str:
         return f"{citation.inherited} {citation.passage.heading}"
 
-    asked = terms.stems(question)
+    answer = cited.passage.text[slice(*cited.quote)] if cited.quote else ""
+    asked = terms.stems(question) - terms.stems(answer)
     has_as_much = asked & terms.stems(f"{frame(cited)} {ours.text}") <= terms.stems(
         f"{frame(other)} {theirs.text}"
     )
@@ -75,36 +79,45 @@ def _about_the_same(
 def _changed(ours: Span, theirs: Span, quote: tuple[int, int] | None) -> str | None:
     """What the other sentence has instead, if it is a twin of ours."""
     one, other = list(_TOKEN.finditer(ours.text)), list(_TOKEN.finditer(theirs.text))
-    matcher = SequenceMatcher(
-        a=[t[0].lower() for t in one], b=[t[0].lower() for t in other], autojunk=False
+    start, end = (at - ours.start for at in quote or (0, 0))
+    inside = [n for n, token in enumerate(one) if start < token.end() and token.start() < end]
+    steps = _matcher(ours.text, theirs.text).get_opcodes()
+    shared = sum(
+        n not in inside for step, a, b, *_ in steps if step == "equal" for n in range(a, b)
     )
-    inside = [
-        n
-        for n, token in enumerate(one)
-        if quote and quote[0] < ours.start + token.end() and ours.start + token.start() < quote[1]
-    ]
-    shared = sum(block.size for block in matcher.get_matching_blocks())
-    if not shared or shared < _MIN_LIKENESS * (max(len(one), len(other)) - len(inside)):
+    if shared < max(_MIN_SHARED, _MIN_LIKENESS * (max(len(one), len(other)) - len(inside))):
         return None
-    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
-    within = [c for c in changes if inside and c[1] <= inside[-1] + 1 and inside[0] <= c[2]]
+    changes = [step[1:] for step in steps if step[0] != "equal"]
+    within = [c for c in changes if inside and c[0] <= inside[-1] + 1 and inside[0] <= c[1]]
     elsewhere = [
         (" ".join(t[0] for t in one[a:b]), " ".join(t[0] for t in other[c:d]))
-        for _, a, b, c, d in changes
-        if (_, a, b, c, d) not in within
+        for a, b, c, d in changes
+        if (a, b, c, d) not in within
     ]
-    if any(_names_another(*pair) for pair in elsewhere):
-        return None
-    clashes = sum(words.clash(*pair) for pair in elsewhere)
+    # With two things changed, one most likely says what the other is about.
+    figures = sum(words.clash(*pair) for pair in elsewhere)
+    names = sum(_names_another(*pair) for pair in elsewhere)
     if words.is_negated(ours.text) != words.is_negated(theirs.text):
-        return theirs.text if clashes <= 1 else None
-    if not inside:  # With two figures changed, one most likely says what the other is about.
-        return theirs.text if clashes == 1 else None
-    if clashes or not any(change[0] == "replace" for change in within):
+        return theirs.text if figures <= 1 and not names else None
+    if not any(a < b and c < d for a, b, c, d in within):
+        is_copy = _is_copy(ours.passage.text, theirs.passage.text)
+        counts = (is_copy or not inside) if figures else (is_copy and not inside)
+        return theirs.text if counts and figures + names == 1 else None
+    first = within[0][2] - max(0, within[0][0] - inside[0])
+    last = within[-1][3] + max(0, inside[-1] + 1 - within[-1][1])
+    instead = other[max(first, 0) : last]
+    if figures or names or len(instead) > 2 * len(inside) + _LONGER:
         return None
-    first = min(within[0][3], within[0][3] - (within[0][1] - inside[0]))
-    last = max(within[-1][4], within[-1][4] + (inside[-1] + 1 - within[-1][2])) - 1
-    return theirs.text[other[max(first, 0)].start() : other[min(last, len(other) - 1)].end()]
+    return theirs.text[instead[0].start() : instead[-1].end()]
+
+
+def _is_copy(one: str, other: str) -> bool:
+    return len(one.split()) >= _COPY_WORDS and _matcher(one, other).ratio() >= _COPY_LIKENESS
+
+
+def _matcher(one: str, other: str) -> "SequenceMatcher[str]":
+    ours, theirs = ([token.lower() for token in _TOKEN.findall(text)] for text in (one, other))
+    return SequenceMatcher(None, ours, theirs, autojunk=False)
 
 
 def _names_another(ours: str, theirs: str) -> bool:

@@ -40,11 +40,12 @@ def of_yes_or_no(
     question: str, reply: Reply, decoded: Decoded, progress: Progress
 ) -> dict[str, float]:
     best, cited = decoded.candidates[0], reply.citations[0]
+    deciding = cited.passage.text[slice(*cited.evidence or (0, 0))]
     other = sum(each.probability for each in decoded.candidates[1:])
     return {
         "margin": _logit(best.probability / (best.probability + other)),
         "cited_refusal": _logit(_refusal(decoded, progress)),
-        "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {reply.written}"),
+        "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {deciding}"),
         **_of_match(cited),
     }
 

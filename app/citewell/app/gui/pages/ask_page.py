@@ -161,7 +161,7 @@ class AskPage(QWidget):
         asking, offered = self._asking, {}
         if not answer.found:
             offered["Show best guess"] = partial(asking.ask_again, True)
-        if answer.task == "answer" and _WANTS_EXPLAINING.match(answer.question):
+        if asking.request.task == "answer" and _WANTS_EXPLAINING.match(answer.question):
             offered["Explain in full"] = partial(asking.choose, task="explain")
         offered["Copy"] = partial(sharing.copy, self._session, [Row(answer)])
         offered["Correct this answer"] = partial(self.correct)

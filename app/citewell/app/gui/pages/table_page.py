@@ -109,7 +109,9 @@ class TablePage(QWidget):
             self._start(each_document(self._session.contents.documents, request))
 
     def _request(self) -> Request:
-        return replace(self._asking.request, without=(), read_all=False, from_memory=False)
+        return replace(
+            self._asking.request, as_typed=False, without=(), read_all=False, from_memory=False
+        )
 
     def _start(self, requests: Sequence[tuple[str | None, Request]]) -> None:
         def ask(name: str | None, request: Request, kb: KnowledgeBase, job: Job) -> Row:

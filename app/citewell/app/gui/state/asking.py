@@ -54,7 +54,9 @@ class Asking(QObject):
         question, is_repeat = question.strip(), question.strip() == self.typed
         self.typed = self.understood = question
         self.conversation.follows_up = self.follows_up and not as_typed
-        self.request = replace(self.request, question=question, without=(), read_all=False)
+        self.request = replace(
+            self.request, question=question, as_typed=as_typed, without=(), read_all=False
+        )
         self.options_changed.emit()
         self._submit(always_answer=False, again=is_repeat)
 
