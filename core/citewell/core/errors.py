@@ -13,6 +13,10 @@ class UnreadableFileError(CitewellError):
     """One file can't be read. An import reports it and goes on with the next."""
 
 
+class UnavailableFileError(UnreadableFileError):
+    """The cause may pass by itself, as a lock does, so the next sync tries the file again."""
+
+
 class StorageError(CitewellError):
     """A knowledge base or the settings can't be opened or written."""
 

@@ -1,11 +1,14 @@
 import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
 from citewell.core.errors import CancelledError, RequestError
 from citewell.core.ingest import batch
+from citewell.core.text.formats import inaccessible
 from citewell.core.text.parser import Parser
 from tests.fakes.files import write_docx, write_pdf
 from tests.fakes.progress import CancelsAt
@@ -118,12 +121,55 @@ def test_an_unavailable_folder_keeps_its_documents(watched):
     assert watched.sync() == {"gate.txt": "unchanged", "sub/roof.md": "unchanged"}
 
 
-def test_the_empty_mount_point_of_an_unplugged_drive_keeps_its_documents(watched):
-    roof = watched.kb.files.get(watched.folder / "sub" / "roof.md")
-    watched.kb.files.record(roof.path, replace(roof.stamp, device="usb"), roof.document_id)
-    roof.path.unlink()
-    assert watched.sync() == {"gate.txt": "unchanged", "sub": "skipped"}
+def put_on_another_drive(shelf, name):
+    file = shelf.kb.files.get(shelf.folder / name)
+    shelf.kb.files.record(file.path, replace(file.stamp, device="usb"), file.document_id)
+
+
+@pytest.mark.parametrize("left", [[], [".DS_Store", "Thumbs.db"], None])
+def test_an_unplugged_drive_keeps_its_documents_whatever_it_leaves_behind(watched, left):
+    put_on_another_drive(watched, "sub/roof.md")
+    shutil.rmtree(watched.folder / "sub")
+    if left is not None:
+        (watched.folder / "sub").mkdir()
+        for name in left:
+            watched.write(f"sub/{name}", "")
+    assert watched.sync()["sub"] == "skipped"
     assert watched.names() == ["gate.txt", "roof.md"]
+
+
+def test_a_deletion_is_followed_on_a_drive_that_came_back_under_another_number(watched):
+    for name in ("gate.txt", "sub/roof.md"):
+        put_on_another_drive(watched, name)
+    shutil.rmtree(watched.folder / "sub")
+    assert watched.sync() == {"gate.txt": "unchanged", "sub/roof.md": "removed"}
+
+
+def test_a_file_that_icloud_has_taken_off_the_disk_keeps_its_document(watched):
+    (watched.folder / "gate.txt").rename(watched.folder / ".gate.txt.icloud")
+    assert (watched.sync()["gate.txt"], watched.names()) == ("skipped", ["gate.txt", "roof.md"])
+
+
+@pytest.mark.parametrize("is_in_the_reader", [False, True])
+def test_a_file_that_was_locked_is_tried_again_though_it_has_not_changed(
+    watched, monkeypatch, is_in_the_reader
+):
+    def refuse(*arguments, **options):
+        locked = PermissionError(13, "Another program has it open")
+        raise inaccessible(locked) if is_in_the_reader else locked
+
+    watched.write("rent.txt", "The rent is 940.")
+    with monkeypatch.context() as patch:
+        patch.setattr(*((Parser, "parse") if is_in_the_reader else (Path, "open")), refuse)
+        assert watched.sync()["rent.txt"] == "failed"
+    assert (watched.sync()["rent.txt"], watched.kb.files.failed()) == ("added", [])
+
+
+@pytest.mark.parametrize(("name", "pattern"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_an_exclude_pattern_matches_however_its_accents_are_stored(shelf, name, pattern):
+    shelf.write(normalize(name, "Privé/a.txt"), "The gate is red.")
+    reports = shelf.add(shelf.folder, excludes=[normalize(pattern, "privé")])
+    assert [report.status for report in reports] == ["skipped"]
 
 
 def test_exclude_patterns_are_remembered_and_apply_to_what_was_imported_before(watched):

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from citewell.core.errors import UnreadableFileError
+from citewell.core.errors import UnavailableFileError, UnreadableFileError
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.recutting import recut
 from citewell.core.progress import Progress
@@ -28,7 +28,7 @@ class Importer:
     parser: Parser
     vectors: GivenVectors
     password: str | None = None
-    automatic: bool = False  # A sync: it retries no failure, and brings back nothing removed.
+    automatic: bool = False  # A sync: it retries no bad file, and brings back nothing removed.
 
     def take(self, path: Path, progress: Progress) -> FileReport:
         """Whatever is wrong with the file, it fails alone, and its last good version stays."""
@@ -37,7 +37,7 @@ class Importer:
             return FileReport(name, "skipped", 0, "Not a type of document that Citewell reads.")
         if name != str(path):
             return FileReport(name, "failed", 0, "Its name isn't valid Unicode. Rename it.")
-        stamp = None
+        stamp = Stamp()
         try:
             stamp = Stamp.of(path)
             if report := self._already_settled(path, stamp):
@@ -46,9 +46,11 @@ class Importer:
         except FileNotFoundError:
             return FileReport(name, "failed", 0, "There is no such file. Check the path.")
         except (OSError, UnreadableFileError) as error:
-            cause = str(formats.inaccessible(error) if isinstance(error, OSError) else error)
-            self.kb.files.record_failure(path, stamp or Stamp(), cause)
-            report = FileReport(name, "failed", 0, cause)
+            cause = formats.inaccessible(error) if isinstance(error, OSError) else error
+            # No file has the blank stamp, so the next sync takes this one to have changed.
+            seen = Stamp() if isinstance(cause, UnavailableFileError) else stamp
+            self.kb.files.record_failure(path, seen, str(cause))
+            report = FileReport(name, "failed", 0, str(cause))
         self.kb.files.record_attempt(path, formats.reader_version(path))
         return report
 

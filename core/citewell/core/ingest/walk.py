@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from citewell.core.records.documents import folded
 from citewell.core.store.files import Folder
 
 # Hidden files, and the lock and scratch files of office programs and editors.
@@ -55,7 +56,7 @@ def exclusion(folder: Folder, path: Path) -> str | None:
 
 def is_excluded(folder: Folder, path: Path) -> bool:
     """Patterns are tried, in any letter case, on each name in the path and each start of it."""
-    relative = Path(str(path.relative_to(folder.path)).lower())
+    relative = Path(folded(str(path.relative_to(folder.path))))
     spellings = [*relative.parts, *(p.as_posix() for p in (relative, *relative.parents[:-1]))]
-    patterns = [pattern.lower().rstrip("/\\") for pattern in folder.excludes]
+    patterns = [folded(pattern).rstrip("/\\") for pattern in folder.excludes]
     return any(fnmatch(spelling, pattern) for pattern in patterns for spelling in spellings)

@@ -14,7 +14,8 @@ from citewell.core.store.files import Folder
 from citewell.core.text import formats
 
 _QUIET_SECONDS = 1.0  # Saving a file is often a burst: write, delete, rename.
-_RESCAN_SECONDS = 60.0  # For folders that send no events, being past the system's limit.
+_RESCAN_SECONDS = 300.0  # No event says that a lock is gone, and not every loss of events is told.
+_DEAF_SECONDS = 60.0  # For folders that send no events, being past the system's limit.
 
 
 class Watcher:
@@ -46,10 +47,10 @@ class Watcher:
             self._changed()
 
     def sync_is_due(self) -> bool:
-        """True once for each burst of changes, when it has died down."""
+        """True once for each burst of changes, when it has died down, and now and then besides."""
         if self._due_at is None or time.monotonic() < self._due_at:
             return False
-        self._due_at = time.monotonic() + _RESCAN_SECONDS if self._is_deaf else None
+        self._due_at = time.monotonic() + (_DEAF_SECONDS if self._is_deaf else _RESCAN_SECONDS)
         return True
 
     def close(self) -> None:
@@ -65,6 +66,9 @@ class Watcher:
 class _Handler(FileSystemEventHandler):
     def __init__(self, folder: Folder, changed: Callable[[], None]) -> None:
         self._folder, self._changed = folder, changed
+
+    def on_events_lost(self, event: FileSystemEvent) -> None:
+        self._changed()
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         # A sync opens files itself, and the knowledge base may lie in the folder: neither counts.

@@ -1,5 +1,6 @@
 """What a knowledge base holds, in the user's terms."""
 
+import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -105,6 +106,11 @@ def with_heading(source: Chunk, text: str) -> str:
 def storable(text: str) -> str:
     """The text without what SQLite and tokenizers choke on: NULs, and bytes that didn't decode."""
     return text.encode(errors="ignore").decode().replace("\0", "")
+
+
+def folded(name: str) -> str:
+    """The same for any letter case, and for macOS's way of storing a letter and its accent."""
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 def counted(number: int, noun: str) -> str:

@@ -27,6 +27,8 @@ def read_parts(source: Source) -> Iterator[Part]:
         yield from reader.read(source)
     except UnreadableFileError:
         raise
+    except (PermissionError, TimeoutError) as error:
+        raise inaccessible(error) from error
     except ImportError as error:
         raise UnreadableFileError(
             f"The part of Citewell that reads this {known.name} can't be loaded ({error}). "

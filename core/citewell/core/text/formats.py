@@ -4,7 +4,7 @@ import stat
 from dataclasses import dataclass
 from pathlib import Path
 
-from citewell.core.errors import UnreadableFileError
+from citewell.core.errors import UnavailableFileError, UnreadableFileError
 from citewell.core.text.limits import FILE_BYTES, MEGABYTE, STREAMED_BYTES, TEXT_BYTES, TREE_BYTES
 
 
@@ -97,8 +97,8 @@ def refuse_early(path: Path) -> None:
         )
 
 
-def inaccessible(error: OSError) -> UnreadableFileError:
-    return UnreadableFileError(
+def inaccessible(error: OSError) -> UnavailableFileError:
+    return UnavailableFileError(
         f"The file can't be opened ({error.strerror}). Check that it is there, that you may read "
         "it and that no other program has locked it."
     )
