@@ -6,9 +6,10 @@ from huggingface_hub import constants
 from citewell.core.engine import Engine
 from citewell.core.store import integrity
 from citewell.core.store.library import Library
+from citewell.core.text.parser import Parser
 from citewell.core.trust import confidence
 from tests.fakes.encoders import FakeLoader
-from tests.fakes.shelf import Shelf
+from tests.fakes.shelf import Shelf, parse_here
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # The tests run in several processes.
@@ -30,6 +31,12 @@ def stand_ins(request, tmp_path_factory, monkeypatch):
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
         monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(tmp_path_factory.mktemp("assets")))
+
+
+@pytest.fixture
+def no_child_parser(monkeypatch):
+    """For tests that import again and again: starting the child process is most of the cost."""
+    monkeypatch.setattr(Parser, "parse", parse_here)
 
 
 @pytest.fixture

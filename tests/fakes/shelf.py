@@ -6,10 +6,16 @@ from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.records.questions import Request
 from citewell.core.store.passages import Selection
+from citewell.core.text.extraction import extract
+from citewell.core.text.parts import Source, Step
 
 
 def corpus(*texts):
     return "".join(json.dumps({"text": text}) + "\n" for text in texts)
+
+
+def parse_here(parser, path, **options):
+    return (each for each in extract(Source(path)) if not isinstance(each, Step))
 
 
 class Shelf:

@@ -8,6 +8,8 @@ import pytest
 
 from citewell.core.errors import CancelledError, RequestError
 from citewell.core.ingest import batch
+from citewell.core.records.documents import Chunk
+from citewell.core.store.files import Stamp
 from citewell.core.text.formats import inaccessible
 from citewell.core.text.parser import Parser
 from tests.fakes.files import write_docx, write_pdf
@@ -244,3 +246,22 @@ def test_removing_a_folder_removes_its_documents_and_failures_and_stops_watching
     watched.put("broken.pdf", "broken")
     watched.kb.documents.remove_named([str(watched.folder)])
     assert (watched.names(), watched.kb.files.failed(), watched.kb.files.folders()) == ([], [], [])
+
+
+def test_removing_by_name_does_no_more_work_among_ten_times_the_files(shelf):
+    def steps_to_remove(names):
+        steps = []
+        shelf.kb.db._connection.set_progress_handler(lambda: steps.append(1), 100)
+        shelf.kb.documents.remove_named(names)
+        shelf.kb.db._connection.set_progress_handler(None, 0)
+        return len(steps)
+
+    costs = []
+    for numbers in (range(100), range(100, 1000)):
+        with shelf.kb.db.writing():
+            for n in numbers:
+                shelf.kb.staging.fill([Chunk(f"Crate {n}.")])
+                shelf.kb.documents.publish(shelf.folder / f"{n}.txt", Stamp(), str(n), "file", None)
+        costs.append(steps_to_remove([f"{n}.TXT" for n in numbers[:20]]))
+    assert len(shelf.names()) == 960
+    assert costs[1] < 1.5 * costs[0]

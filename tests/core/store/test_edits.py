@@ -152,16 +152,6 @@ def test_work_follows_a_file_that_parts_from_its_copy(shelf, edits):
     ]
 
 
-def test_an_edit_outlives_its_file_being_overwritten_by_another_document(shelf, edits):
-    shelf.put("other.jsonl", corpus("Other."))
-    edits.edit(1, "The gate is blue.")
-    assert shelf.put("c.jsonl", corpus("Other.")).status == "duplicate"
-    assert {(p.text, p.conflict) for p in shelf.passages()} == {
-        ("Other.", False),
-        ("The gate is blue.", True),
-    }
-
-
 def test_ids_are_never_reused(shelf, edits):
     shelf.kb.documents.remove_named(["c.jsonl"])
     shelf.put("c.jsonl", corpus(GATE))

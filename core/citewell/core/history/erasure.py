@@ -32,7 +32,7 @@ def erase_named(kb: KnowledgeBase, wanted: Sequence[str], reports: Path) -> Eras
     gone: list[str] = []
     for name in wanted:
         try:
-            ids += kb.documents.find(name)
+            ids += kb.documents.find_all([name]) or ()
         except RequestError:
             if not (former := _former_names(kb, Path(name).name)):
                 raise

@@ -1,19 +1,22 @@
 """Importing many files: those that a person names, or whatever changed in watched folders."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.importer import Importer
-from citewell.core.ingest.survey import listed, survey
+from citewell.core.ingest.survey import Survey, listed, survey
 from citewell.core.ingest.walk import Entry
 from citewell.core.models.loader import Loader
 from citewell.core.progress import SILENT, Pausable, Progress
 from citewell.core.records.documents import FileReport, storable
+from citewell.core.store.files import KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.text.parser import Parser
+
+_HELD = "Most of its files have gone. Their documents stay until you agree to remove them."
 
 
 def add(
@@ -35,7 +38,16 @@ def add(
             entries.append(Entry(path))
     with Parser() as parser:
         importer = Importer(kb, parser, _reporting(vectors, progress), password)
-        yield from _take_each(importer, entries, progress)
+        yield from _take_each(importer, _distinct(entries), progress)
+
+
+@dataclass(frozen=True)
+class Loss:
+    """Most of a watched folder's files have gone at once, which is more often an accident."""
+
+    folder: Path
+    missing: frozenset[Path]
+    total: int
 
 
 def sync(
@@ -44,18 +56,22 @@ def sync(
     password: str | None = None,
     vectors: GivenVectors | None = None,
     progress: Progress = SILENT,
+    accepts: Callable[[Loss], bool] = lambda loss: True,
 ) -> Iterator[FileReport]:
     """Follow new, changed, moved and deleted files in the watched folders.
 
-    A file that was added on its own is read again if it changed, and kept if it went.
+    A file that was added on its own is read again if it changed, and kept if it went. The
+    documents of a loss that isn't accepted stay.
     """
     found = survey(kb.files, progress)
-    entries, gone = found.entries, {file.path: file for file in (*found.missing, *found.excluded)}
-    # New paths are linked before old ones are dropped, so a moved file keeps its passages.
-    leaving = {file.document_id: file.path for file in gone.values() if file.document_id}
+    entries, gone = _distinct(found.entries), {f.path: f for f in (*found.missing, *found.excluded)}
     with Parser() as parser:
         importer = Importer(kb, parser, _reporting(vectors, progress), password, automatic=True)
-        for report in _take_each(importer, entries, progress):
+        # Moved files come first, to keep their passages. New text comes last, so that it can take
+        # up the work on whatever has gone.
+        familiar = _familiar(importer, entries, progress)
+        leaving = {file.document_id: file.path for file in gone.values() if file.document_id}
+        for report in _take_each(importer, familiar, progress):
             now = kb.files.get(Path(report.path)) if report.status == "duplicate" else None
             if now and now.document_id and (old := leaving.pop(now.document_id, None)):
                 kb.documents.forget(gone.pop(old).path)
@@ -63,32 +79,65 @@ def sync(
                 yield FileReport(report.path, "moved", size, f"From {old}")
             else:
                 yield report
-    for file in gone.values():
+        for loss in _losses(kb, found, gone):
+            if not accepts(loss):
+                gone = {path: file for path, file in gone.items() if path not in loss.missing}
+                yield FileReport(str(loss.folder), "skipped", 0, _HELD)
+        yield from _forget_each(kb, gone.values(), progress)
+        taken = set(familiar)
+        yield from _take_each(importer, [e for e in entries if e not in taken], progress)
+
+
+def _familiar(importer: Importer, entries: Iterable[Entry], progress: Progress) -> list[Entry]:
+    found = []
+    for entry in entries:
+        progress.report(Pausable("Looking for moved files"))
+        if not entry.skipped and importer.knows_from_elsewhere(entry.path):
+            found.append(entry)
+    return found
+
+
+def _losses(kb: KnowledgeBase, found: Survey, unmoved: Container[Path]) -> Iterator[Loss]:
+    lost = {file.path for file in found.missing if file.document_id and file.path in unmoved}
+    for folder in kb.files.folders() if lost else ():
+        held = {file.path for file in kb.files.under(folder.path) if file.document_id}
+        if len(held & lost) > max(1, len(held) / 2):
+            yield Loss(folder.path, frozenset(held & lost), len(held))
+
+
+def _forget_each(
+    kb: KnowledgeBase, files: Iterable[KnownFile], progress: Progress
+) -> Iterator[FileReport]:
+    for file in files:
         progress.check()
-        kb.documents.forget(file.path)
+        message = kb.documents.forget(file.path)
         if file.document_id:
-            yield FileReport(str(file.path), "removed")
+            yield FileReport(str(file.path), "removed", 0, message)
 
 
 def _reporting(vectors: GivenVectors | None, progress: Progress) -> GivenVectors:
     return replace(vectors or GivenVectors(Loader()), progress=progress)
 
 
-def _take_each(
-    importer: Importer, entries: Iterable[Entry], progress: Progress
-) -> Iterator[FileReport]:
+def _distinct(entries: Iterable[Entry]) -> list[Entry]:
     distinct: dict[Path, Entry] = {}
     for entry in entries:  # A file that one folder leaves out may be wanted on its own.
         if entry.path not in distinct or distinct[entry.path].skipped:
             distinct[entry.path] = entry
-    for done, entry in enumerate(distinct.values()):
+    return list(distinct.values())
+
+
+def _take_each(
+    importer: Importer, entries: Sequence[Entry], progress: Progress
+) -> Iterator[FileReport]:
+    for done, entry in enumerate(entries):
         name = storable(str(entry.path))
         if entry.skipped:
             yield FileReport(name, "skipped", 0, entry.skipped)
         elif entry.unreadable:
             yield FileReport(name, "failed", 0, entry.unreadable)
         else:
-            share = _OneFile(progress, storable(entry.path.name), done, len(distinct))
+            share = _OneFile(progress, storable(entry.path.name), done, len(entries))
             share.report("")
             yield importer.take(entry.path, share)
 

@@ -2,9 +2,9 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citewell.core.errors import UnavailableFileError, UnreadableFileError
@@ -29,6 +29,15 @@ class Importer:
     vectors: GivenVectors
     password: str | None = None
     automatic: bool = False  # A sync: it retries no bad file, and brings back nothing removed.
+    _hashes: dict[tuple[Path, Stamp], str] = field(default_factory=dict, init=False)
+
+    def knows_from_elsewhere(self, path: Path) -> bool:
+        """Whether a new or changed file holds a content that is here, or once was."""
+        with suppress(OSError, UnreadableFileError):
+            known, stamp = self.kb.files.get(path), Stamp.of(path)
+            if known is None or not (known.dismissed or known.stamp == stamp):
+                return self.kb.documents.has_met(self._hash(path, stamp))
+        return False
 
     def take(self, path: Path, progress: Progress) -> FileReport:
         """Whatever is wrong with the file, it fails alone, and its last good version stays."""
@@ -75,10 +84,15 @@ class Importer:
         id_ = known.document_id if known else None
         return id_ if id_ and self.kb.documents.is_outdated(id_, reader) else None
 
+    def _hash(self, path: Path, stamp: Stamp) -> str:
+        if (path, stamp) not in self._hashes:
+            formats.refuse_early(path)
+            with path.open("rb") as file:
+                self._hashes[path, stamp] = hashlib.file_digest(file, "sha256").hexdigest()
+        return self._hashes[path, stamp]
+
     def _store(self, path: Path, stamp: Stamp, progress: Progress) -> FileReport:
-        formats.refuse_early(path)
-        with path.open("rb") as file:
-            content_hash = hashlib.file_digest(file, "sha256").hexdigest()
+        content_hash = self._hash(path, stamp)
         if linked := self.kb.documents.link(path, stamp, content_hash):
             return self._read_again(path, stamp, content_hash, linked, progress)
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
@@ -111,7 +125,7 @@ class Importer:
         self, path: Path, stamp: Stamp, content_hash: str, progress: Progress
     ) -> Iterator[Reading]:
         """Stage the file's passages. A scan's finished pages are kept until they are stored."""
-        known, format_ = self.kb.files.get(path), formats.format_of(path)
+        format_ = formats.format_of(path)
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
         notices: dict[str, None] = {}
 
@@ -126,20 +140,43 @@ class Importer:
                 else:
                     yield replace(item, title=path.stem)
 
-        chunks: Iterable[Chunk] = read()
-        successors: dict[int, int] = {}
-        if known and known.document_id and not format_.is_corpus:
-            before, worked_on = self.kb.staging.standing(known.document_id)
-            is_same = self.kb.documents.content_hash(known.document_id) == content_hash
-            if worked_on:
-                chunks, successors = recut(list(chunks), before, worked_on, is_same_file=is_same)
-        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks))
+        self.kb.staging.fill(self.vectors.vetted(self.kb, read()))
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
-        yield Reading(format_.version, _message(list(notices)), successors)
+        predecessor = self.kb.documents.predecessor(path, content_hash)
+        moves = ({}, {}) if format_.is_corpus else self._recut(path, content_hash, predecessor)
+        yield Reading(format_.version, _message(list(notices)), moves[0], predecessor, moves[1])
         shutil.rmtree(checkpoint, ignore_errors=True)
         with suppress(OSError):
             checkpoint.parent.rmdir()
+
+    def _recut(
+        self, path: Path, content_hash: str, predecessor: int | None
+    ) -> tuple[dict[int, int], dict[int, int]]:
+        """Cut the staged text around the person's work, and say where each piece of it now goes.
+
+        First the document's own passages, by position, and then the kept changes, by id.
+        """
+        kb, known = self.kb, self.kb.files.get(path)
+        own = known.document_id if known else None
+        before, worked_on = kb.staging.standing(own) if own else ([], [])
+        kept = kb.kept.texts(filter(None, [own, predecessor]))
+        if not (worked_on or kept):
+            return {}, {}
+        ids = dict(enumerate(kept, start=len(before)))
+        is_same = (
+            kb.documents.content_hash(own) == content_hash
+            if own
+            else kb.documents.has_met(content_hash)
+        )
+        chunks, places = recut(
+            kb.staging.chunks(), [*before, *kept.values()], [*worked_on, *ids], is_same_file=is_same
+        )
+        kb.staging.fill(chunks)
+        return (
+            {was: now for was, now in places.items() if was not in ids},
+            {ids[was]: now for was, now in places.items() if was in ids},
+        )
 
 
 def _message(notices: list[str]) -> str | None:

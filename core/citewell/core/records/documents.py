@@ -75,6 +75,19 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
+class KeptChange:
+    """An edit, mute or deletion of text that its file no longer gives."""
+
+    id: int
+    document: str
+    path: str | None  # Where the file was.
+    source: Chunk
+    edited_text: str | None
+    state: PassageState
+    copied_to: str | None  # Another document that its text turned up in.
+
+
+@dataclass(frozen=True, slots=True)
 class FileReport:
     """What an import did with one file."""
 

@@ -16,6 +16,8 @@ from citewell.core.system.paths import replacing
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
+AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `as_json` of a list.
+
 _BUSY_SECONDS = 60.0
 _DAMAGED = "is damaged, or isn't a {0.noun}. {0.remedy}"
 _UNWRITABLE = (
@@ -33,7 +35,7 @@ _ADVICE = {
 
 
 def as_json(values: Iterable[Any]) -> str:
-    """A list as one parameter, for `IN (SELECT value FROM json_each(?))`: it has no size limit."""
+    """A list as one parameter, for `AMONG`: it has no size limit."""
     return json.dumps(list(values), ensure_ascii=False)
 
 

@@ -1,24 +1,24 @@
 """Documents: listing them, and tying each file's content to exactly one."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
-from citewell.core.errors import RequestError
 from citewell.core.records.documents import (
     Backlog,
     Document,
     FileReport,
     FileStatus,
     counted,
-    storable,
 )
-from citewell.core.store.database import Database, as_json
+from citewell.core.store.database import AMONG, Database, as_json
+from citewell.core.store.departed import Departed
 from citewell.core.store.files import Files, Stamp
+from citewell.core.store.kept import Kept
 from citewell.core.store.keywords import Keywords
+from citewell.core.store.naming import Naming, as_path
 from citewell.core.store.staging import Staging, Upset
 
 # With no encoder yet, there is no queue and nothing has a vector.
@@ -42,11 +42,14 @@ class Reading:
     reader: int = 1  # Its version.
     message: str | None = None
     successors: Mapping[int, int] = field(default_factory=dict)  # As `Staging.publish` takes them.
+    predecessor: int | None = None
+    places: Mapping[int, int] = field(default_factory=dict)  # As `Kept.put_back` takes them.
 
 
 class Documents:
     def __init__(self, db: Database) -> None:
         self._db, self._files, self._staging = db, Files(db), Staging(db)
+        self._departed, self._kept, self._naming = Departed(db), Kept(db), Naming(db)
 
     def all(self) -> list[Document]:
         with self._db.reading():
@@ -79,78 +82,62 @@ class Documents:
             failed=self._db.value("SELECT count(*) FROM files WHERE error IS NOT NULL"),
         )
 
-    def find(self, wanted: str) -> list[int]:
-        """The ids that a path, a file's name, `#id` or a folder stands for."""
-        wanted, path = storable(wanted), _as_path(wanted)
-        known = self._files.get(path)
-        if known and known.document_id:
-            return [known.document_id]
-        documents = self.all()
-        for fold in (str, str.casefold):
-            named = [d for d in documents if fold(wanted) in map(fold, _names(d))]
-            if len(named) == 1:
-                return [named[0].id]
-            if named:
-                choices = ", ".join(d.paths[0] if d.paths else f"#{d.id}" for d in named[:10])
-                raise RequestError(f"Several documents are called '{wanted}'. Say which: {choices}")
-        inside = {file.document_id for file in self._files.under(path) if file.document_id}
-        if not inside or not wanted.strip():
-            raise RequestError(
-                f"There is no document called '{wanted}' here. 'citewell documents' lists them."
-            )
-        return sorted(inside)
-
     def find_all(self, wanted: Iterable[str]) -> tuple[int, ...] | None:
-        """As `find`, for a filter: naming nothing gives None, which stands for every document."""
-        return tuple(dict.fromkeys(id_ for name in wanted for id_ in self.find(name))) or None
+        """For a filter: naming nothing gives None, which stands for every document."""
+        found = (id_ for name in wanted for id_ in self._naming.documents(name))
+        return tuple(dict.fromkeys(found)) or None
 
     def remove(self, ids: Iterable[int], paths: Iterable[Path] = ()) -> None:
-        """Remove documents whole, and single files, failed or not. Syncs then leave them out."""
-        among, whole = "IN (SELECT value FROM json_each(?))", as_json(ids)
-        chosen, which = [whole, as_json(map(str, paths))], f"document_id {among} OR path {among}"
+        """Remove documents whole, and single files, failed or not. Syncs then leave them out.
+
+        The person asked for it, so their edits go too.
+        """
+        whole, singles = set(ids), as_json(map(str, paths))
         with self._db.writing():
-            touched = self._db.column(
-                f"SELECT DISTINCT document_id FROM files WHERE {which}", chosen
+            touched = self._db.rows(
+                f"""SELECT document_id, count(*) = (
+                    SELECT count(*) FROM files AS every WHERE document_id = files.document_id)
+                FROM files WHERE path {AMONG} AND +document_id GROUP BY +document_id""",
+                [singles],
             )
+            whole |= {id_ for id_, is_last in touched if is_last}
+            self._departed.record(whole)
             self._db.run(
                 f"""UPDATE files SET document_id = NULL, error = NULL,
                 dismissed_hash = (SELECT content_hash FROM documents WHERE id = document_id)
-                WHERE {which}""",
-                chosen,
+                WHERE document_id {AMONG} OR path {AMONG}""",
+                [as_json(whole), singles],
             )
-            self._db.run(f"DELETE FROM documents WHERE id {among}", [whole])
-            for document_id in filter(None, touched):
-                self._follow_paths(document_id)
+            self._db.run(f"DELETE FROM documents WHERE id {AMONG}", [as_json(whole)])
+            self._kept.discard_of(whole)
+            for document_id in {id_ for id_, _ in touched} - whole:
+                self._name_after_oldest_path(document_id)
 
     def remove_named(self, wanted: Iterable[str]) -> Removal:
-        """Remove what `find` finds, and failed files by name or path: all of them, or none.
+        """Remove documents, and failed files by name or path: all of them, or none.
 
         A watched folder that is named stops being watched.
         """
         with self._db.writing():
-            files, before = self._files.all(), {d.id: d for d in self.all()}
             whole: set[int] = set()
             singles: dict[Path, int | None] = {}
             for name in wanted:
-                path = _as_path(name)
-                named = [
-                    f for f in files if name and not f.dismissed and _means(name, path, f.path)
-                ]
-                failed = [file for file in named if file.document_id is None]
-                ids = set() if failed and failed == named else set(self.find(name))
-                singles |= {
+                named = [file for file in self._naming.files(name) if not file.dismissed]
+                all_failed = named and not any(file.document_id for file in named)
+                ids = set() if all_failed else set(self._naming.documents(name))
+                own = {
                     f.path: f.document_id
                     for f in named
-                    if f.document_id in ids or f.document_id is None
+                    if f.document_id in ids or not f.document_id
                 }
-                whole |= ids - set(singles.values())
-                self._db.run("DELETE FROM folders WHERE path = ?", [str(path)])
+                singles |= own
+                whole |= ids - set(own.values())
+                self._db.run("DELETE FROM folders WHERE path = ?", [str(as_path(name))])
+            names = [each.name for each in self._departed.identify(whole)]
             self.remove(whole, singles)
-            touched = set(singles.values())
-            copies = [document.paths[0] for document in self.all() if document.id in touched]
-        return Removal(
-            (*(before[id_].name for id_ in whole), *(p.name for p in singles)), tuple(copies)
-        )
+            touched = self._departed.identify(filter(None, singles.values()))
+        copies = tuple(each.path for each in touched if each.is_present and each.path)
+        return Removal((*names, *(path.name for path in singles)), copies)
 
     def size(self, document_id: int) -> int:
         count = "SELECT count(*) FROM passages WHERE document_id = ? AND state != 'deleted'"
@@ -160,6 +147,11 @@ class Documents:
         query = "SELECT content_hash FROM documents WHERE id = ?"
         content_hash: str | None = self._db.value(query, [document_id])
         return content_hash
+
+    def has_met(self, content_hash: str) -> bool:
+        """Whether this content is here, or once was."""
+        here = self._db.value("SELECT id FROM documents WHERE content_hash = ?", [content_hash])
+        return bool(here or self._departed.with_content(content_hash))
 
     def link(self, path: Path, stamp: Stamp, content_hash: str) -> FileReport | None:
         """Tie a path to content that is stored already. None if the content is new."""
@@ -173,56 +165,87 @@ class Documents:
             self._files.record(path, stamp, document_id)
             if previous == document_id:
                 return FileReport(str(path), "unchanged", self.size(document_id))
-            if previous:
-                if not self._paths(previous):
-                    self._staging.rescue_edits(previous, document_id)
-                self._follow_paths(previous)
-            return FileReport(str(path), "duplicate", 0, f"The same content as {name}.")
+            notes = [f"The same content as {name}."]
+            if previous and self._leave(previous, path):
+                self._departed.succeed(previous, document_id)
+                put_back = self._kept.put_back(document_id, 0, {}, from_others=False)
+                Keywords(self._db).catch_up(document_id)
+                notes += _explain_kept(put_back, self._kept.count([previous]))
+            return FileReport(str(path), "duplicate", 0, " ".join(notes))
+
+    def predecessor(self, path: Path, content_hash: str) -> int | None:
+        """The departed document that the file's staged passages carry on, if there is one."""
+        same = self._departed.with_content(content_hash)
+        if same or self._document_at(path):
+            return same
+        return self._departed.predecessor(path, self._staging.texts())
 
     def publish(
         self, path: Path, stamp: Stamp, content_hash: str, kind: str, reading: Reading | None
     ) -> FileReport:
         """Store the staged passages as the file's content: all of them or, on a crash, none."""
+        reading = reading or Reading()
         with self._db.writing():
             if report := self.link(path, stamp, content_hash):  # Another program was quicker.
                 return report
             previous = document_id = self._document_at(path)
+            returning = None
             if document_id is None or len(self._paths(document_id)) > 1:
-                insert = "INSERT INTO documents (kind, name) VALUES (?, ?)"
-                document_id = self._db.run(insert, [kind, path.name])
+                returning = self._departed.take_back(content_hash)
+                insert = "INSERT INTO documents (id, kind, name) VALUES (?, ?, ?)"
+                document_id = self._db.run(insert, [returning, kind, path.name])
             self._db.run(
                 "UPDATE documents SET content_hash = ? WHERE id = ?", [content_hash, document_id]
             )
             self._files.record(path, stamp, document_id)
+            if reading.predecessor and not returning:
+                self._departed.succeed(reading.predecessor, document_id)
             if previous and previous != document_id:  # One of several copies went its own way.
-                self._staging.copy_work(previous, document_id)
-                self._follow_paths(previous)
-            notes = self.replace_passages(document_id, reading or Reading())
+                if returning:
+                    reading = replace(reading, successors={})
+                else:
+                    self._staging.copy_work(previous, document_id)
+                self._name_after_oldest_path(previous)
+            notes = self.replace_passages(document_id, reading, is_returning=bool(returning))
             status: FileStatus = "updated" if previous else "added"
             return FileReport(str(path), status, self.size(document_id), notes)
 
-    def replace_passages(self, document_id: int, reading: Reading) -> str | None:
+    def replace_passages(
+        self, document_id: int, reading: Reading, *, is_returning: bool = False
+    ) -> str | None:
         """Make the staged passages the document's, and say what its owner should know."""
         with self._db.writing():
             self._db.run(
                 "UPDATE documents SET message = ?, reader = ? WHERE id = ?",
                 [reading.message, reading.reader, document_id],
             )
+            latest = self._db.value("SELECT max(id) FROM passages") or 0
             upset = self._staging.publish(document_id, reading.successors)
-        return " ".join(filter(None, [reading.message, *_explain(upset)])) or None
+            put_back = self._kept.put_back(
+                document_id, latest, reading.places, from_others=not is_returning
+            )
+            put_back += self._kept.restore_conflicts(document_id)
+            Keywords(self._db).catch_up(document_id)
+            waiting = self._kept.count(filter(None, [reading.predecessor]))
+        notes = [reading.message, *_explain(upset), *_explain_kept(put_back, waiting)]
+        return " ".join(filter(None, notes)) or None
 
     def is_outdated(self, document_id: int, reader: int) -> bool:
         """Whether its passages came from an older version of the reader."""
         query = "SELECT 1 FROM documents WHERE id = ? AND kind = 'file' AND reader < ?"
         return bool(self._db.value(query, [document_id, reader]))
 
-    def forget(self, path: Path) -> None:
-        """The file is gone. Its document goes too, unless another path has the same content."""
+    def forget(self, path: Path) -> str | None:
+        """The file is gone. Its document goes too, unless another path has the same content.
+
+        Returns what its owner should know.
+        """
         with self._db.writing():
             document_id = self._document_at(path)
             self._db.run("DELETE FROM files WHERE path = ?", [str(path)])
-            if document_id:
-                self._follow_paths(document_id)
+            if document_id and self._leave(document_id, path):
+                return " ".join(_explain_kept(0, self._kept.count([document_id]))) or None
+        return None
 
     def _document_at(self, path: Path) -> int | None:
         known = self._files.get(path)
@@ -232,28 +255,30 @@ class Documents:
         oldest_first = "SELECT path FROM files WHERE document_id = ? ORDER BY rowid LIMIT 2"
         return self._db.column(oldest_first, [document_id])
 
-    def _follow_paths(self, document_id: int) -> None:
-        """A document is named after its oldest path, and lasts until its last one goes."""
-        paths = self._paths(document_id)
-        if not paths:
-            self._db.run("DELETE FROM documents WHERE id = ?", [document_id])
-        elif self._db.rows(
+    def _leave(self, document_id: int, path: Path) -> bool:
+        """It has lost that path. If that was its last it departs, and the work on it is kept."""
+        if self._paths(document_id):
+            self._name_after_oldest_path(document_id)
+            return False
+        self._departed.record([document_id], path)
+        self._departed.sample_sentences(document_id)
+        self._kept.keep("document_id", [document_id])
+        self._db.run("DELETE FROM documents WHERE id = ?", [document_id])
+        return True
+
+    def _name_after_oldest_path(self, document_id: int) -> None:
+        if self._db.rows(
             "UPDATE documents SET name = :name WHERE id = :id AND name != :name RETURNING 1",
-            {"name": Path(paths[0]).name, "id": document_id},
+            {"name": Path(self._paths(document_id)[0]).name, "id": document_id},
         ):
             Keywords(self._db).renamed(document_id)
 
 
-def _as_path(name: str) -> Path:
-    return Path(os.path.realpath(storable(name)))
-
-
-def _means(name: str, as_path: Path, file: Path) -> bool:
-    return name.casefold() == file.name.casefold() or file.is_relative_to(as_path)
-
-
-def _names(document: Document) -> set[str]:
-    return {document.name, f"#{document.id}", *(Path(path).name for path in document.paths)}
+def _explain_kept(put_back: int, waiting: int) -> Iterable[str]:
+    if put_back:
+        yield f"Put back your changes to {counted(put_back, 'passage')}."
+    if waiting:
+        yield f"Your changes to {counted(waiting, 'passage')} are kept, in case the text returns."
 
 
 def _explain(upset: Upset) -> Iterable[str]:

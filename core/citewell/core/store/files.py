@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from citewell.core.errors import RequestError
+from citewell.core.records.documents import folded
 from citewell.core.store.database import Database, Parameters, as_json
 
 
@@ -66,27 +67,33 @@ class Files:
         return self._select("error IS NOT NULL")
 
     def under(self, folder: Path) -> list[KnownFile]:
-        prefix = str(folder).rstrip(os.sep) + os.sep
-        return self._select("substr(path, 1, length(:p)) = :p", {"p": prefix})
+        start = str(folder).rstrip(os.sep)
+        return self._select("path > ? AND path < ?", [start + os.sep, start + chr(ord(os.sep) + 1)])
+
+    def called(self, name: str) -> list[KnownFile]:
+        """In any letter case."""
+        return self._select("folded_name = ?", [folded(name)])
 
     def record(
         self, path: Path, stamp: Stamp, document_id: int | None, error: str | None = None
     ) -> None:
         self._db.run(
-            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 1) ON CONFLICT DO UPDATE SET
+            """INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 1, ?) ON CONFLICT DO UPDATE SET
             (document_id, size, modified_ns, changed_ns, device, error, dismissed_hash) = (
                 excluded.document_id, excluded.size, excluded.modified_ns, excluded.changed_ns,
                 excluded.device, excluded.error, NULL)""",
-            [str(path), document_id, *astuple(stamp), error],
+            [str(path), document_id, *astuple(stamp), error, folded(path.name)],
         )
 
     def dismiss_if_copy(self, path: Path, stamp: Stamp, content_hash: str) -> bool:
-        """A file that was removed stays so when it is renamed, moved or copied."""
+        """A file that was removed stays so when it is renamed, moved, copied or away for a time."""
         return bool(
             self._db.rows(
-                """INSERT OR IGNORE INTO files SELECT ?, NULL, ?, ?, ?, ?, NULL, dismissed_hash, 1
-                FROM files WHERE dismissed_hash = ? LIMIT 1 RETURNING 1""",
-                [str(path), *astuple(stamp), content_hash],
+                """INSERT OR IGNORE INTO files SELECT ?, NULL, ?, ?, ?, ?, NULL, ?6, 1, ?
+                WHERE EXISTS (SELECT 1 FROM files WHERE dismissed_hash = ?6) OR (SELECT
+                    is_dismissed FROM departed WHERE content_hash = ?6 ORDER BY id DESC)
+                RETURNING 1""",
+                [str(path), *astuple(stamp), content_hash, folded(path.name)],
             )
         )
 

@@ -19,6 +19,9 @@ _FAULTS = {
         GROUP BY encoder_id HAVING min(length(vector)) != max(length(vector)))""",
     "document without a file": """SELECT count(*) FROM documents WHERE kind != 'note'
         AND NOT EXISTS (SELECT 1 FROM files WHERE document_id = documents.id)""",
+    "kept change of an unknown document": """SELECT count(*) FROM kept, json_each(
+        json_array(document_id, coalesce(copied_to, document_id)))
+        WHERE value NOT IN (SELECT id FROM documents UNION ALL SELECT id FROM departed)""",
     "row that refers to a missing one": "SELECT count(*) FROM pragma_foreign_key_check",
 }
 

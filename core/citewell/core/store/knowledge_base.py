@@ -8,6 +8,7 @@ from citewell.core.store.database import Database
 from citewell.core.store.documents import Documents
 from citewell.core.store.edits import Edits
 from citewell.core.store.files import Files
+from citewell.core.store.kept import Kept
 from citewell.core.store.keywords import Keywords
 from citewell.core.store.lexicon import Lexicon
 from citewell.core.store.passages import Passages
@@ -29,6 +30,7 @@ class KnowledgeBase:
         self.staging = Staging(self.db)
         self.passages = Passages(self.db)
         self.edits = Edits(self.db)
+        self.kept = Kept(self.db)
         self.keywords = Keywords(self.db)
         self.lexicon = Lexicon(self.db)
         self.vectors = Vectors(self.db)

@@ -5,8 +5,11 @@ only, so that any SQLite tool can open the file. docs/storage.md describes the t
 """
 
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from sqlite_utils import Database, Migrations
+
+from citewell.core.records.documents import folded
 
 
 @dataclass(frozen=True)
@@ -143,3 +146,58 @@ def format_2(db: Database) -> None:
     """The version of the reader that gave a document its passages, and that last tried a file."""
     for table in ("documents", "files"):
         db.execute(f"ALTER TABLE {table} ADD COLUMN reader INTEGER NOT NULL DEFAULT 1")
+
+
+_FORMAT_2 = (
+    "ALTER TABLE files ADD COLUMN folded_name TEXT NOT NULL DEFAULT ''",
+    "CREATE INDEX files_by_name ON files (folded_name)",
+    "CREATE INDEX notes ON documents (name) WHERE kind = 'note'",
+    """CREATE TABLE departed (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL,
+        path TEXT,
+        content_hash TEXT,
+        is_dismissed INTEGER NOT NULL,
+        successor_id INTEGER)""",
+    "CREATE INDEX departed_by_path ON departed (path)",
+    "CREATE INDEX departed_by_content ON departed (content_hash)",
+    "CREATE INDEX departed_by_successor ON departed (successor_id)",
+    """CREATE TABLE sentence_hashes (
+        document_id INTEGER NOT NULL REFERENCES departed ON DELETE CASCADE,
+        hash INTEGER NOT NULL,
+        PRIMARY KEY (document_id, hash)) WITHOUT ROWID""",
+    "CREATE INDEX sentences_by_hash ON sentence_hashes (hash)",
+    """CREATE TABLE kept (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        document_id INTEGER NOT NULL,
+        copied_to INTEGER,
+        position INTEGER NOT NULL,
+        state TEXT NOT NULL,
+        detached TEXT,
+        text_key BLOB NOT NULL,
+        original_hash BLOB NOT NULL,
+        source_id TEXT,
+        page INTEGER,
+        page_label TEXT,
+        start_offset INTEGER NOT NULL,
+        end_offset INTEGER NOT NULL,
+        ocr INTEGER NOT NULL,
+        listing INTEGER NOT NULL,
+        title TEXT NOT NULL,
+        headings TEXT NOT NULL,
+        edited_text TEXT,
+        original_text TEXT NOT NULL,
+        boxes TEXT NOT NULL)""",
+    "CREATE INDEX kept_by_document ON kept (document_id)",
+    "CREATE INDEX kept_by_text ON kept (original_hash)",
+)
+
+
+@migrations()
+def format_2_keeping(db: Database) -> None:
+    """What outlasts a document."""
+    for statement in _FORMAT_2:
+        db.execute(statement)
+    for path in [path for (path,) in db.execute("SELECT path FROM files")]:
+        name = folded(PurePath(path).name)
+        db.execute("UPDATE files SET folded_name = ? WHERE path = ?", [name, path])

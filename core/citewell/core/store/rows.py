@@ -14,6 +14,8 @@ _NEW_COLUMNS = (
 )  # fmt: skip
 NEW_NAMES = ", ".join(_NEW_COLUMNS)
 NEW_VALUES = ", ".join(f":{column}" for column in _NEW_COLUMNS)
+WORK_NAMES = f"state, edited_text, {NEW_NAMES}"
+IS_CHANGED = "(state != 'active' OR edited_text IS NOT NULL)"
 
 SELECT_PASSAGES = """SELECT passages.*, documents.name AS document
     FROM passages JOIN documents ON documents.id = document_id"""

@@ -5,18 +5,16 @@ The staging table is temporary, so filling it takes no lock and a crash leaves n
 
 import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
 from citewell.core.records.documents import Chunk
 from citewell.core.store import rows
-from citewell.core.store.database import Database, as_json
-from citewell.core.store.keywords import Keywords
+from citewell.core.store.database import AMONG, Database, as_json
+from citewell.core.store.kept import Kept
 
 _BATCH = 500
-_KEPT_COLUMNS = f"state, edited_text, {rows.NEW_NAMES}"
-_IS_CHANGED = "state != 'active' OR edited_text IS NOT NULL"
 _IS_LIVE_EDIT = "edited_text IS NOT NULL AND state != 'deleted'"
 
 
@@ -51,13 +49,23 @@ class Staging:
                     ((row["text_key"], vector) for row, vector in batch if vector),
                 )
 
+    def texts(self) -> Iterator[list[str]]:
+        """In batches."""
+        for batch in self._db.batches("SELECT original_text FROM staged"):
+            yield [text for (text,) in batch]
+
+    def chunks(self) -> list[Chunk]:
+        return list(map(rows.to_chunk, self._db.rows("SELECT * FROM staged ORDER BY position")))
+
     def standing(self, document_id: int) -> tuple[list[Chunk], list[int]]:
         """A document's passages as its file gave them, and the places of those a person changed.
 
         Both are empty if none was changed.
         """
         attached = "FROM passages WHERE document_id = ? AND detached IS NULL"
-        changed = self._db.column(f"SELECT position {attached} AND ({_IS_CHANGED})", [document_id])
+        changed = self._db.column(
+            f"SELECT position {attached} AND {rows.IS_CHANGED}", [document_id]
+        )
         found = (
             self._db.rows(f"SELECT * {attached} ORDER BY position", [document_id])
             if changed
@@ -69,7 +77,8 @@ class Staging:
         """Make the staged passages the document's. Call it inside a write transaction.
 
         A passage whose original text is still there keeps its id, edit and state. An edit whose
-        original is gone stays too, beside the file's new text, marked as a conflict.
+        original is gone stays too, beside the file's new text, marked as a conflict; a mute or
+        deletion is kept for when its text returns. The caller catches the keywords up.
         `successors` pairs the positions of passages with those of new texts that count as theirs.
         """
         kept, gone = self._match(document_id, successors)
@@ -86,30 +95,16 @@ class Staging:
             FROM staged_vectors CROSS JOIN unembedded USING (encoder_id, text_key)"""
         )
         self._clear()
-        upset = self._retire(gone)
-        Keywords(self._db).catch_up(document_id)
-        return upset
+        return self._retire(gone)
 
     def copy_work(self, source_id: int, target_id: int) -> None:
         """Give a new, empty document the changes made to another, for `publish` to match."""
         self._db.run(
-            f"""INSERT INTO passages (document_id, detached, {_KEPT_COLUMNS})
-            SELECT ?, detached, {_KEPT_COLUMNS} FROM passages
-            WHERE document_id = ? AND ({_IS_CHANGED})""",
+            f"""INSERT INTO passages (document_id, detached, {rows.WORK_NAMES})
+            SELECT ?, detached, {rows.WORK_NAMES} FROM passages
+            WHERE document_id = ? AND {rows.IS_CHANGED}""",
             [target_id, source_id],
         )
-
-    def rescue_edits(self, source_id: int, target_id: int) -> None:
-        """Before a document is dropped for another, keep the edits that the other lacks."""
-        self._db.run(
-            f"""INSERT INTO passages (document_id, detached, {_KEPT_COLUMNS})
-            SELECT :target, 'conflict', {_KEPT_COLUMNS} FROM passages
-            WHERE document_id = :source AND {_IS_LIVE_EDIT} AND edited_text NOT IN (
-                SELECT coalesce(edited_text, original_text) FROM passages
-                WHERE document_id = :target)""",
-            {"source": source_id, "target": target_id},
-        )
-        Keywords(self._db).catch_up(target_id)
 
     def _clear(self) -> None:
         self._db.run("DELETE FROM staged")
@@ -152,23 +147,20 @@ class Staging:
         self._db.run("UPDATE undo SET detached = NULL WHERE passage_id = ?", [passage_id])
 
     def _retire(self, passage_ids: list[int]) -> Upset:
-        among, ids = "id IN (SELECT value FROM json_each(?))", [as_json(passage_ids)]
-        hidden = self._db.column(
-            f"""DELETE FROM passages WHERE {among} AND NOT ({_IS_LIVE_EDIT})
-            RETURNING state != 'active' AND detached IS NULL""",
-            ids,
+        ids = [as_json(passage_ids)]
+        doomed = self._db.column(
+            f"SELECT id FROM passages WHERE id {AMONG} AND NOT ({_IS_LIVE_EDIT})", ids
         )
+        hidden = Kept(self._db).keep("id", doomed)
+        self._db.run(f"DELETE FROM passages WHERE id {AMONG}", [as_json(doomed)])
         conflicts = self._db.column(
-            f"UPDATE passages SET detached = 'conflict' WHERE {among} AND detached IS NULL "
+            f"UPDATE passages SET detached = 'conflict' WHERE id {AMONG} AND detached IS NULL "
             "RETURNING id",
             ids,
         )
         # Undoing such an edit would revive text that the file no longer has.
-        self._db.run(
-            "DELETE FROM undo WHERE passage_id IN (SELECT value FROM json_each(?))",
-            [as_json(conflicts)],
-        )
-        return Upset(len(conflicts), sum(hidden))
+        self._db.run(f"DELETE FROM undo WHERE passage_id {AMONG}", [as_json(conflicts)])
+        return Upset(len(conflicts), hidden)
 
 
 def _unpaired(
