@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,7 +12,7 @@ import pytest
 from huggingface_hub import constants
 
 from citewell.core.errors import CancelledError, ModelError
-from citewell.core.models import download
+from citewell.core.models import checksums, download
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.progress import SILENT
 from tests.fakes.progress import CancelsAt
@@ -118,3 +119,52 @@ def test_a_missing_model_while_offline_names_the_fix(hub, monkeypatch):
 def test_an_unknown_model_points_to_the_list(hub, name):
     with pytest.raises(ModelError, match="citewell models list"):
         download.fetch(ModelSpec(name, name), SILENT)
+
+
+def zero(file):
+    file.write_bytes(bytes(file.stat().st_size))
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "config.json"])
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_damaged_file_is_never_loaded_and_is_mended_when_the_hub_is_there(
+    hub, monkeypatch, name, has_links
+):
+    file = download.fetch(SPEC, SILENT) / name
+    if not has_links:
+        file.resolve().replace(file)
+    zero(file)
+    with monkeypatch.context() as offline:
+        offline.setattr(constants, "HF_HUB_OFFLINE", True)
+        with pytest.raises(ModelError, match=r"is damaged.*citewell models download tiny"):
+            download.fetch(SPEC, SILENT)
+    assert (download.fetch(SPEC, SILENT) / name).read_bytes() == FILES[name]
+
+
+def test_a_damaged_blob_is_not_linked_again_after_its_folder_is_deleted(hub):
+    folder = download.fetch(SPEC, SILENT)
+    zero(folder / "model.safetensors")
+    shutil.rmtree(folder)
+    assert (download.fetch(SPEC, SILENT) / "model.safetensors").read_bytes() == WEIGHTS
+
+
+def test_a_model_that_was_downloaded_with_no_record_is_checked_too(hub):
+    zero(download.fetch(SPEC, SILENT) / "model.safetensors")
+    shutil.rmtree(constants.HF_ASSETS_CACHE)
+    assert (download.fetch(SPEC, SILENT) / "model.safetensors").read_bytes() == WEIGHTS
+
+
+def test_only_a_thorough_check_reads_a_file_that_looks_unchanged(hub, monkeypatch):
+    monkeypatch.setattr(checksums, "_stamp", lambda file: [0])
+    zero(download.fetch(SPEC, SILENT) / "model.safetensors")
+    download.fetch(SPEC, SILENT)
+    assert hub.starts == [0]
+    assert (
+        download.fetch(SPEC, SILENT, thorough=True) / "model.safetensors"
+    ).read_bytes() == WEIGHTS
+
+
+def test_a_small_file_is_checked_by_its_git_hash(tmp_path):
+    (tmp_path / "a").write_bytes(b"hello\n")
+    assert checksums.matches(tmp_path / "a", "ce013625030ba8dba906f756967f9e9ca394464a")
+    assert not checksums.matches(tmp_path / "a", "0" * 40)

@@ -64,6 +64,8 @@ def list_(as_json: bool) -> None:
 def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
     """Download models, or the defaults. After Ctrl+C, it resumes where it stopped.
 
+    One that is here already is checked, and any damaged file is downloaded again.
+
     \b
     Example: citewell models download flan-t5-large
     """
@@ -71,7 +73,7 @@ def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
 
     with Bar() as bar:
         specs = [catalog.find_any(name) for name in names] or catalog.defaults()
-        folders = {spec.name: str(download.fetch(spec, bar)) for spec in specs}
+        folders = {spec.name: str(download.fetch(spec, bar, thorough=True)) for spec in specs}
     if as_json:
         say_json([{"name": name, "path": path} for name, path in folders.items()])
     else:

@@ -82,6 +82,12 @@ def find_any(name: str) -> ModelSpec:
     return _find(name, presets)
 
 
+def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
+    """By its name or its hub name. This looks at no folder."""
+    wanted = name.casefold()
+    return next((p for p in presets if wanted in (p.name.casefold(), p.source.casefold())), None)
+
+
 def defaults() -> list[ModelSpec]:
     return [find_encoder(), reranker(), find_generator()]
 
@@ -94,15 +100,14 @@ def _presets(table: str, kind: type[Spec]) -> tuple[Spec, ...]:
 def _find(name: str | None, presets: tuple[Spec, ...]) -> Spec:
     if not name:
         return presets[0]
-    for preset in presets:
-        if name.casefold() in (preset.name.casefold(), preset.source.casefold()):
-            return preset
+    if found := preset(name, presets):
+        return found
     folder = Path(name).expanduser()
     if not folder.is_dir():
         return type(presets[0])(name=name, source=name)
     folder = folder.resolve()
     # A copy of a preset needs that preset's prefixes, and only the folder's name tells.
-    for preset in presets:
-        if preset.source.partition("/")[2].casefold() in str(folder).casefold():
-            return replace(preset, name=str(folder), source=str(folder))
+    for each in presets:
+        if each.source.partition("/")[2].casefold() in str(folder).casefold():
+            return replace(each, name=str(folder), source=str(folder))
     return type(presets[0])(name=str(folder), source=str(folder))

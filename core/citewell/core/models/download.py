@@ -4,7 +4,6 @@ huggingface_hub throws a partial file away when it is interrupted. So the bytes 
 with ranges, straight into the cache's blob folder, and the library then links them into place.
 """
 
-import hashlib
 import json
 import re
 from contextlib import suppress
@@ -21,13 +20,16 @@ from huggingface_hub.utils import (  # type: ignore[attr-defined]
 )
 
 from citewell.core.errors import ModelError
+from citewell.core.models import checksums
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
 from citewell.core.progress import Download, Progress
 
 _TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
 _ATTEMPTS = 3  # In a row, with no new bytes.
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _MEGABYTE = 1_000_000
+_ARRIVED_DAMAGED = "A model file arrived damaged and was discarded. Download it again."
 _SHARD_INDEX = "model.safetensors.index.json"
 _PICKLED = "pytorch_model.bin"  # Older checkpoints. torch loads its tensors alone, and no code.
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
@@ -57,19 +59,33 @@ def local_folder(spec: ModelSpec) -> Path | None:
     return folder if _is_complete(folder) else None
 
 
-def fetch(spec: ModelSpec, progress: Progress) -> Path:
-    """The model's folder, after downloading whatever is missing."""
-    if folder := local_folder(spec):
-        return folder
+def is_cached(name: str) -> bool:
+    """Whether it is a hub name, and all there. No folder of that name is looked at."""
+    return bool(_HUB_NAME.fullmatch(name) and local_folder(ModelSpec(name, name)))
+
+
+def fetch(spec: ModelSpec, progress: Progress, *, thorough: bool = False) -> Path:
+    """The model's folder, after downloading whatever is missing or damaged.
+
+    A folder that the person named has no checksums, and is taken as it is.
+    """
+    found = local_folder(spec)
+    if found and (Path(spec.source).is_absolute() or checksums.is_sound(found, thorough=thorough)):
+        return found
     if Path(spec.source).is_dir():
         raise _incomplete(spec)
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", spec.source):
+    if not _HUB_NAME.fullmatch(spec.source):
         raise _unknown(spec)
     try:
         _download(spec, progress)
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise _unknown(spec) from error
     except (httpx2.HTTPError, errors.OfflineModeIsEnabled, ConnectionError) as error:
+        if found:
+            raise ModelError(
+                f"The model {spec.name} is damaged, and Hugging Face can't be reached to mend it. "
+                f"Connect to the internet, and run 'citewell models download {spec.name}'."
+            ) from error
         size = f" ({spec.megabytes:,} MB)" if spec.megabytes else ""
         raise ModelError(
             f"The model {spec.name}{size} isn't on this computer, and Hugging Face can't be "
@@ -94,7 +110,7 @@ def configured(spec: ModelSpec, progress: Progress) -> tuple[Path, dict[str, Any
         return folder, dict(json.loads((folder / "config.json").read_bytes()))
     except (ValueError, TypeError) as error:
         raise ModelError(
-            f"{folder / 'config.json'} is damaged. Delete that folder, and get the model again."
+            f"{folder / 'config.json'} is damaged. Copy the model's folder again."
         ) from error
 
 
@@ -109,13 +125,26 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
     )
     for name in (n for pattern in wanted for n in names if fnmatch(n.rpartition("/")[2], pattern)):
         progress.check()
-        url = hub.hf_hub_url(spec.source, name)
-        file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
-        if file.size and file.size > _MEGABYTE and re.fullmatch(r"[\w-]+", file.etag or ""):
+        _fetch_file(spec, name, blobs, progress)
+
+
+def _fetch_file(spec: ModelSpec, name: str, blobs: Path, progress: Progress) -> None:
+    """The library takes whatever is in the cache for the file, so a damaged one must go first."""
+    url = hub.hf_hub_url(spec.source, name)
+    file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
+    etag = file.etag if file.etag and re.fullmatch(r"[\w-]+", file.etag) else ""
+    for _ in range(2):
+        if etag and file.size and file.size > _MEGABYTE:
             stage = Download(f"Downloading {spec.name} (MB)")
-            _fetch_blob(url, blobs / str(file.etag), file.size, stage, progress)
+            _fetch_blob(url, blobs / etag, file.size, stage, progress)
         with disable_progress_bars():
-            hub.hf_hub_download(spec.source, name, etag_timeout=_TIMEOUT)
+            path = Path(hub.hf_hub_download(spec.source, name, etag_timeout=_TIMEOUT))
+        if checksums.matches(path, etag):
+            checksums.remember(path, etag, is_same=True)
+            return
+        path.unlink()
+        (blobs / etag).unlink(missing_ok=True)
+    raise ModelError(_ARRIVED_DAMAGED)
 
 
 def _is_ours(name: str) -> bool:
@@ -137,7 +166,9 @@ def _fetch_blob(url: str, blob: Path, size: int, stage: str, progress: Progress)
             failures = 0 if partial.stat().st_size > had else failures + 1
         if had < size:
             raise ConnectionError(url)
-        _verify(partial, size, blob.name)
+        if had != size or not checksums.matches(partial, blob.name):
+            partial.unlink()
+            raise ModelError(_ARRIVED_DAMAGED)
         partial.replace(blob)
 
 
@@ -156,15 +187,6 @@ def _append(url: str, partial: Path, size: int, stage: str, progress: Progress) 
             for block in response.iter_bytes():
                 file.write(block)
                 progress.report(stage, file.tell() // _MEGABYTE, size // _MEGABYTE)
-
-
-def _verify(partial: Path, size: int, etag: str) -> None:
-    with partial.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    # A large file's ETag is its SHA-256; a small one's is a Git hash.
-    if partial.stat().st_size != size or (len(etag) == len(digest) and etag != digest):
-        partial.unlink()
-        raise ModelError("A model file arrived damaged and was discarded. Download it again.")
 
 
 def _is_complete(folder: Path) -> bool:

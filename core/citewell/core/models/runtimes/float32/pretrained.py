@@ -29,7 +29,7 @@ def load(auto_class: Any, folder: Path, role: str, device: str = "cpu") -> tuple
         cause = str(error).strip().partition("\n")[0]
         raise ModelError(
             f"The model in {folder} can't be loaded as {role} ({cause}). Choose one from "
-            "'citewell models list', or delete that folder if its download was damaged."
+            "'citewell models list', or copy the folder again if it is your own."
         ) from error
     return model.eval().requires_grad_(False).to(device), tokenizer
 
