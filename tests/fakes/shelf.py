@@ -2,6 +2,8 @@
 
 import json
 
+from citewell.core.conversation import Conversation
+from citewell.core.history.file import History
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.records.questions import Request
@@ -12,6 +14,12 @@ from citewell.core.text.parts import Source, Step
 
 def corpus(*texts):
     return "".join(json.dumps({"text": text}) + "\n" for text in texts)
+
+
+def holding(folder, *words):
+    """The names of the files below it whose bytes have any of these words, in any letter case."""
+    contents = ((p.name, p.read_bytes().lower()) for p in folder.rglob("*") if p.is_file())
+    return [name for name, data in contents if any(w.lower().encode() in data for w in words)]
 
 
 def parse_here(parser, path, **options):
@@ -56,6 +64,19 @@ class Shelf:
 
     def ask(self, question, **options):
         return self.engine.ask(self.kb, Request(question=question, **options))
+
+    def save(self, question, **options):
+        conversation = Conversation(self.engine, lambda: self.kb, keeps=lambda answer: True)
+        return conversation.ask(Request(question=question, **options))
+
+    def saved(self):
+        """Each saved question and what was said, oldest first."""
+        with History(self.kb.path) as history:
+            return [(each.question, each.said) for each in reversed(history.entries.headings())]
+
+    def corrected(self):
+        with History(self.kb.path) as history:
+            return [each.answer for each in history.corrections.all()]
 
     def _embedded(self, reports):
         reports = list(reports)

@@ -33,10 +33,17 @@ class KnowledgeBase:
     """Use the API from one thread at a time. What a person can put right raises CitewellError."""
 
     def __init__(
-        self, name: Name | None = None, *, create: bool = False, model: Name | None = None
+        self,
+        name: Name | None = None,
+        *,
+        create: bool = False,
+        model: Name | None = None,
+        trust: bool = False,
     ) -> None:
-        """`name` is as for --kb, and `model` as for --model."""
+        """`name` is as for --kb, `model` as for --model, and `trust` as for --trust."""
         self._kb = Library().open(None if name is None else os.fspath(name), create=create)
+        if trust:
+            self._kb.trust()
         self._model = None if model is None else os.fspath(model)
 
     def add(self, *paths: Name, password: str | None = None) -> list[ImportedFile]:

@@ -21,6 +21,14 @@ class StorageError(CitewellError):
     """A knowledge base or the settings can't be opened or written."""
 
 
+class DamagedFileError(StorageError):
+    """A knowledge base or its history isn't as Citewell left it."""
+
+
+class UnwritableError(StorageError):
+    """The disk is full, or the file is read-only. It may still be read."""
+
+
 class ModelError(CitewellError):
     """A model can't be downloaded, loaded or used with this knowledge base."""
 

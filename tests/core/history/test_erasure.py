@@ -1,65 +1,210 @@
+from dataclasses import replace
+
 import pytest
 
 from citewell.core.errors import RequestError
-from citewell.core.history.correcting import correct
-from citewell.core.history.erasure import erase_named
+from citewell.core.history import correcting, erasure, reports
 from citewell.core.history.file import History
 from citewell.core.records.questions import Request
+from tests.fakes.shelf import holding
 
-SECRETS = (b"zanzibar", b"quokka", b"marzipan", b"xylophone")
-TEXT = "The code is Zanzibar. Keep the quokka away from all the others."
+pytestmark = pytest.mark.usefixtures("no_child_parser")
+
+SECRETS = ("zanzibar", "quokka", "marzipan", "xylophone")
+TEXT = "The code is Zanzibar. Keep the quokka away from all the others at the end of the day."
 
 
 @pytest.fixture
 def traces(shelf, library):
-    shelf.put("secret.txt", TEXT)
-    shelf.put("gate.txt", "The gate is red.")
-    questions = "The code?", "The gate?", "Must I keep the quokka away from all?"
+    shelf.write("secret.txt", TEXT)
+    shelf.write("gate.txt", "The gate is red.")
+    shelf.add(shelf.folder)
     for edit in (None, "The code is Marzipan.", "The code is Xylophone."):
         if edit:
-            shelf.kb.edits.edit(1, edit)
-        with History(shelf.kb.path) as history:
-            for request in (Request(question=each) for each in questions):
-                history.entries.add(request, shelf.engine.ask(shelf.kb, request))
-    correct(shelf.kb, shelf.ask("The code?"), "Zanzibar", "The code was Zanzibar.")
-    correct(shelf.kb, shelf.ask("The gate?"), "blue", None)
+            shelf.kb.edits.edit(2, edit)
+        for question in ("The code?", "The gate?", "Keep the quokka away from all the others?"):
+            shelf.save(question)
+    correcting.correct(shelf.kb, shelf.ask("The code?"), "Zanzibar", "The code was Zanzibar.")
+    correcting.correct(shelf.kb, shelf.ask("The gate?"), "blue", None)
     library.reports.mkdir()
-    (library.reports / "a.html").write_text(f"<td>secret.txt</td><td>{TEXT}</td>")
-    (library.reports / "b.html").write_text("<td>gate.txt</td>")
+    for name, question in (("a.html", "The code?"), ("b.html", "The gate?")):
+        answer = shelf.ask(question)
+        page = answer.citations[0].passage.text
+        reports.write(library.reports / name, page, shelf.kb.identity, [answer])
 
 
-def leaks(home):
-    files = [path for path in home.rglob("*") if path.is_file()]
-    return {(path.name, s) for path in files for s in SECRETS if s in path.read_bytes().lower()}
+@pytest.fixture
+def erase(shelf, library):
+    def erase(*names):
+        plan = erasure.plan(library, shelf.kb, erasure.find(shelf.kb, list(map(str, names))))
+        erasure.erase(library, shelf.kb, plan)
+        return plan
+
+    return erase
+
+
+def forget_departures(shelf):
+    """As the first release did."""
+    shelf.kb.db.run("DELETE FROM departed")
 
 
 def test_no_byte_of_the_text_is_left_even_with_another_connection_open(
-    shelf, library, home, traces
+    shelf, library, home, traces, erase
 ):
-    assert {secret for _, secret in leaks(home)} == set(SECRETS)
+    assert all(holding(home, secret) for secret in SECRETS)
     with library.open() as other:
         assert other.documents.all()
-        erased = erase_named(shelf.kb, ["secret.txt"], library.reports)
-        assert (leaks(home), erased.names, erased.corrections) == (set(), ("secret.txt",), 1)
-    with History(shelf.kb.path) as history:
-        assert {each.said for each in history.entries.headings()} == {"red"}
-        assert [each.answer for each in history.corrections.all()] == ["blue"]
+        plan = erase("secret.txt")
+        assert (holding(home, *SECRETS), len(plan.corrections)) == ([], 1)
+    assert ({said for _, said in shelf.saved()}, shelf.corrected()) == ({"red"}, ["blue"])
     assert (shelf.names(), shelf.ask("The gate?").text) == (["gate.txt"], "red")
     assert [path.name for path in library.reports.iterdir()] == ["b.html"]
 
 
-@pytest.mark.parametrize("added_again", [False, True])
-def test_a_document_that_was_removed_before_can_still_be_erased(
-    shelf, library, home, traces, added_again
-):
-    shelf.kb.documents.remove_named(["secret.txt"])
-    if added_again:
-        shelf.add(shelf.folder / "secret.txt")
-    erase_named(shelf.kb, ["Secret.txt"], library.reports)
-    assert leaks(home) == set()
+def renamed(shelf, text=TEXT):
+    (shelf.folder / "secret.txt").unlink()
+    shelf.write("new.txt", text)
+    shelf.sync()
 
 
-def test_an_unknown_name_erases_nothing(shelf, library, traces):
+def removed(shelf, name="secret.txt"):
+    shelf.kb.documents.remove_named([name])
+
+
+def added_again(shelf, text=TEXT):
+    removed(shelf)
+    shelf.put("secret.txt", text)
+
+
+def missing(shelf):
+    (shelf.folder / "secret.txt").unlink()
+    shelf.sync()
+
+
+@pytest.mark.parametrize(
+    ("change", "name"),
+    [
+        (removed, "Secret.txt"),
+        (added_again, "secret.txt"),
+        (lambda s: added_again(s, "Quite another text."), "secret.txt"),
+        (missing, "secret.txt"),
+        (renamed, "new.txt"),
+        (lambda s: renamed(s, f"{TEXT} And one more thing."), "new.txt"),
+        (lambda s: (renamed(s), removed(s, "new.txt")), "new.txt"),
+        (lambda s: (s.put("copy.txt", TEXT), removed(s)), "secret.txt"),
+        (lambda s: (removed(s), forget_departures(s)), "secret.txt"),
+        (lambda s: (removed(s), forget_departures(s), s.put("new.txt", TEXT)), "new.txt"),
+    ],
+)
+def test_a_document_is_erased_whatever_became_of_its_file(shelf, home, traces, erase, change, name):
+    change(shelf)
+    erase(name)
+    assert (holding(home, *SECRETS), shelf.corrected()) == ([], ["blue"])
+
+
+def test_an_erased_file_that_was_away_is_not_imported_when_it_returns(shelf, traces, erase):
+    missing(shelf)
+    erase("secret.txt")
+    shelf.write("secret.txt", TEXT)
+    assert shelf.sync()["secret.txt"] == "skipped"
+
+
+def test_what_may_still_hold_its_text_is_named(shelf, traces, erase):
+    renamed(shelf, f"{TEXT} And one more thing.")
+    assert [each.name for each in erase("secret.txt").successors] == ["new.txt"]
+
+
+def test_a_file_with_no_record_points_to_the_names_that_it_may_have_had(shelf, traces, erase):
+    renamed(shelf)
+    removed(shelf, "new.txt")
+    forget_departures(shelf)
+    assert [each.name for each in erase("new.txt").doubtful] == ["secret.txt"]
+
+
+def test_corrections_that_merely_share_its_words_stay(shelf, erase):
+    shelf.put("pets.txt", "The count is 3. The cat is in.")
+    shelf.put("data.txt", "Level 2 says yes.")
+    correcting.correct(shelf.kb, shelf.ask("The count?"), "2", None)
+    correcting.add(shelf.kb, "Is the cat in?", "answer", "yes", None)
+    correcting.add(shelf.kb, "Which level?", "answer", "2", None)
+    assert [each.question for each in erase("data.txt").corrections] == ["Which level?"]
+    assert shelf.corrected() == ["2", "yes"]
+
+
+def test_a_report_goes_for_showing_the_document_and_not_for_a_name(shelf, library, erase):
+    shelf.put("data.txt", TEXT)
+    shelf.put("metadata.txt", "The gate is red.")
+    library.reports.mkdir()
+    gate, code = shelf.ask("The gate?"), shelf.ask("The code?")
+    reports.write(library.reports / "mine.html", "metadata.txt", shelf.kb.identity, [gate])
+    reports.write(library.reports / "another's.html", "data.txt", "another", [code])
+    for name, text in (("old.html", "The gate is red."), ("old secret.html", TEXT)):
+        (library.reports / name).write_text(f"<summary>metadata.txt</summary>{text}</details>")
+    assert [path.name for path in erase("data.txt").reports] == ["old secret.html"]
+    assert len(list(library.reports.iterdir())) == 3
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_namesake_in_another_folder_keeps_its_answers(shelf, erase, is_recorded):
+    shelf.put("a/notes.txt", "The gate is red.")
+    shelf.save("The gate?")
+    removed(shelf, "notes.txt")
+    if not is_recorded:
+        forget_departures(shelf)
+    shelf.put("b/notes.txt", "The roof is slate.")
+    shelf.save("The roof?")
+    erase(shelf.folder / "b" / "notes.txt")
+    assert shelf.saved() == [("The gate?", "red")]
+
+
+def test_two_departed_namesakes_must_be_told_apart(shelf, erase):
+    for folder in "ab":
+        shelf.put(f"{folder}/notes.txt", f"Notes of {folder}.")
+        removed(shelf, "notes.txt")
+    with pytest.raises(RequestError, match="Say which"):
+        erase("notes.txt")
+    assert len(erase(shelf.folder / "a").documents) == 1
+
+
+def test_a_question_that_shares_a_turn_of_phrase_stays(shelf, traces, erase):
+    questions = "Who pays at the end of the month?", "And the gate at the end of the day?"
+    for question in questions:
+        shelf.save(question)
+    erase("secret.txt")
+    assert {question for question, _ in shelf.saved()} >= set(questions)
+
+
+def test_what_came_from_an_erased_answer_or_correction_goes_too(shelf, home, erase):
+    shelf.put("secret.txt", TEXT)
+    answer = shelf.save("The code?")
+    request = Request(question="Where does Zanzibar lie?")
+    follow_up = replace(shelf.ask(request.question), asked="Where does it lie?", text=None)
+    with History(shelf.kb.path) as history:
+        history.entries.add(request, follow_up)
+    for right in ("Marzipan", "Xylophone"):
+        correcting.correct(shelf.kb, answer, right, f"The password is {right}.")
+        assert shelf.save("The password?").text == right
+    erase("secret.txt")
+    assert (holding(home, *SECRETS), shelf.saved()) == ([], [])
+
+
+def test_a_deleted_note_can_be_erased(shelf, home, erase):
+    shelf.kb.edits.delete(shelf.kb.edits.add_note("Code", TEXT).id)
+    erase("code")
+    assert holding(home, *SECRETS) == []
+
+
+def test_a_plan_and_an_unknown_name_erase_nothing(shelf, library, traces, erase):
+    before = shelf.saved()
+    assert erasure.plan(library, shelf.kb, erasure.find(shelf.kb, ["secret.txt"])).answers
     with pytest.raises(RequestError, match="no document called"):
-        erase_named(shelf.kb, ["secret.txt", "absent.txt"], library.reports)
-    assert "secret.txt" in shelf.names()
+        erase("secret.txt", "absent.txt")
+    assert ("secret.txt" in shelf.names(), shelf.saved()) == (True, before)
+
+
+def test_erasing_that_was_cut_short_is_finished_by_a_sync(shelf, library, home):
+    shelf.put("secret.txt", TEXT)
+    shelf.kb.documents.erase([1])
+    assert "unfinished erasing" in library.check(None)[0]
+    shelf.sync()
+    assert holding(home, *SECRETS) == []

@@ -74,22 +74,22 @@ def test_a_recheck_names_the_document_that_brought_an_answer(shelf, history):
 def test_a_second_correction_replaces_the_first_and_its_note(shelf, history):
     answer = shelf.ask("The gate?")
     for right in ("blue", "green"):
-        correct(shelf.kb, answer, right, note_for(answer, right))
+        correct(shelf.kb, answer, right, note_for(answer.question, answer.task, right))
     assert [each.answer for each in history.corrections.all()] == ["green"]
-    assert shelf.texts()[1:] == [note_for(answer, "green")]
+    assert shelf.texts()[1:] == [note_for(answer.question, answer.task, "green")]
 
 
 def test_the_history_follows_its_knowledge_base_and_stays_out_of_exports(library, tmp_path):
     with History(library.create("old")) as history:
-        history.db.run("INSERT INTO corrections VALUES ('Secret?', 'answer', 'x', '[]', NULL)")
+        history.corrections.save("Secret?", "answer", "x", (), None)
     assert b"Secret" not in library.export("old", tmp_path).read_bytes()
     with History(library.rename("old", "new")) as history:
         assert len(history.corrections.all()) == 1
     assert list(library.delete("new").parent.iterdir()) == []
 
 
-def test_format_1_opens_whole_and_a_newer_one_is_refused(tmp_path):
-    kb, stored = tmp_path / "a.citewell", Path(__file__).with_name("format_1.sqlite.gz")
+def test_format_1_opens_whole_and_a_newer_one_is_refused(library):
+    kb, stored = library.create("a"), Path(__file__).with_name("format_1.sqlite.gz")
     history_path(kb).write_bytes(gzip.decompress(stored.read_bytes()))
     with History(kb) as history:
         entry, (correction,) = history.entries.one(1), history.corrections.all()

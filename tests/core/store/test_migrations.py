@@ -27,6 +27,7 @@ def test_a_format_1_file_opens_whole(library, engine, tmp_path):
             "The gate is red.", "Lease", ("Terms",), 2, "ii", 0, 16, ((0.1, 0.2, 0.9, 0.25),)
         )
         assert (shelf.names(), kb.documents.backlog()) == (["lease.pdf", "Parking"], Backlog(0, 1))
+        kb.trust()
         assert kb.files.folders()[0].excludes == ("drafts",)
         assert shelf.search("大阪", retrieval="keyword") == ["住所は大阪です。"]
         assert shelf.search("space", retrieval="dense")[0] == "The space is 14."

@@ -91,7 +91,7 @@ def test_a_grown_index_is_clustered_and_reads_only_the_clusters_probed(shelf, li
 
 
 def test_a_clustered_index_obeys_filters_edits_and_mutes(shelf, clustered):
-    within = tuple(shelf.kb.documents.find("c.jsonl"))
+    within = shelf.kb.documents.find_all(["c.jsonl"])
     found = shelf.search("topic7 item307", retrieval="dense", documents=within)
     assert all(text.startswith("topic7") and text != "topic7 item307" for text in found)
     shelf.kb.edits.edit(3, "lighthouse")

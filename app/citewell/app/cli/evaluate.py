@@ -8,9 +8,9 @@ from citewell.app.cli import asking, options
 from citewell.app.cli.terminal import Bar, say, say_json, say_table, warn
 from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.history import reports
 from citewell.core.ingest.question_files import read_labelled
 from citewell.core.store.library import Library
-from citewell.core.system.paths import replacing
 
 
 @click.command("evaluate")
@@ -51,7 +51,7 @@ def command(
         report = _writable(report, library.reports / f"{questions.stem}.html")
         request = replace(request, documents=kb.documents.find_all(within))
         outcomes = list(Examiner(engine, kb, request, without_evidence).examine(labelled, bar))
-        title = f"{questions.name} on {library.reference(kb.path)}"
+        title, identity = f"{questions.name} on {library.reference(kb.path)}", kb.identity
     # The metrics' libraries take seconds to import.
     from citewell.app.output.report import as_html, listed
     from citewell.core.evaluation.scores import score
@@ -61,15 +61,15 @@ def command(
         say_json({**asdict(scores), "report": str(report)})
     else:
         say_table(["Measure", "Score"], listed(scores))
-    with replacing(report) as scratch:
-        scratch.write_text(as_html(title, request, scores, outcomes), "utf-8", "replace")
+    shown = (outcome.answer for outcome in outcomes if outcome.failure)
+    reports.write(report, as_html(title, request, scores, outcomes), identity, shown)
     (warn if as_json else say)(f"The report is {report}")
 
 
 def _writable(chosen: Path | None, default: Path) -> Path:
     """Checked first, since the work may take an hour."""
     if chosen is None:
-        default.parent.mkdir(parents=True, exist_ok=True)
+        default.parent.mkdir(0o700, parents=True, exist_ok=True)
         return default
     if chosen.suffix.lower() not in (".html", ".htm") or not chosen.absolute().parent.is_dir():
         raise RequestError(

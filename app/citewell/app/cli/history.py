@@ -7,14 +7,13 @@ import click
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json, say_json_list, say_table
 from citewell.app.output import exports, phrases, to_json, to_text
+from citewell.app.output.printable import one_line
 from citewell.core.engine import Engine
 from citewell.core.history.entries import Entries
 from citewell.core.history.file import History
 from citewell.core.history.recheck import recheck
 from citewell.core.records.documents import counted
 from citewell.core.store.library import Library
-
-_ids = click.argument("ids", metavar="ID...", nargs=-1, required=True, type=click.IntRange(min=1))
 
 
 @click.group("history", invoke_without_command=True)
@@ -76,7 +75,7 @@ def show(id_: int, reference: str | None, as_json: bool) -> None:
 
 
 @command.command("pin")
-@_ids
+@options.ids
 @click.option("--off", is_flag=True, help="Unpin them.")
 @options.kb
 @options.as_json
@@ -92,7 +91,7 @@ def pin(ids: tuple[int, ...], off: bool, reference: str | None, as_json: bool) -
 
 
 @command.command("delete")
-@_ids
+@options.ids
 @options.kb
 @options.as_json
 def delete(ids: tuple[int, ...], reference: str | None, as_json: bool) -> None:
@@ -125,7 +124,7 @@ def recheck_(reference: str | None, as_json: bool) -> None:
         say_json(list(map(to_json.recheck, results)))
         return
     for result in (each for each in results if each.reason):
-        say(f"{result.after.question}\n    {phrases.change(result)}\n    {result.reason}")
+        say(f"{one_line(result.after.question)}\n    {phrases.change(result)}\n    {result.reason}")
     say(phrases.recheck_summary(results))
 
 

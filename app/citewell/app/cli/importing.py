@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from citewell.app.cli.terminal import Bar, say, say_json
 from citewell.app.output import phrases, to_json
+from citewell.app.output.printable import one_line
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models.loader import Loader
 from citewell.core.records.documents import FileReport, counted
@@ -34,5 +35,5 @@ def _print(reports: list[FileReport]) -> None:
         if report.status != "unchanged":
             size = f" ({counted(report.passages, 'passage')})" if report.passages else ""
             message = f": {report.message}" if report.message else ""
-            say(f"{report.status:<9} {report.path}{size}{message}")
+            say(one_line(f"{report.status:<9} {report.path}{size}{message}"))
     say(phrases.import_summary(reports))

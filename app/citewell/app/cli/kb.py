@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from citewell.app.cli import options
+from citewell.app.cli import options, trusting
 from citewell.app.cli.terminal import Bar, say, say_json, warn
 from citewell.app.output import phrases, to_json
+from citewell.app.output.printable import one_line
 from citewell.core.ingest import embedding
 from citewell.core.models.loader import Loader
-from citewell.core.store import integrity
 from citewell.core.store.library import Library
 
 
@@ -48,13 +48,17 @@ def create(name: str, as_json: bool) -> None:
 
 @command.command()
 @click.argument("name")
+@options.trust
 @options.as_json
-def use(name: str, as_json: bool) -> None:
+def use(name: str, trust: bool, as_json: bool) -> None:
     """Make a knowledge base the current one.
 
     \b
     Example: citewell kb use work
     """
+    if trust:
+        with Library().open(name) as kb:
+            kb.trust()
     _done("Now using", Library().use(name), as_json)
 
 
@@ -89,7 +93,7 @@ def duplicate(name: str, new_name: str, as_json: bool) -> None:
 @options.yes
 @options.as_json
 def delete(name: str, yes: bool, as_json: bool) -> None:
-    """Delete a knowledge base, with its edits and notes. Your files are left alone.
+    """Delete a knowledge base, with its edits, notes and history. Your files are left alone.
 
     At a terminal, it asks first.
 
@@ -97,25 +101,30 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
     Example: citewell kb delete experiment
     """
     if sys.stdin.isatty() and not yes:
-        click.confirm(f"Delete '{name}', with its edits and notes?", abort=True, err=True)
+        question = f"Delete '{one_line(name)}', with its edits, notes and history?"
+        click.confirm(question, abort=True, err=True)
     _done("Deleted", Library().delete(name), as_json)
 
 
 @command.command()
 @click.argument("arguments", metavar="[NAME] FILE", nargs=-1, required=True)
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-@options.kb
+@click.option("--history", is_flag=True, help="With the history and corrections: a whole backup.")
+@options.kb_alone
 @options.as_json
-def export(arguments: tuple[str, ...], force: bool, reference: str | None, as_json: bool) -> None:
+def export(
+    arguments: tuple[str, ...], force: bool, history: bool, reference: str | None, as_json: bool
+) -> None:
     """Write a knowledge base to one portable file.
 
     \b
-    Example: citewell kb export work backup.citewell
+    Example: citewell kb export work backup.citewell --history
     """
     *named, file = arguments
     if len(named) > (reference is None):
         raise click.UsageError("Give one knowledge base, then one file.")
-    target = Library().export(next(iter(named), reference), Path(file), overwrite=force)
+    name = next(iter(named), reference)
+    target = Library().export(name, Path(file), overwrite=force, with_history=history)
     _done("Exported to", target.resolve(), as_json)
 
 
@@ -123,32 +132,35 @@ def export(arguments: tuple[str, ...], force: bool, reference: str | None, as_js
 @click.argument("file", type=options.PATH)
 @click.argument("name", required=False)
 @click.option("--name", "--kb", "named", metavar="NAME", help="The same as the NAME argument.")
+@options.trust
 @options.as_json
-def import_(file: Path, name: str | None, named: str | None, as_json: bool) -> None:
+def import_(file: Path, name: str | None, named: str | None, trust: bool, as_json: bool) -> None:
     """Copy an exported file in, under the file's name or another.
 
     \b
     Example: citewell kb import backup.citewell restored
     """
-    _done("Imported as", Library().import_file(file, name or named), as_json)
+    library = Library()
+    with library.open_at(library.import_file(file, name or named, trust=trust)) as kb:
+        _done("Imported as", kb.path, as_json)
+        trusting.warn_if_untrusted(kb)
 
 
 @command.command()
 @click.argument("name", required=False)
-@options.kb
+@options.kb_alone
 @options.as_json
 def check(name: str | None, reference: str | None, as_json: bool) -> None:
-    """Check a knowledge base for damage. The exit status is 1 if there is any.
+    """Check a knowledge base and its history. The exit status is 1 if there is any damage.
 
     \b
     Example: citewell kb check work
     """
-    with Library().open(name or reference) as kb:
-        problems = integrity.problems(kb.db)
+    problems = Library().check(name or reference)
     if as_json:
         say_json({"ok": not problems, "problems": problems})
     elif problems:
-        say("\n".join([*problems, "Import an exported copy, or add your files to a new one."]))
+        say("\n".join([*problems, "'citewell kb import' restores an exported copy."]))
     else:
         say("No problems found.")
     sys.exit(bool(problems))

@@ -9,12 +9,14 @@ import click
 from citewell.app.cli import (
     add,
     ask,
+    corrections,
     documents,
     evaluate,
     folders,
     gui,
     history,
     kb,
+    kept,
     models,
     passages,
     remove,
@@ -22,7 +24,7 @@ from citewell.app.cli import (
     sync,
     train,
 )
-from citewell.app.cli.terminal import printable
+from citewell.app.output.printable import printable
 from citewell.core.errors import CitewellError, describe
 
 
@@ -57,8 +59,8 @@ def cli(ctx: click.Context) -> None:
 
 
 for _module in (
-    add, ask, documents, evaluate, folders, gui, history, kb, models, passages, remove, search,
-    sync, train,
+    add, ask, corrections, documents, evaluate, folders, gui, history, kb, kept, models, passages,
+    remove, search, sync, train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

@@ -1,12 +1,14 @@
 """Options that several commands take."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
 from citewell.core.records.questions import Request, Retrieval
+from citewell.core.store.library import Library
 
 Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)
@@ -19,12 +21,33 @@ def choice(
     return click.option(flag, type=kind, default=default, show_default=True, help=help_)
 
 
-kb = click.option(
+kb_alone = click.option(
     "--kb",
     "reference",
     metavar="KB",
     help="A knowledge base's name, or the path of a .citewell file.  [default: the current one]",
 )
+trust = click.option(
+    "--trust",
+    is_flag=True,
+    help="From now on, let one from elsewhere read the paths and fetch the models that it names.",
+)
+
+
+def kb(command: Callable[..., None]) -> Callable[..., None]:
+    """--kb, and --trust for the one that it names."""
+
+    @wraps(command)
+    def trusting(*, trust: bool, reference: str | None, **rest: Any) -> None:
+        if trust and Library().locate(reference).exists():
+            with Library().open(reference) as opened:
+                opened.trust()
+        command(reference=reference, **rest)
+
+    return kb_alone(trust(trusting))
+
+
+ids = click.argument("ids", metavar="ID...", nargs=-1, required=True, type=click.IntRange(min=1))
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 yes = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
 password = click.option("--password", metavar="P", help="For files that are locked.")

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from citewell.app.cli import importing, options
+from citewell.app.cli import importing, options, trusting
 from citewell.app.cli.terminal import Bar
 from citewell.core.ingest import batch
 from citewell.core.models.loader import Loader
@@ -20,6 +20,7 @@ def command(password: str | None, reference: str | None, as_json: bool) -> None:
     Example: citewell sync --kb work
     """
     with Library().open(reference) as kb, Bar() as bar:
+        trusting.warn_if_untrusted(kb)
         sys.exit(
             importing.run(
                 kb, Loader(), batch.sync(kb, password=password, progress=bar), bar, as_json

@@ -1,7 +1,5 @@
 """Writing to the terminal: results on standard output, everything else on standard error."""
 
-import json
-import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
@@ -9,14 +7,8 @@ from typing import Any, Self
 import click
 from tqdm import tqdm
 
+from citewell.app.output.printable import one_line, printable, printable_json
 from citewell.core.progress import Download
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def printable(text: str) -> str:
-    """A document's text must not be able to move the cursor or recolour the terminal."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def say(text: str = "") -> None:
@@ -28,25 +20,19 @@ def warn(text: str) -> None:
 
 
 def say_json(value: Any) -> None:
-    click.echo(_json(value))
+    click.echo(printable_json(value))
 
 
 def say_json_list(values: Iterable[Any]) -> None:
     """As `say_json`, for a list too long to hold in memory."""
     click.echo("[", nl=False)
     for index, value in enumerate(values):
-        click.echo((", " if index else "") + _json(value), nl=False)
+        click.echo((", " if index else "") + printable_json(value), nl=False)
     click.echo("]")
 
 
-def _json(value: Any) -> str:
-    """On one line, even for readers that also split at Unicode's line separators."""
-    line = json.dumps(value, ensure_ascii=False)
-    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line)
-
-
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [list(header), *([str(cell) for cell in row] for row in rows)]
+    cells = [list(header), *([one_line(str(cell)) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         say("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -70,7 +56,7 @@ class Bar:
                 self._bar = tqdm(
                     total=total or None, initial=done, leave=False, unit="", bar_format=layout
                 )
-            self._bar.set_description_str(printable(stage), refresh=stage != self._stage)
+            self._bar.set_description_str(one_line(stage), refresh=stage != self._stage)
             self._bar.update(done - self._bar.n)
         self._stage = stage
 

@@ -1,7 +1,6 @@
 """The window: it lays out the views and joins them up."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -35,9 +34,10 @@ from citewell.app.gui.state.session import Session
 from citewell.app.gui.state.training import Training
 from citewell.app.gui.widgets.activity import Activity
 from citewell.app.gui.widgets.basics import button, named
-from citewell.app.gui.widgets.prompts import ask_paths, tell
-from citewell.app.output import phrases
+from citewell.app.gui.widgets.prompts import ask_paths, confirm, tell
+from citewell.app.output import keeping_phrases, phrases
 from citewell.app.output.exports import Row
+from citewell.core.ingest.batch import Loss
 from citewell.core.records.documents import Document, FileReport
 from citewell.core.system import settings
 from citewell.core.text.formats import SUFFIXES
@@ -112,7 +112,7 @@ class MainWindow(QMainWindow):
 
     def choose_theme(self, name: str) -> None:
         self.theme.choose(name)
-        settings.save(self.session.library.home, theme=name)
+        self.session.remember(theme=name)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -126,9 +126,8 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.isVisible():
-            with suppress(OSError):
-                geometry, divider = _hex(self.saveGeometry()), _hex(self._split.saveState())
-                settings.save(self.session.library.home, geometry=geometry, divider=divider)
+            geometry, divider = _hex(self.saveGeometry()), _hex(self._split.saveState())
+            self.session.remember(geometry=geometry, divider=divider)
             for dialog in self.findChildren(QDialog):
                 dialog.reject()
             self.training.cancel()
@@ -189,6 +188,7 @@ class MainWindow(QMainWindow):
         )
         self.asking.contrasted.connect(lambda answers: ContrastDialog(self, self.session, answers))
         self.importing.reported.connect(self._imported)
+        self.importing.loss_found.connect(self._ask_about)
         self.sidebar.browse_requested.connect(self._browse)
         self.sidebar.failures_requested.connect(self._show_failures)
         self.sidebar.sync_requested.connect(self.importing.sync)
@@ -222,6 +222,10 @@ class MainWindow(QMainWindow):
         self.session.announced.emit(phrases.import_summary(reports))
         if asked and any(report.message for report in reports):
             self.show_report(reports)
+
+    def _ask_about(self, loss: Loss) -> None:
+        remove, keep = (partial(self.importing.decide, loss, each) for each in (True, False))
+        confirm(self, keeping_phrases.loss(loss), "Remove", remove, ("Keep Them", keep))
 
     def _show_failures(self) -> None:
         failed = self.session.contents.failed

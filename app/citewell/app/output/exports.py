@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from citewell import resources
 from citewell.app.output import phrases, templates, to_json
+from citewell.app.output.printable import printable, printable_json
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import storable
@@ -67,7 +67,7 @@ class Row:
 
 def as_text(row: Row) -> str:
     quotes = (f"\n{_cited(n, c)}\n“{c.passage.text}”" for n, c in row.sources)
-    return "\n".join([row.title, *row.lines, *row.notes, *quotes])
+    return printable("\n".join([row.title, *row.lines, *row.notes, *quotes]))
 
 
 def check(path: Path) -> None:
@@ -113,7 +113,7 @@ def _markdown(rows: Sequence[Row]) -> str:
             yield f"{plain(_cited(number, citation))}\n> {plain(citation.passage.text)}"
 
     footer = f"---\n\n{phrases.POSTERIOR}\n"
-    return "\n\n".join([*(block for row in rows for block in blocks(row)), footer])
+    return printable("\n\n".join([*(block for row in rows for block in blocks(row)), footer]))
 
 
 def _html(rows: Sequence[Row]) -> str:
@@ -148,11 +148,11 @@ def _csv(rows: Sequence[Row]) -> str:
 
 def _cell(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return printable(f"'{text}" if _FORMULA.match(text) else text)
 
 
 def _json(rows: Sequence[Row]) -> str:
-    return json.dumps(list(map(fields, rows)), ensure_ascii=False, indent=2) + "\n"
+    return printable_json(list(map(fields, rows)), indent=2) + "\n"
 
 
 _WRITERS: dict[str, Callable[[Sequence[Row]], str]] = {

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from citewell.app.output.printable import printable
+
 
 def render(template: Path, **values: object) -> str:
     import jinja2  # Most commands never need it.
 
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
-    return environment.from_string(template.read_text("utf-8")).render(values)
+    return printable(environment.from_string(template.read_text("utf-8")).render(values))

@@ -10,9 +10,7 @@ from citewell.core.history import record
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import storable
 from citewell.core.records.questions import Request
-from citewell.core.store.database import Database, as_json
-
-_AMONG = "id IN (SELECT value FROM json_each(?))"
+from citewell.core.store.database import AMONG, Database, as_json
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ class Entries:
     def each(self, ids: Iterable[int]) -> Iterator[Entry]:
         for entry_id in ids:
             for row in self._db.rows(
-                f"SELECT * FROM entries WHERE {_AMONG}", [as_json([entry_id])]
+                f"SELECT * FROM entries WHERE id {AMONG}", [as_json([entry_id])]
             ):
                 try:
                     yield Entry(_heading(row), *record.decode(row["request"], row["answer"]))
@@ -95,10 +93,10 @@ class Entries:
         return self.each([heading.id for heading in self.headings(pinned_only=pinned_only)])
 
     def pin(self, ids: Iterable[int], pinned: bool) -> None:
-        self._db.run(f"UPDATE entries SET pinned = ? WHERE {_AMONG}", [pinned, as_json(ids)])
+        self._db.run(f"UPDATE entries SET pinned = ? WHERE id {AMONG}", [pinned, as_json(ids)])
 
     def delete(self, ids: Iterable[int]) -> None:
-        self._db.run(f"DELETE FROM entries WHERE {_AMONG}", [as_json(ids)])
+        self._db.run(f"DELETE FROM entries WHERE id {AMONG}", [as_json(ids)])
 
 
 def _is_repeat(old: Answer, new: Answer) -> bool:

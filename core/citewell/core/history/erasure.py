@@ -1,22 +1,38 @@
 """Removing documents for good: from the knowledge base, its history, and the bytes of both."""
 
-import html
-import re
-import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from citewell.core.errors import RequestError
+from citewell.core.history import provenance, reports
 from citewell.core.history.corrections import Correction
+from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
-from citewell.core.records.answers import Answer
-from citewell.core.records.documents import Passage
-from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path, index_path
+from citewell.core.history.wording import Wording
+from citewell.core.records.documents import folded
+from citewell.core.store import histories
+from citewell.core.store.departed import Departed, Identity
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.library import Library
+from citewell.core.store.naming import Naming, UnknownNameError
 
-_RUN = 5  # So many words in a row make a quotation.
-_MAX_LEANING = 0.05  # An answer that leaned on the documents more than this goes whole.
+_NO_ID = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What erasing some documents takes."""
+
+    ids: frozenset[int]  # Of the documents, their earlier versions, and their corrections' notes.
+    documents: tuple[Identity, ...]
+    earlier: tuple[Identity, ...]  # Departed documents that they carry on.
+    answers: tuple[Heading, ...]
+    corrections: tuple[Correction, ...]
+    reports: tuple[Path, ...]
+    successors: tuple[Identity, ...]  # Later versions, which weren't named and so stay.
+    doubtful: tuple[Identity, ...]  # Those that a file with no record might once have been.
 
 
 @dataclass(frozen=True)
@@ -26,130 +42,135 @@ class Erased:
     corrections: int
 
 
-def erase_named(kb: KnowledgeBase, wanted: Sequence[str], reports: Path) -> Erased:
-    """A name may also be that of a document that was removed before, and left its traces."""
-    ids: list[int] = []
-    gone: list[str] = []
+def find(kb: KnowledgeBase, wanted: Sequence[str]) -> list[Identity]:
+    """A name may also be that of a document that left before, and left its traces."""
+    naming, found = Naming(kb.db), []
     for name in wanted:
         try:
-            ids += kb.documents.find_all([name]) or ()
-        except RequestError:
-            if not (former := _former_names(kb, Path(name).name)):
+            found += naming.at_any_time(name)
+        except UnknownNameError:
+            if not (older := _from_before_records(kb, name)):
                 raise
-            gone += former
-    return erase(kb, ids, reports, gone)
+            found += older
+    return list(dict.fromkeys(found))
 
 
-def erase(kb: KnowledgeBase, ids: Iterable[int], reports: Path, gone: Iterable[str] = ()) -> Erased:
-    """`reports` is the folder of evaluation reports. The documents go last, so that after a crash
-    they are still there to be erased again."""
+def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> Plan:
+    """Changes nothing."""
+    departed, named = Departed(kb.db), {each.id for each in documents}
+    lineage = departed.lineage(named)
     with History(kb.path) as history:
-        target = _Target(kb, history, set(ids), set(gone))
-        with history.db.writing():
-            answers = _erase_answers(history, target)
-            corrections = [each for each in history.corrections.all() if target.taught(each)]
-            for correction in corrections:
-                history.corrections.delete(correction)
-        history.db.scrub()
-    for report in reports.glob("*.html"):
-        text = html.unescape(report.read_text("utf-8", "replace"))
-        if target.is_quoted_in(text) or any(name in text for name in target.names):
-            report.unlink()
-    kb.documents.remove([*target.ids, *(each.note_id for each in corrections if each.note_id)])
-    shutil.rmtree(checkpoints_path(kb.path), ignore_errors=True)
-    index_path(kb.path).unlink(missing_ok=True)  # Much of a text can be worked out from its vector.
-    kb.db.scrub()
-    return Erased(tuple(sorted(target.names)), answers, len(corrections))
+        cited = _cited(history)
 
+        def wording_of(ids: Collection[int]) -> Wording:
+            saved = [text for each, texts in cited.items() if each.id in ids for text in texts]
+            return Wording(lambda: chain(saved, kb.passages.every_text(ids)))
 
-class _Target:
-    def __init__(self, kb: KnowledgeBase, history: History, ids: set[int], gone: set[str]) -> None:
-        self._kb, self.ids = kb, ids
-        documents = kb.documents.all()
-        self._present = {document.id for document in documents}
-        self.names = gone | {document.name for document in documents if document.id in ids}
-        # The history may hold versions that the knowledge base no longer does.
-        ours = (p for p in _cited(history) if self.includes(p.document_id, p.document))
-        self._copies = {text for passage in ours for text in (passage.text, passage.source.text)}
-        self._runs = {hash(run) for text in self._texts() for run in _runs(text)}
-
-    def _texts(self) -> Iterator[str]:
-        return chain(self._copies, self._kb.passages.every_text(self.ids))
-
-    def includes(self, document_id: int, name: str) -> bool:
-        """A file that was removed and added again had another id the first time."""
-        return document_id in self.ids or (name in self.names and document_id not in self._present)
-
-    def is_quoted_in(self, text: str) -> bool:
-        return any(hash(run) in self._runs for run in _runs(text))
-
-    def taught(self, correction: Correction) -> bool:
-        if correction.note_id in self.ids or any(
-            self.includes(*d) for d in correction.documents[:1]
-        ):
-            return True
-        if self.is_quoted_in(correction.question) or self.is_quoted_in(correction.answer):
-            return True
-        said = f" {' '.join(_words(correction.answer))} "
-        texts = self._texts()
-        return correction.task != "check" and any(said in f" {' '.join(_words(t))} " for t in texts)
-
-
-def _erase_answers(history: History, target: _Target) -> int:
-    erased = 0
-    for entry in history.entries.all():
-        kept = _without(entry.answer, target)
-        if kept is None:
-            history.entries.delete([entry.heading.id])
-            erased += 1
-            continue
-        turns = tuple(
-            each for each in entry.request.history if not target.is_quoted_in(each.question)
-        )
-        if (kept, turns) != (entry.answer, entry.request.history):
-            history.entries.rewrite(entry.heading.id, replace(entry.request, history=turns), kept)
-    return erased
-
-
-def _without(answer: Answer, target: _Target) -> Answer | None:
-    """None if the answer itself came from the target, or its question quotes it."""
-    lost = [
-        c for c in answer.citations if target.includes(c.passage.document_id, c.passage.document)
-    ]
-    ids = {citation.passage.id for citation in lost}
-    leaning = sum(citation.posterior or 0 for citation in lost)
-    is_from_it = any(each.passage_id in ids for each in (*answer.sentences, *answer.quiz))
-    if leaning > _MAX_LEANING or is_from_it or target.is_quoted_in(answer.question):
-        return None
-    if not lost:
-        return answer
-    return replace(
-        answer,
-        citations=tuple(c for c in answer.citations if c.passage.id not in ids),
-        alternatives=(),
-        tokens=(),
-        sentences=tuple(replace(each, posterior=()) for each in answer.sentences),
-        rivals=tuple(each for each in answer.rivals if each.passage_id not in ids),
+        wording = wording_of(lineage)
+        unrecorded = _unrecorded(kb, cited)
+        older = [each for each in unrecorded if wording.is_most_of(*cited[each])]
+        earlier = {e.id: e for e in (*departed.identify(lineage), *older) if e.id not in named}
+        ids = {*named, *earlier}
+        wording = wording_of(ids) if older else wording
+        corrections = [
+            each
+            for each in history.corrections.all()
+            if each.note_id in ids or any(id_ in ids for id_, _ in each.documents)
+        ]
+        ids |= departed.lineage(each.note_id for each in corrections if each.note_id)
+        answers = list(_going(history.entries, ids, wording))
+    return Plan(
+        frozenset(ids),
+        tuple(documents),
+        tuple(earlier.values()),
+        tuple(answers),
+        tuple(corrections),
+        tuple(reports.showing(library.reports, kb.identity, ids, wording.is_most_of)),
+        tuple(each for each in departed.successors(named) if each.id not in ids),
+        tuple(each for each in unrecorded if _NO_ID in named and each.id not in ids),
     )
 
 
-def _former_names(kb: KnowledgeBase, name: str) -> set[str]:
-    """Of documents that are no longer here, and were called this in any letter case."""
-    names = {file.path.name for file in kb.files.all() if file.document_id is None}
-    present = {document.id for document in kb.documents.all()}
+def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
+    """Each thing goes before what leads to it, so that after a crash the rest is found again."""
+    library.tidy(kb.path)
+    for report in planned.reports:
+        report.unlink(missing_ok=True)
+    kb.documents.remove(each.note_id for each in planned.corrections if each.note_id)
     with History(kb.path) as history:
-        names |= {each.document for each in _cited(history) if each.document_id not in present}
-    return {each for each in names if each.casefold() == name.casefold()}
+        with history.db.writing():
+            history.entries.delete(each.id for each in planned.answers)
+            history.corrections.delete(each.id for each in planned.corrections)
+            asked = {each.question for each in planned.answers}
+            for entry in history.entries.all():
+                if provenance.rests_on(entry.answer, planned.ids):  # Saved since the plan.
+                    history.entries.delete([entry.heading.id])
+                elif (left := _without(entry, planned.ids, asked)) != entry:
+                    history.entries.rewrite(entry.heading.id, left.request, left.answer)
+        history.db.scrub()
+    with kb.db.writing():
+        histories.drop_packed(kb.db)
+        kb.documents.erase(planned.ids)
+    kb.finish_erasing()
+    names = sorted({each.name for each in planned.documents})
+    return Erased(tuple(names), len(planned.answers), len(planned.corrections))
 
 
-def _cited(history: History) -> Iterator[Passage]:
-    return (each.passage for entry in history.entries.all() for each in entry.answer.citations)
+def _going(entries: Entries, ids: Collection[int], wording: Wording) -> Iterator[Heading]:
+    """Those that came from the documents, or whose question did.
+
+    A question may have retrieved them by quoting them, or been completed from the answer before.
+    """
+    last_said = None
+    for entry in entries.each(heading.id for heading in reversed(entries.headings())):
+        answer = entry.answer
+        cites = any(each.passage.document_id in ids for each in answer.citations)
+        goes = (
+            provenance.rests_on(answer, ids)
+            or (cites and wording.is_quoted_in(answer.question))
+            or (last_said and last_said in answer.question and last_said not in answer.asked)
+        )
+        last_said = answer.text if goes else None
+        if goes:
+            yield entry.heading
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[\u2e80-\ud7ff]|[^\W\u2e80-\ud7ff]+", text.casefold())
+def _without(entry: Entry, ids: Collection[int], erased_questions: Collection[str]) -> Entry:
+    """An entry that stays loses the documents' passages, and whatever was read from those."""
+    answer, request = entry.answer, entry.request
+    turns = tuple(each for each in request.history if each.question not in erased_questions)
+    if lost := {c.passage.id for c in answer.citations if c.passage.document_id in ids}:
+        answer = replace(
+            answer,
+            citations=tuple(c for c in answer.citations if c.passage.id not in lost),
+            alternatives=(),
+            tokens=(),
+            sentences=tuple(replace(each, posterior=()) for each in answer.sentences),
+            rivals=tuple(each for each in answer.rivals if each.passage_id not in lost),
+        )
+    return Entry(entry.heading, replace(request, history=turns), answer)
 
 
-def _runs(text: str) -> Iterator[tuple[str, ...]]:
-    words = _words(text)
-    return zip(*(words[start:] for start in range(_RUN)), strict=False)
+def _cited(history: History) -> dict[Identity, set[str]]:
+    """The history may hold names and versions that the knowledge base no longer does."""
+    texts: defaultdict[Identity, set[str]] = defaultdict(set)
+    for entry in history.entries.all():
+        for passage in (each.passage for each in entry.answer.citations):
+            document = Identity(passage.document_id, passage.document, None, is_present=False)
+            texts[document] |= {passage.text, passage.source.text}
+    return texts
+
+
+def _unrecorded(kb: KnowledgeBase, cited: Collection[Identity]) -> list[Identity]:
+    """Those removed by the first release, or added after the backup that has been restored."""
+    recorded = {each.id for each in Departed(kb.db).identify(each.id for each in cited)}
+    return [each for each in cited if each.id not in recorded]
+
+
+def _from_before_records(kb: KnowledgeBase, wanted: str) -> list[Identity]:
+    """Only a name is left of them. With no saved answer, there are still free pages to rewrite."""
+    with History(kb.path) as history:
+        older = _unrecorded(kb, _cited(history))
+    named = [each for each in older if folded(each.name) == folded(Path(wanted).name)]
+    removed = (file.path for file in Naming(kb.db).files(wanted) if file.document_id is None)
+    return named or [Identity(_NO_ID, path.name, str(path), is_present=False) for path in removed]

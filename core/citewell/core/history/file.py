@@ -1,19 +1,19 @@
-"""A knowledge base's history: a file of its own, so that an exported copy holds none of it."""
+"""A knowledge base's history: a file of its own, so that an export needn't hold any of it."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Self
 
 from citewell.core.history.corrections import Corrections
 from citewell.core.history.entries import Entries
-from citewell.core.history.migrations import FORMAT
+from citewell.core.store import histories
 from citewell.core.store.database import Database
-from citewell.core.store.knowledge_base import history_path
 
 
 class History:
     def __init__(self, knowledge_base: Path) -> None:
-        self.db = Database(history_path(knowledge_base), create=True, format_=FORMAT)
-        self.db.run("PRAGMA secure_delete = ON")
+        with closing(Database(knowledge_base)) as kb:
+            self.db = histories.open_for(kb)
         self.entries = Entries(self.db)
         self.corrections = Corrections(self.db)
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 from citewell.core.engine import Engine
+from citewell.core.errors import ModelError
 from citewell.core.history.entries import Entry
 from citewell.core.history.file import History
 from citewell.core.language import words
+from citewell.core.models import catalog
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -22,6 +24,13 @@ def recheck(
     engine: Engine, kb: KnowledgeBase, entry: Entry, progress: Progress = SILENT
 ) -> Recheck:
     """With the settings that it was first asked with. A changed answer takes over the pin."""
+    model = entry.request.model
+    if model and not (kb.consent().is_full or catalog.preset(model, catalog.generators())):
+        raise ModelError(
+            f"This history came from elsewhere, and wants the model '{model}', which isn't one of "
+            "Citewell's. If you trust whoever made it, add --trust, or choose Knowledge Base > "
+            "Trust in the window."
+        )
     before, after = (
         entry.answer,
         engine.ask(kb, replace(entry.request, from_memory=False), progress),

@@ -30,8 +30,9 @@ def add(
 ) -> Iterator[FileReport]:
     """Import files and folders, reporting on each file once it is stored. Folders get watched."""
     entries: list[Entry] = []
-    for named in paths:
-        path = Path(os.path.realpath(named))
+    named = [Path(os.path.realpath(path)) for path in paths]
+    kb.allow(map(str, named))
+    for path in named:
         if path.is_dir() and storable(str(path)) == str(path):
             entries += listed(kb.files.watch(path, excludes), progress)
         else:
@@ -63,6 +64,7 @@ def sync(
     A file that was added on its own is read again if it changed, and kept if it went. The
     documents of a loss that isn't accepted stay.
     """
+    kb.finish_erasing()
     found = survey(kb.files, progress)
     entries, gone = _distinct(found.entries), {f.path: f for f in (*found.missing, *found.excluded)}
     with Parser() as parser:

@@ -1,9 +1,10 @@
 """Giving passages their vectors, in small batches that a later run carries on from."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
-from citewell.core.errors import ModelError
+from citewell.core.errors import ModelError, UnwritableError
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Encoder
@@ -26,10 +27,30 @@ class Estimate:
     megabytes: float
 
 
+def withheld_encoder(kb: KnowledgeBase) -> str | None:
+    """The encoder's name, if it takes consent that hasn't been given.
+
+    A preset needs none, and nor does a hub model that is on this computer already.
+    """
+    stored, consent = kb.vectors.encoder(), kb.consent()
+    if stored is None or consent.is_full or stored.name in consent.named:
+        return None
+    from citewell.core.models.download import is_cached
+
+    is_harmless = catalog.preset(stored.name, catalog.encoders()) or is_cached(stored.name)
+    return None if is_harmless else stored.name
+
+
 def current_encoder(
     kb: KnowledgeBase, loader: Loader, progress: Progress
 ) -> tuple[StoredEncoder, Encoder]:
     """The encoder that made this knowledge base's vectors; the default if there are none yet."""
+    if name := withheld_encoder(kb):
+        raise ModelError(
+            f"This knowledge base came from elsewhere, and wants the encoder '{name}', which isn't "
+            "one of Citewell's. If you trust whoever made it, add --trust, or choose Knowledge "
+            "Base > Trust in the window. Or change its encoder, or use keyword retrieval."
+        )
     stored = kb.vectors.encoder()
     encoder = loader.encoder(stored.name if stored else None, progress)
     if stored is None:
@@ -56,7 +77,8 @@ def embed_edits(kb: KnowledgeBase, loader: Loader, progress: Progress = SILENT) 
     """Embed a few waiting texts. More than a few is an import, which nobody should wait for."""
     stored = kb.vectors.encoder()
     if stored and 0 < kb.vectors.waiting(stored) <= _FEW:
-        _drain(kb, *current_encoder(kb, loader, progress), progress)
+        with suppress(UnwritableError):  # On a full disk, keywords still find them.
+            _drain(kb, *current_encoder(kb, loader, progress), progress)
 
 
 def estimate_change(
@@ -79,7 +101,9 @@ def change_encoder(
 ) -> None:
     """Searches use the old vectors until the new set is whole. Call it again to resume."""
     encoder = loader.encoder(name, progress)
-    stored = kb.vectors.adopt(catalog.find_encoder(name).name, encoder.fingerprint)
+    full_name = catalog.find_encoder(name).name
+    kb.allow([full_name])
+    stored = kb.vectors.adopt(full_name, encoder.fingerprint)
     while not kb.vectors.promote(stored):  # Passages may be added meanwhile.
         _drain(kb, stored, encoder, progress)
     kb.index.refresh(progress)

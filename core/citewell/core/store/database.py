@@ -6,31 +6,44 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import sqlite_utils
 
-from citewell.core.errors import StorageError
+from citewell.core.errors import DamagedFileError, StorageError, UnwritableError
 from citewell.core.store.migrations import FORMAT, Format
-from citewell.core.system.paths import replacing
+from citewell.core.system.paths import make_private, replacing
 
 Parameters = Sequence[Any] | Mapping[str, Any]
+Mode = Literal["use", "new", "inspect", "blank"]
+"""`use` migrates the file, and only reads it if it can't be written. `new` takes an empty file.
+`inspect` leaves it as it is. `blank` stands in for one that can't be made."""
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `as_json` of a list.
 
 _BUSY_SECONDS = 60.0
 _DAMAGED = "is damaged, or isn't a {0.noun}. {0.remedy}"
 _UNWRITABLE = (
-    "can't be opened for writing. Check that its folder exists and that you may write there"
+    "can't be opened for writing. Check that its folder exists, that you may write there and that "
+    "the disk isn't full, and then open it again"
 )
+_BUSY = "is being written by another program. Try again when that has finished"
+_FULL = "can't grow, because the disk is full. Free some space and try again"
+_FAILING = "can't be read or written. Check that its disk is there and not full"
+
+
+class _BusyError(StorageError):
+    pass
+
+
 _ADVICE = {
-    sqlite3.SQLITE_BUSY: "is being written by another program. Try again when that has finished",
-    sqlite3.SQLITE_FULL: "can't grow, because the disk is full. Free some space and try again",
-    sqlite3.SQLITE_IOERR: "can't be read or written. Check that its disk is there and not full",
-    sqlite3.SQLITE_CORRUPT: _DAMAGED,
-    sqlite3.SQLITE_NOTADB: _DAMAGED,
-    sqlite3.SQLITE_READONLY: _UNWRITABLE,
-    sqlite3.SQLITE_CANTOPEN: _UNWRITABLE,
+    sqlite3.SQLITE_BUSY: (_BusyError, _BUSY),
+    sqlite3.SQLITE_FULL: (UnwritableError, _FULL),
+    sqlite3.SQLITE_IOERR: (UnwritableError, _FAILING),
+    sqlite3.SQLITE_CORRUPT: (DamagedFileError, _DAMAGED),
+    sqlite3.SQLITE_NOTADB: (DamagedFileError, _DAMAGED),
+    sqlite3.SQLITE_READONLY: (UnwritableError, _UNWRITABLE),
+    sqlite3.SQLITE_CANTOPEN: (UnwritableError, _UNWRITABLE),
 }
 
 
@@ -39,29 +52,35 @@ def as_json(values: Iterable[Any]) -> str:
     return json.dumps(list(values), ensure_ascii=False)
 
 
+def create(path: Path, format_: Format = FORMAT) -> None:
+    """Whole or not at all, so that an empty file always means damage."""
+    with replacing(path, private=True) as scratch:
+        Database(scratch, "new", format_, shown_as=path).close()
+
+
+def with_logs(path: Path) -> list[Path]:
+    return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
+
+
 class Database:
     """Use it from one thread at a time. Other threads and programs open their own."""
 
     def __init__(
-        self, path: Path, *, create: bool = False, read_only: bool = False, format_: Format = FORMAT
+        self,
+        path: Path,
+        mode: Mode = "use",
+        format_: Format = FORMAT,
+        shown_as: Path | None = None,
     ) -> None:
-        self.path, self._format = path, format_
-        mode = "ro" if read_only else "rwc" if create else "rw"
-        with self._errors():
-            self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode={mode}",
-                uri=True,
-                timeout=_BUSY_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-        self._connection.row_factory = sqlite3.Row
+        """`shown_as` is the file that errors name, if this one is only its scratch copy."""
+        self.path, self._format, self._shown = path, format_, shown_as or path
+        self.is_writable = mode in ("use", "new")
+        # SQLite takes an empty file for a new database, and deletes its log.
+        if mode in ("use", "inspect") and path.is_file() and not path.stat().st_size:
+            raise self.damaged()
+        self._connection = self._connect(":memory:")
         try:
-            outdated = self._is_outdated(may_be_blank=not read_only)
-            if not read_only:
-                self._configure()
-                if outdated:
-                    self._migrate()
+            self._open(mode)
         except BaseException:
             self.close()
             raise
@@ -104,44 +123,97 @@ class Database:
         """All or nothing. Takes the write lock first: SQLite won't wait to upgrade a reader."""
         return self._transaction("BEGIN IMMEDIATE")
 
-    def copy_to(self, target: Path) -> None:
-        """Write a consistent copy, as one file with no write-ahead log beside it."""
-        with (
-            self._errors(target),
-            replacing(target) as scratch,
-            closing(sqlite3.connect(scratch)) as copy,
-        ):
+    def copy_to(self, scratch: Path, shown_as: Path) -> None:
+        """Consistent, even while others write."""
+        with self._errors(shown_as), closing(sqlite3.connect(scratch)) as copy:
             self._connection.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
-            self._compact(copy)
+
+    def seal(self) -> None:
+        """Make it one file, with no log beside it and nothing in it that was deleted."""
+        self.run("PRAGMA journal_mode = DELETE")
+        self._compact()
 
     def scrub(self) -> None:
         """Leave no byte of what was deleted, in the file or in its log."""
-        with self._errors():
-            self._compact(self._connection)
+        self._compact()
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise StorageError(
                 f"{self.path} is being read by another program. Close it, and repeat."
             )
 
-    def _compact(self, connection: sqlite3.Connection) -> None:
+    def damaged(self) -> DamagedFileError:
+        return DamagedFileError(f"{self._shown} {_DAMAGED.format(self._format)}.")
+
+    @contextmanager
+    def distrusting(self) -> Iterator[None]:
+        """For tables and rows that haven't been checked: whatever goes wrong is their fault."""
+        try:
+            with self._errors():
+                yield
+        except (sqlite3.Error, ValueError, TypeError) as error:
+            raise self.damaged() from error
+
+    def _compact(self) -> None:
         """Unmerged keyword segments and free pages still hold words of removed documents."""
         for table in self._format.word_tables:
-            connection.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-        connection.commit()
-        connection.execute("VACUUM")
+            self.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+        self.run("VACUUM")
 
-    def _is_outdated(self, may_be_blank: bool) -> bool:
+    def _connect(self, uri: str) -> sqlite3.Connection:
+        with self._errors():
+            connection = sqlite3.connect(
+                uri, uri=True, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+        connection.row_factory = sqlite3.Row
+        return connection
+
+    def _attach(self, options: str) -> bool:
+        """Connect to the file, and say whether it needs migrating."""
+        self.close()
+        self._connection = self._connect(f"{self.path.absolute().as_uri()}?{options}")
+        return self._is_outdated()
+
+    def _open(self, mode: Mode) -> None:
+        if mode == "blank":
+            self._migrate_in_memory()
+        elif mode == "inspect":
+            self._attach("mode=ro")
+        else:
+            try:
+                self._open_to_write()
+            except UnwritableError:
+                if mode == "new":
+                    raise
+                self.is_writable = False
+                # Even a reader needs room for the log's index, unless it keeps that in memory.
+                if self._attach("mode=ro&readonly_shm=1"):
+                    self._migrate_in_memory()
+
+    def _open_to_write(self) -> None:
+        is_outdated = self._attach("mode=rw")
+        self._configure()
+        if is_outdated:
+            self._migrate()
+            make_private(*with_logs(self.path))
+
+    def _migrate_in_memory(self) -> None:
+        with closing(self._connection) as stored, self._errors():
+            self._connection = self._connect(":memory:")
+            stored.backup(self._connection)
+        self._migrate()
+        self.run("PRAGMA query_only = ON")
+
+    def _is_outdated(self) -> bool:
         with self.reading():
             application = self.value("PRAGMA application_id")
             version: int = self.value("PRAGMA user_version")
             is_blank = not self.value("SELECT count(*) FROM sqlite_master")
         ours = self._format
-        if application != ours.application_id and not (is_blank and may_be_blank):
-            raise StorageError(f"{self.path} isn't a Citewell {ours.noun}. Choose another file.")
+        if application != ours.application_id and not (is_blank and self.is_writable):
+            raise StorageError(f"{self._shown} isn't a Citewell {ours.noun}. Choose another file.")
         if version > ours.version:
             raise StorageError(
-                f"{self.path} was written by a newer Citewell (format {version}; this one reads "
+                f"{self._shown} was written by a newer Citewell (format {version}; this one reads "
                 f"up to {ours.version}). Update Citewell to open it. The file is unchanged."
             )
         return version < ours.version
@@ -150,14 +222,14 @@ class Database:
         self.run("PRAGMA foreign_keys = ON")
         # When two programs make this switch at once, SQLite fails one without waiting.
         for _ in range(50):
-            with suppress(StorageError):
+            with suppress(_BusyError):
                 self.run("PRAGMA journal_mode = WAL")
                 return
             time.sleep(0.02)
         self.run("PRAGMA journal_mode = WAL")
 
     def _migrate(self) -> None:
-        with self.writing(), self._errors():
+        with self.writing(), self.distrusting():
             wrapped = sqlite_utils.Database(self._connection, execute_plugins=False)
             self._format.migrations.apply(wrapped)
             self.run(f"PRAGMA application_id = {self._format.application_id}")
@@ -180,7 +252,8 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-            if advice is None:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code not in _ADVICE:
                 raise
-            raise StorageError(f"{path or self.path} {advice.format(self._format)}.") from error
+            kind, advice = _ADVICE[code]
+            raise kind(f"{path or self._shown} {advice.format(self._format)}.") from error

@@ -1,7 +1,7 @@
 """Documents: listing them, and tying each file's content to exactly one."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
@@ -112,6 +112,13 @@ class Documents:
             self._kept.discard_of(whole)
             for document_id in {id_ for id_, _ in touched} - whole:
                 self._name_after_oldest_path(document_id)
+
+    def erase(self, ids: Collection[int]) -> None:
+        """As `remove`, for departed ones too. `KnowledgeBase.finish_erasing` must follow."""
+        with self._db.writing():
+            self.remove(ids)
+            self._departed.dismiss(ids)
+            self._db.run("UPDATE about SET is_erasing = 1")
 
     def remove_named(self, wanted: Iterable[str]) -> Removal:
         """Remove documents, and failed files by name or path: all of them, or none.

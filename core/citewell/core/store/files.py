@@ -3,13 +3,14 @@
 import json
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Self
 
 from citewell.core.errors import RequestError
 from citewell.core.records.documents import folded
+from citewell.core.store.consent import FULL, Consent
 from citewell.core.store.database import Database, Parameters, as_json
 
 
@@ -50,18 +51,28 @@ class Folder:
     excludes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Withheld:
+    """What a knowledge base lists, and would read if it were trusted."""
+
+    folders: tuple[Path, ...] = ()
+    files: tuple[Path, ...] = ()  # Outside those folders.
+
+
 class Files:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    """`all`, `of` and `folders` say what to go and read, so they leave out what lacks consent."""
+
+    def __init__(self, db: Database, consent: Callable[[], Consent] = lambda: FULL) -> None:
+        self._db, self._consent = db, consent
 
     def get(self, path: Path) -> KnownFile | None:
         return next(iter(self._select("path = ?", [str(path)])), None)
 
     def all(self) -> list[KnownFile]:
-        return self._select("1")
+        return self._covered(self._select("1"))
 
     def of(self, document_id: int) -> list[KnownFile]:
-        return self._select("document_id = ?", [document_id])
+        return self._covered(self._select("document_id = ?", [document_id]))
 
     def failed(self) -> list[KnownFile]:
         return self._select("error IS NOT NULL")
@@ -107,7 +118,23 @@ class Files:
 
     def folders(self) -> list[Folder]:
         found = self._db.rows("SELECT path, excludes FROM folders ORDER BY path")
-        return [Folder(Path(path), tuple(json.loads(excludes))) for path, excludes in found]
+        consent = self._consent()
+        covered = (row for row in found if consent.covers(Path(row["path"])))
+        return [Folder(Path(path), tuple(json.loads(excludes))) for path, excludes in covered]
+
+    def withheld(self) -> Withheld:
+        consent = self._consent()
+        if consent.is_full:
+            return Withheld()
+        folders, files = (
+            [path for path in map(Path, self._db.column(query)) if not consent.covers(path)]
+            for query in (
+                "SELECT path FROM folders ORDER BY 1",
+                "SELECT path FROM files ORDER BY 1",
+            )
+        )
+        outer = set(folders)
+        return Withheld(tuple(folders), tuple(p for p in files if outer.isdisjoint(p.parents)))
 
     def watch(self, path: Path, excludes: Sequence[str] | None = None) -> Folder:
         """Keep a folder in step from now on. With None, it keeps the patterns that it had."""
@@ -116,12 +143,17 @@ class Files:
             "SET excludes = excluded.excludes WHERE ?",
             [str(path), as_json(filter(None, excludes or ())), excludes is not None],
         )
-        return next(folder for folder in self.folders() if folder.path == path)
+        patterns = self._db.value("SELECT excludes FROM folders WHERE path = ?", [str(path)])
+        return Folder(path, tuple(json.loads(patterns)))
 
     def unwatch(self, path: Path) -> None:
         """Stop following a folder. Its documents stay."""
         if not self._db.rows("DELETE FROM folders WHERE path = ? RETURNING 1", [str(path)]):
             raise RequestError(f"{path} isn't watched. 'citewell folders' lists those that are.")
+
+    def _covered(self, files: list[KnownFile]) -> list[KnownFile]:
+        consent = self._consent()
+        return [file for file in files if consent.covers(file.path)]
 
     def _select(self, condition: str, parameters: Parameters = ()) -> list[KnownFile]:
         found = self._db.rows(f"SELECT * FROM files WHERE {condition} ORDER BY path", parameters)

@@ -25,7 +25,7 @@ class Format:
 migrations = Migrations("citewell")
 FORMAT = Format(
     "knowledge base",
-    remedy="Import an exported copy, or your files again",
+    remedy="Move it aside, and import an exported copy or your files again. Its history is safe",
     application_id=0x43695765,  # "CiWe"
     version=2,
     migrations=migrations,
@@ -148,6 +148,9 @@ def format_2(db: Database) -> None:
         db.execute(f"ALTER TABLE {table} ADD COLUMN reader INTEGER NOT NULL DEFAULT 1")
 
 
+NEW_IDENTITY = "lower(hex(randomblob(16)))"
+OF_FORMAT_1 = "made "
+
 _FORMAT_2 = (
     "ALTER TABLE files ADD COLUMN folded_name TEXT NOT NULL DEFAULT ''",
     "CREATE INDEX files_by_name ON files (folded_name)",
@@ -190,12 +193,34 @@ _FORMAT_2 = (
         boxes TEXT NOT NULL)""",
     "CREATE INDEX kept_by_document ON kept (document_id)",
     "CREATE INDEX kept_by_text ON kept (original_hash)",
+    "CREATE TABLE about (identity TEXT NOT NULL, is_erasing INTEGER NOT NULL DEFAULT 0)",
+    # A format 1 file and its exports have one thing in common: the microsecond that it was made.
+    f"""INSERT INTO about (identity) SELECT iif(
+        user_version, '{OF_FORMAT_1}' || applied_at, {NEW_IDENTITY})
+        FROM pragma_user_version, _sqlite_migrations WHERE name = 'format_1'""",
+    """CREATE TABLE packed_entries (
+        id INTEGER PRIMARY KEY,
+        asked_at TEXT NOT NULL,
+        pinned INTEGER NOT NULL,
+        question TEXT NOT NULL,
+        said TEXT,
+        searched TEXT NOT NULL,
+        request TEXT NOT NULL,
+        answer TEXT NOT NULL)""",
+    """CREATE TABLE packed_corrections (
+        id INTEGER PRIMARY KEY,
+        question TEXT NOT NULL,
+        task TEXT NOT NULL,
+        answer TEXT NOT NULL,
+        documents TEXT NOT NULL,
+        note_id INTEGER,
+        UNIQUE (question, task))""",
 )
 
 
 @migrations()
 def format_2_keeping(db: Database) -> None:
-    """What outlasts a document."""
+    """What outlasts a document, what ties the file to its history, and room to back that up."""
     for statement in _FORMAT_2:
         db.execute(statement)
     for path in [path for (path,) in db.execute("SELECT path FROM files")]:

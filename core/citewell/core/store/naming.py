@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 from citewell.core.errors import RequestError
@@ -32,20 +33,62 @@ class Naming:
         names = [(f.document_id, f.path.name) for f in self._files.called(wanted) if f.document_id]
         names += [(id_, name) for id_, name, is_live in self._notes() if is_live]
         if re.fullmatch(r"#[0-9]{1,18}", wanted):
-            names += self._db.rows("SELECT id, ? FROM documents WHERE id = ?", [wanted, wanted[1:]])
+            here = self._db.column("SELECT id FROM documents WHERE id = ?", [wanted[1:]])
+            names += [(id_, wanted) for id_ in here]
         for fold in (str, folded):
             if named := {id_ for id_, name in names if fold(name) == fold(wanted)}:
-                return [_only(wanted, self._departed.identify(named))]
+                _require_one(wanted, {e.path or f"#{e.id}" for e in self._departed.identify(named)})
+                return list(named)
         inside = {file.document_id for file in self._files.under(path) if file.document_id}
         if not inside or not wanted.strip():
             raise UnknownNameError(wanted)
         return sorted(inside)
+
+    def at_any_time(self, wanted: str) -> list[Identity]:
+        """As `documents`, but a path or a folder also stands for all that it has held.
+
+        A name that nothing here has is looked for among those that have left.
+        """
+        path = as_path(wanted)
+        start = str(path).rstrip(os.sep) + os.sep
+        held = {
+            id_ for id_, _, was in self._former if f"{was}{os.sep}".startswith(start) and wanted
+        }
+        try:
+            ids = set(self.documents(wanted))
+        except UnknownNameError:
+            ids = held or self._formerly_called(wanted)
+            if not ids:
+                raise
+        is_by_place = path.is_dir() or Path(wanted).name != wanted
+        return self._departed.identify(ids | held if is_by_place else ids)
 
     def files(self, wanted: str) -> list[KnownFile]:
         """Those with that name or path, or in that folder, removed ones included."""
         path = as_path(wanted)
         found = [self._files.get(path), *self._files.called(storable(wanted))]
         return [file for file in (*found, *self._files.under(path)) if file and wanted]
+
+    @cached_property
+    def _former(self) -> list[tuple[int, str, str | None]]:
+        """Departed documents, deleted notes, and removed files, whose content may still be here."""
+        removed = self._db.rows(
+            """SELECT id, files.path FROM files JOIN (SELECT id, content_hash FROM documents
+            UNION ALL SELECT id, content_hash FROM departed) ON content_hash = dismissed_hash"""
+        )
+        return [
+            *((each.id, each.name, each.path) for each in self._departed.all()),
+            *((id_, name, None) for id_, name, is_live in self._notes() if not is_live),
+            *((id_, Path(path).name, path) for id_, path in removed),
+        ]
+
+    def _formerly_called(self, wanted: str) -> set[int]:
+        """Several are one if they stood at the same path."""
+        named = [e for e in self._former if folded(wanted) in (folded(e[1]), f"#{e[0]}")]
+        ids = {id_ for id_, _, _ in named}
+        if len(ids) > 1:
+            _require_one(wanted, {path or f"#{id_}" for id_, _, path in named})
+        return ids
 
     def _notes(self) -> list[tuple[int, str, bool]]:
         found = self._db.rows(
@@ -60,8 +103,7 @@ def as_path(name: str) -> Path:
     return Path(os.path.realpath(storable(name)))
 
 
-def _only(wanted: str, named: Sequence[Identity]) -> int:
-    if len(named) > 1:
-        choices = ", ".join(each.path or f"#{each.id}" for each in named[:10])
+def _require_one(wanted: str, places: Collection[str]) -> None:
+    if len(places) > 1:
+        choices = ", ".join(sorted(places)[:10])
         raise RequestError(f"Several documents are called '{wanted}'. Say which: {choices}")
-    return named[0].id

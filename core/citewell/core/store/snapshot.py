@@ -98,7 +98,7 @@ def write(path: Path, snapshot: Snapshot, empty: Any = None) -> None:
         start += len(block)
     stamp = snapshot.encoder_id, snapshot.revision, snapshot.token, snapshot.size
     header, body = _HEADER.pack(_MAGIC, *stamp, len(table), len(index)), index + b"".join(table)
-    with suppress(OSError), replacing(path) as scratch, scratch.open("wb") as file:
+    with suppress(OSError), replacing(path, private=True) as scratch, scratch.open("wb") as file:
         file.write(header + _CHECKSUM.pack(zlib.crc32(body, zlib.crc32(header))))
         file.write(body)
         file.writelines(block for _, block in _clusters(snapshot.index))

@@ -27,7 +27,8 @@ _FEW_ALLOWED = 2000  # So few that reading their vectors from SQLite beats any i
 
 
 class VectorIndex:
-    def __init__(self, db: Database, path: Path) -> None:
+    def __init__(self, db: Database, path: Path | None) -> None:
+        """With no `path`, the index is built in memory each time."""
         self._db, self._vectors, self._path = db, Vectors(db), path
         self._snapshot: Snapshot | None = None
         self._recent = _Recent(None)
@@ -85,14 +86,15 @@ class VectorIndex:
             parameters = faiss.SearchParametersIVF()
             parameters.nprobe = index_kinds.probes(clusters, share)
             probed = taken.index.quantizer.search(query[None], parameters.nprobe)[1]
-            taken.load(self._path, probed[0].tolist())
+            if self._path:
+                taken.load(self._path, probed[0].tolist())
         scores = _nearest(taken.index, query, limit, parameters, valid)
         return scores | _nearest(recent.index, query, limit, faiss.SearchParameters(), wanted)
 
     def _current(self, encoder: StoredEncoder, progress: Progress) -> Snapshot | None:
         keep_faiss_serial()
         if not self._is_usable(self._snapshot, encoder):
-            self._snapshot = snapshot.read(self._path)
+            self._snapshot = snapshot.read(self._path) if self._path else None
             if not self._is_usable(self._snapshot, encoder):
                 self._renew(encoder, progress)
         return self._snapshot
@@ -121,7 +123,8 @@ class VectorIndex:
             (latest,) = self._db.rows("SELECT * FROM changes ORDER BY revision DESC LIMIT 1")
             stamp = encoder.id, latest["revision"], latest["token"]
             self._snapshot = Snapshot(*stamp, index.ntotal, index)
-            snapshot.write(self._path, self._snapshot, empty)
+            if self._path:
+                snapshot.write(self._path, self._snapshot, empty)
 
     def _passages_of(self, document_ids: Collection[int]) -> set[int]:
         return set(

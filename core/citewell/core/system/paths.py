@@ -2,16 +2,17 @@
 
 import glob
 import os
+import re
 import secrets
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import platformdirs
+import psutil
 
-_ABANDONED_SECONDS = 3600
+_SCRATCH = re.compile(r"\.(?:([0-9]{1,9})-)?[0-9a-f]{8}\.part(-wal|-shm|-journal)?$")
 
 
 def home() -> Path:
@@ -35,17 +36,47 @@ def module_command(module: str) -> list[str]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that becomes `path` on success, so that no one sees half a file."""
-    for left in path.parent.glob(f".{glob.escape(path.name)}.*.part"):  # By a killed program.
-        with suppress(OSError):
-            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
-                left.unlink()
-    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` on success, so that no one sees half a file.
+
+    Only its owner can read a `private` one.
+    """
+    for left in abandoned(path.parent, glob.escape(path.name)):
+        left.unlink(missing_ok=True)
+    scratch = scratch_for(path)
     try:
+        if private:
+            scratch.touch(0o600)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def scratch_for(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}-{secrets.token_hex(4)}.part")
+
+
+def abandoned(folder: Path, pattern: str) -> Iterator[Path]:
+    """The scratch files that killed programs left for names like this, with their logs."""
+    for path in folder.glob(f".{pattern}.*.part*"):
+        mark = _SCRATCH.search(path.name)
+        if mark and not (mark[1] and psutil.pid_exists(int(mark[1]))):
+            yield path
+
+
+def locked() -> AbstractContextManager[object]:
+    """Held while a knowledge base or a history gets or loses its name. A thread may nest it."""
+    from filelock import FileLock  # Slow to import, and most commands name nothing.
+
+    home().mkdir(parents=True, exist_ok=True)
+    return FileLock(home() / "lock", is_singleton=True)
+
+
+def make_private(*paths: Path) -> None:
+    """As far as it can be: a file may be missing, or someone else's."""
+    for path in paths:
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode & 0o700)

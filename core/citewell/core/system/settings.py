@@ -13,6 +13,7 @@ _VERSION = 1
 @dataclass(frozen=True)
 class Settings:
     knowledge_base: str = "default"
+    renaming_to: str = ""  # Its next name, from just before a rename until just after.
     theme: str = "system"
     strictness: str = "balanced"
     model: str = ""  # The window's generator; empty for the default.

@@ -13,7 +13,8 @@ from citewell.core.store.files import Folder
 
 _ABOUT = (
     "While this window is open, new, changed, moved and deleted files in these folders take "
-    "effect by themselves. A folder that is only unavailable keeps its documents."
+    "effect by themselves. A folder that is only unavailable keeps its documents, and "
+    "you are asked before most of a folder's are removed."
 )
 
 

@@ -22,7 +22,7 @@ from citewell.core.errors import UnreadableFileError
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import sources
 from citewell.core.retrieval.sources import Origin, State
-from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.library import Library
 from citewell.core.system.jobs import Job
 
 _STATES: dict[State, str] = {
@@ -34,6 +34,10 @@ _STATES: dict[State, str] = {
     "is the copy that was kept with the answer.",
     "removed": "This document has been removed. This is the copy that was kept with the answer.",
 }
+_WITHHELD = (
+    "This knowledge base came from elsewhere, so the files that it names aren't opened. This is "
+    "the text that came with it."
+)
 _EDITED = "You edited this passage, and the model reads your version. This is the original."
 
 
@@ -50,9 +54,12 @@ class SourceViewer(Dialog):
         self._lane, self._cited = session.viewing, passage
         self._quote, self._password = None if passage.edited else quote, ""
         self.origin: Origin | None = None
+        self._is_withheld = False
         self._number, self._job = (
             1,
-            session.viewing.submit("Opening", partial(_locate, kb, passage), self._show),
+            session.viewing.submit(
+                "Opening", partial(_locate, session.library, kb, passage), self._show
+            ),
         )
         self._place, self._notice = (
             paragraph(phrases.place(passage), "strong"),
@@ -86,7 +93,8 @@ class SourceViewer(Dialog):
     def _cancel(self) -> None:
         self._job.cancel()
 
-    def _show(self, origin: Origin) -> None:
+    def _show(self, located: tuple[Origin, bool]) -> None:
+        origin, self._is_withheld = located
         self.origin = origin
         quoted = self._cited.text[slice(*self._quote)] if self._quote else ""
         sought = f"  ·  “{textwrap.shorten(quoted, 80, placeholder='…')}”" * bool(quoted)
@@ -102,6 +110,7 @@ class SourceViewer(Dialog):
     def _warn(self, problem: str) -> None:
         assert self.origin
         state = _STATES.get(self.origin.state, "").format(path=self.origin.path)
+        state = _WITHHELD if self._is_withheld else state
         edited = _EDITED * (self._cited.edited and self.origin.state != "note")
         self._notice.setText(" ".join(filter(None, [problem, state, edited])))
         self._notice.setVisible(bool(self._notice.text()))
@@ -158,9 +167,11 @@ class SourceViewer(Dialog):
             self._warn(f"No file manager could be started. The file is {path}.")
 
 
-def _locate(path: Path, cited: Passage, job: Job) -> Origin:
-    with KnowledgeBase(path) as kb:
-        return sources.locate(kb, cited)
+def _locate(library: Library, path: Path, cited: Passage, job: Job) -> tuple[Origin, bool]:
+    """And whether it has a file that mayn't be looked at."""
+    with library.open_at(path) as kb:
+        origin = sources.locate(kb, cited)
+        return origin, not origin.path and kb.documents.content_hash(cited.document_id) is not None
 
 
 def _tool(sign: str, name: str, keys: str, action: Callable[[], object]) -> QPushButton:

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from citewell.app.gui.dialogs.model_picker import ModelPicker
+from citewell.app.gui.dialogs.trust_prompt import ask_to_trust
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.importing import Importing
 from citewell.app.gui.state.session import Session
@@ -15,7 +16,7 @@ from citewell.app.gui.widgets.prompts import ask_paths, ask_text, confirm
 from citewell.app.output import phrases
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.models import catalog
-from citewell.core.store.library import SUFFIX
+from citewell.core.store.companions import SUFFIX
 
 _KINDS = f"Knowledge bases (*{SUFFIX})"
 
@@ -34,11 +35,13 @@ class LibraryMenu(QMenu):
         command(self, "&Delete…", self._delete)
         self.addSeparator()
         command(self, "&Import…", self._import)
-        command(self, "&Export…", self._export)
+        command(self, "&Export…", partial(self._export, with_history=False))
+        command(self, "&Back Up with History…", partial(self._export, with_history=True))
+        self._trust = command(self, "Trust T&his One…", partial(ask_to_trust, window, session))
         self.addSeparator()
         self.others = self.addMenu("Ask &Side by Side With")
         command(self, "&Change Encoder…", self._choose_encoder)
-        self.aboutToShow.connect(self._list_others)
+        self.aboutToShow.connect(self._update)
         importing.estimated.connect(self._confirm_encoder)
 
     def _new(self) -> None:
@@ -87,17 +90,18 @@ class LibraryMenu(QMenu):
         mode = QFileDialog.FileMode.ExistingFile
         ask_paths(self._window, "Import Knowledge Base", mode, name, kinds=_KINDS)
 
-    def _export(self) -> None:
+    def _export(self, with_history: bool) -> None:
         ask_paths(
             self._window,
-            "Export Knowledge Base",
+            "Back Up with History" if with_history else "Export Knowledge Base",
             QFileDialog.FileMode.AnyFile,
-            lambda paths: self._session.export(paths[0]),
+            lambda paths: self._session.export(paths[0], with_history),
             kinds=_KINDS,
             save_as=self._session.path.name,
         )
 
-    def _list_others(self) -> None:
+    def _update(self) -> None:
+        self._trust.setEnabled(not self._session.contents.is_trusted)
         self.others.clear()
         for name in self._session.library.names():
             if name != self._session.name:

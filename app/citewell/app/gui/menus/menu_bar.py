@@ -8,7 +8,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from citewell.app.gui import theme
+from citewell.app.gui.dialogs.corrections_dialog import CorrectionsDialog
 from citewell.app.gui.dialogs.folders_dialog import FoldersDialog
+from citewell.app.gui.dialogs.kept_dialog import KeptDialog
 from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.passage_editor import PassageEditor
 from citewell.app.gui.menus.decoding_menu import DecodingMenu
@@ -46,7 +48,7 @@ class Commands:
 def fill(window: QMainWindow, asking: Asking, importing: Importing, commands: Commands) -> None:
     bar = window.menuBar()
     _file(bar.addMenu("&File"), window, asking, importing, commands)
-    _edit(bar.addMenu("&Edit"), asking, commands)
+    _edit(bar.addMenu("&Edit"), window, asking, commands)
     library = LibraryMenu(window, asking.session, asking, importing)
     command(library, "&Train…", commands.train)
     for menu in (library, TaskMenu(window, asking), DecodingMenu(window, asking)):
@@ -74,12 +76,14 @@ def _file(
     command(menu, "&Quit", window.close, "Ctrl+Q")
 
 
-def _edit(menu: QMenu, asking: Asking, commands: Commands) -> None:
+def _edit(menu: QMenu, window: QMainWindow, asking: Asking, commands: Commands) -> None:
     menu.addAction(commands.undo)
     menu.addSeparator()
     copy = partial(commands.with_rows, partial(sharing.copy, asking.session))
     command(menu, "&Copy Answer with Citations", copy, "Ctrl+Shift+C")
     command(menu, "Correct This &Answer…", commands.correct, "Ctrl+R")
+    command(menu, "C&orrections…", lambda: CorrectionsDialog(window, asking.session))
+    command(menu, "&Kept Changes…", lambda: KeptDialog(window, asking.session))
     menu.addSeparator()
     menu.addActions(commands.removals)
 

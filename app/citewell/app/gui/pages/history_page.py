@@ -14,7 +14,15 @@ from citewell.app.gui.evidence.answer_view import answer_view
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.series import Series
-from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row
+from citewell.app.gui.widgets.basics import (
+    Item,
+    button,
+    column,
+    list_table,
+    paragraph,
+    row,
+    selected_rows,
+)
 from citewell.app.gui.widgets.list_and_detail import ListAndDetail
 from citewell.app.gui.widgets.prompts import confirm
 from citewell.app.output import phrases
@@ -109,8 +117,7 @@ class HistoryPage(QWidget):
             action.setEnabled(bool(chosen))
 
     def _chosen(self) -> list[Heading]:
-        numbers = sorted(index.row() for index in self.table.selectionModel().selectedRows())
-        return [self.model.rows[number] for number in numbers]
+        return selected_rows(self.table, self.model.rows)
 
     def _detail(self, number: int | None) -> list[Item]:
         if self._opening:

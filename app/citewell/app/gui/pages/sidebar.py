@@ -7,17 +7,18 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QComboBox, QFrame, QListView
 
+from citewell.app.gui.dialogs.kept_dialog import KeptDialog
+from citewell.app.gui.dialogs.trust_prompt import ask_to_trust
 from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import button, column, label, paragraph
 from citewell.app.gui.widgets.prompts import confirm
+from citewell.app.output import keeping_phrases
+from citewell.core.history.erasure import Plan
 from citewell.core.records.documents import Document, counted
 
-_ERASE = (
-    "Remove {} permanently? Its text is also erased from your edits, saved answers and "
-    "corrections, and this can't be undone. Your files are left alone."
-)
+_ERASE = "Remove {} permanently? This can't be undone. Your files are left alone. What goes:"
 
 
 class Sidebar(QFrame):
@@ -36,14 +37,20 @@ class Sidebar(QFrame):
         self._hint = paragraph("Tick documents to ask only those.", "quiet")
         self.failures = button("", self.failures_requested.emit, "link")
         self.resume = button("Finish indexing", self.sync_requested.emit, "link")
+        self.kept = button("", lambda: KeptDialog(self.window(), session), "link")
+        self._foreign = paragraph("From elsewhere: the files that it names aren't read.", "quiet")
+        self.trust = button("Trust it…", lambda: ask_to_trust(self.window(), session), "link")
         self.setLayout(
             column(
                 label("Knowledge base", "section"),
                 self.switcher,
+                self._foreign,
+                self.trust,
                 self._heading,
                 self.list,
                 self._hint,
                 self.failures,
+                self.kept,
                 self.resume,
                 button("Add files…", add_files),
                 margin=12,
@@ -86,6 +93,11 @@ class Sidebar(QFrame):
         self._hint.setVisible(len(documents) > 1)
         self.failures.setText(f"{counted(len(contents.failed), 'file')} failed")
         self.failures.setVisible(bool(contents.failed))
+        waiting = sum(not change.copied_to for change in contents.kept)
+        self.kept.setText(counted(waiting, "kept change"))
+        self.kept.setVisible(bool(waiting))
+        for widget in (self._foreign, self.trust):
+            widget.setVisible(bool(contents.wants))
         is_idle = not self._session.importing.busy
         self.resume.setVisible(is_idle and any(document.pending for document in documents))
 
@@ -116,7 +128,12 @@ class Sidebar(QFrame):
         what = chosen[0].name if len(chosen) == 1 else counted(len(chosen), "document")
         ids = [document.id for document in chosen]
         if permanently:
-            confirm(self, _ERASE.format(what), "Remove Permanently", lambda: session.erase(ids))
+
+            def ask(plan: Plan) -> None:
+                text = f"{_ERASE.format(what)}\n\n{keeping_phrases.erasing(plan)}"
+                confirm(self, text, "Remove Permanently", lambda: session.erase(ids))
+
+            session.plan_erasing(ids, ask)
         else:
             confirm(
                 self,

@@ -45,6 +45,7 @@ class Asking(QObject):
         self._is_guessing = False
         session.opened.connect(self._opened)
         session.edited.connect(self.ask_again)
+        session.trusted.connect(self.ask_again)
         session.erased.connect(self._forget)
         session.contents_changed.connect(self._keep_current)
         self.answered.connect(self._remember)
@@ -66,8 +67,7 @@ class Asking(QObject):
             self.options_changed.emit()
             self.ask_again()
         if options.keys() & {"strictness", "model", "decoding", "retrieval", "k", "beams"}:
-            settings.save(
-                self.session.library.home,
+            self.session.remember(
                 strictness=changed.strictness,
                 model=changed.model or "",
                 decoding=changed.decoding.name.lower(),
@@ -78,7 +78,7 @@ class Asking(QObject):
 
     def follow_up(self, wanted: bool) -> None:
         self.follows_up = wanted
-        settings.save(self.session.library.home, follow_ups=wanted)
+        self.session.remember(follow_ups=wanted)
 
     def leave_out(self, passage_id: int) -> None:
         self.choose(without=(*self.request.without, passage_id))

@@ -1,6 +1,7 @@
 """Imports, syncs and changes of encoder: the window's long work."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -8,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.state.session import Session
 from citewell.core.ingest import batch, embedding, sample
+from citewell.core.ingest.batch import Loss
 from citewell.core.ingest.embedding import Estimate
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.watcher import Watcher
@@ -19,9 +21,14 @@ _WATCH_MILLISECONDS = 500
 _NEWS = ("added", "updated", "moved", "removed")
 
 
+class _UndecidedError(Exception):
+    pass
+
+
 class Importing(QObject):
     reported = Signal(object, bool)  # The FileReports, and whether the person asked for them.
     estimated = Signal(str, Estimate)
+    loss_found = Signal(Loss)  # The sync waits for `decide`.
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -30,11 +37,14 @@ class Importing(QObject):
         self.latest: tuple[FileReport, ...] = ()
         self._watcher = Watcher()
         # Starting on a large folder, or asking after a network drive, can take seconds.
-        self._watching = Lane(self)
+        self._watching = Lane(self, session.library)
         self._timer = QTimer(self, interval=_WATCH_MILLISECONDS)
         self._timer.timeout.connect(self._watch)
         self._timer.start()
+        # For each file of a loss: whether its document may go, or None while the person is asked.
+        self._decisions: dict[Path, bool | None] = {}
         session.edited.connect(self._embed_edits)
+        session.trusted.connect(self.sync)
 
     def add(self, paths: Sequence[Path], password: str | None = None) -> None:
         self._run(
@@ -46,7 +56,7 @@ class Importing(QObject):
     def exclude(self, folder: Path, patterns: Sequence[str]) -> None:
         def files(kb: KnowledgeBase, job: Job) -> Iterable[FileReport]:
             kb.files.watch(folder, patterns)
-            return batch.sync(kb, vectors=self._given, progress=job)
+            return self._sync(kb, job)
 
         self._run(files, asked=False)
 
@@ -58,7 +68,14 @@ class Importing(QObject):
 
     def sync(self, asked: bool = True) -> None:
         """It also finishes whatever embedding was interrupted."""
-        self._run(lambda kb, job: batch.sync(kb, vectors=self._given, progress=job), asked)
+        if asked:
+            self._decisions = {path: said for path, said in self._decisions.items() if said is None}
+        self._run(self._sync, asked)
+
+    def decide(self, loss: Loss, removes: bool) -> None:
+        """A refusal holds until the person asks for a sync, and an agreement until it is used."""
+        self._decisions = self._decisions | dict.fromkeys(loss.missing, removes)
+        self.sync(asked=False)
 
     def estimate_encoder(self, name: str) -> None:
         self._submit(
@@ -78,6 +95,27 @@ class Importing(QObject):
         self._timer.stop()
         self._watching.shut_down()
         self._watcher.close()
+
+    def _sync(self, kb: KnowledgeBase, job: Job) -> Iterator[FileReport]:
+        with suppress(_UndecidedError):
+            yield from batch.sync(kb, vectors=self._given, progress=job, accepts=self._accepts)
+            self._lane.post(self._drop_agreements)
+
+    def _accepts(self, loss: Loss) -> bool:
+        """On the lane's thread, which only reads the decisions."""
+        decided = [self._decisions.get(path) for path in loss.missing]
+        if None in decided:
+            self._lane.post(lambda: self._ask_about(loss))
+            raise _UndecidedError
+        return all(decided)
+
+    def _ask_about(self, loss: Loss) -> None:
+        if self._session.kb and None not in self._decisions.values():
+            self._decisions = self._decisions | dict.fromkeys(loss.missing)
+            self.loss_found.emit(loss)
+
+    def _drop_agreements(self) -> None:
+        self._decisions = {path: said for path, said in self._decisions.items() if not said}
 
     def _run(
         self, files: Callable[[KnowledgeBase, Job], Iterable[FileReport]], asked: bool = True

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.library import Library
 from citewell.core.system.jobs import Queue
 
 
@@ -24,7 +25,10 @@ class _Signals(QObject):
 
 
 class Lane(Queue):
-    def __init__(self, parent: QObject, gives_way_to: Queue | None = None) -> None:
+    def __init__(
+        self, parent: QObject, library: Library, gives_way_to: Queue | None = None
+    ) -> None:
+        self._library = library
         signals = _Signals(parent)
         self.changed, self.failed = signals.changed, signals.failed
         super().__init__(signals.posted.emit, self.failed.emit, self.changed.emit, gives_way_to)
@@ -38,7 +42,7 @@ class Lane(Queue):
         """From a job: the lane's connection. It stays open, so its index stays loaded."""
         if self._kb is None or self._kb.path != path:
             self._close()
-            self._kb = KnowledgeBase(path)
+            self._kb = self._library.open_at(path)
         return self._kb
 
     def release(self) -> Future[None]:

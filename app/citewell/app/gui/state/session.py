@@ -9,14 +9,19 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from citewell.app.gui.state.jobs import Lane
-from citewell.app.output import phrases
+from citewell.app.output import keeping_phrases, phrases
 from citewell.core.engine import Engine
-from citewell.core.errors import CitewellError
+from citewell.core.errors import CitewellError, describe
 from citewell.core.history import erasure
-from citewell.core.records.documents import Document
+from citewell.core.history.corrections import Correction
+from citewell.core.history.file import History
+from citewell.core.ingest.embedding import withheld_encoder
+from citewell.core.records.documents import Document, KeptChange
+from citewell.core.store.departed import Departed
 from citewell.core.store.files import Folder, KnownFile
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
+from citewell.core.system import settings
 from citewell.core.system.jobs import Job
 
 _POLL_MILLISECONDS = 500
@@ -28,6 +33,9 @@ class Contents:
     failed: tuple[KnownFile, ...] = ()
     folders: tuple[Folder, ...] = ()
     undoable: str | None = None
+    kept: tuple[KeptChange, ...] = ()
+    is_trusted: bool = True
+    wants: str = ""  # What it would read or fetch if it were.
 
 
 class Session(QObject):
@@ -35,6 +43,7 @@ class Session(QObject):
     contents_changed = Signal()  # By this window or by any other program.
     edited = Signal()  # By the person at this window, so the answer shown is out of date.
     erased = Signal()  # Documents are being removed for good, so nothing of theirs may stay shown.
+    trusted = Signal()
     failed = Signal(str)
     announced = Signal(str)
 
@@ -42,11 +51,11 @@ class Session(QObject):
         super().__init__()
         self.library, self.engine = library, engine
         self.contents = Contents()
-        self.asking = Lane(self)
-        self.importing = Lane(self, gives_way_to=self.asking)
-        self.listing = Lane(self)
-        self.editing = Lane(self)  # Apart, since a write may have to wait for an import's.
-        self.viewing = Lane(self)
+        self.asking = Lane(self, library)
+        self.importing = Lane(self, library, gives_way_to=self.asking)
+        self.listing = Lane(self, library)
+        self.editing = Lane(self, library)  # Apart, since a write may wait for an import's.
+        self.viewing = Lane(self, library)
         self.lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
         for lane in self.lanes:
             lane.failed.connect(self.failed)
@@ -57,7 +66,7 @@ class Session(QObject):
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self.refresh)
         self._timer.start()
-        self.refresh()
+        self._arrive()
 
     @property
     def name(self) -> str:
@@ -83,7 +92,9 @@ class Session(QObject):
 
         def work(job: Job) -> None:
             with suppress(CitewellError):
-                self.engine.warm_up(self.importing.open(path), model, job)
+                kb = self.importing.open(path)
+                if not withheld_encoder(kb):
+                    self.engine.warm_up(kb, model, job)
 
         self.importing.submit("Loading the models", work)
 
@@ -91,13 +102,14 @@ class Session(QObject):
         """Open another knowledge base. An import into the old one carries on."""
         try:
             kb = self.library.open_or_start(reference)
-            self.library.use(self.library.reference(kb.path))
+            with suppress(OSError):  # On a full disk it can still be read.
+                self.library.use(self.library.reference(kb.path))
         except CitewellError as error:
             self.failed.emit(str(error))
         else:
             self._leave()
-            self.kb, self.path, self._version = kb, kb.path, None
-            self.refresh()
+            self.kb, self.path = kb, kb.path
+            self._arrive()
         self.opened.emit()
 
     def change(self, action: Callable[[KnowledgeBase], object], announcement: str) -> None:
@@ -111,6 +123,35 @@ class Session(QObject):
 
         self.editing.submit("Saving", lambda _: action(self.editing.open(path)), done)
 
+    def remember(self, **choices: str | int) -> None:
+        """In the settings. On a full disk, the choice still holds until the window closes."""
+        try:
+            settings.save(self.library.home, **choices)
+        except OSError as error:
+            self.announced.emit(f"That choice wasn't saved. {describe(error)}")
+
+    def trust(self) -> None:
+        def done(_: None) -> None:
+            self._version = None
+            self.refresh()
+            self.trusted.emit()
+
+        path = self.path
+        self.editing.submit("Saving", lambda _: self.editing.open(path).trust(), done)
+
+    def read_corrections(self, then: Callable[[list[Correction]], object]) -> Job:
+        path = self.path
+
+        def work(_: Job) -> list[Correction]:
+            with History(path) as history:
+                return history.corrections.all()
+
+        return self.listing.submit("Listing", work, then)
+
+    def plan_erasing(self, ids: Sequence[int], then: Callable[[erasure.Plan], object]) -> None:
+        path = self.path
+        self.editing.submit("Looking", lambda _: self._plan(self.editing.open(path), ids), then)
+
     def erase(self, ids: Sequence[int]) -> None:
         path = self.path
         self.erased.emit()
@@ -118,7 +159,8 @@ class Session(QObject):
 
         def work(_: Job) -> erasure.Erased:
             idle.result()
-            return erasure.erase(self.editing.open(path), ids, self.library.reports)
+            kb = self.editing.open(path)
+            return erasure.erase(self.library, kb, self._plan(kb, ids))
 
         def done(erased: erasure.Erased) -> None:
             self.refresh()
@@ -131,11 +173,11 @@ class Session(QObject):
         """Create, duplicate or import a knowledge base, and open it."""
         self.editing.submit(stage, lambda _: action(self.library), lambda p: self.switch(str(p)))
 
-    def export(self, target: Path) -> None:
+    def export(self, target: Path, with_history: bool) -> None:
         name = self.name
         self.editing.submit(
             "Exporting",
-            lambda _: self.library.export(name, target, overwrite=True),
+            lambda _: self.library.export(name, target, overwrite=True, with_history=with_history),
             lambda written: self.announced.emit(f"Exported to {written}"),
         )
 
@@ -157,6 +199,16 @@ class Session(QObject):
         self._leave()
         for lane in self.lanes:
             lane.shut_down()
+
+    def _arrive(self) -> None:
+        path, self._version = self.path, None
+        self.refresh()
+        self.editing.submit(
+            "Opening", lambda _: self.editing.open(path).finish_erasing(), None, self.announced.emit
+        )
+
+    def _plan(self, kb: KnowledgeBase, ids: Sequence[int]) -> erasure.Plan:
+        return erasure.plan(self.library, kb, Departed(kb.db).identify(ids))
 
     def _while_closed(self, action: Callable[[], str | None]) -> None:
         """Close every connection, run an action on the file, and open what it names."""
@@ -189,10 +241,14 @@ class Session(QObject):
 
 
 def _contents(kb: KnowledgeBase) -> Contents:
+    consent = kb.consent()
     with kb.db.reading():
         return Contents(
             tuple(kb.documents.all()),
-            tuple(kb.files.failed()),
+            tuple(file for file in kb.files.failed() if consent.covers(file.path)),
             tuple(kb.files.folders()),
             kb.edits.undoable(),
+            tuple(kb.kept.all()),
+            consent.is_full,
+            keeping_phrases.trusting(kb.files.withheld(), withheld_encoder(kb)),
         )

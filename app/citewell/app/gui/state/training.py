@@ -16,7 +16,6 @@ from PySide6.QtCore import QObject, QProcess, Signal
 
 from citewell.app.gui.state.session import Session
 from citewell.core.history.corrections import Correction
-from citewell.core.history.file import History
 from citewell.core.ingest.question_files import STANDARD_INPUT
 from citewell.core.models import trained
 from citewell.core.system import paths
@@ -56,18 +55,12 @@ class Training(QObject):
         return self._process.state() != QProcess.ProcessState.NotRunning
 
     def read_corrections(self) -> None:
-        path = self._session.path
-
-        def work(_: object) -> list[Correction]:
-            with History(path) as history:
-                return history.corrections.all()
-
         def done(saved: list[Correction]) -> None:
             self._corrections = saved
             self.corrections_read.emit()
 
         self._corrections = []
-        self._session.listing.submit("Listing", work, done)
+        self._session.read_corrections(done)
 
     def corrections(self, task: str) -> list[dict[str, str]]:
         """As `read_corrections` last found them."""

@@ -29,6 +29,7 @@ Item = QWidget | QLayout | None
 """None is empty space that takes whatever room is left."""
 
 Box = TypeVar("Box", bound=QBoxLayout)
+Row = TypeVar("Row")
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -130,6 +131,10 @@ def list_table(model: QAbstractItemModel, name: str, widths: Sequence[int]) -> Q
     for index, width in enumerate(widths):
         header.resizeSection(index, width)
     return table
+
+
+def selected_rows(table: QTableView, rows: Sequence[Row]) -> list[Row]:
+    return [rows[n] for n in sorted(each.row() for each in table.selectionModel().selectedRows())]
 
 
 def replace_content(area: QScrollArea, content: QWidget) -> None:

@@ -43,10 +43,18 @@ def tell(parent: QWidget, text: str, details: str = "") -> None:
     _open(box)
 
 
-def confirm(parent: QWidget, text: str, verb: str, then: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget,
+    text: str,
+    verb: str,
+    then: Callable[[], object],
+    otherwise: tuple[str, Callable[[], object]] = ("Cancel", lambda: None),
+) -> None:
+    """`otherwise` is the default, and what closing the dialog means."""
     box = _message(parent, QMessageBox.Icon.Question, text)
-    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(otherwise[0], QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(lambda: (then if box.clickedButton() is agree else otherwise[1])())
     _open(box)
 
 

@@ -41,7 +41,7 @@ def recognised(page: Page, render: Callable[[], Image.Image], checkpoint: Path |
     if saved:
         with suppress(OSError):  # With a full disk the scan still reads; it only can't resume.
             saved.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(saved) as scratch:
+            with replacing(saved, private=True) as scratch:
                 scratch.write_text(json.dumps([sheet.height, list(map(astuple, sheet.fragments))]))
     return sheet
 

@@ -1,6 +1,6 @@
 """The history file's format. A released step is never edited: add another.
 
-`request` and `answer` are JSON, as record.py writes it.
+`request` and `answer` are JSON, as history/record.py writes it.
 """
 
 from sqlite_utils import Database, Migrations
@@ -12,7 +12,7 @@ FORMAT = Format(
     "history file",
     remedy="Move it elsewhere to start a new one",
     application_id=0x43695748,  # "CiWH"
-    version=2,  # The same tables. Format 1's readers would call an "auto" request damaged.
+    version=2,
     migrations=migrations,
 )
 
@@ -39,3 +39,25 @@ def format_1(db: Database) -> None:
         note_id INTEGER,
         PRIMARY KEY (question, task))"""
     )
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    """Whose history it is. A correction gets an id, and keeps only its first cited document."""
+    for statement in (
+        "CREATE TABLE owner (identity TEXT NOT NULL)",
+        "ALTER TABLE corrections RENAME TO old_corrections",
+        """CREATE TABLE corrections (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        question TEXT NOT NULL,
+        task TEXT NOT NULL,
+        answer TEXT NOT NULL,
+        documents TEXT NOT NULL,
+        note_id INTEGER,
+        UNIQUE (question, task))""",
+        """INSERT INTO corrections SELECT rowid, question, task, answer, iif(
+        json_array_length(documents), json_array(json_extract(documents, '$[0]')), '[]'), note_id
+        FROM old_corrections""",
+        "DROP TABLE old_corrections",
+    ):
+        db.execute(statement)

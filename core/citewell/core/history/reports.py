@@ -1,0 +1,40 @@
+"""Evaluation reports, each marked with the documents whose text it shows."""
+
+import html
+import re
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+from citewell.core.history import provenance
+from citewell.core.records.answers import Answer
+from citewell.core.system.paths import replacing
+
+_MARK = re.compile(r"<!-- Documents of ([0-9a-f]*):([ 0-9]*) -->\s*\Z")
+
+
+def write(path: Path, page: str, identity: str, shown: Iterable[Answer]) -> None:
+    """Of each answer, the page shows the text and the first passage."""
+    ids: set[int] = set()
+    for answer in shown:
+        ids |= {*provenance.sources(answer), *(c.passage.document_id for c in answer.citations[:1])}
+    mark = f"<!-- Documents of {_key(identity)}: {' '.join(map(str, sorted(ids)))} -->"
+    with replacing(path, private=True) as scratch:
+        scratch.write_text(f"{page}\n{mark}\n", "utf-8", "replace")
+
+
+def showing(
+    folder: Path, identity: str, ids: Collection[int], is_theirs: Callable[[str], bool]
+) -> list[Path]:
+    """The reports that show these documents. An unmarked one is judged by its pieces of text."""
+
+    def shows(page: str) -> bool:
+        if mark := _MARK.search(page):
+            return mark[1] == _key(identity) and any(int(each) in ids for each in mark[2].split())
+        return any(is_theirs(html.unescape(piece)) for piece in re.split("<[^>]*>", page))
+
+    return [p for p in sorted(folder.glob("*.html")) if shows(p.read_text("utf-8", "replace"))]
+
+
+def _key(identity: str) -> str:
+    """In hexadecimal, since a stranger may have chosen the identity."""
+    return identity.encode().hex()
