@@ -40,7 +40,8 @@ class Library:
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or paths.home()
         self.reports, self.models = self.home / "reports", self.home / "models"
-        self._folder, self._unfinished = self.home / "knowledge-bases", self.home / "unfinished"
+        self._folder, self._trust = self.home / "knowledge-bases", self.home / "trust"
+        self._unfinished = self.home / "unfinished"  # Notes of copies being written elsewhere.
 
     def names(self) -> list[str]:
         return sorted((path.stem for path in self._folder.glob(f"*{SUFFIX}")), key=str.casefold)
@@ -223,12 +224,13 @@ class Library:
     def tidy(self, path: Path) -> None:
         """Delete what killed programs left beside a knowledge base, or wherever they wrote to."""
         with paths.locked():
-            notes = list(paths.abandoned(self._unfinished, "*"))
+            notes = paths.abandoned(self._unfinished, "*")
             noted = (Path(os.fsdecode(note.read_bytes())) for note in notes if note.stat().st_size)
             for folder in {self._folder, path.parent, *noted}:
                 companions.tidy(folder)
-            for left in (*notes, *paths.abandoned(self.reports, "*")):
-                left.unlink()
+            for folder in (self.home, self.reports, self._trust, self._unfinished):
+                for left in paths.abandoned(folder, "*"):
+                    left.unlink(missing_ok=True)
 
     @contextmanager
     def _building(
@@ -267,7 +269,7 @@ class Library:
     def _consent_file(self, path: Path) -> ConsentFile:
         is_held = self._holds(path)
         key = folded(path.stem) if is_held else str(path)
-        return ConsentFile(self.home / "trust", key, is_held, is_named=key == self.current())
+        return ConsentFile(self._trust, key, is_held, is_named=key == self.current())
 
     def _record(self, path: Path, consent: Consent, identity: str) -> None:
         if consent.is_full and self._holds(path):
