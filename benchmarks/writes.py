@@ -123,6 +123,11 @@ def _delete(root: Path) -> None:
         Library().delete(name)
 
 
+def _more_files(root: Path) -> None:
+    for number in range(_FILES - 1, _FILES + 2):
+        _write(root, number)
+
+
 def _stir(root: Path) -> None:
     """One file is renamed, one renamed and changed, one changed, one goes, and one comes back."""
     for number in (0, 1, 3):
@@ -177,7 +182,7 @@ OPERATIONS = (
     Operation(
         "Add",
         _open(lambda kb: _imported(kb, batch.add(kb, [kb.files.folders()[0].path]))),
-        lambda root: [_write(root, number) for number in range(_FILES - 1, _FILES + 2)],
+        _more_files,
         is_one_step=False,
     ),
     Operation("Sync", _open(lambda kb: _imported(kb, batch.sync(kb))), _stir, is_one_step=False),

@@ -56,8 +56,10 @@ def test_other_pages_have_no_marks_and_a_locked_file_asks_for_its_password(user,
 
 
 def test_the_right_one_of_two_equal_sentences_is_marked(user):
-    sentence = "The gate by the old mill is red."
-    user.add("a.md", f"# North 🐈\n\n{sentence}\n\n# South\n\n{sentence}")
+    user.add(
+        "a.md",
+        "# North 🐈\n\n{0}\n\n# South\n\n{0}".format("The gate by the old mill is red."),
+    )
     user.ask("The south gate?")
     user.click("[1]  a.md")
     view = user.dialog().text

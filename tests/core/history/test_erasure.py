@@ -166,6 +166,18 @@ def test_two_departed_namesakes_must_be_told_apart(shelf, erase):
     assert len(erase(shelf.folder / "a").documents) == 1
 
 
+def test_namesakes_that_left_with_no_record_are_erased_by_number(shelf, erase):
+    for folder, text in (("a", "The gate is red."), ("b", "The roof is slate.")):
+        shelf.put(f"{folder}/notes.txt", text)
+        shelf.save(f"{text[:8]}?")
+        removed(shelf, "notes.txt")
+    forget_departures(shelf)
+    with pytest.raises(RequestError, match="#2, #1"):
+        erase(shelf.folder / "b" / "notes.txt")
+    erase("#2")
+    assert shelf.saved() == [("The gate?", "red")]
+
+
 def test_a_question_that_shares_a_turn_of_phrase_stays(shelf, traces, erase):
     questions = "Who pays at the end of the month?", "And the gate at the end of the day?"
     for question in questions:

@@ -1,7 +1,7 @@
+import hashlib
 import os
 import shutil
 from dataclasses import replace
-from pathlib import Path
 from unicodedata import normalize
 
 import pytest
@@ -162,7 +162,9 @@ def test_a_file_that_was_locked_is_tried_again_though_it_has_not_changed(
 
     watched.write("rent.txt", "The rent is 940.")
     with monkeypatch.context() as patch:
-        patch.setattr(*((Parser, "parse") if is_in_the_reader else (Path, "open")), refuse)
+        patch.setattr(
+            *((Parser, "parse") if is_in_the_reader else (hashlib, "file_digest")), refuse
+        )
         assert watched.sync()["rent.txt"] == "failed"
     assert (watched.sync()["rent.txt"], watched.kb.files.failed()) == ("added", [])
 

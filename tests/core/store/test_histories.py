@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from citewell.core.errors import StorageError
-from citewell.core.history import correcting
+from citewell.core.history import correcting, erasure
 from citewell.core.history.file import History
 from citewell.core.store.database import Database
 from citewell.core.store.knowledge_base import history_path
@@ -189,18 +189,23 @@ def test_a_killed_rename_leaves_the_history_with_its_own(library, backup, histor
 def test_a_killed_delete_is_finished_later(library, backup, home):
     assert kill(2, "delete", "work")
     assert (library.names(), bool(holding(home, "crimson"))) == ([], True)
+    (mine := library.locate("a").with_name("mine.citewell.deleted")).touch()
     library.create("other")
-    assert holding(home, "crimson") == []
+    assert (holding(home, "crimson"), mine.exists()) == ([], True)
 
 
-@pytest.mark.parametrize("is_elsewhere", [False, True])
+@pytest.mark.parametrize(("is_elsewhere", "erases"), [(False, False), (False, True), (True, True)])
 def test_the_copy_that_a_killed_duplicate_leaves_goes_with_the_original(
-    library, backup, home, tmp_path, is_elsewhere
+    library, backup, home, tmp_path, is_elsewhere, erases
 ):
     place = tmp_path / "drive" if is_elsewhere else home
     assert kill(1, "duplicate", "work", place / "copy.citewell" if is_elsewhere else "copy")
     assert any(name.startswith(".copy") for name in holding(place, "crimson"))
-    library.delete("work")
+    if erases:
+        with library.open() as kb:
+            erasure.erase(library, kb, erasure.plan(library, kb, erasure.find(kb, ["a.txt"])))
+    else:
+        library.delete("work")
     assert holding(place, "crimson") == []
 
 

@@ -1,5 +1,3 @@
-import textwrap
-
 import click
 
 from citewell.app.cli import options
@@ -30,10 +28,9 @@ def list_(reference: str | None, as_json: bool) -> None:
         changes = kb.kept.all()
     if as_json:
         say_json(list(map(keeping_json.kept, changes)))
-        return
-    cells = ((str(each.id), *keeping_phrases.kept_cells(each)) for each in changes)
-    rows = ((*row[:-1], textwrap.shorten(row[-1], 60, placeholder="…")) for row in cells)
-    say_table(["Id", *keeping_phrases.KEPT_TITLES], rows)
+    else:
+        rows = ((each.id, *keeping_phrases.kept_cells(each)) for each in changes)
+        say_table(["Id", *keeping_phrases.KEPT_TITLES], rows)
 
 
 @command.command()

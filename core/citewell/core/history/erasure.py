@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from citewell.core.errors import RequestError
 from citewell.core.history import provenance, reports
 from citewell.core.history.corrections import Correction
 from citewell.core.history.entries import Entries, Entry, Heading
@@ -32,7 +33,7 @@ class Plan:
     corrections: tuple[Correction, ...]
     reports: tuple[Path, ...]
     successors: tuple[Identity, ...]  # Later versions, which weren't named and so stay.
-    doubtful: tuple[Identity, ...]  # Those that a file with no record might once have been.
+    doubtful: tuple[Identity, ...]  # They left with no record, and may have been the same.
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
         ]
         ids |= departed.lineage(each.note_id for each in corrections if each.note_id)
         answers = list(_going(history.entries, ids, wording))
+    names = {each.name for each in documents}
     return Plan(
         frozenset(ids),
         tuple(documents),
@@ -87,7 +89,11 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
         tuple(corrections),
         tuple(reports.showing(library.reports, kb.identity, ids, wording.is_most_of)),
         tuple(each for each in departed.successors(named) if each.id not in ids),
-        tuple(each for each in unrecorded if _NO_ID in named and each.id not in ids),
+        tuple(
+            each
+            for each in unrecorded
+            if each.id not in ids and (_NO_ID in ids or each.name in names)
+        ),
     )
 
 
@@ -171,6 +177,13 @@ def _from_before_records(kb: KnowledgeBase, wanted: str) -> list[Identity]:
     """Only a name is left of them. With no saved answer, there are still free pages to rewrite."""
     with History(kb.path) as history:
         older = _unrecorded(kb, _cited(history))
-    named = [each for each in older if folded(each.name) == folded(Path(wanted).name)]
+    name = Path(wanted).name
+    named = [each for each in older if folded(name) in (folded(each.name), f"#{each.id}")]
+    if named and sum(file.dismissed for file in kb.files.called(name)) > 1:
+        choices = ", ".join(f"#{each.id}" for each in named)
+        raise RequestError(
+            f"Several removed files were called '{name}', and saved answers don't record which "
+            f"they cite. Give the document's number, and see what goes with --dry-run: {choices}"
+        )
     removed = (file.path for file in Naming(kb.db).files(wanted) if file.document_id is None)
     return named or [Identity(_NO_ID, path.name, str(path), is_present=False) for path in removed]

@@ -1,7 +1,7 @@
 """Importing many files: those that a person names, or whatever changed in watched folders."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -71,7 +71,7 @@ def sync(
         importer = Importer(kb, parser, _reporting(vectors, progress), password, automatic=True)
         # Moved files come first, to keep their passages. New text comes last, so that it can take
         # up the work on whatever has gone.
-        familiar = _familiar(importer, entries, progress)
+        familiar = _familiar(importer, entries, found.known, progress)
         leaving = {file.document_id: file.path for file in gone.values() if file.document_id}
         for report in _take_each(importer, familiar, progress):
             now = kb.files.get(Path(report.path)) if report.status == "duplicate" else None
@@ -90,11 +90,16 @@ def sync(
         yield from _take_each(importer, [e for e in entries if e not in taken], progress)
 
 
-def _familiar(importer: Importer, entries: Iterable[Entry], progress: Progress) -> list[Entry]:
+def _familiar(
+    importer: Importer,
+    entries: Iterable[Entry],
+    known: Mapping[Path, KnownFile],
+    progress: Progress,
+) -> list[Entry]:
     found = []
     for entry in entries:
         progress.report(Pausable("Looking for moved files"))
-        if not entry.skipped and importer.knows_from_elsewhere(entry.path):
+        if not entry.skipped and importer.knows_from_elsewhere(entry.path, known.get(entry.path)):
             found.append(entry)
     return found
 

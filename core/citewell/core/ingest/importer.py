@@ -13,7 +13,7 @@ from citewell.core.ingest.recutting import recut
 from citewell.core.progress import Progress
 from citewell.core.records.documents import Chunk, FileReport, Notice, counted, storable
 from citewell.core.store.documents import Reading
-from citewell.core.store.files import Stamp
+from citewell.core.store.files import KnownFile, Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats
 from citewell.core.text.parser import Parser
@@ -31,10 +31,10 @@ class Importer:
     automatic: bool = False  # A sync: it retries no bad file, and brings back nothing removed.
     _hashes: dict[tuple[Path, Stamp], str] = field(default_factory=dict, init=False)
 
-    def knows_from_elsewhere(self, path: Path) -> bool:
+    def knows_from_elsewhere(self, path: Path, known: KnownFile | None) -> bool:
         """Whether a new or changed file holds a content that is here, or once was."""
         with suppress(OSError, UnreadableFileError):
-            known, stamp = self.kb.files.get(path), Stamp.of(path)
+            stamp = Stamp.of(path)
             if known is None or not (known.dismissed or known.stamp == stamp):
                 return self.kb.documents.has_met(self._hash(path, stamp))
         return False

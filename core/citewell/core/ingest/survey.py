@@ -1,9 +1,9 @@
 """What a sync finds: the files that are there, those that have gone, and those merely away."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from citewell.core.ingest.walk import Entry, is_excluded, walk
@@ -16,6 +16,7 @@ _LITTER = ("desktop.ini", "thumbs.db")  # As with hidden files, the system puts 
 @dataclass(frozen=True)
 class Survey:
     entries: tuple[Entry, ...]
+    known: Mapping[Path, KnownFile]
     missing: tuple[KnownFile, ...]
     excluded: tuple[KnownFile, ...]  # Imported before a pattern left them out.
 
@@ -45,7 +46,9 @@ def survey(files: Files, progress: Progress) -> Survey:
             missing.append(file)
     left_out = {file.path for file in excluded}
     present = (_as_unavailable(entry) for entry in entries if entry.path not in left_out)
-    return Survey(tuple(present), tuple(missing), tuple(excluded))
+    return Survey(
+        tuple(present), {file.path: file for file in known}, tuple(missing), tuple(excluded)
+    )
 
 
 def listed(folder: Folder, progress: Progress) -> Iterator[Entry]:
@@ -68,9 +71,12 @@ class _Mounts:
     """
 
     def __init__(self, present: Iterable[KnownFile]) -> None:
-        beside = {(file.path.parent, file.stamp.device) for file in present}
-        self._in_use = {(up, device) for at, device in beside for up in (at, *at.parents)}
-        self._is_empty = cache(_is_empty)
+        self._present, self._is_empty = present, cache(_is_empty)
+
+    @cached_property
+    def _in_use(self) -> set[tuple[Path, str]]:
+        beside = {(file.path.parent, file.stamp.device) for file in self._present}
+        return {(folder, device) for at, device in beside for folder in (at, *at.parents)}
 
     def unplugged(self, file: KnownFile) -> Path | None:
         """Where the missing file's drive belongs, if it is the drive that has gone."""

@@ -32,12 +32,14 @@ def tidy(folder: Path) -> None:
     """Call it with `paths.locked` held. No history goes, unless its knowledge base was deleted."""
     for left in paths.abandoned(folder, f"*{SUFFIX}*"):
         left.unlink(missing_ok=True)
-    for marked in with_companion(folder, _DELETED[1:]):
-        path = marked.with_name(marked.name[1:])
+    for marked in folder.glob(f".*{_DELETED}"):
+        path = marked.with_name(marked.stem[1:])
+        if path.suffix.lower() != SUFFIX:
+            continue
         if not path.exists():
             for file in (*with_logs(path), *with_logs(history_path(path))):
                 file.unlink(missing_ok=True)
-        marked.with_name(marked.name + _DELETED).unlink()
+        marked.unlink()
     for path in (*with_companion(folder, "faiss"), *with_companion(folder, "ocr")):
         if not path.exists():
             drop_caches(path)

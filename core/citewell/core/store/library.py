@@ -2,24 +2,21 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from citewell.core.errors import DamagedFileError, RequestError, StorageError
 from citewell.core.records.documents import folded, storable
-from citewell.core.store import companions, histories, integrity
+from citewell.core.store import companions, copies, histories, integrity
 from citewell.core.store.companions import SUFFIX
 from citewell.core.store.consent import ANY_IDENTITY, FULL, NONE, Consent, ConsentFile
 from citewell.core.store.database import Database, with_logs
 from citewell.core.store.knowledge_base import (
     KnowledgeBase,
-    checkpoints_path,
     drop_caches,
     history_path,
     identity_of,
-    index_path,
 )
 from citewell.core.store.migrations import NEW_IDENTITY
 from citewell.core.system import paths, settings
@@ -129,7 +126,7 @@ class Library:
                 self._record(target, consent, identity)
             if was_current:
                 settings.save(self.home, renaming_to=self.reference(target))
-            _move(source, target)
+            copies.move(source, target)
             if not only_case:
                 self._consent_file(source).delete()
             if was_current:
@@ -153,7 +150,7 @@ class Library:
             target = self._vacant(name)
             with (
                 self._building(target, kb.consent()) as scratch,
-                _copy(kb, scratch, target) as copy,
+                copies.outgoing(kb, scratch, target) as copy,
             ):
                 copy.run(f"UPDATE about SET identity = {NEW_IDENTITY}")
         return target
@@ -181,7 +178,7 @@ class Library:
             # An export may be sent away and come back changed, so it never gains trust.
             consent = None if kb.consent().is_full else NONE
             building = self._building(target.resolve(), consent, overwrite)
-            with building as scratch, _copy(kb, scratch, target) as copy:
+            with building as scratch, copies.outgoing(kb, scratch, target) as copy:
                 if with_history:
                     with closing(histories.open_for(kb.db)) as history:
                         histories.pack(history, copy)
@@ -196,17 +193,8 @@ class Library:
             raise RequestError(f"{source} isn't a file. Give an exported {SUFFIX} file.")
         target = self._vacant(name or source.stem)
         with self._building(target, FULL if trust else NONE) as scratch:
-            with closing(Database(source, "inspect")) as original:
-                original.copy_to(scratch, target)
-            with closing(Database(scratch, shown_as=source)) as copy:
-                integrity.require_our_schema(copy, source)
-                if found := integrity.problems(copy):
-                    raise StorageError(f"{source} is damaged ({found[0]}). Export it again.")
-                histories.pack_from_damaged(copy)
-        # If there is no room for this, the history stays packed until it is first opened.
-        with suppress(StorageError, OSError), closing(Database(target)) as imported:
-            histories.settle(imported)
-            histories.drop_packed(imported)
+            copies.incoming(source, scratch, target)
+        copies.unpack(target)
         return target
 
     def check(self, reference: str | None) -> list[str]:
@@ -323,29 +311,3 @@ def _checked(name: str) -> str:
             f'<>:"/\\|?* and with no dot or space at either end, or a path that ends in {SUFFIX}.'
         )
     return name
-
-
-@contextmanager
-def _copy(kb: KnowledgeBase, scratch: Path, target: Path) -> Iterator[Database]:
-    kb.db.copy_to(scratch, target)
-    with closing(Database(scratch, shown_as=target)) as copy:
-        histories.drop_packed(copy)
-        copy.run("UPDATE about SET is_erasing = 0")  # Sealing does as much.
-        yield copy
-        copy.seal()
-
-
-def _move(source: Path, target: Path) -> None:
-    """A history finds its knowledge base within a folder. To another, both are copied first."""
-    if source.parent.samefile(target.parent):
-        source.replace(target)
-        histories.move(source, target)
-        for cache in (index_path, checkpoints_path):
-            with suppress(FileNotFoundError):
-                cache(source).replace(cache(target))
-        return
-    for old, new in ((history_path(source), history_path(target)), (source, target)):
-        if old.exists():
-            with paths.replacing(new, private=True) as scratch:
-                shutil.copyfile(old, scratch)
-    companions.delete(source)

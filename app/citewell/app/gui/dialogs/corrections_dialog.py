@@ -29,7 +29,7 @@ class CorrectionsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Corrections")
         self._session, self.model = session, _Corrections(self)
-        self.table = list_table(self.model, "Corrections", widths=(340, 240, 80))
+        self.table = list_table(self.model, "Corrections", widths=(310, 220, 80))
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._delete_button = button("Delete…", self._delete)
         self.table.selectionModel().selectionChanged.connect(self._enable)

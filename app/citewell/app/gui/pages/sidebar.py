@@ -97,7 +97,7 @@ class Sidebar(QFrame):
         self.kept.setText(counted(waiting, "kept change"))
         self.kept.setVisible(bool(waiting))
         for widget in (self._foreign, self.trust):
-            widget.setVisible(bool(contents.wants))
+            widget.setVisible(not contents.is_trusted)
         is_idle = not self._session.importing.busy
         self.resume.setVisible(is_idle and any(document.pending for document in documents))
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from citewell.app.gui.state.jobs import Lane
-from citewell.app.output import keeping_phrases, phrases
+from citewell.app.output import phrases
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError, describe
 from citewell.core.history import erasure
@@ -18,7 +18,7 @@ from citewell.core.history.file import History
 from citewell.core.ingest.embedding import withheld_encoder
 from citewell.core.records.documents import Document, KeptChange
 from citewell.core.store.departed import Departed
-from citewell.core.store.files import Folder, KnownFile
+from citewell.core.store.files import Folder, KnownFile, Withheld
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 from citewell.core.system import settings
@@ -35,7 +35,8 @@ class Contents:
     undoable: str | None = None
     kept: tuple[KeptChange, ...] = ()
     is_trusted: bool = True
-    wants: str = ""  # What it would read or fetch if it were.
+    withheld: Withheld = field(default_factory=Withheld)
+    withheld_encoder: str | None = None
 
 
 class Session(QObject):
@@ -250,5 +251,6 @@ def _contents(kb: KnowledgeBase) -> Contents:
             kb.edits.undoable(),
             tuple(kb.kept.all()),
             consent.is_full,
-            keeping_phrases.trusting(kb.files.withheld(), withheld_encoder(kb)),
+            kb.files.withheld(),
+            withheld_encoder(kb),
         )

@@ -38,9 +38,7 @@ class Dialog(QDialog):
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:
-    box = _message(parent, QMessageBox.Icon.Warning, text)
-    box.setDetailedText(details)
-    _open(box)
+    _open(_message(parent, QMessageBox.Icon.Warning, text, details))
 
 
 def confirm(
@@ -49,9 +47,10 @@ def confirm(
     verb: str,
     then: Callable[[], object],
     otherwise: tuple[str, Callable[[], object]] = ("Cancel", lambda: None),
+    details: str = "",
 ) -> None:
     """`otherwise` is the default, and what closing the dialog means."""
-    box = _message(parent, QMessageBox.Icon.Question, text)
+    box = _message(parent, QMessageBox.Icon.Question, text, details)
     agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(otherwise[0], QMessageBox.ButtonRole.RejectRole))
     box.finished.connect(lambda: (then if box.clickedButton() is agree else otherwise[1])())
@@ -105,10 +104,11 @@ def _retype(dialog: QFileDialog, kind: str) -> None:
         dialog.selectFile(Path(name).with_suffix(suffix).name)
 
 
-def _message(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+def _message(parent: QWidget, icon: QMessageBox.Icon, text: str, details: str) -> QMessageBox:
     box = QMessageBox(icon, "Citewell", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
+    box.setDetailedText(details)
     return box
 
 
