@@ -79,6 +79,9 @@ class AnyDay(RuleBasedStateMachine):
         for _ in range(3):
             self.add()
         self.sync()
+        for which in range(3):
+            self.edit_or_mute(which, 0, mutes=which == 0)
+            self.save(which, 1, corrects=which == 0)
 
     @rule()
     def add(self):

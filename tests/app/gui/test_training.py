@@ -4,7 +4,6 @@ import pytest
 
 from citewell.app.gui.dialogs.train_dialog import ENOUGH_CORRECTIONS
 from citewell.core.engine import Engine
-from citewell.core.history.corrections import Correction
 from citewell.core.history.file import History
 from tests.fakes import school
 
@@ -28,7 +27,7 @@ def test_corrections_train_a_model_while_asking_goes_on(shelf, user, tmp_path, m
 
     with History(shelf.kb.path) as history:
         for pair in school.PAIRS[:ENOUGH_CORRECTIONS]:
-            history.corrections.save(Correction(pair.question, "answer", "g"))
+            history.corrections.save(pair.question, "answer", "g", (), None)
     user.session.edited.emit()
     user.settle()
     user.dialog().from_corrections.click()
