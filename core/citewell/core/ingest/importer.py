@@ -2,18 +2,18 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from citewell.core.errors import UnreadableFileError
+from citewell.core.errors import UnavailableFileError, UnreadableFileError
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.recutting import recut
 from citewell.core.progress import Progress
 from citewell.core.records.documents import Chunk, FileReport, Notice, counted, storable
 from citewell.core.store.documents import Reading
-from citewell.core.store.files import Stamp
+from citewell.core.store.files import KnownFile, Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats
 from citewell.core.text.parser import Parser
@@ -28,7 +28,16 @@ class Importer:
     parser: Parser
     vectors: GivenVectors
     password: str | None = None
-    automatic: bool = False  # A sync: it retries no failure, and brings back nothing removed.
+    automatic: bool = False  # A sync: it retries no bad file, and brings back nothing removed.
+    _hashes: dict[tuple[Path, Stamp], str] = field(default_factory=dict, init=False)
+
+    def knows_from_elsewhere(self, path: Path, known: KnownFile | None) -> bool:
+        """Whether a new or changed file holds a content that is here, or once was."""
+        with suppress(OSError, UnreadableFileError):
+            stamp = Stamp.of(path)
+            if known is None or not (known.dismissed or known.stamp == stamp):
+                return self.kb.documents.has_met(self._hash(path, stamp))
+        return False
 
     def take(self, path: Path, progress: Progress) -> FileReport:
         """Whatever is wrong with the file, it fails alone, and its last good version stays."""
@@ -37,7 +46,7 @@ class Importer:
             return FileReport(name, "skipped", 0, "Not a type of document that Citewell reads.")
         if name != str(path):
             return FileReport(name, "failed", 0, "Its name isn't valid Unicode. Rename it.")
-        stamp = None
+        stamp = Stamp()
         try:
             stamp = Stamp.of(path)
             if report := self._already_settled(path, stamp):
@@ -46,9 +55,11 @@ class Importer:
         except FileNotFoundError:
             return FileReport(name, "failed", 0, "There is no such file. Check the path.")
         except (OSError, UnreadableFileError) as error:
-            cause = str(formats.inaccessible(error) if isinstance(error, OSError) else error)
-            self.kb.files.record_failure(path, stamp or Stamp(), cause)
-            report = FileReport(name, "failed", 0, cause)
+            cause = formats.inaccessible(error) if isinstance(error, OSError) else error
+            # No file has the blank stamp, so the next sync takes this one to have changed.
+            seen = Stamp() if isinstance(cause, UnavailableFileError) else stamp
+            self.kb.files.record_failure(path, seen, str(cause))
+            report = FileReport(name, "failed", 0, str(cause))
         self.kb.files.record_attempt(path, formats.reader_version(path))
         return report
 
@@ -73,10 +84,15 @@ class Importer:
         id_ = known.document_id if known else None
         return id_ if id_ and self.kb.documents.is_outdated(id_, reader) else None
 
+    def _hash(self, path: Path, stamp: Stamp) -> str:
+        if (path, stamp) not in self._hashes:
+            formats.refuse_early(path)
+            with path.open("rb") as file:
+                self._hashes[path, stamp] = hashlib.file_digest(file, "sha256").hexdigest()
+        return self._hashes[path, stamp]
+
     def _store(self, path: Path, stamp: Stamp, progress: Progress) -> FileReport:
-        formats.refuse_early(path)
-        with path.open("rb") as file:
-            content_hash = hashlib.file_digest(file, "sha256").hexdigest()
+        content_hash = self._hash(path, stamp)
         if linked := self.kb.documents.link(path, stamp, content_hash):
             return self._read_again(path, stamp, content_hash, linked, progress)
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
@@ -109,7 +125,7 @@ class Importer:
         self, path: Path, stamp: Stamp, content_hash: str, progress: Progress
     ) -> Iterator[Reading]:
         """Stage the file's passages. A scan's finished pages are kept until they are stored."""
-        known, format_ = self.kb.files.get(path), formats.format_of(path)
+        format_ = formats.format_of(path)
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
         notices: dict[str, None] = {}
 
@@ -124,20 +140,43 @@ class Importer:
                 else:
                     yield replace(item, title=path.stem)
 
-        chunks: Iterable[Chunk] = read()
-        successors: dict[int, int] = {}
-        if known and known.document_id and not format_.is_corpus:
-            before, worked_on = self.kb.staging.standing(known.document_id)
-            is_same = self.kb.documents.content_hash(known.document_id) == content_hash
-            if worked_on:
-                chunks, successors = recut(list(chunks), before, worked_on, is_same_file=is_same)
-        self.kb.staging.fill(self.vectors.vetted(self.kb, chunks))
+        self.kb.staging.fill(self.vectors.vetted(self.kb, read()))
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
-        yield Reading(format_.version, _message(list(notices)), successors)
+        predecessor = self.kb.documents.predecessor(path, content_hash)
+        moves = ({}, {}) if format_.is_corpus else self._recut(path, content_hash, predecessor)
+        yield Reading(format_.version, _message(list(notices)), moves[0], predecessor, moves[1])
         shutil.rmtree(checkpoint, ignore_errors=True)
         with suppress(OSError):
             checkpoint.parent.rmdir()
+
+    def _recut(
+        self, path: Path, content_hash: str, predecessor: int | None
+    ) -> tuple[dict[int, int], dict[int, int]]:
+        """Cut the staged text around the person's work, and say where each piece of it now goes.
+
+        First the document's own passages, by position, and then the kept changes, by id.
+        """
+        kb, known = self.kb, self.kb.files.get(path)
+        own = known.document_id if known else None
+        before, worked_on = kb.staging.standing(own) if own else ([], [])
+        kept = kb.kept.texts(filter(None, [own, predecessor]))
+        if not (worked_on or kept):
+            return {}, {}
+        ids = dict(enumerate(kept, start=len(before)))
+        is_same = (
+            kb.documents.content_hash(own) == content_hash
+            if own
+            else kb.documents.has_met(content_hash)
+        )
+        chunks, places = recut(
+            kb.staging.chunks(), [*before, *kept.values()], [*worked_on, *ids], is_same_file=is_same
+        )
+        kb.staging.fill(chunks)
+        return (
+            {was: now for was, now in places.items() if was not in ids},
+            {ids[was]: now for was, now in places.items() if was in ids},
+        )
 
 
 def _message(notices: list[str]) -> str | None:
