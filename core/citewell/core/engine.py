@@ -191,5 +191,7 @@ def _wants_reranker(kb: KnowledgeBase, request: Request) -> bool:
 
 
 def _encoder_spec(kb: KnowledgeBase) -> catalog.EncoderSpec:
+    if name := embedding.withheld_encoder(kb):  # It may be a path, which mustn't be looked at.
+        return catalog.EncoderSpec(name, name)
     stored = kb.vectors.encoder()
     return catalog.find_encoder(stored.name if stored else None)
