@@ -102,7 +102,7 @@ def test_any_question_on_the_sample_gets_its_form_of_answer(shelf):
         "How much is the depossit?": ("short", "£1,400"),
         "Which documents mention the boiler?": ("documents", "Lease.md"),
         "Summarise the lease": ("quote", "£940"),
-        "Can I keep a cat?": ("short", "yes"),
+        "Are pets allowed?": ("short", "yes"),
     }
     for question, (form, words) in wanted.items():
         answer = shelf.ask(question, task="auto")

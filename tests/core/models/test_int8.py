@@ -104,7 +104,8 @@ def test_answering_with_converted_models_needs_no_torch(shelf, tmp_path):
         "kb.ask('a b'); kb.ask('a b', variant='token'); kb.ask('a b', task='check');"
         "print({'torch', 'transformers'} & set(sys.modules))"
     )
-    variables = {**os.environ, "HF_ASSETS_CACHE": constants.HF_ASSETS_CACHE}
+    no_downloads = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}
+    variables = {**os.environ, **no_downloads, "HF_ASSETS_CACHE": constants.HF_ASSETS_CACHE}
     printed = subprocess.check_output([sys.executable, "-c", program, model], env=variables)
     assert printed.split() == [b"set()"]
 

@@ -11,7 +11,7 @@ from citewell.core.history.entries import Heading
 from citewell.core.history.erasure import Erased
 from citewell.core.history.recheck import Recheck
 from citewell.core.ingest.embedding import Estimate
-from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.answers import Answer, Statement, Step
 from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
 from citewell.core.records.questions import TASKS as TRAITS
 from citewell.core.records.questions import TaskChoice
@@ -129,7 +129,15 @@ def sides(answer: Answer) -> list[str]:
     ]
 
 
-def _cited(answer: Answer, statement: Statement) -> str:
+def steps(answer: Answer) -> list[str]:
+    return [
+        f"{n}. {each.question} "
+        + (f"{each.answer} {_cited(answer, each)}" if each.answer else "Not found")
+        for n, each in enumerate(answer.steps, 1)
+    ]
+
+
+def _cited(answer: Answer, statement: Statement | Step) -> str:
     ids = [citation.passage.id for citation in answer.citations]
     if statement.passage_id is None:
         return "[unsupported]"
@@ -154,7 +162,9 @@ def cautions(answer: Answer) -> list[str]:
         "A guess: the passages don't seem to answer this.": answer.is_guess,
         "These words stand in none of the cited passages.": answer.is_unquoted,
         "These are extracts: key sentences, as they stand.": answer.is_extract,
+        f"Written by {answer.writer} from several passages at once.": bool(answer.writer),
         _NO_RERANKER: answer.lacks_reranker,
+        **dict.fromkeys(answer.notices, True),
         backlog(answer.backlog): True,
     }
     return [caution for caution, does in applies.items() if caution and does]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from citewell.app.output import working
 from citewell.core.history.entries import Entry
 from citewell.core.history.recheck import Recheck
 from citewell.core.records.answers import Answer, Citation, Comparison
@@ -86,8 +87,13 @@ def answer(answer: Answer) -> Object:
             for s in answer.sentences
         ],
         "questions": [{"text": s.text, "passage_id": s.passage_id} for s in answer.quiz],
-        "steps": [],
-        "calculation": None,
+        "steps": [
+            {"question": s.question, "answer": s.answer, "passage_id": s.passage_id}
+            for s in answer.steps
+        ],
+        "calculation": working.fields(answer.calculation) if answer.calculation else None,
+        "writer": answer.writer,
+        "notices": answer.notices,
         "without_documents": answer.memory,
         "seconds": {"retrieve": answer.retrieve_seconds, "generate": answer.generate_seconds},
         "pending_documents": answer.backlog.pending,

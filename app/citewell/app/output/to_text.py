@@ -4,7 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from citewell.app.output import phrases
+from citewell.app.output import phrases, working
 from citewell.app.output.exports import Row
 from citewell.core.records.answers import Answer, Citation, Comparison
 from citewell.core.records.documents import Passage
@@ -49,6 +49,9 @@ def answer(answer: Answer) -> Iterator[str]:
     yield from (
         phrases.lines(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
     )
+    yield from phrases.steps(answer)
+    if answer.calculation:
+        yield from working.lines(answer.calculation)
     yield from filter(None, [phrases.confidence(answer), *phrases.cautions(answer)])
     if answer.rivals:
         yield phrases.DISAGREEMENT

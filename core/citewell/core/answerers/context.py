@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from citewell.core.generation.reader import Decoded, Reader
+from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.questions import Question, Reading, Request
@@ -19,6 +20,7 @@ class Context:
     search: Search
     reader: Reader
     progress: Progress
+    writer: Callable[[], Writer] | None = None  # For careful answers. The first call loads it.
 
     def decode(self, kind: Reading, may_pass: bool = False) -> Decoded:
         """By the chosen variant, with the prompt for that kind of question."""

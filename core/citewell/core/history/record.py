@@ -9,12 +9,14 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
+from citewell.core.history.calculation_record import StoredCalculation
 from citewell.core.records.answers import (
     Alternative,
     Answer,
     Citation,
     Form,
     Statement,
+    Step,
     TokenWeights,
 )
 from citewell.core.records.documents import Backlog, Box, Chunk, Passage, PassageState
@@ -71,6 +73,8 @@ class _Request(Struct, kw_only=True):
     from_memory: bool
     effort: Effort = "quick"
     earlier: tuple[str, ...] = ()  # The questions of the turns before.
+    writer: str | None = None
+    writer_model: str | None = None
 
     @classmethod
     def of(cls, r: Request) -> Self:
@@ -80,6 +84,7 @@ class _Request(Struct, kw_only=True):
             always_answer=r.always_answer, task=r.task, strictness=r.strictness,
             without=r.without, read_all=r.read_all, from_memory=r.from_memory,
             effort=r.effort, earlier=tuple(turn.question for turn in r.history),
+            writer=r.writer, writer_model=r.writer_model,
         )  # fmt: skip
 
     def restored(self) -> Request:
@@ -89,6 +94,7 @@ class _Request(Struct, kw_only=True):
             always_answer=self.always_answer, task=self.task, strictness=self.strictness,
             without=self.without, read_all=self.read_all, from_memory=self.from_memory,
             effort=self.effort, history=tuple(map(Turn, self.earlier)),
+            writer=self.writer, writer_model=self.writer_model,
         )  # fmt: skip
 
 
@@ -179,6 +185,12 @@ class _Statement(Struct):
     posterior: tuple[float, ...] = ()
 
 
+class _Step(Struct):
+    question: str
+    answer: str | None
+    passage_id: int | None
+
+
 class _Backlog(Struct):
     pending: int
     failed: int
@@ -210,6 +222,10 @@ class _Answer(Struct, kw_only=True):
     form: Form | None = None
     written: str | None = None
     is_extract: bool = False
+    steps: tuple[_Step, ...] = ()
+    calculation: StoredCalculation | None = None
+    writer: str | None = None
+    notices: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, a: Answer) -> Self:
@@ -241,6 +257,10 @@ class _Answer(Struct, kw_only=True):
             form=a.form,
             written=a.written,
             is_extract=a.is_extract,
+            steps=tuple(_Step(s.question, s.answer, s.passage_id) for s in a.steps),
+            calculation=StoredCalculation.of(a.calculation) if a.calculation else None,
+            writer=a.writer,
+            notices=a.notices,
         )
 
     def restored(self) -> Answer:
@@ -271,6 +291,10 @@ class _Answer(Struct, kw_only=True):
             form=self.form or ("written" if self.sentences else "short"),
             written=self.text if self.sentences and not self.form else self.written,
             is_extract=self.is_extract,
+            steps=tuple(Step(s.question, s.answer, s.passage_id) for s in self.steps),
+            calculation=self.calculation.restored() if self.calculation else None,
+            writer=self.writer,
+            notices=self.notices,
         )
 
 

@@ -6,8 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import psutil
+
 from citewell import resources
 from citewell.core.models import trained
+from citewell.core.records.questions import Effort
+
+_CAREFUL_BYTES, _CAREFUL_CORES = 7.5e9, 4  # A computer sold as having 8 GB reports a little less.
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class EncoderSpec(ModelSpec):
 class GeneratorSpec(ModelSpec):
     max_input_tokens: int = 1024
     style: str = ""  # Its prompts in prompts.toml, if its architecture doesn't tell.
+    careful: str = ""  # What it is to careful answers by default: their reader or their writer.
     manifest: trained.Manifest | None = None  # If training wrote it; `name` is then its folder.
 
 
@@ -53,6 +59,19 @@ def generators() -> tuple[GeneratorSpec, ...]:
 @cache
 def reranker() -> ModelSpec:
     return _presets("reranker", ModelSpec)[0]
+
+
+@cache
+def checker() -> ModelSpec:
+    return _presets("checker", ModelSpec)[0]
+
+
+def careful_reader() -> GeneratorSpec:
+    return next(spec for spec in generators() if spec.careful == "reader")
+
+
+def find_writer(name: str | None = None) -> GeneratorSpec:
+    return find_generator(name) if name else next(s for s in generators() if s.careful == "writer")
 
 
 def find_encoder(name: str | None = None) -> EncoderSpec:
@@ -78,7 +97,7 @@ def find_generator(name: str | None = None) -> GeneratorSpec:
 
 
 def find_any(name: str) -> ModelSpec:
-    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), *generators())
+    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), checker(), *generators())
     return _find(name, presets)
 
 
@@ -88,8 +107,16 @@ def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
     return next((p for p in presets if wanted in (p.name.casefold(), p.source.casefold())), None)
 
 
-def defaults() -> list[ModelSpec]:
-    return [find_encoder(), reranker(), find_generator()]
+def defaults(effort: Effort = "quick") -> list[ModelSpec]:
+    quick = [find_encoder(), reranker(), find_generator()]
+    return quick if effort == "quick" else [*quick, careful_reader(), checker(), find_writer()]
+
+
+def recommended_effort() -> Effort:
+    """For this computer."""
+    cores = psutil.cpu_count(logical=False) or 1
+    is_able = psutil.virtual_memory().total >= _CAREFUL_BYTES and cores >= _CAREFUL_CORES
+    return "careful" if is_able else "quick"
 
 
 def _presets(table: str, kind: type[Spec]) -> tuple[Spec, ...]:

@@ -1,6 +1,6 @@
 """All that retrieval and decoding know about models. Another runtime implements just these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -49,6 +49,21 @@ class Reranker(Protocol):
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """For each text, the log odds that it answers the question."""
+
+
+class Writer(Protocol):
+    """A chat model, in this process or on a server. Text is all that it can be counted on for."""
+
+    @property
+    def name(self) -> str: ...
+
+    def write(
+        self, instructions: str, message: str, limit: int, progress: Progress
+    ) -> Iterator[str]:
+        """Its likeliest reply, of at most `limit` tokens, in pieces. Raises ModelError.
+
+        Instructions that it has had before cost nothing to read again.
+        """
 
 
 class Decoder(Protocol):

@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from citewell.core.records.calculations import Calculation
 from citewell.core.records.documents import Backlog, Passage
 from citewell.core.records.questions import TASKS, Decoding, Effort, Task, Turn
 
-Form = Literal["short", "quote", "written", "documents"]
+Form = Literal["short", "quote", "written", "documents", "calculated"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,15 @@ class Statement:
     text: str
     passage_id: int | None  # None for a sentence that no passage supports.
     posterior: tuple[float, ...] = ()  # A sentence's, in the order of the answer's citations.
+
+
+@dataclass(frozen=True)
+class Step:
+    """A question that was asked on the way."""
+
+    question: str
+    answer: str | None
+    passage_id: int | None
 
 
 @dataclass(frozen=True)
@@ -107,6 +117,12 @@ class Answer:
     quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
     memory: str | None = None  # What the model says with no passage, if that was asked for.
     lacks_reranker: bool = False
+    steps: tuple[Step, ...] = ()
+    calculation: Calculation | None = None
+    writer: str | None = (
+        None  # Who wrote it from several passages at once, if no variant decoded it.
+    )
+    notices: tuple[str, ...] = ()  # What went wrong or was left out on the way, in sentences.
 
     @property
     def found(self) -> bool:

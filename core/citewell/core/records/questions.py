@@ -11,7 +11,7 @@ Retrieval = Literal["hybrid", "dense", "keyword"]
 Precision = Literal["auto", "float32", "int8"]
 Task = Literal["answer", "explain", "question", "check"]
 TaskChoice = Literal["auto", Task]
-Effort = Literal["quick"]
+Effort = Literal["quick", "careful"]
 Reading = Literal["fact", "yes_no", "explain", "quiz", "claim"]
 """The kinds of question that the reader has a prompt for."""
 Kind = Literal[
@@ -85,6 +85,8 @@ class Request:
     always_answer: bool = False
     task: TaskChoice = "answer"
     effort: Effort = "quick"
+    writer: str | None = None  # For careful answers: a model, or a server's address.
+    writer_model: str | None = None  # Which of that server's models.
     strictness: Strictness = "balanced"
     without: tuple[int, ...] = ()  # Ids of passages to leave out.
     read_all: bool = False  # Read even the passages that can't change the answer.

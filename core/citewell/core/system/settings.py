@@ -17,6 +17,12 @@ class Settings:
     theme: str = "system"
     strictness: str = "balanced"
     model: str = ""  # The window's generator; empty for the default.
+    effort: str = ""  # The window's; empty until the person has chosen.
+    writer: str = ""  # The window's, a model or a server's address; empty for the default.
+    writer_model: str = ""
+    allowed_servers: str = (
+        ""  # Those off this computer that text may be sent to, with spaces between.
+    )
     decoding: str = "thorough"
     retrieval: str = "hybrid"
     k: int = 5

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from citewell.core.generation.reader import Decoded, Reader
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Form, Reply, Statement
+from citewell.core.records.answers import Form, Reply, Statement, Step
+from citewell.core.records.calculations import Calculation
 from citewell.core.records.events import Listener, MoreText
 from citewell.core.records.questions import Question, Strictness
 from citewell.core.trust import confidence, disagreement, particulars, roles, support
@@ -32,6 +33,10 @@ class Draft:
     is_unquoted: bool = False
     is_extract: bool = False
     has_rivals: bool = False  # A passage that says otherwise would be a disagreement.
+    steps: tuple[Step, ...] = ()
+    calculation: Calculation | None = None
+    writer: str | None = None
+    notices: tuple[str, ...] = ()  # They are shown even if the draft isn't.
 
 
 @dataclass(frozen=True)
