@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from citewell.core.answerers.ahead import AHEAD
 from citewell.core.answerers.context import Context
 from citewell.core.answerers.table import AFTER_A_SHORT_ANSWER, ANSWERERS
 from citewell.core.generation.reader import Reader
@@ -49,6 +50,8 @@ class Responder:
         question, passages = self.question, self.retrieved.citations
         context = Context(request, question, passages, self.search, self.reader, self.progress)
         answerers = ANSWERERS[question.kind][: None if self.search.reranker else 1]
+        if request.task == "auto":
+            answerers = (*AHEAD[request.effort].get(question.kind, ()), *answerers)
         return filter(None, (answerer(context) for answerer in answerers))
 
     def _best_draft(self, request: Request) -> tuple[Draft | None, Trust]:
@@ -58,7 +61,7 @@ class Responder:
             trust = verification.trust(
                 draft, self.question, self.reader, self.fits, request.strictness, self.progress
             )
-            if trust.is_enough:
+            if trust.is_enough or draft.is_final:
                 return draft, trust
             tried.append((draft, trust))
         return next(iter(tried), (None, Trust(False)))

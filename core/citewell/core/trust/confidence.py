@@ -1,8 +1,8 @@
 """The calibrated chance that a short answer is right, which decides "not found".
 
 It is a logistic model of a few features. benchmarks/calibrate.py fits it on training questions, and
-writes resources/confidence.json; a trained model has its own. An answer is right if `words.alike`
-says so.
+writes resources/confidence.json; a trained model has its own. An answer is right if
+`evaluation.marking` says so.
 """
 
 import json
@@ -45,7 +45,7 @@ def fits(generator: str, encoder: str) -> list[Fit]:
     if not Path(generator).is_absolute():
         return shipped
     try:
-        return [*_read(Path(generator)), *shipped]
+        return [*_read(Path(generator, FILE)), *shipped]
     except (OSError, ValueError, TypeError) as error:
         raise ModelError(
             f"{Path(generator, FILE)} is missing or damaged. Copy the model's folder again."
@@ -60,8 +60,10 @@ def best_fit(fits: Sequence[Fit], answers: str, features: Mapping[str, float]) -
 
 @cache
 def _fits() -> list[Fit]:
-    return _read(resources.FOLDER)
+    return [
+        fit for path in sorted(resources.FOLDER.glob("confidence*.json")) for fit in _read(path)
+    ]
 
 
-def _read(folder: Path) -> list[Fit]:
-    return [Fit(**fields) for fields in json.loads((folder / FILE).read_bytes())]
+def _read(path: Path) -> list[Fit]:
+    return [Fit(**fields) for fields in json.loads(path.read_bytes())]

@@ -33,6 +33,7 @@ class Draft:
     is_unquoted: bool = False
     is_extract: bool = False
     has_rivals: bool = False  # A passage that says otherwise would be a disagreement.
+    is_final: bool = False  # No later answerer may take its place, even if it isn't trusted.
     steps: tuple[Step, ...] = ()
     calculation: Calculation | None = None
     writer: str | None = None
