@@ -14,7 +14,7 @@ from citewell.core.errors import ModelError
 from citewell.core.models import download
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.runtimes.devices import best_device
-from citewell.core.models.runtimes.int8.conversion import is_bert, is_t5
+from citewell.core.models.runtimes.int8.conversion import alone, is_bert, is_llama, is_t5, manifest
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
@@ -28,6 +28,7 @@ class Runtime:
     loader: str  # Under this package. It takes a spec, its folder and a Progress.
     roles: tuple[Role, ...]
     runs: Callable[[Config], bool]
+    bytes: float = 4  # Of memory for each weight, roughly.
 
     @property
     def is_int8(self) -> bool:
@@ -49,12 +50,13 @@ def _is_seq2seq(config: Config) -> bool:
 
 
 RUNTIMES = (
-    Runtime("int8.bert:load", ("encoder", "queries"), is_bert),
+    Runtime("int8.bert:load", ("encoder", "queries"), is_bert, 1.5),
     Runtime("float32.dpr:DprEncoder", ("encoder",), _is("dpr")),
     Runtime("float32.dpr:DprQuestions", ("queries",), _is("dpr", "rag")),
     Runtime("float32.pooling:load", ("encoder", "queries"), lambda c: not _is_seq2seq(c)),
-    Runtime("int8.bert:CrossEncoder", ("reranker",), is_bert),
-    Runtime("int8.t5:load", ("generator",), lambda c: is_t5(c) and _is_seq2seq(c)),
+    Runtime("int8.bert:CrossEncoder", ("reranker",), is_bert, 1.5),
+    Runtime("int8.t5:load", ("generator",), lambda c: is_t5(c) and _is_seq2seq(c), 1.2),
+    Runtime("int8.llama:load", ("generator",), is_llama, 0.7),
     Runtime("float32.seq2seq:load", ("generator",), _is_seq2seq),
     Runtime("float32.causal:load", ("generator",), lambda config: True),
 )
@@ -62,8 +64,11 @@ RUNTIMES = (
 
 def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) -> Plan:
     """Downloads the model if need be, and loads nothing."""
-    folder, config = download.configured(spec, progress)
     wants_int8 = precision == "int8" or (precision == "auto" and best_device() == "cpu")
+    copy = alone(spec) if wants_int8 else None
+    folder, config = (
+        (copy, manifest(copy)["config"]) if copy else download.configured(spec, progress)
+    )
     able = (each for each in RUNTIMES if role in each.roles and each.runs(config))
     runtime = min(able, key=lambda each: each.is_int8 != wants_int8, default=None)
     if runtime is None:
@@ -71,9 +76,11 @@ def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) 
     # The knowledge base chose the encoder, so one without 8-bit graphs is no mistake.
     if precision == "int8" and role == "generator" and not runtime.is_int8:
         raise ModelError(
-            f"{spec.name} can't run in int8, which is for the T5 family. Use --precision auto."
+            f"{spec.name} can't run in int8, which is for the T5 and Llama families. Use "
+            "--precision auto."
         )
-    megabytes = _weights(folder, config) * (1.5 if runtime.is_int8 else 4) / 1e6
+    size = (copy / "weights").stat().st_size if copy else _weights(folder, config) * runtime.bytes
+    megabytes = size / 1e6
     return Plan(megabytes, partial(_load, runtime, spec, folder, progress))
 
 

@@ -11,23 +11,17 @@ from transformers import AutoModelForCausalLM, DynamicCache
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import GeneratorSpec
-from citewell.core.models.generator import TextGenerator
+from citewell.core.models.generator import ANSWER_ROOM, TextGenerator
 from citewell.core.models.protocols import Floats, Windows
+from citewell.core.models.runtimes import chat
 from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 
-_ANSWER_ROOM = 128  # Positions kept free after the prompt.
-
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
     model, tokenizer = pretrained.load(AutoModelForCausalLM, folder, "a generator", best_device())
-    if not tokenizer.chat_template:
-        raise ModelError(
-            f"{spec.name} can't be used as a generator: it has no chat template. Choose an "
-            "instruction-tuned model, such as those in 'citewell models list'."
-        )
     config = model.config
     kinds = set(getattr(config, "layer_types", None) or ())
     if kinds - {"full_attention", "sliding_attention"}:
@@ -38,16 +32,14 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     # Within its window, a sliding layer sees everything, so one mask serves every layer.
     limits = [getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window")]
     positions = min(filter(None, limits), default=None)
-    chat = pretrained.chatting(tokenizer)
-    # A reply ends as the user's message does, which isn't always with the end of the text.
-    ends = {tokenizer.eos_token_id, *np.ravel(model.generation_config.eos_token_id).tolist()}
-    closing = chat.windows("", "", "", 10**6)[0]
+    stops = model.generation_config.eos_token_id
+    framed, end = chat.framing(spec.name, tokenizer, config.model_type, stops)
     return TextGenerator(
         spec=spec,
-        tokenizer=chat,
+        tokenizer=framed,
         start_reading=PromptCache(CausalNetwork(model)),
-        end_token=next((t for t in reversed(closing) if t in ends), tokenizer.eos_token_id),
-        positions=positions and positions - _ANSWER_ROOM,
+        end_token=end,
+        positions=positions and positions - ANSWER_ROOM,
         style="chat",
         is_lazy=True,
     )

@@ -1,13 +1,15 @@
-"""Converting a checkpoint once, and finding the result again. It is only ever a cache."""
+"""Converting a checkpoint once, and finding the result again. It is a cache, unless the person has
+deleted the checkpoint to save space."""
 
 import hashlib
 import json
+import os
 import shutil
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from huggingface_hub import constants
 
@@ -17,9 +19,11 @@ from citewell.core.models.locks import locked
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
 from citewell.core.system.native import preload_torch
+from citewell.core.system.paths import replacing
 
-Use = Literal["encoder", "reranker", "generator"]
+Use = Literal["encoder", "reranker", "generator", "chat"]
 
+BLOCK = 64  # Weights that share a scale, in a chat model.
 _RECIPE = 1  # Raise it whenever the graphs change.
 _MANIFEST = "manifest.json"
 
@@ -47,14 +51,55 @@ def is_bert(config: dict[str, Any]) -> bool:
     )
 
 
+def is_llama(config: dict[str, Any]) -> bool:
+    """Of a kind that can be converted."""
+    widths = [config.get(name, 1) for name in ("hidden_size", "intermediate_size")]
+    rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
+    return (
+        config.get("model_type") in ("llama", "smollm3")
+        and config.get("hidden_act", "silu") == "silu"
+        and rope.get("rope_type", rope.get("type", "default")) == "default"
+        and not any(map(config.get, ("attention_bias", "mlp_bias", "use_sliding_window")))
+        and not any(width % BLOCK for width in widths)
+        and config.get("head_dim") in (None, widths[0] / config.get("num_attention_heads", 1))
+    )
+
+
 def root() -> Path:
     return Path(constants.HF_ASSETS_CACHE, "citewell")
 
 
+def place(spec: ModelSpec, source: Path, use: Use) -> Path:
+    """A chat model's goes by its name, so that it can be found without the checkpoint."""
+    name = os.fsencode(spec.source) + b" chat" if use == "chat" else bytes(source.resolve())
+    return root() / hashlib.sha256(name + b" reranker" * (use == "reranker")).hexdigest()[:16]
+
+
+def manifest(folder: Path) -> dict[str, Any]:
+    """Empty unless a conversion has finished there."""
+    try:
+        return dict(json.loads((folder / _MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def alone(spec: ModelSpec) -> Path | None:
+    """Where a chat model's copy is, if that has been set apart from its checkpoint."""
+    folder = place(spec, Path(), "chat")
+    return folder if manifest(folder).get("source") == [_RECIPE] else None
+
+
+def set_apart(folder: Path) -> None:
+    apart = {**manifest(folder), "source": [_RECIPE], "from": str(folder)}
+    with replacing(folder / _MANIFEST) as scratch:
+        scratch.write_text(json.dumps(apart), "utf-8")
+
+
 def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Converted:
     """Converts first if the cache is missing, outdated or damaged."""
-    name = bytes(source.resolve()) + b" reranker" * (use == "reranker")  # It could encode too.
-    folder = root() / hashlib.sha256(name).hexdigest()[:16]
+    folder = place(spec, source, use)
+    if source == folder:
+        return _read(folder, [_RECIPE]) or _lost(spec, folder)
     stamp = [_RECIPE, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
     if found := _read(folder, stamp):
         return found
@@ -65,20 +110,28 @@ def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Co
             return _read(folder, stamp) or _convert(spec, source, use, folder, stamp, progress)
     except OSError as error:
         raise ModelError(
-            f"The model's 8-bit copy can't be saved in {root()} ({error.strerror or error}). Free "
-            "some space, or set HF_ASSETS_CACHE to another folder, or use --precision float32."
+            f"The model's converted copy can't be saved in {root()} ({error.strerror or error}). "
+            "Free some space, or set HF_ASSETS_CACHE to another folder, or use --precision float32."
         ) from error
 
 
 def _read(folder: Path, stamp: list[Any]) -> Converted | None:
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if (manifest["source"], manifest["checksums"]) != (stamp, _checksums(folder)):
+        said = manifest(folder)
+        if said["source"] != stamp or said["checksums"] != _checksums(folder):
             return None
         tokenizer = PlainTokenizer.from_json((folder / "tokenizer.json").read_text("utf-8"))
-        return Converted(folder, tokenizer, manifest["config"])
+        return Converted(folder, tokenizer, said["config"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def _lost(spec: ModelSpec, folder: Path) -> NoReturn:
+    shutil.rmtree(folder, ignore_errors=True)
+    raise ModelError(
+        f"The converted copy of {spec.name} is damaged, and its original was deleted. Run "
+        f"'citewell models download {spec.name}'."
+    )
 
 
 def _convert(
@@ -88,43 +141,29 @@ def _convert(
     progress.report(stage)
     _drop_orphans()
     preload_torch()
-    import transformers
+    from citewell.core.models.runtimes.int8 import checkpoints
 
-    from citewell.core.models.runtimes.float32 import pretrained
-    from citewell.core.models.runtimes.int8 import bert_graph, t5_graphs
-
-    kind, role, graphs = {
-        "encoder": (transformers.AutoModel, "an encoder", bert_graph),
-        "reranker": (transformers.AutoModelForSequenceClassification, "a reranker", bert_graph),
-        "generator": (transformers.AutoModelForSeq2SeqLM, "a generator", t5_graphs),
-    }[use]
-    model, tokenizer = pretrained.load(kind, source, role)
-    plain = pretrained.plain(tokenizer)
-    config = {**model.config.to_dict(), "positions": pretrained.positions(model, tokenizer)}
+    opened = checkpoints.chat(spec, source) if use == "chat" else checkpoints.whole(source, use)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(exist_ok=True)
     try:
         with (folder / "weights").open("wb") as weights:
-            graphs.write(model, folder, weights, stage, progress)
-        (folder / "tokenizer.json").write_text(plain.to_json(), "utf-8")
-        manifest: dict[str, Any] = {
-            "source": stamp,
-            "checksums": _checksums(folder),
-            "config": config,
-        }
-        manifest["from"] = str(source.resolve())
-        (folder / _MANIFEST).write_text(json.dumps(manifest), "utf-8")  # Last: it marks the end.
+            opened.write(folder, weights, stage, progress)
+        (folder / "tokenizer.json").write_text(opened.tokenizer.to_json(), "utf-8")
+        said = {"source": stamp, "checksums": _checksums(folder), "config": opened.config}
+        text = json.dumps({**said, "from": str(source.resolve())})
+        (folder / _MANIFEST).write_text(text, "utf-8")  # Last: it marks the end.
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
-    return Converted(folder, plain, config)
+    return Converted(folder, opened.tokenizer, opened.config)
 
 
 def _drop_orphans() -> None:
     """Trained models come and go, and each leaves hundreds of megabytes here."""
     for path in root().glob(f"*/{_MANIFEST}"):
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            if not Path(json.loads(path.read_bytes())["from"]).exists():
+        with suppress(OSError, KeyError, TypeError):
+            if not Path(manifest(path.parent)["from"]).exists():
                 shutil.rmtree(path.parent)
 
 

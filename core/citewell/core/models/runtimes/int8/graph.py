@@ -1,4 +1,4 @@
-"""Writing an ONNX graph, and the 8-bit matrix product that is nearly all of its work."""
+"""Writing an ONNX graph, and the quantised matrix products that are nearly all of its work."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,8 +9,13 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
+from citewell.core.models.runtimes.int8.conversion import BLOCK
+
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
-_CONTRIBUTED = {"DynamicQuantizeMatMul", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
+_CONTRIBUTED = {
+    "DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "MatMulIntegerToFloat", "MatMulNBits",
+    "MultiHeadAttention", "QuickGelu",
+}  # fmt: skip
 _PAGE = 4096
 _FINE = 254  # How many of the remainder's steps make one step of the first eight bits.
 
@@ -79,6 +84,17 @@ class Graph:
         coarse, fine = self.ops("Split", 2, both, axis=1, num_outputs=2)
         return self.op("Mul", self.op("Add", coarse, self.op("Mul", fine, 1 / _FINE)), size)
 
+    def block_linear(self, x: str, blocks: NDArray[np.uint8], scales: Any) -> str:
+        """x Wᵀ for W as `in_blocks` gives it. Each block of each token has its own 8-bit scale."""
+        outputs, count, size = blocks.shape
+        shape = {"K": count * BLOCK, "N": outputs, "bits": 8 * size // BLOCK, "block_size": BLOCK}
+        return self.op("MatMulNBits", x, blocks, scales, accuracy_level=4, **shape)
+
+    def block_rows(self, rows: str, blocks: NDArray[np.uint8], scales: Any) -> str:
+        """Some rows of an 8-bit W."""
+        steps = self.op("Sub", self.op("Cast", self.op("Gather", blocks, rows), to=FLOAT), 128.0)
+        return self.op("Flatten", self.op("Mul", steps, self.op("Gather", scales[..., None], rows)))
+
     def save(self, path: Path, outputs: Sequence[str]) -> None:
         described = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
         graph = helper.make_graph(self._nodes, path.stem, self._inputs, described, self._constants)
@@ -108,3 +124,20 @@ def _quantised(weight: Any) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     pairs = np.abs(matrix[:, :-1:2] + matrix[:, 1::2])
     scales = np.maximum(np.abs(matrix).max(1), pairs.max(1)) / 127 + 1e-20
     return np.rint(matrix / scales[:, None]).astype(np.int8).T, scales
+
+
+def in_blocks(
+    matrix: NDArray[np.float32], bits: int
+) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    """[outputs, inputs] as [outputs, blocks, bytes] in 4 or 8 bits, and each block's scale.
+
+    A block's largest weight takes the one step that has no opposite, and the scale is then fitted
+    to the rounded steps by least squares.
+    """
+    blocks, middle = matrix.reshape(len(matrix), -1, BLOCK), 2 ** (bits - 1)
+    high, low = blocks.max(-1, keepdims=True), blocks.min(-1, keepdims=True)
+    scales = np.where(high > -low, high, low) / np.float32(-middle) + np.float32(1e-20)
+    steps = np.rint(blocks / scales).clip(-middle, middle - 1)
+    fitted = np.vecdot(steps, blocks) / np.maximum(np.vecdot(steps, steps), 1)
+    unsigned = (steps + middle).astype(np.uint8)
+    return unsigned if bits == 8 else unsigned[..., ::2] | unsigned[..., 1::2] << 4, fitted

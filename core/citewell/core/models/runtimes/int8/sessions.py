@@ -1,10 +1,15 @@
-"""Opening a graph in ONNX Runtime."""
+"""Opening a graph in ONNX Runtime, and handing it keys and values."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
+from numpy.typing import NDArray
+
+Arrays = Sequence[NDArray[np.float32]]
 
 
 def cores() -> int:
@@ -29,3 +34,14 @@ def open_session(path: Path, threads: int) -> Any:
     # Otherwise its idle threads spin, and take the cores from the next graph's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+def named(prefix: str, arrays: Arrays) -> dict[str, NDArray[np.float32]]:
+    return {f"{prefix}{number}": array for number, array in enumerate(arrays)}
+
+
+def joined(parts: Sequence[Arrays]) -> Arrays:
+    """Several prompts' keys and values, end to end."""
+    if len(parts) == 1:
+        return parts[0]
+    return [np.concatenate(same, axis=2) for same in zip(*parts, strict=True)]

@@ -10,10 +10,9 @@ from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
 from citewell.core.models.protocols import Floats, Windows
 from citewell.core.models.runtimes.int8 import conversion, sessions
+from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
 from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
-
-Arrays = Sequence[NDArray[np.float32]]
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
@@ -45,10 +44,10 @@ class T5Network:
             places = np.arange(len(window))
             inputs = {"tokens": np.array([window]), "distances": self.distances(places, places)}
             parts.append(self._reader.run(None, inputs))
-        return Memory(_joined(parts), self._start)
+        return Memory(joined(parts), self._start)
 
     def cache(self, memories: Sequence[Memory]) -> "T5Cache":
-        return T5Cache(self, _joined([memory.tensors for memory in memories]))
+        return T5Cache(self, joined([memory.tensors for memory in memories]))
 
     def distances(
         self, queries: Integers, keys: Integers, sees: NDArray[np.bool_] | bool = True
@@ -59,7 +58,7 @@ class T5Network:
 
 class T5Cache:
     def __init__(self, network: T5Network, cross: Arrays) -> None:
-        self._network, self._cross = network, _named("cross", cross)
+        self._network, self._cross = network, named("cross", cross)
         self._past = [array[:, :, :0] for array in cross]
 
     def feed(self, feed: Feed) -> Floats:
@@ -68,20 +67,10 @@ class T5Cache:
             "distances": self._network.distances(feed.positions, feed.depths, feed.sees_node),
             "mask": np.where(feed.sees_prompt, 0, -1e9).astype(np.float32)[None, None],
             **self._cross,
-            **_named("past", self._past),
+            **named("past", self._past),
         }
         log_probs, *self._past = self._network.decoder.run(None, inputs)
         return np.asarray(log_probs[0])
 
     def keep(self, nodes: Integers) -> None:
         self._past = [array.take(nodes, axis=2) for array in self._past]
-
-
-def _named(prefix: str, arrays: Arrays) -> dict[str, NDArray[np.float32]]:
-    return {f"{prefix}{number}": array for number, array in enumerate(arrays)}
-
-
-def _joined(parts: Sequence[Arrays]) -> Arrays:
-    if len(parts) == 1:
-        return parts[0]
-    return [np.concatenate(same, axis=2) for same in zip(*parts, strict=True)]

@@ -1,0 +1,39 @@
+"""What a chat model's template and settings say, for whichever runtime runs it."""
+
+from typing import Any
+
+import numpy as np
+
+from citewell.core.errors import ModelError
+from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.models.tokenizer import PlainTokenizer
+
+# SmolLM3's template would otherwise put today's date into every prompt.
+_SYSTEM = {"smollm3": "You are a careful assistant. /no_think /system_override"}
+_MESSAGE = "@message@"
+
+
+def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[PlainTokenizer, int]:
+    """A tokenizer that frames a text as a user's message, and the token that ends a reply.
+
+    People's text never passes through the template.
+    """
+    if not tokenizer.chat_template:
+        raise ModelError(
+            f"{name} can't be used as a generator: it has no chat template. Choose an "
+            "instruction-tuned model, such as those in 'citewell models list'."
+        )
+    said = {"system": _SYSTEM.get(model_type), "user": _MESSAGE}
+    chat = tokenizer.apply_chat_template(
+        [{"role": role, "content": content} for role, content in said.items() if content],
+        tokenize=False,
+        add_generation_prompt=True,
+        enable_thinking=False,
+    )
+    opening, closing = (
+        tokenizer.encode(part, add_special_tokens=False) for part in chat.split(_MESSAGE)
+    )
+    # A reply ends as the user's message does, which isn't always with the end of the text.
+    ends = {tokenizer.eos_token_id, *np.ravel(stops).tolist()}
+    end = next((token for token in reversed(closing) if token in ends), tokenizer.eos_token_id)
+    return pretrained._framing(tokenizer, opening, closing), end

@@ -1,0 +1,52 @@
+"""Opening a checkpoint in order to convert it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import transformers
+
+from citewell.core.errors import ModelError
+from citewell.core.models.catalog import ModelSpec
+from citewell.core.models.runtimes.chat import framing
+from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.models.runtimes.int8 import bert_graph, llama_graph, t5_graphs
+from citewell.core.models.tokenizer import PlainTokenizer
+from citewell.core.progress import Progress
+
+
+@dataclass(frozen=True)
+class Opened:
+    tokenizer: PlainTokenizer
+    config: dict[str, Any]
+    write: Callable[[Path, BinaryIO, str, Progress], None]
+
+
+def whole(source: Path, use: str) -> Opened:
+    kind, role, graphs = {
+        "encoder": (transformers.AutoModel, "an encoder", bert_graph),
+        "reranker": (transformers.AutoModelForSequenceClassification, "a reranker", bert_graph),
+        "generator": (transformers.AutoModelForSeq2SeqLM, "a generator", t5_graphs),
+    }[use]
+    model, tokenizer = pretrained.load(kind, source, role)
+    config = {**model.config.to_dict(), "positions": pretrained.positions(model, tokenizer)}
+    return Opened(pretrained.plain(tokenizer), config, partial(graphs.write, model))
+
+
+def chat(spec: ModelSpec, source: Path) -> Opened:
+    """Its weights stay on disk."""
+    options = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        config = transformers.AutoConfig.from_pretrained(source, **options)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, **options)
+        checkpoint = llama_graph.Checkpoint(source)
+    except Exception as error:  # Loaders raise whatever their parsers do.
+        raise ModelError(
+            f"The model in {source} can't be converted ({error}). Copy its folder again, or use "
+            "--precision float32."
+        ) from error
+    framed, end = framing(spec.name, tokenizer, config.model_type, config.eos_token_id)
+    write = partial(llama_graph.write, checkpoint, config)
+    return Opened(framed, {**config.to_dict(), "end_token": end}, write)
