@@ -1,4 +1,8 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rouge_score.rouge_scorer import RougeScorer
+from torchmetrics.functional.text import squad
 
 from citewell.core.errors import RequestError
 from citewell.core.evaluation import calibration, scores
@@ -91,3 +95,17 @@ def test_calibration_error_weighs_each_bins_gap_by_its_size():
 @pytest.mark.parametrize(("given", "right"), [("The U.S. Navy", "us navy!"), ("a b b c", "b d")])
 def test_the_f1_that_answers_are_judged_by_is_squads(given, right):
     assert words.f1(given, right) == pytest.approx(scores.f1(given, [right]))
+
+
+PIECES = ["the", "A", "an", "Cat", "cat's", "3.5", "35", "é", "-", "…", "x_y", " ", " ", "\n"]
+TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(TEXTS, st.lists(TEXTS, min_size=1, max_size=3))
+def test_the_measures_agree_with_torchmetrics_and_rouge_score(text, answers):
+    theirs = squad({"id": "0", "prediction_text": text}, {"id": "0", "answers": {"text": answers}})
+    assert 100 * scores.exact_match(text, answers) == theirs["exact_match"].item()
+    assert 100 * scores.f1(text, answers) == pytest.approx(theirs["f1"].item())
+    rouge = RougeScorer(["rougeL"]).score_multi(answers, text)["rougeL"].fmeasure
+    assert scores.rouge_l(text, answers) == pytest.approx(rouge)

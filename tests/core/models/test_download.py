@@ -12,7 +12,7 @@ import pytest
 from huggingface_hub import constants
 
 from citewell.core.errors import CancelledError, ModelError
-from citewell.core.models import checksums, download
+from citewell.core.models import catalog, checksums, download
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.progress import SILENT
 from tests.fakes.progress import CancelsAt
@@ -25,6 +25,7 @@ FILES = {
     "tokenizer.json": b"{ }",
 }
 SPEC = ModelSpec("tiny", "maker/tiny")
+MAIN, PINNED = "a" * 40, "b" * 40
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -39,16 +40,22 @@ class Hub(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def _reply(self):
-        listing = {"id": "maker/tiny", "siblings": [{"rfilename": name} for name in FILES]}
-        whole = FILES.get(self.path.rpartition("/")[2], json.dumps(listing).encode())
+        files, path = self.server.files, self.path
+        listing = {"id": "maker/tiny", "siblings": [{"rfilename": name} for name in files]}
+        whole = files.get(path.split("/", 5)[-1], json.dumps(listing).encode())
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
         if self.command == "GET" and whole == WEIGHTS:
             self.server.starts.append(start)
-        self.send_response(404 if "maker/tiny" not in self.path else 206 if start else 200)
-        self.send_header("X-Error-Code", "RepoNotFound")
+        status, code = self.server.failure or (206 if start else 200, "")
+        if "maker/tiny" not in path:
+            status, code = 404, "RepoNotFound"
+        elif PINNED in path and not self.server.has_pinned:
+            status, code = 404, "RevisionNotFound"
+        self.send_response(status)
+        self.send_header("X-Error-Code", code)
         self.send_header("Content-Length", str(len(whole) - start))
         self.send_header("ETag", f'"{hashlib.sha256(whole).hexdigest()}"')
-        self.send_header("X-Repo-Commit", "a" * 40)
+        self.send_header("X-Repo-Commit", PINNED if PINNED in path else MAIN)
         self.end_headers()
         return whole[start:]
 
@@ -60,6 +67,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.starts, server.ranges, server.spoil = [], True, lambda body: body
+        server.files, server.failure, server.has_pinned = dict(FILES), None, True
         address = f"http://127.0.0.1:{server.server_port}"
         template = address + "/{repo_id}/resolve/{revision}/{filename}"
         monkeypatch.setattr(constants, "ENDPOINT", address)
@@ -168,3 +176,79 @@ def test_a_small_file_is_checked_by_its_git_hash(tmp_path):
     (tmp_path / "a").write_bytes(b"hello\n")
     assert checksums.matches(tmp_path / "a", "ce013625030ba8dba906f756967f9e9ca394464a")
     assert not checksums.matches(tmp_path / "a", "0" * 40)
+
+
+@pytest.mark.parametrize(("has_pinned", "revision"), [(True, PINNED), (False, MAIN)])
+def test_the_pinned_revision_is_taken_where_the_hub_has_it(hub, monkeypatch, has_pinned, revision):
+    monkeypatch.setattr(download, "_revisions", lambda: {SPEC.source: PINNED})
+    hub.has_pinned = has_pinned
+    assert download.fetch(SPEC, SILENT).name == revision
+    assert download.is_cached(SPEC.source)
+
+
+def test_a_copy_from_before_the_pin_stays_in_use(hub, monkeypatch):
+    folder = download.fetch(SPEC, SILENT)
+    monkeypatch.setattr(download, "_revisions", lambda: {SPEC.source: PINNED})
+    assert (download.fetch(SPEC, SILENT), hub.starts) == (folder, [0])
+
+
+def test_every_tested_preset_is_pinned():
+    presets = *catalog.encoders(), *catalog.generators(), *catalog.defaults("careful")
+    assert {each.source for each in presets if each.tested} <= set(download._revisions())
+
+
+def test_without_links_a_file_is_stored_once_and_fetched_once(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_SYMLINKS", True)
+    zero(download.fetch(SPEC, SILENT) / "config.json")
+    folder = download.fetch(SPEC, SILENT)
+    large = [p for p in folder.parent.parent.rglob("*") if p.stat().st_size == len(WEIGHTS)]
+    assert (large, hub.starts) == ([folder / "model.safetensors"], [0])
+
+
+def test_older_sharded_weights_are_fetched_and_all_are_needed(hub):
+    shards = {f"pytorch_model-0000{n}-of-00002.bin": bytes([n]) for n in (1, 2)}
+    index = json.dumps({"weight_map": {name: name for name in shards}}).encode()
+    del hub.files["model.safetensors"], hub.files["pytorch_model.bin"]
+    hub.files |= {**shards, "pytorch_model.bin.index.json": index}
+    folder = download.fetch(SPEC, SILENT)
+    assert {path.name for path in folder.iterdir()} == set(hub.files)
+    (folder / max(shards)).unlink()
+    assert download.local_folder(SPEC) is None
+
+
+def test_an_encoders_modules_come_with_it_and_other_runtimes_do_not(hub):
+    wanted = ["modules.json", "1_Pooling/config.json", "2_Dense/pytorch_model.bin"]
+    hub.files |= {name: name.encode() for name in (*wanted, "onnx/config.json")}
+    folder = download.fetch(SPEC, SILENT)
+    assert [(folder / name).read_text() for name in wanted] == wanted
+    assert not (folder / "onnx").exists()
+
+
+@pytest.mark.parametrize(
+    ("failure", "advice"),
+    [
+        ((401, "GatedRepo"), "gated. Accept its terms"),
+        ((429, ""), "limiting your downloads"),
+        ((503, ""), "out of order"),
+    ],
+)
+def test_each_refusal_by_the_hub_has_its_own_advice(hub, failure, advice):
+    hub.failure = failure
+    with pytest.raises(ModelError, match=advice):
+        download.fetch(SPEC, SILENT)
+
+
+def test_a_proxy_that_the_client_cannot_speak_to_is_named(hub, monkeypatch):
+    huggingface_hub.close_session()
+    monkeypatch.setenv("ALL_PROXY", f"socks://127.0.0.1:{hub.server_port}")
+    with pytest.raises(ModelError, match="socks5://HOST:PORT"):
+        download.fetch(SPEC, SILENT)
+
+
+def test_where_downloads_are_forbidden_only_what_is_here_is_used(hub):
+    with download.forbidden(), pytest.raises(ModelError, match="citewell models download tiny"):
+        download.fetch(SPEC, SILENT)
+    assert hub.starts == []
+    folder = download.fetch(SPEC, SILENT)
+    with download.forbidden():
+        assert download.fetch(SPEC, SILENT) == folder

@@ -17,10 +17,12 @@ from citewell.app.cli import (
     history,
     kb,
     kept,
+    mcp,
     models,
     passages,
     remove,
     search,
+    serve,
     sync,
     train,
 )
@@ -59,8 +61,8 @@ def cli(ctx: click.Context) -> None:
 
 
 for _module in (
-    add, ask, corrections, documents, evaluate, folders, gui, history, kb, kept, models, passages,
-    remove, search, sync, train,
+    add, ask, corrections, documents, evaluate, folders, gui, history, kb, kept, mcp, models,
+    passages, remove, search, serve, sync, train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

@@ -1,21 +1,19 @@
 """A question set's scores. Each is a fraction from 0 to 1, or None where it doesn't apply."""
 
+import re
+import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any, get_args
-
-from rouge_score.rouge_scorer import RougeScorer
-from sacrebleu.metrics.bleu import BLEU
-from torchmetrics.functional.text import squad
+from typing import get_args
 
 from citewell.core.evaluation import calibration, marking
 from citewell.core.evaluation.outcomes import RECALL_DEPTHS, Failure, Outcome, as_label, is_gold
 from citewell.core.language import words
 from citewell.core.records.questions import NOT_ENOUGH, TASKS
 
-_ROUGE = RougeScorer(["rougeL"])
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 
 
 @dataclass(frozen=True)
@@ -50,15 +48,25 @@ class Scores:
 
 
 def exact_match(given: str, answers: Iterable[str]) -> float:
-    return _squad(given, answers, "exact_match")
+    """SQuAD's (Rajpurkar et al., 2016), as is `f1`."""
+    return float(bool(given) and _squad_words(given) in map(_squad_words, answers))
 
 
 def f1(given: str, answers: Iterable[str]) -> float:
-    return _squad(given, answers, "f1")
+    ours = Counter(_squad_words(given))
+
+    def against(answer: str) -> float:
+        theirs = Counter(_squad_words(answer))
+        size = ours.total() + theirs.total()
+        return 2 * (ours & theirs).total() / size if size else 1.0
+
+    return max(map(against, answers)) if given else 0.0
 
 
 def rouge_l(given: str, answers: Iterable[str]) -> float:
-    return float(_ROUGE.score_multi(list(answers), given)["rougeL"].fmeasure)
+    """The F-measure of the longest common subsequence of words (Lin, 2004), with no stemming."""
+    ours, *references = (re.findall("[a-z0-9]+", text.lower()) for text in (given, *answers))
+    return max(2 * _common(ours, each) / (len(ours) + len(each) or 1) for each in references)
 
 
 def cites_gold(outcome: Outcome) -> bool:
@@ -118,15 +126,26 @@ def _marks(outcomes: Sequence[Outcome]) -> Marks:
     return Marks(len(outcomes), _mean(each.failure is None for each in outcomes), _mean(shown))
 
 
-def _squad(given: str, answers: Iterable[str], metric: str) -> float:
-    target: Any = {"id": "0", "answers": {"text": list(answers)}}
-    scores = squad({"id": "0", "prediction_text": given}, target)
-    return scores[metric].item() / 100 if given else 0.0
+def _squad_words(text: str) -> list[str]:
+    """Unlike `words.normalised`, this drops a decimal point too, as the published script does."""
+    return re.sub(r"\b(a|an|the)\b", " ", text.lower().translate(_NO_PUNCTUATION)).split()
+
+
+def _common(one: Sequence[str], other: Sequence[str]) -> int:
+    """The length of their longest common subsequence."""
+    row = [0] * (len(other) + 1)
+    for word in one:
+        above, row = row, [0]
+        for place, theirs in enumerate(other):
+            row.append(above[place] + 1 if word == theirs else max(above[place + 1], row[-1]))
+    return row[-1]
 
 
 def _bleu_1(pairs: Sequence[tuple[str, Sequence[str]]]) -> float | None:
     if not pairs:
         return None
+    from sacrebleu.metrics.bleu import BLEU  # Slow to import, and few tasks need it.
+
     # sacreBLEU wants a column for each reference, with None where a question has fewer.
     most = max(len(answers) for _, answers in pairs)
     columns = [[next(iter(answers[n:]), None) for _, answers in pairs] for n in range(most)]

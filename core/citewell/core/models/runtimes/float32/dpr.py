@@ -14,6 +14,7 @@ from citewell.core.models.catalog import EncoderSpec
 from citewell.core.models.encoder import fingerprint
 from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
+from citewell.core.models.sentence_layout import Layout
 from citewell.core.progress import Progress
 
 _MAX_TOKENS = 256  # What DPR was trained on. The rest of a passage is found by keywords alone.
@@ -33,7 +34,7 @@ class DprEncoder(DprQuestions):
     def __init__(self, spec: EncoderSpec, folder: Path, progress: Progress) -> None:
         super().__init__(spec, pairing.published_queries(spec, progress), progress)
         self._passages = _Half(DPRContextEncoder, folder)
-        self.fingerprint = fingerprint("dpr", spec, folder)
+        self.fingerprint = fingerprint(Layout("", spec.passage_prefix, "dpr"), folder)
 
     def encode_passages(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A text's first line is its title."""

@@ -1,0 +1,145 @@
+"""The work behind both servers: one question at a time, in the order that they came."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from typing import Self
+
+from citewell.app.output import to_json
+from citewell.app.output.to_json import Object
+from citewell.app.server.fields import Ask, Search, Where
+from citewell.app.server.offer import Offer
+from citewell.core.conversation import Conversation
+from citewell.core.engine import Engine
+from citewell.core.errors import CancelledError, CitewellError, StorageError, describe
+from citewell.core.models import download
+from citewell.core.progress import Download
+from citewell.core.records.events import Answered, Event
+from citewell.core.retrieval.scope import Scope
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.library import Library
+from citewell.core.system.jobs import Job
+
+MAX_IN_HAND = 32
+
+
+class BusyError(CitewellError):
+    pass
+
+
+class Service:
+    """Call it on one event loop. Cancelling a call cancels its work.
+
+    A knowledge base is opened for each request, so that none stays in use between them.
+    """
+
+    def __init__(self, engine: Engine, offer: Offer, warn: Callable[[str], object]) -> None:
+        self.in_hand: list[Job] = []  # The one at work, and then those that wait.
+        self._engine, self._offer, self._library, self._warn = engine, offer, Library(), warn
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._start = _Start(warn)
+
+    def __enter__(self) -> Self:
+        """Requests wait behind the loading of the models, so a client can connect at once."""
+        self._thread.submit(self._prepare)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.cancel()
+        self._thread.shutdown()
+
+    def cancel(self) -> None:
+        for job in (self._start, *self.in_hand):
+            job.cancel()
+
+    def stage(self) -> str:
+        return (self.in_hand[0] if self.in_hand and self._start.is_over else self._start).status[0]
+
+    async def ask(self, fields: Ask, on_event: Callable[[Object], object] | None = None) -> Object:
+        """`on_event` is called on the loop, with each event that comes before the answer."""
+        request, loop = self._offer.request(fields), asyncio.get_running_loop()
+        request.checked_question()
+
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            name = {"knowledge_base": self._library.reference(kb.path)}
+
+            def relay(event: Event) -> None:
+                if on_event and not (isinstance(event, Answered) or job.cancelled):
+                    loop.call_soon_threadsafe(on_event, {**to_json.event(event), **name})
+
+            own = replace(request, documents=self._offer.documents(kb, fields.within))
+            answer = Conversation(self._engine, lambda: kb).ask(own, job, relay)
+            return {**to_json.answer(answer), **name}
+
+        return await self._in_turn(fields, work)
+
+    async def search(self, fields: Search) -> Object:
+        # As `citewell search` does, whatever task the server answers with.
+        request = replace(self._offer.request(fields), task="answer")
+        request.checked_question()
+
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            within = self._offer.documents(kb, fields.within)
+            ids = Scope(within, fields.type, fields.since, fields.until).ids(kb)
+            found = self._engine.search(kb, replace(request, documents=ids), job)
+            return {"query": fields.question, "passages": list(map(to_json.match, found))}
+
+        return await self._in_turn(fields, work)
+
+    async def documents(self, fields: Where) -> Object:
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            served = set(self._offer.documents(kb) or ())
+            listed = (each for each in kb.documents.all() if not served or each.id in served)
+            return {"documents": list(map(to_json.document, listed))}
+
+        return await self._in_turn(fields, work)
+
+    async def knowledge_bases(self) -> Object:
+        return {"knowledge_bases": self._offer.references(self._library)}
+
+    async def _in_turn(self, where: Where, work: Callable[[KnowledgeBase, Job], Object]) -> Object:
+        reference, job = self._offer.reference(self._library, where.kb), Job("Searching", None)
+        if len(self.in_hand) >= MAX_IN_HAND:
+            raise BusyError(f"{MAX_IN_HAND} requests are in hand already. Try again in a while.")
+
+        def run() -> Object:
+            job.check()
+            with download.forbidden(), self._library.open(reference) as kb:
+                return work(kb, job)
+
+        self.in_hand.append(job)
+        try:
+            return await asyncio.wrap_future(self._thread.submit(run))
+        except CancelledError:
+            raise BusyError("The server is stopping. Start it, and ask again.") from None
+        except OSError as error:
+            raise StorageError(describe(error)) from error
+        finally:
+            job.cancel()
+            self.in_hand.remove(job)
+
+    def _prepare(self) -> None:
+        """The only step that may download. What fails here fails again for whoever asks."""
+        try:
+            with suppress(CancelledError), self._library.open(self._offer.kb) as kb:
+                if kb.passages.any_active():
+                    self._engine.prepare(kb, self._offer.defaults, self._start)
+        except CitewellError as error:
+            self._warn(str(error))
+        finally:
+            self._start.is_over = True
+
+
+class _Start(Job):
+    """Tells the person of each download."""
+
+    def __init__(self, warn: Callable[[str], object]) -> None:
+        super().__init__("Getting the models ready", None)
+        self.is_over, self._warn = False, warn
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        if isinstance(stage, Download) and stage != self.status[0]:
+            self._warn(stage.removesuffix(" (MB)"))
+        super().report(stage, done, total)
