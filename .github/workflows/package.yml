@@ -14,9 +14,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, bin: bin, program: dist/citewell/citewell }
+          - { os: ubuntu-24.04, bin: bin, program: dist/citewell/citewell }
           - { os: windows-latest, bin: Scripts, program: dist/citewell/citewell.exe }
-          - { os: macos-latest, bin: bin, program: dist/Citewell.app/Contents/MacOS/citewell }
+          - { os: macos-15, bin: bin, program: dist/Citewell.app/Contents/MacOS/citewell }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
