@@ -17,6 +17,7 @@ from citewell.core.errors import RequestError
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.ingest import embedding
 from citewell.core.models import catalog, download, pairing, trained
+from citewell.core.models.runtimes.devices import best_device
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.questions import TASKS
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -50,7 +51,7 @@ def train(
     if not kb.passages.any_active():
         raise RequestError("The knowledge base is empty. Add the documents that hold the answers.")
     unused = DistributedDataParallelKwargs(find_unused_parameters=True)
-    accelerator = Accelerator(kwargs_handlers=[unused])
+    accelerator = Accelerator(cpu=best_device() == "cpu", kwargs_handlers=[unused])
     with destination.claimed(out, accelerator.is_main_process) as folder:
         return _Run(accelerator, engine, kb, split, recipe, folder, progress).run(on_point)
 

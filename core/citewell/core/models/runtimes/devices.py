@@ -1,17 +1,25 @@
-"""Where torch runs a model."""
+"""Where torch runs a model: on the CPU, unless the person asks for a GPU. None has been tested.
 
-from importlib import metadata
+Apple's isn't offered. Questions and imports have a thread each, which torch can't do there.
+"""
 
+import os
+
+from citewell.core.errors import ModelError
 from citewell.core.system.native import preload_torch
 
 
 def best_device() -> str:
-    """A build that is for the CPU alone needn't be imported to say so."""
-    if metadata.version("torch").endswith("+cpu"):
-        return "cpu"
-    preload_torch()
-    import torch
+    asked = os.environ.get("CITEWELL_DEVICE", "").strip().lower() or "cpu"
+    if asked not in ("cpu", "cuda"):
+        raise ModelError(f"CITEWELL_DEVICE is '{asked}'. Set it to cpu or cuda, or unset it.")
+    if asked == "cuda":
+        preload_torch()
+        import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+        if not torch.cuda.is_available():
+            raise ModelError(
+                f"CITEWELL_DEVICE is cuda, but PyTorch {torch.__version__} finds no NVIDIA GPU. "
+                "Install its CUDA build and NVIDIA's driver, or unset CITEWELL_DEVICE."
+            )
+    return asked
