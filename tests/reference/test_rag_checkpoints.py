@@ -100,3 +100,15 @@ def test_a_checkpoint_says_what_it_cannot_do(engine, kb, tmp_path):
     embedding.change_encoder(kb, engine.loader, saved(tiny_bert(10), tmp_path / "bert"))
     with pytest.raises(ModelError, match="citewell kb encoder dpr"):
         engine.ask(kb, Request(**options))
+
+
+def test_a_checkpoint_whose_parts_are_set_to_return_tuples_answers_the_same(engine, kb, tmp_path):
+    answers = []
+    for folder in (tmp_path / "usual", tmp_path / "tuples"):
+        tiny_rag.saved_rag(folder, "sequence", K, seed=0)
+        config = json.loads((folder / "config.json").read_text())
+        for part in ("question_encoder", "generator"):
+            config[part]["return_dict"] = folder.name == "usual"
+        (folder / "config.json").write_text(json.dumps(config))
+        answers.append(engine.ask(kb, Request(question=QUESTION, k=K, model=str(folder))).text)
+    assert answers[0] == answers[1] != ""

@@ -23,7 +23,7 @@ def load(auto_class: Any, folder: Path, role: str, device: str = "cpu") -> tuple
         if settings(folder).get("model_type") == "rag":
             model, tokenizer = _rag_part(auto_class, folder, options)
         else:
-            model = auto_class.from_pretrained(folder, **_WEIGHTS, **options)
+            model = auto_class.from_pretrained(folder, return_dict=True, **_WEIGHTS, **options)
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **options)
     except Exception as error:  # Loaders raise whatever their parsers do.
         cause = str(error).strip().partition("\n")[0]
@@ -41,7 +41,7 @@ def settings(folder: Path) -> dict[str, Any]:
 def _rag_part(auto_class: Any, folder: Path, options: dict[str, bool]) -> tuple[Any, Any]:
     """The paper's checkpoints hold a question encoder and a generator, in one file of weights."""
     part = "question_encoder" if auto_class is transformers.DPRQuestionEncoder else "generator"
-    config = transformers.AutoConfig.for_model(**settings(folder)[part])
+    config = transformers.AutoConfig.for_model(**settings(folder)[part] | {"return_dict": True})
     model, loading = auto_class.from_pretrained(
         folder,
         config=config,
