@@ -5,18 +5,19 @@ with each call, so swapping one for another loads nothing.
 """
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from citewell.core.answerers.responder import Responder, unanswered
-from citewell.core.errors import ModelError, RequestError
-from citewell.core.generation import comparison
+from citewell.core.errors import ModelError, RequestError, WriterError
+from citewell.core.generation import comparison, restating
 from citewell.core.generation.reader import Reader
 from citewell.core.ingest import embedding
-from citewell.core.language import kinds
-from citewell.core.language.understanding import understand
-from citewell.core.models import catalog
+from citewell.core.language import kinds, tongues, understanding
+from citewell.core.models import catalog, writers
 from citewell.core.models.loader import Loader
-from citewell.core.models.protocols import Reranker
+from citewell.core.models.protocols import Reranker, Writer
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer, Citation, Comparison, Retrieved
 from citewell.core.records.events import Answered, Listener, PassagesFound, ignore
@@ -28,6 +29,11 @@ from citewell.core.trust import confidence, verification
 from citewell.core.trust.verification import Draft
 
 _RETRY_SECONDS = 600.0
+_WITHOUT_WRITER = "This is the answer without a writer."
+_ENGLISH_ONLY = (
+    "The question doesn't seem to be in English, the only language that Quick reads well. "
+    "Careful also reads French, German and Spanish."
+)
 
 
 class Engine:
@@ -41,20 +47,23 @@ class Engine:
 
     def warm_up(self, kb: KnowledgeBase, model: str | None, progress: Progress = SILENT) -> None:
         """Load what a first question will need, if that takes no download."""
-        from citewell.core.models.download import local_folder
+        from citewell.core.models.originals import is_here
 
         stored = kb.vectors.encoder()
-        if stored and local_folder(catalog.find_encoder(stored.name)):
+        if stored and is_here(catalog.find_encoder(stored.name)):
             self.loader.encoder(stored.name, progress)
-            if local_folder(catalog.reranker()):
+            if is_here(catalog.reranker()):
                 self.loader.reranker(progress)
-            if local_folder(catalog.find_generator(model)):
+            if is_here(catalog.find_generator(model)):
                 self.loader.generator(model, progress)
 
     def prepare(self, kb: KnowledgeBase, request: Request, progress: Progress) -> None:
         """Download and load the models that a request needs."""
+        writer = self._writer(request, progress)
         self._search(kb, request, progress)
-        self.loader.generator(request.model, progress)
+        self.loader.generator(catalog.reader_for(request), progress)
+        if writer:
+            writer()
 
     def search(
         self, kb: KnowledgeBase, request: Request, progress: Progress = SILENT
@@ -69,12 +78,13 @@ class Engine:
         progress: Progress = SILENT,
         listener: Listener = ignore,
     ) -> Answer:
-        found = self._find(kb, request, progress)
-        if found.retrieved.citations:
-            listener(PassagesFound(found.question, found.retrieved.citations))
-            answer = self._responder(kb, request, found, progress).respond(request, listener)[0]
-        else:
-            answer = unanswered(request, found.question, found.retrieved)
+        try:
+            answer = self._answer(kb, request, progress, listener, self._writer(request, progress))
+        except WriterError as error:
+            answer = self._answer(kb, request, progress, ignore, None)
+            answer = replace(answer, notices=(f"{error} {_WITHOUT_WRITER}", *answer.notices))
+        if request.effort == "quick" and _is_beyond_quick(request):
+            answer = replace(answer, notices=(*answer.notices, _ENGLISH_ONLY))
         listener(Answered(answer))
         return answer
 
@@ -116,6 +126,50 @@ class Engine:
             each for each in drafts if not verification.misses_a_particular(each, found.question)
         ]
 
+    def _answer(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        progress: Progress,
+        listener: Listener,
+        writer: Callable[[], Writer] | None,
+    ) -> Answer:
+        found = self._find(kb, request, progress)
+        if writer and found.retrieved.citations:
+            found = self._restated(kb, request, found, writer, progress)
+        if not found.retrieved.citations:
+            return unanswered(request, found.question, found.retrieved)
+        listener(PassagesFound(found.question, found.retrieved.citations))
+        responder = replace(self._responder(kb, request, found, progress), writer=writer)
+        return responder.respond(request, listener)[0]
+
+    def _restated(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        found: "_Found",
+        writer: Callable[[], Writer],
+        progress: Progress,
+    ) -> "_Found":
+        """A follow-up that the rules left leaning on the thread, in the writer's words."""
+        question, retrieved, started = found.question, found.retrieved, time.perf_counter()
+        if request.as_typed or question.kind == "more" or not question.earlier:
+            return found
+        if found.search.stands_alone(question, retrieved.citations):
+            return found
+        if text := restating.standing_alone(writer(), question.text, request.history, progress):
+            found = self._find(kb, replace(request, question=text, history=()), progress)
+        seconds = retrieved.seconds + time.perf_counter() - started
+        restated = replace(found.question, asked=question.asked)
+        return _Found(restated, found.search, replace(found.retrieved, seconds=seconds))
+
+    def _writer(self, request: Request, progress: Progress) -> Callable[[], Writer] | None:
+        """It is loaded only if an answer calls for it."""
+        if request.effort != "careful" or request.task != "auto":
+            return None
+        writers.check_consent(request)
+        return cache(partial(writers.chosen, request, self.loader, progress))
+
     def _find(self, kb: KnowledgeBase, request: Request, progress: Progress) -> "_Found":
         """The first two stages."""
         asked = request.checked_question()
@@ -127,7 +181,9 @@ class Engine:
         started, encoder = time.perf_counter(), search.retriever.encoder
         # Without a reranker nothing can be quoted, so every question gets a short answer.
         task = "answer" if request.task == "auto" and not search.reranker else request.task
-        question = understand(request, task, kb.lexicon)
+        question = understanding.understand(request, task, kb.lexicon)
+        if task != request.task and request.effort == "careful":
+            question = understanding.for_a_writer(question)
         if encoder:
             embedding.embed_edits(kb, self.loader, progress)
         progress.report("Searching")
@@ -166,12 +222,15 @@ class Engine:
         self, kb: KnowledgeBase, request: Request, found: "_Found", progress: Progress
     ) -> Responder:
         request.check_size(len(found.retrieved.citations))
-        generator, reader = self.loader.generator(request.model, progress), self._reader
+        model = catalog.reader_for(request)
+        generator, reader = self.loader.generator(model, progress), self._reader
         if reader is None or reader.generator is not generator:
             # float32 is the reference, and skips nothing.
             reader = self._reader = Reader(generator, skips=self.loader.precision != "float32")
-        names = catalog.find_generator(request.model).calibrated_as, _encoder_spec(kb).calibrated_as
-        fits = confidence.fits(*names)
+        names = catalog.find_generator(model).calibrated_as, _encoder_spec(kb).calibrated_as
+        # The fits were made on English.
+        is_unfitted = request.task == "auto" and tongues.is_foreign(found.question.text)
+        fits = [] if is_unfitted else confidence.fits(*names)
         return Responder(found.question, found.retrieved, found.search, reader, fits, progress)
 
     def _drop_reader(self) -> None:
@@ -187,7 +246,12 @@ class _Found:
 
 def _wants_reranker(kb: KnowledgeBase, request: Request) -> bool:
     """It knows English only."""
-    return request.task == "auto" and not _encoder_spec(kb).is_multilingual
+    is_english = not (_encoder_spec(kb).is_multilingual or tongues.is_foreign(request.question))
+    return request.task == "auto" and is_english
+
+
+def _is_beyond_quick(request: Request) -> bool:
+    return request.model is None and tongues.is_foreign(request.question)
 
 
 def _encoder_spec(kb: KnowledgeBase) -> catalog.EncoderSpec:

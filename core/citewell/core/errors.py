@@ -33,6 +33,10 @@ class ModelError(CitewellError):
     """A model can't be downloaded, loaded or used with this knowledge base."""
 
 
+class WriterError(ModelError):
+    """The writer can't be had, or failed on the way. The answer is then given without it."""
+
+
 class CancelledError(CitewellError):
     """The person stopped the work. Whatever had finished is kept."""
 

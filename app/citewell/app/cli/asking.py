@@ -16,6 +16,7 @@ from citewell.core.records.questions import (
     Request,
     Strictness,
 )
+from citewell.core.system import paths, servers
 
 _FLAGS = (
     options.choice(
@@ -25,7 +26,23 @@ _FLAGS = (
         "auto chooses the form of answer. Or: a short answer, an explanation, quiz questions on a "
         "topic, or a check of a claim.",
     ),
-    options.choice("--effort", get_args(Effort), Request.effort, "Which models to answer with."),
+    click.option(
+        "--effort",
+        type=click.Choice(get_args(Effort), case_sensitive=False),
+        help="quick, the default, uses the small models. careful adds a larger reader and a "
+        "writer, and downloads them (9.3 GB) if need be.",
+    ),
+    click.option(
+        "--writer",
+        metavar="NAME|DIR|URL",
+        help="Who writes careful answers: a chat model, or an OpenAI-compatible server.",
+    ),
+    click.option("--writer-model", metavar="NAME", help="Which of that server's models."),
+    click.option(
+        "--allow-remote-writer",
+        is_flag=True,
+        help="Agree, once, to send questions and passages to a --writer on another computer.",
+    ),
     options.choice(
         "--variant",
         ["sequence", "token"],
@@ -48,14 +65,12 @@ _FLAGS = (
     ),
     options.retrieval,
     options.within,
-    click.option(
-        "--model", metavar="NAME|DIR", help="The generator: a preset, hub name or folder."
-    ),
+    click.option("--model", metavar="NAME|DIR", help="The reader: a preset, hub name or folder."),
     options.choice(
         "--precision",
         get_args(Precision),
         "auto",
-        "auto is a GPU if there is one, and otherwise int8. float32 is the slow reference.",
+        "auto is int8, or float32 on a GPU (CITEWELL_DEVICE=cuda). float32 is the slow reference.",
     ),
     click.option("--read-all", is_flag=True, help="Read even passages that can't matter."),
     options.choice(
@@ -72,8 +87,20 @@ def flags(command: options.Command) -> options.Command:
 
 
 def set_up(
-    variant: str, decoding: str, precision: Precision, **rest: Any
+    variant: str,
+    decoding: str,
+    precision: Precision,
+    effort: Effort | None,
+    writer: str | None,
+    allow_remote_writer: bool,
+    **rest: Any,
 ) -> tuple[Engine, Request]:
-    """The request has no question or documents yet."""
+    """The request has no question or documents yet. Naming a writer asks for careful answers."""
+    if not servers.is_server(writer) and (rest["writer_model"] or allow_remote_writer):
+        raise click.UsageError("--writer-model and --allow-remote-writer go with --writer URL.")
+    if writer and allow_remote_writer:
+        servers.allow(paths.home(), writer)
     chosen = Decoding.TOKEN if variant == "token" else Decoding[decoding.upper()]
-    return Engine(Loader(precision)), Request(question="", decoding=chosen, **rest)
+    effort = effort or ("careful" if writer else "quick")
+    request = Request(question="", decoding=chosen, effort=effort, writer=writer, **rest)
+    return Engine(Loader(precision)), request

@@ -3,7 +3,7 @@ from typing import get_args
 import click
 
 from citewell.app.cli import options
-from citewell.app.cli.terminal import Bar, say, say_json, say_table
+from citewell.app.cli.terminal import Bar, say, say_json, say_table, warn
 from citewell.core.models import catalog
 from citewell.core.records.questions import Effort, Request
 
@@ -24,7 +24,7 @@ def list_(as_json: bool) -> None:
     \b
     Example: citewell models list
     """
-    from citewell.core.models import download
+    from citewell.core.models import originals
 
     listed = [
         {
@@ -36,7 +36,7 @@ def list_(as_json: bool) -> None:
             "speed": spec.speed,
             "tested": spec.tested,
             "default": spec == presets[0],
-            "downloaded": download.local_folder(spec) is not None,
+            "downloaded": originals.is_here(spec),
             "about": spec.about,
         }
         for kind, presets in (
@@ -69,12 +69,35 @@ def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
     \b
     Example: citewell models download flan-t5-large
     """
-    from citewell.core.models import download
+    from citewell.core.models import originals
 
     with Bar() as bar:
-        specs = [catalog.find_any(name) for name in names] or catalog.defaults()
-        folders = {spec.name: str(download.fetch(spec, bar, thorough=True)) for spec in specs}
+        specs = [catalog.find_any(name) for name in names] or catalog.defaults(effort)
+        folders = {spec.name: str(originals.fetch(spec, bar)) for spec in specs}
     if as_json:
         say_json([{"name": name, "path": path} for name, path in folders.items()])
     else:
         say("\n".join(f"{name} is in {path}" for name, path in folders.items()))
+    for spec in specs:
+        if spare := originals.spare_megabytes(spec):
+            warn(f"'citewell models trim {spec.name}' would free {spare:,} MB.")
+
+
+@command.command("trim")
+@click.argument("name", required=False)
+@options.as_json
+def trim(name: str | None, as_json: bool) -> None:
+    """Delete a chat model's download, by default the writer's. Its converted copy still runs.
+
+    \b
+    Example: citewell models trim SmolLM3-3B
+    """
+    from citewell.core.models import originals
+
+    spec = catalog.find_writer(name)
+    spare = originals.spare_megabytes(spec)
+    originals.delete(spec)
+    if as_json:
+        say_json({"name": spec.name, "megabytes": spare})
+    else:
+        say(f"Deleted the download of {spec.name}, which freed {spare:,} MB.")

@@ -55,4 +55,6 @@ def _draft(
     reply = excerpts.quoted(excerpt.spans, context.passages, short)
     found = features.of_quote(context.question, reply, hit, excerpt.relevance)
     odds = math.exp(found["relevance"])
-    return Draft(reply, "topic", "quote", odds=odds, features=found, has_rivals=True)
+    return Draft(
+        reply, "topic", "quote", odds=odds, features=found, quote=excerpt.spans, has_rivals=True
+    )

@@ -1,14 +1,17 @@
-"""The last two stages: each answerer drafts in turn, until a draft is trusted."""
+"""The last two stages: each answerer drafts in turn, until a draft is trusted. At the careful
+effort, the writer may then revise it."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from citewell.core.answerers.ahead import AHEAD
-from citewell.core.answerers.context import Context
-from citewell.core.answerers.table import AFTER_A_SHORT_ANSWER, ANSWERERS
+from citewell.core.answerers.context import Context, Quick
+from citewell.core.answerers.table import AFTER_A_SHORT_ANSWER, ANSWERERS, REVISERS
 from citewell.core.generation.reader import Reader
 from citewell.core.language import kinds
+from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Answer, Reply, Retrieved
 from citewell.core.records.events import EarlyAnswer, Listener, ignore
@@ -27,70 +30,99 @@ class Responder:
     reader: Reader
     fits: Sequence[Fit]
     progress: Progress
+    writer: Callable[[], Writer] | None = None
 
     def respond(
         self, request: Request, listener: Listener, spent: float = 0.0
     ) -> tuple[Answer, Draft | None]:
         """With the best draft, whether or not that is shown."""
-        started, question, progress = time.perf_counter() - spent, self.question, self.progress
-        draft, trust, checks = None, Trust(False), None
-        if question.kind not in AFTER_A_SHORT_ANSWER or self._has_short_answer(request, listener):
-            draft, trust = self._best_draft(request)
+        started, context = time.perf_counter() - spent, self._context(request, listener)
+        best = Quick(None, Trust(False))
+        if self.question.kind not in AFTER_A_SHORT_ANSWER or self._has_short_answer(context):
+            best = self._best_draft(context)
         elif request.always_answer:
-            draft = self._best_draft(request)[0]
-        if draft and draft.reply.text and (trust.is_enough or request.always_answer):
-            checks = verification.check(draft, question, self.reader, progress, listener)
-        memory = self.reader.from_memory(question, progress) if request.from_memory else None
-        seconds = time.perf_counter() - started
-        parts = request, question, self.retrieved, draft, trust, checks, memory, seconds
-        return _assembled(*parts), draft
+            best = replace(best, draft=self._best_draft(context).draft)
+        answer = self._checked(context, best, started)
+        if revised := self._revised(context, best, answer):
+            best = Quick(revised, context.trust(revised))
+            cited = {each.passage.id for each in revised.reply.citations}
+            rivals = tuple(each for each in answer.rivals if each.passage_id in cited)
+            answer = self._checked(context, best, started)
+            answer = replace(answer, rivals=rivals) if answer.form == "written" else answer
+        if request.from_memory:
+            answer = replace(answer, memory=self.reader.from_memory(self.question, self.progress))
+        return replace(answer, generate_seconds=time.perf_counter() - started), best.draft
 
     def drafts(self, request: Request) -> Iterator[Draft]:
-        """Each is made when it is asked for. Without a reranker, only the first can be."""
-        question, passages = self.question, self.retrieved.citations
-        context = Context(request, question, passages, self.search, self.reader, self.progress)
-        answerers = ANSWERERS[question.kind][: None if self.search.reranker else 1]
+        """Each is made when it is asked for. Without a reranker, only the reader's can be."""
+        context, kind = self._context(request, ignore), self.question.kind
+        answerers = ANSWERERS[kind]
+        if not self.search.reranker:
+            answerers = ANSWERERS[kinds.reading_for(self.question.text, request.task)][:1]
         if request.task == "auto":
-            answerers = (*AHEAD[request.effort].get(question.kind, ()), *answerers)
+            answerers = (*AHEAD[request.effort].get(kind, ()), *answerers)
         return filter(None, (answerer(context) for answerer in answerers))
 
-    def _best_draft(self, request: Request) -> tuple[Draft | None, Trust]:
-        """The first that is trusted, or else the first."""
-        tried: list[tuple[Draft | None, Trust]] = []
-        for draft in self.drafts(request):
-            trust = verification.trust(
-                draft, self.question, self.reader, self.fits, request.strictness, self.progress
-            )
-            if trust.is_enough or draft.is_final:
-                return draft, trust
-            tried.append((draft, trust))
-        return next(iter(tried), (None, Trust(False)))
+    def _context(self, request: Request, listener: Listener) -> Context:
+        given = request, self.question, self.retrieved.citations, self.search, self.reader
+        return Context(*given, self.progress, self.writer, self.fits, listener)
 
-    def _has_short_answer(self, request: Request, listener: Listener) -> bool:
-        text = self.question.text
+    def _best_draft(self, context: Context) -> Quick:
+        """The first that is trusted, or else the first."""
+        tried: list[Quick] = []
+        for draft in self.drafts(context.request):
+            tried.append(Quick(draft, context.trust(draft)))
+            if tried[-1].trust.is_enough or draft.is_final:
+                return tried[-1]
+        return next(iter(tried), Quick(None, Trust(False)))
+
+    def _checked(self, context: Context, best: Quick, started: float) -> Answer:
+        request, draft, checks = context.request, best.draft, None
+        if draft and draft.reply.text and (best.trust.is_enough or request.always_answer):
+            asked = self.question, self.reader, self.progress, context.listener
+            checks = verification.check(draft, *asked)
+        seconds = time.perf_counter() - started
+        return _assembled(request, self.question, self.retrieved, best, checks, seconds)
+
+    def _revised(self, context: Context, best: Quick, early: Answer) -> Draft | None:
+        reviser, load = REVISERS.get(self.question.kind), self.writer
+        if not (reviser and load) or (
+            best.draft and (best.draft.is_final or best.draft.calculation)
+        ):
+            return None
+
+        @cache
+        def writer() -> Writer:
+            if early.found:
+                context.listener(EarlyAnswer(early))
+            return load()
+
+        return reviser(context, best, writer)
+
+    def _has_short_answer(self, context: Context) -> bool:
+        text, request = self.question.text, context.request
         plain = Request(question=text, decoding=Decoding.FAST, strictness=request.strictness)
         short = replace(self.question, kind=kinds.reading_for(text, plain.task))
         answer = replace(self, question=short).respond(plain, ignore)[0]
         if answer.found:
-            listener(EarlyAnswer(answer))
+            context.listener(EarlyAnswer(answer))
         return answer.found
 
 
 def unanswered(request: Request, question: Question, retrieved: Retrieved) -> Answer:
-    return _assembled(request, question, retrieved, None, Trust(False), None, None, 0.0)
+    return _assembled(request, question, retrieved, Quick(None, Trust(False)), None, 0.0)
 
 
 def _assembled(
     request: Request,
     question: Question,
     retrieved: Retrieved,
-    draft: Draft | None,
-    trust: Trust,
+    best: Quick,
     checks: Checks | None,
-    memory: str | None,
     seconds: float,
 ) -> Answer:
     """A draft is shown only if it has been checked."""
+    draft, trust = best.draft, best.trust
     shown = draft if draft and checks else Draft(Reply("", retrieved.citations))
     reply, checks = shown.reply, checks or Checks()
     prose = " ".join(each.text for each in checks.sentences)
@@ -116,7 +148,6 @@ def _assembled(
         confidence=trust.confidence,
         features=draft.features if draft else {},
         rivals=checks.rivals,
-        memory=memory,
         steps=shown.steps,
         calculation=shown.calculation,
         writer=shown.writer,

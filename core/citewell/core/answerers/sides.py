@@ -30,4 +30,4 @@ def draft(context: Context) -> Draft | None:
         for span in spans.first_words(excerpts.chosen(side, hit.passage).spans, _WORDS_A_SIDE)
     ]
     alike = [replace(hit, score=context.passages[0].score) for hit in hits]
-    return Draft(excerpts.quoted(chosen, alike), form="quote", is_extract=True)
+    return Draft(excerpts.quoted(chosen, alike), form="quote", quote=chosen, is_extract=True)

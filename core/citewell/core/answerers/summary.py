@@ -21,7 +21,7 @@ _LEAD = 1.5  # A section's first sentence tends to say what it is about.
 
 
 def draft(context: Context) -> Draft | None:
-    hit = _named(context)
+    hit = named(context)
     if hit is None:
         return None
     parts = _parts(context, hit.passage)
@@ -31,7 +31,7 @@ def draft(context: Context) -> Draft | None:
     others = [each for each in parts if each not in own]
     room = _MOST_WORDS - sum(each.words for each in chosen)
     for count in range(min(len(others), _MOST_PARTS), 0, -1):
-        keys = [key for part in _spread(others, count) if (key := _key_sentence(part, counts))]
+        keys = [key for part in _spread(others, count) for key in by_weight([part], counts)[:1]]
         if sum(each.words for each in keys) <= room or count == 1:
             chosen += keys
             break
@@ -40,7 +40,7 @@ def draft(context: Context) -> Draft | None:
     return Draft(excerpts.quoted(chosen, [hit]), form="quote", is_extract=True)
 
 
-def _named(context: Context) -> Citation | None:
+def named(context: Context) -> Citation | None:
     """A passage of the document that the question names, or of the only one that is asked."""
     name = summaries.name_in(context.question.subjects[0])
     if not terms.stems(name):
@@ -77,13 +77,14 @@ def _prose(parts: Sequence[Passage]) -> list[Span]:
     return [each for each in sentences if each.is_prose and each.words in _SENTENCE_WORDS]
 
 
-def _key_sentence(part: Passage, counts: Counter[str]) -> Span | None:
-    """The one whose words the rest of the document uses most."""
-    sentences = _prose([part])
+def by_weight(passages: Sequence[Passage], counts: Counter[str]) -> list[Span]:
+    """Their sentences, starting with the one whose words the rest of the document uses most."""
+    sentences = _prose(passages)
+    leads = {each.passage.heading: each for each in reversed(sentences)}
 
     def weight(sentence: Span) -> float:
         stems = terms.stems(sentence.text)
         shared = sum(counts[stem] for stem in stems) / (len(stems) + 1)
-        return shared * (_LEAD if sentence is sentences[0] else 1)
+        return shared * (_LEAD if sentence is leads[sentence.passage.heading] else 1)
 
-    return max(sentences, key=weight, default=None)
+    return sorted(sentences, key=weight, reverse=True)

@@ -2,8 +2,10 @@
 
 from citewell.core.answerers import (
     claim,
+    digest,
     explanation,
     fact,
+    hops,
     listing,
     mentions,
     quiz,
@@ -11,9 +13,10 @@ from citewell.core.answerers import (
     sides,
     summary,
     title_block,
+    written,
     yes_no,
 )
-from citewell.core.answerers.context import Answerer
+from citewell.core.answerers.context import Answerer, Reviser
 from citewell.core.records.questions import Kind
 
 ANSWERERS: dict[Kind, tuple[Answerer, ...]] = {
@@ -30,6 +33,16 @@ ANSWERERS: dict[Kind, tuple[Answerer, ...]] = {
     "claim": (claim.draft,),
     "explain": (explanation.draft,),
     "quiz": (quiz.draft,),
+}
+
+# At the careful effort, the writer then has its turn.
+REVISERS: dict[Kind, Reviser] = {
+    "fact": hops.revised,
+    "yes_no": hops.revised,
+    "reason": written.revised,
+    "topic": written.revised,
+    "comparison": written.revised,
+    "summary": digest.revised,
 }
 
 # Asked to explain, a model always finds something to say. So a short answer goes first: it is

@@ -87,10 +87,14 @@ class Prompted:
 
 
 def entailment(
-    generator: Generator, claim: str, passage: str, progress: Progress
+    generator: Generator,
+    claim: str,
+    passage: str,
+    progress: Progress,
+    purpose: prompts.Purpose = "claim",
 ) -> dict[str, float]:
     """What one passage alone says of a claim: each label's probability."""
-    asked = Prompted(generator, "claim", claim, [passage], np.zeros(1), progress)
+    asked = Prompted(generator, purpose, claim, [passage], np.zeros(1), progress)
     found = asked.decode(Decoding.THOROUGH, 1, True, True, progress)
     return {str(candidate.label): candidate.probability for candidate in found}
 

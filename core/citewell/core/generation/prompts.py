@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from citewell import resources
 from citewell.core.errors import RequestError
-from citewell.core.language import kinds
+from citewell.core.language import kinds, orders
 from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
@@ -17,7 +17,7 @@ from citewell.core.records.documents import heading_line
 from citewell.core.records.questions import Kind, Reading
 from citewell.core.store import terms
 
-Purpose = Literal[Reading, "memory"]
+Purpose = Literal[Reading, "memory", "support"]
 
 _MAX_TOKENS = 64
 _QUESTIONS = ("fact", "yes_no", "explain", "memory")
@@ -79,7 +79,8 @@ def shown(
 
 def as_read(citation: Citation, style: str = "flan", question: str = "") -> str:
     """Given several rows of a table, a small model often answers from the wrong one."""
-    passage, text = citation.passage, terms.with_matching_rows(question, citation.passage.text)
+    passage, text = citation.passage, orders.without(citation.passage.text)
+    text = terms.with_matching_rows(question, text)
     heading = heading_line(citation.inherited, (passage.heading,))
     if style == "rag":
         return f"{heading} / {text}"

@@ -24,13 +24,13 @@ def recheck(
     engine: Engine, kb: KnowledgeBase, entry: Entry, progress: Progress = SILENT
 ) -> Recheck:
     """With the settings that it was first asked with. A changed answer takes over the pin."""
-    model = entry.request.model
-    if model and not (kb.consent().is_full or catalog.preset(model, catalog.generators())):
-        raise ModelError(
-            f"This history came from elsewhere, and wants the model '{model}', which isn't one of "
-            "Citewell's. If you trust whoever made it, add --trust, or choose Knowledge Base > "
-            "Trust in the window."
-        )
+    for model in filter(None, (entry.request.model, entry.request.writer)):
+        if not (kb.consent().is_full or catalog.preset(model, catalog.generators())):
+            raise ModelError(
+                f"This history came from elsewhere, and wants the model '{model}', which isn't one "
+                "of Citewell's. If you trust whoever made it, add --trust, or choose Knowledge "
+                "Base > Trust in the window."
+            )
     before, after = (
         entry.answer,
         engine.ask(kb, replace(entry.request, from_memory=False), progress),

@@ -7,11 +7,26 @@ NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?")
 _CODE = re.compile(r"\b[^\W\d_][^\W_]*(?:[-–_/#][^\W_]+)*")
 _MIN_CODE_DIGITS = 3
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: value for value, word in enumerate(_UNITS.split())} | {
+    word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)
+}
+_IN_WORDS = re.compile(rf"\b({'|'.join(_VALUES)})(?:-({'|'.join(_UNITS.split())}))?\b")
 
 
 def figures(text: str) -> set[str]:
     """Each number in one spelling: 1,500.00 is 1500, and 9.40 is not 940."""
     return {canonical(number) for number in NUMBER.findall(text)}
+
+
+def in_words(text: str) -> set[str]:
+    """The numbers below a hundred that are spelt out, as figures."""
+    found = _IN_WORDS.findall(text.lower())
+    return {str(_VALUES[first] + _VALUES.get(second, 0)) for first, second in found}
 
 
 def canonical(number: str) -> str:

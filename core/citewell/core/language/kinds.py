@@ -35,6 +35,11 @@ _FRAMING = re.compile(
     re.IGNORECASE,
 )
 _ASKS = re.compile(rf"\b(?:{topics.WH.pattern}|whats|name|list)\b", re.IGNORECASE)
+_NESTED = re.compile(
+    r"(?<=.{8})\b(?:who|whom|whose|which|that|where|what|both|same|or)\b|\w['’]s \w|"
+    r"\bthe (?:\w+ ){1,2}(?:of|by|for|in) .*\b(?:of|by|in|on|from|for)\b",
+    re.IGNORECASE,
+)
 _MOST_KEYWORDS = 4
 
 # The first that matches decides. A pattern's groups are what the question is about.
@@ -76,6 +81,11 @@ def reading_for(question: str, task: TaskChoice) -> Reading:
 def without_framing(question: str) -> str:
     """Less the words that only frame its subject."""
     return _FRAMING.sub("", question)
+
+
+def is_nested(question: str) -> bool:
+    """Whether it describes something in place of naming it, or asks about two things."""
+    return bool(_NESTED.search(question))
 
 
 def is_more(question: str) -> bool:

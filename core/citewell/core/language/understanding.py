@@ -1,9 +1,10 @@
 """The first stage: from what was typed, and the turns before it, to a question."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from citewell.core.language import acronyms, follow_ups, kinds, spelling
+from citewell.core.language import acronyms, follow_ups, kinds, spelling, tongues
 from citewell.core.records.questions import TASKS, Question, Request, TaskChoice, Turn
 
 
@@ -28,6 +29,17 @@ def understand(request: Request, task: TaskChoice, lexicon: Lexicon) -> Question
         meant = tuple(pair for pair in defined if acronyms.other_form(text, *pair))
     kind, subjects = kinds.classified(text, task)
     return Question(asked, text, kind, subjects, meant, earlier)
+
+
+def for_a_writer(question: Question) -> Question:
+    """With no reranker nothing can be quoted, but a writer can still say how or why."""
+    if tongues.is_foreign(question.text):
+        return replace(
+            question, kind="reason" if tongues.asks_how_or_why(question.text) else "fact"
+        )
+    kind, subjects = kinds.classified(question.text, "auto")
+    is_open = kind in ("reason", "topic", "comparison", "summary")
+    return replace(question, kind=kind, subjects=subjects) if is_open else question
 
 
 def _more(asked: str, history: Sequence[Turn]) -> Question:

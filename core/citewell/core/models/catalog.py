@@ -10,7 +10,7 @@ import psutil
 
 from citewell import resources
 from citewell.core.models import trained
-from citewell.core.records.questions import Effort
+from citewell.core.records.questions import Effort, Request
 
 _CAREFUL_BYTES, _CAREFUL_CORES = 7.5e9, 4  # A computer sold as having 8 GB reports a little less.
 
@@ -39,7 +39,7 @@ class EncoderSpec(ModelSpec):
 class GeneratorSpec(ModelSpec):
     max_input_tokens: int = 1024
     style: str = ""  # Its prompts in prompts.toml, if its architecture doesn't tell.
-    careful: str = ""  # What it is to careful answers by default: their reader or their writer.
+    careful: str = ""  # What it can be to careful answers: their reader or their writer.
     manifest: trained.Manifest | None = None  # If training wrote it; `name` is then its folder.
 
 
@@ -61,17 +61,22 @@ def reranker() -> ModelSpec:
     return _presets("reranker", ModelSpec)[0]
 
 
-@cache
-def checker() -> ModelSpec:
-    return _presets("checker", ModelSpec)[0]
+def writers() -> tuple[GeneratorSpec, ...]:
+    """The presets that can be one. The default comes first."""
+    return tuple(spec for spec in generators() if spec.careful == "writer")
+
+
+def find_writer(name: str | None = None) -> GeneratorSpec:
+    return find_generator(name) if name else writers()[0]
 
 
 def careful_reader() -> GeneratorSpec:
     return next(spec for spec in generators() if spec.careful == "reader")
 
 
-def find_writer(name: str | None = None) -> GeneratorSpec:
-    return find_generator(name) if name else next(s for s in generators() if s.careful == "writer")
+def reader_for(request: Request) -> str | None:
+    """The name of the one that it asks for, or of its effort's own."""
+    return request.model or (careful_reader().name if request.effort == "careful" else None)
 
 
 def find_encoder(name: str | None = None) -> EncoderSpec:
@@ -97,7 +102,7 @@ def find_generator(name: str | None = None) -> GeneratorSpec:
 
 
 def find_any(name: str) -> ModelSpec:
-    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), checker(), *generators())
+    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), *generators())
     return _find(name, presets)
 
 
@@ -109,7 +114,7 @@ def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
 
 def defaults(effort: Effort = "quick") -> list[ModelSpec]:
     quick = [find_encoder(), reranker(), find_generator()]
-    return quick if effort == "quick" else [*quick, careful_reader(), checker(), find_writer()]
+    return quick if effort == "quick" else [*quick, careful_reader(), find_writer()]
 
 
 def recommended_effort() -> Effort:

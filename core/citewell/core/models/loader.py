@@ -13,7 +13,7 @@ import psutil
 
 from citewell.core.models import catalog
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
-from citewell.core.models.protocols import Encoder, Generator, QueryEncoder, Reranker
+from citewell.core.models.protocols import Encoder, Generator, QueryEncoder, Reranker, Writer
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 
@@ -58,6 +58,12 @@ class Loader:
         generator: Generator = self._get("generator", catalog.find_generator(name), progress)
         return generator
 
+    def writer(self, spec: GeneratorSpec, progress: Progress) -> Writer:
+        from citewell.core.models.local_writer import LocalWriter
+
+        role: Role = "generator" if ("generator", spec) in self._held else "writer"
+        return LocalWriter(spec.name, self._get(role, spec, progress))
+
     def reranker(self, progress: Progress) -> Reranker:
         reranker: Reranker = self._get("reranker", catalog.reranker(), progress)
         return reranker
@@ -98,6 +104,8 @@ class Loader:
     def _plan(self, role: "Role", spec: ModelSpec, progress: Progress) -> "Plan":
         from citewell.core.models.runtimes import table
 
+        if role == "writer":  # It has no scores to be a reference for, so it is never widened.
+            return table.plan("generator", spec, "auto", progress)
         return table.plan(role, spec, self.precision, progress)
 
     def _own_queries(

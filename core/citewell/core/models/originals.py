@@ -4,14 +4,23 @@ import shutil
 from pathlib import Path
 
 from citewell.core.errors import ModelError
-from citewell.core.models import download
+from citewell.core.models import catalog, download
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.runtimes.int8 import conversion
+from citewell.core.progress import Progress
 
 
 def is_here(spec: ModelSpec) -> bool:
     """Whether a model can be used with no download."""
     return bool(conversion.alone(spec) or download.local_folder(spec))
+
+
+def fetch(spec: ModelSpec, progress: Progress) -> Path:
+    """Downloads or checks it. A writer is converted too, so that its first answer doesn't wait."""
+    folder = conversion.alone(spec) or download.fetch(spec, progress, thorough=True)
+    if spec in catalog.writers():
+        conversion.converted(spec, folder, "chat", progress)
+    return folder
 
 
 def spare_megabytes(spec: ModelSpec) -> int:

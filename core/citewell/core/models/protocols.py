@@ -60,7 +60,7 @@ class Writer(Protocol):
     def write(
         self, instructions: str, message: str, limit: int, progress: Progress
     ) -> Iterator[str]:
-        """Its likeliest reply, of at most `limit` tokens, in pieces. Raises ModelError.
+        """Its likeliest reply, of at most `limit` tokens, in pieces. Raises WriterError.
 
         Instructions that it has had before cost nothing to read again.
         """

@@ -33,6 +33,11 @@ class Search:
             matches = together if _best(together) > _best(matches) - _CONTEXT_ALLOWANCE else matches
         return scoring.with_priors(matches, question.kind)
 
+    def stands_alone(self, question: Question, found: Sequence[Citation]) -> bool:
+        """Whether a follow-up was understood as it is, going by how well it was matched."""
+        best = max((each.features.get("relevance", 0.0) for each in found), default=0.0)
+        return best >= _STANDS_ALONE and not follow_ups.refers_back(question.text)
+
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Without a reranker, nothing stands out."""
         self.retriever.progress.check()

@@ -17,6 +17,7 @@ class Settings:
     theme: str = "system"
     strictness: str = "balanced"
     model: str = ""  # The window's generator; empty for the default.
+    zoom: int = 100  # The size of the window's text, in percent.
     effort: str = ""  # The window's; empty until the person has chosen.
     writer: str = ""  # The window's, a model or a server's address; empty for the default.
     writer_model: str = ""

@@ -10,6 +10,7 @@ from citewell.core.records.answers import Form, Reply, Statement, Step
 from citewell.core.records.calculations import Calculation
 from citewell.core.records.events import Listener, MoreText
 from citewell.core.records.questions import Question, Strictness
+from citewell.core.retrieval.spans import Span
 from citewell.core.trust import confidence, disagreement, particulars, roles, support
 from citewell.core.trust.confidence import Fit
 
@@ -29,6 +30,7 @@ class Draft:
     decoded: Decoded | None = None
     odds: float = math.inf  # Against "not found". They decide if no fit does.
     features: Mapping[str, float] = field(default_factory=dict)
+    quote: Sequence[Span] = ()  # What a quoted reply is made of.
     quiz: tuple[Statement, ...] = ()
     is_unquoted: bool = False
     is_extract: bool = False
@@ -85,7 +87,7 @@ def check(
     draft: Draft, question: Question, reader: Reader, progress: Progress, listener: Listener
 ) -> Checks:
     reply, sentences = draft.reply, list[Statement]()
-    if draft.form == "written":
+    if draft.form == "written" and not draft.writer:  # A writer's was checked as it came.
         for sentence in support.link(reader.generator, reply, progress):
             listener(MoreText(" " * bool(sentences) + sentence.text))
             sentences.append(sentence)

@@ -19,7 +19,7 @@ from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
 
-Role = Literal["encoder", "queries", "reranker", "generator"]
+Role = Literal["encoder", "queries", "reranker", "generator", "writer"]
 Config = dict[str, Any]
 
 

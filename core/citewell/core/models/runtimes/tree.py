@@ -85,7 +85,7 @@ class TreeReading:
 
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
         groups = (passages[start : start + _GROUP] for start in range(0, len(passages), _GROUP))
-        return TreeDecoder([self._tree(group, progress) for group in groups])
+        return TreeDecoder([self.tree(group, progress) for group in groups])
 
     def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         scores: dict[Tokens, Floats] = {}
@@ -98,7 +98,7 @@ class TreeReading:
                 batch.append(answer := waiting.pop())
                 for length in range(len(answer)):
                     nodes.setdefault(answer[:length], len(nodes))
-            tree = self._tree([passage], progress)
+            tree = self.tree([passage], progress)
             parents = [nodes[start[:-1]] if start else -1 for start in nodes]
             tokens = [start[-1] if start else tree.roots[0] for start in nodes]
             log_probs = tree.grow(parents, tokens, [0] * len(nodes))
@@ -107,7 +107,7 @@ class TreeReading:
                 scores[answer] = log_probs[path, list(answer)]
         return [scores[answer] for answer in answers]
 
-    def _tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
+    def tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
         for passage in passages:
             if passage not in self._memories:
                 progress.report("Reading passages", passage, len(self._prompts))

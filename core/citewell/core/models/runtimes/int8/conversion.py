@@ -48,6 +48,7 @@ def is_bert(config: dict[str, Any]) -> bool:
         and config.get("hidden_act", "gelu") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and not config.get("is_decoder")
+        and config.get("pools_by_mean", True)
     )
 
 

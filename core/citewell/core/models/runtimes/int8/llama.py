@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import ANSWER_ROOM, TextGenerator
@@ -15,7 +16,7 @@ from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCac
 from citewell.core.progress import Progress
 
 _STRIDE = 96  # Tokens that are read between two chances to cancel.
-_STARTS, _START_TOKENS = 4, 256
+_STARTS, _START_TOKENS = 6, 320
 _SAME_START = 24  # Tokens past the template's own that mark the same instructions.
 
 
@@ -54,7 +55,12 @@ class LlamaNetwork:
         return LlamaCache(self, joined([memory.tensors for memory in memories]))
 
     def run(
-        self, tokens: Integers, positions: Integers, sees: Floats, past: Arrays, wanted: Integers
+        self,
+        tokens: Integers,
+        positions: Integers,
+        sees: NDArray[np.bool_],
+        past: Arrays,
+        wanted: Integers,
     ) -> tuple[Floats, Arrays]:
         angles = positions[:, None] * self._rates
         floats = {"cos": np.cos(angles), "sin": np.sin(angles), "mask": np.where(sees, 0, -1e9)}

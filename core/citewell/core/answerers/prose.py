@@ -1,0 +1,125 @@
+"""Prose from the writer. Each sentence is weighed and checked as it comes, and kept or dropped."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, islice
+
+import numpy as np
+
+from citewell.core.answerers import excerpts
+from citewell.core.answerers.context import Context, Quick
+from citewell.core.generation import writing
+from citewell.core.language import orders, refusals, words
+from citewell.core.models.protocols import Floats, Writer
+from citewell.core.records.answers import Citation, Reply, Statement
+from citewell.core.records.events import MoreText
+from citewell.core.retrieval import spans
+from citewell.core.retrieval.spans import Span
+from citewell.core.store import terms
+from citewell.core.trust.checker import Checker, Source
+from citewell.core.trust.verification import Draft
+
+_SURE = 0.75  # The confidence at which a quote stands, though the writer made nothing of it.
+_REPEATED = 0.8  # A sentence's F1 with an earlier one.
+_UNSUPPORTED = "The writer gave nothing that the passages support."
+
+
+class Prose:
+    def __init__(self, context: Context, writer: Writer, passages: Sequence[Citation]) -> None:
+        """`passages` hold every span that will be written from."""
+        self._context, self._writer, self._passages = context, writer, passages
+        self._places = {each.passage.id: place for place, each in enumerate(passages)}
+        self._kept: list[tuple[str, Floats]] = []
+        self._dropped = 0
+
+    def write(self, job: writing.Job, shown: Sequence[Span], ending: str, most: int) -> None:
+        """Up to `most` more sentences, from these spans alone. `ending` follows them."""
+        context, sources = self._context, self._sources(shown)
+        if not sources:
+            return
+        checker = Checker(
+            context.reader.generator, context.question.text, sources, context.progress
+        )
+        message = f"<sources>\n{_set_out(sources)}\n</sources>\n\n{ending}"
+        for sentence in islice(
+            writing.sentences(self._writer, job, message, context.progress), most
+        ):
+            if refusals.is_one(sentence):
+                break
+            if any(words.f1(sentence, said) >= _REPEATED for said, _ in self._kept):
+                continue
+            if (posterior := checker.support(sentence)) is None:
+                self._dropped += 1
+                continue
+            weights = np.zeros(len(self._passages))
+            weights[[self._places[each.citation.passage.id] for each in sources]] = posterior
+            context.listener(MoreText(" " * bool(self._kept) + sentence))
+            self._kept.append((sentence, weights))
+
+    def draft(self, quick: Quick, notices: Sequence[str] = ()) -> Draft:
+        """With no sentence left it is "not found", unless the quote beneath plainly answers."""
+        if self._kept:
+            said = (*notices, *filter(None, [_left_out(self._dropped)]))
+            return Draft(self._reply(), form="written", writer=self._writer.name, notices=said)
+        is_sure = (quick.trust.confidence or 0) >= _SURE or self._context.request.always_answer
+        if quick.draft and (is_sure or quick.draft.is_extract):
+            return replace(quick.draft, notices=(_UNSUPPORTED,))
+        return Draft(
+            Reply("", self._context.passages), notices=(_UNSUPPORTED,) * bool(self._dropped)
+        )
+
+    def _sources(self, shown: Sequence[Span]) -> list[Source]:
+        own: dict[int, list[Span]] = {}
+        for span in dict.fromkeys(shown):
+            own.setdefault(span.passage.id, []).append(span)
+        found = (
+            Source(self._passages[self._places[id_]], orders.without(excerpts.joined(each)).strip())
+            for id_, each in own.items()
+        )
+        return [source for source in found if source.text]
+
+    def _reply(self) -> Reply:
+        """A passage's weight is its share of the sentences, each counted by its words."""
+        texts, rows = [text for text, _ in self._kept], np.array([row for _, row in self._kept])
+        weights = np.average(rows, axis=0, weights=[len(text.split()) for text in texts])
+        order, leaders = (-weights).argsort(stable=True).tolist(), rows.argmax(1).tolist()
+        citations = (
+            replace(
+                self._passages[n],
+                posterior=weights[n].item(),
+                evidence=_evidence(
+                    self._passages[n],
+                    [t for t, own in zip(texts, leaders, strict=True) if own == n],
+                ),
+            )
+            for n in order
+        )
+        sentences = (
+            Statement(text, self._passages[leader].passage.id, tuple(row))
+            for text, leader, row in zip(texts, leaders, rows[:, order].tolist(), strict=True)
+        )
+        written = " ".join(texts)
+        return Reply(written, tuple(citations), written=written, sentences=tuple(sentences))
+
+
+def _set_out(sources: Sequence[Source]) -> str:
+    """Each heading once. No text can close the tag that the sources stand in."""
+    parts = (
+        "\n".join(filter(None, [heading, *(each.text for each in same)]))
+        for heading, same in groupby(sources, lambda source: source.heading)
+    )
+    return "\n\n".join(parts).replace("sources>", "sources ›")
+
+
+def _evidence(cited: Citation, written: Sequence[str]) -> tuple[int, int] | None:
+    """The range of the passage's sentences that are most like those written from it."""
+    own = spans.sentences([cited.passage])
+    nearest = [max(own, key=lambda span: terms.coverage(text, span.text)) for text in written]
+    return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None
+
+
+def _left_out(count: int) -> str:
+    counted = "One sentence" if count == 1 else f"{count} sentences"
+    return f"{counted} failed the check, and {'was' if count == 1 else 'were'} left out." * bool(
+        count
+    )

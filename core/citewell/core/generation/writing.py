@@ -1,0 +1,50 @@
+"""What the writer is told, and its reply as plain sentences."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, Literal
+
+from citewell import resources
+from citewell.core.models.protocols import Writer
+from citewell.core.progress import Progress
+from citewell.core.text import boundaries
+
+Job = Literal["answer", "comparison", "section", "summary", "follow_up", "steps"]
+
+_THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
+_LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
+_MARKUP = re.compile(
+    r"</?[a-z][^<>\n]*>|\*\*|`+|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^ *(?:#+|[-*•]|\d+[.)]) +"
+    r"| ?\[\d+\]",
+    re.MULTILINE | re.IGNORECASE,
+)
+_END = re.compile(r"[.!?…。][\"'”’»)]*$")
+
+
+def reply(writer: Writer, job: Job, message: str, progress: Progress) -> str:
+    return _THOUGHT.sub("", "".join(_pieces(writer, job, message, progress))).strip()
+
+
+def sentences(writer: Writer, job: Job, message: str, progress: Progress) -> Iterator[str]:
+    """Each as soon as the next begins. A last one that the limit cut short is left out."""
+    text, given, found = "", 0, list[str]()
+    for piece in _pieces(writer, job, message, progress):
+        text += piece
+        plain = _MARKUP.sub("", _LINK.sub(r"\1", _THOUGHT.sub("", text)))
+        found = [each for line in plain.splitlines() for each in boundaries.sentences(line)]
+        found = [each.strip() for each in found if any(map(str.isalpha, each))]
+        yield from found[given:-1]
+        given = max(given, len(found) - 1)
+    yield from (each for each in found[given:] if _END.search(each) or len(found) == 1)
+
+
+def _pieces(writer: Writer, job: Job, message: str, progress: Progress) -> Iterable[str]:
+    brief = _briefs()[job]
+    return writer.write(brief["instructions"].strip(), message, brief["limit"], progress)
+
+
+@cache
+def _briefs() -> dict[str, Any]:
+    return tomllib.loads((resources.FOLDER / "briefs.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,90 @@
+"""The writer proposes a sentence. Here the reader weighs it, and then checks it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from citewell.core.generation.prompted import Prompted, entailment
+from citewell.core.language import amounts
+from citewell.core.models.protocols import Floats, Generator
+from citewell.core.progress import Progress
+from citewell.core.rag import arrays, marginals
+from citewell.core.records.answers import Citation
+from citewell.core.records.documents import heading_line
+from citewell.core.store import terms
+
+MIN_ENTAILMENT = 0.5
+_MIN_COVERAGE = 0.4
+_MIN_SHARE = 0.01
+_COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
+_ADDRESS = re.compile(r"(?:\w+://|www\.|\S+@)\S*[\w/]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What the writer was shown of one passage."""
+
+    citation: Citation
+    text: str
+
+    @property
+    def heading(self) -> str:
+        return heading_line(self.citation.inherited, (self.citation.passage.heading,))
+
+    @property
+    def titled(self) -> str:
+        return f"{self.heading}: {self.text}" if self.heading else self.text
+
+
+class Checker:
+    def __init__(
+        self, reader: Generator, question: str, sources: Sequence[Source], progress: Progress
+    ) -> None:
+        self._reader, self._sources, self._progress = reader, sources, progress
+        priors = np.array([each.citation.prior for each in sources]) + 1e-300
+        texts = [each.titled for each in sources]
+        log_priors = marginals.log_prior(arrays.log(priors))
+        self._scores = Prompted(reader, "explain", question, texts, log_priors, progress).cache
+
+    def posterior(self, sentence: str) -> Floats:
+        """p(z|x,y), in the order of the sources. It needs only p(y|x,z), whoever wrote y."""
+        if len(self._sources) == 1:
+            return np.ones(1)
+        tokens = [self._reader.answer(sentence)]
+        scores = self._scores.score(tokens, len(self._sources), self._progress)[0]
+        return np.asarray(marginals.sequence_posterior(self._scores.log_priors, scores))
+
+    def support(self, sentence: str) -> Floats | None:
+        """Its posterior, or None if its sources don't bear it out.
+
+        It is put to those that it leaned on and then, as it may join two, to all of them.
+        """
+        posterior = self.posterior(sentence)
+        shares = zip(self._sources, posterior, strict=True)
+        own = [source for source, share in shares if share >= _MIN_SHARE]
+        for sources in dict.fromkeys(map(_joined, (own, self._sources))):
+            if chance(self._reader, sentence, sources, self._progress) >= MIN_ENTAILMENT:
+                return posterior
+        return None
+
+
+def _joined(sources: Sequence[Source]) -> str:
+    return "\n".join(each.titled for each in sources)
+
+
+def chance(reader: Generator, sentence: str, source: str, progress: Progress) -> float:
+    """That the sentence follows. It is 0 if it has a figure, name or address of its own."""
+    if not _has_particulars(sentence, source) or terms.coverage(sentence, source) < _MIN_COVERAGE:
+        return 0.0
+    return entailment(reader, sentence, source, progress, "support")["supported"]
+
+
+def _has_particulars(sentence: str, source: str) -> bool:
+    return (
+        amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
+        <= amounts.figures(source) | amounts.in_words(source)
+        and terms.stems(terms.names(sentence)) <= terms.stems(source)
+        and all(address in source for address in _ADDRESS.findall(sentence))
+    )
