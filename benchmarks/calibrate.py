@@ -1,6 +1,8 @@
 """Fits confidence for the default models, and writes confidence.json.
 
-    python benchmarks/calibrate.py DATA
+    python benchmarks/calibrate.py DATA [--careful]
+
+With --careful it fits only what depends on the larger reader, and writes confidence-careful.json.
 
 Each training question is put to every answerer that its kind allows. Some are asked again without
 the passages that bear their answer. Each set is then scored by fits that never saw it.
@@ -8,7 +10,7 @@ the passages that bear their answer. Each set is then scored by fits that never 
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from statistics import fmean
 
@@ -32,6 +34,9 @@ QUESTIONS = {
     "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
+CAREFUL_QUESTIONS = {
+    "everyday": 173, "squad2": 150, "yesno": 120, "nq": 100, "conversations": 40, "sleepqa": 32,
+}  # fmt: skip
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
 _MIN_LONG_F1 = 0.2
 # These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
@@ -42,7 +47,7 @@ _RELEVANCE = ["relevance", "sentence_relevance"]
 _QUOTE = [*_RELEVANCE, "quote_coverage"]
 _READ = [*_RELEVANCE, "cited_answer", "cited_refusal"]
 _LEADS = ["lead_over_5", "lead_over_30"]
-_OF_THE_READER = {"answer", "margin", "cited_refusal"}
+_OF_THE_READER = {"answer", "margin", "cited_answer", "cited_refusal"}
 
 
 @dataclass(frozen=True)
@@ -68,9 +73,13 @@ RECIPES = [
 ]
 
 
-def drafts(sets: Sets, name: str, number: int) -> Row:
+def careful_drafts(sets: Sets, name: str, number: int) -> Row:
+    return drafts(sets, name, number, catalog.careful_reader().name)
+
+
+def drafts(sets: Sets, name: str, number: int, reader: str | None = None) -> Row:
     labelled = sets.questions(name)[number]
-    examiner = Examiner(engine(), sets.kb(name), Request(question="", task="auto"))
+    examiner = Examiner(engine(), sets.kb(name), Request(question="", task="auto", model=reader))
     examiners = [examiner]
     if name in REMOVED_TOO and number % 4 == 0:
         examiners.append(replace(examiner, without_evidence=True))
@@ -108,7 +117,7 @@ class Case:
     right: bool
 
 
-def fitted(recipe: Recipe, cases: Sequence[Case]) -> Fit:
+def fitted(recipe: Recipe, cases: Sequence[Case], reader: str) -> Fit:
     names = recipe.features
     own = [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= {*names}]
     values = np.array([[case.features[name] for name in names] for case in own])
@@ -118,7 +127,7 @@ def fitted(recipe: Recipe, cases: Sequence[Case]) -> Fit:
     odds = recipe.threshold / (1 - recipe.threshold)
     factors: dict[Strictness, float] = {"lenient": 1 / 3, "balanced": 1, "strict": 3}
     return Fit(
-        generator=catalog.find_generator().name if _OF_THE_READER.intersection(names) else "",
+        generator=reader if _OF_THE_READER.intersection(names) else "",
         encoder=catalog.find_encoder().name if _LEADS[0] in names else None,
         intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
         weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
@@ -140,17 +149,23 @@ def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | N
 
 
 def main() -> None:
-    arguments = Sets.parser(__doc__).parse_args()
+    parser = Sets.parser(__doc__)
+    parser.add_argument("--careful", action="store_true")
+    arguments = parser.parse_args()
+    task: Callable[[Sets, str, int], Row] = careful_drafts if arguments.careful else drafts
+    reader = catalog.careful_reader() if arguments.careful else catalog.find_generator()
+    questions = CAREFUL_QUESTIONS if arguments.careful else QUESTIONS
     sets = Sets(arguments.data, arguments.work, "train")
     asked = [
         (name, each["answerable"], [Case(name, **d) for d in each["drafts"]])
-        for name, count in QUESTIONS.items()
-        for row in sets.run(drafts, name, count)
+        for name, count in questions.items()
+        for row in sets.run(task, name, count)
         for each in row["asked"]
     ]
     cases, rows = [case for n, _, chain in asked for case in chain if n not in NOT_FITTED], []
-    for name in QUESTIONS:
-        fits = [fitted(recipe, [c for c in cases if c.subject != name]) for recipe in RECIPES]
+    for name in questions:
+        others = [case for case in cases if case.subject != name]
+        fits = [fitted(recipe, others, reader.name) for recipe in RECIPES]
         own = [(answerable, *outcome(chain, fits)) for n, answerable, chain in asked if n == name]
         judged = [(chance, right) for _, _, chance, right in own if chance is not None]
         figures = (
@@ -162,9 +177,10 @@ def main() -> None:
         )
         rows.append([name, len(own), *(f"{figure:.2f}" for figure in figures)])
     print(table(["Set left out", "Cases", "Right", "Right, of shown", "Calibration error"], rows))
-    fits = [fitted(recipe, cases) for recipe in RECIPES]
-    text = json.dumps(list(map(asdict, fits)), indent=2)
-    (resources.FOLDER / confidence.FILE).write_text(text + "\n")
+    fits = [fitted(recipe, cases, reader.name) for recipe in RECIPES]
+    own_fits = [asdict(fit) for fit in fits if fit.generator or not arguments.careful]
+    file = "confidence-careful.json" if arguments.careful else confidence.FILE
+    (resources.FOLDER / file).write_text(json.dumps(own_fits, indent=2) + "\n")
 
 
 if __name__ == "__main__":

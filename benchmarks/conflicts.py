@@ -44,14 +44,14 @@ def main() -> None:
             planted[labelled.question] = json.dumps({"title": gold.source.title, "text": text})
     with tempfile.TemporaryDirectory() as folder:
         copy, corpus = Path(folder, "copy.citewell"), Path(folder, "planted.jsonl")
-        sets.kb("nq").db.copy_to(copy)
+        sets.kb("nq").db.copy_to(copy, copy)
         corpus.write_text("\n".join(planted.values()), "utf-8")
         with KnowledgeBase(copy) as kb:
             list(batch.add(kb, [corpus]))
             embed_pending(kb, engine().loader)
             answers = [engine().ask(kb, Request(question=each, task="auto")) for each in planted]
-    for answer in (each for each in answers if not each.rivals):
-        print(f"Missed: {answer.question} -> {answer.text}")
+    for missed in (each for each in answers if not each.rivals):
+        print(f"Missed: {missed.question} -> {missed.text}")
     found, noticed = sum(each.found for each in answers), sum(bool(each.rivals) for each in answers)
     print(f"Of {len(answers)} questions, {found} were answered, and {noticed} said so.")
     disputed = [a for a in answers if any(words.alike(a.text or "", s) for s in sides[a.asked])]

@@ -9,6 +9,7 @@ from citewell.core.models.loader import Loader
 from citewell.core.models.runtimes.table import Plan
 from citewell.core.store import terms
 from tests.fakes.generators import CopyingGenerator
+from tests.fakes.writers import ScriptedWriter
 
 
 class WordEncoder:
@@ -42,6 +43,10 @@ class FakeLoader(Loader):
     def __init__(self, budget=None):
         super().__init__(budget=budget)
         self.loaded = []
+        self.scripted = ScriptedWriter()
+
+    def writer(self, spec, progress):
+        return self.scripted
 
     def _plan(self, role, spec, progress):
         if role == "reranker":

@@ -71,10 +71,9 @@ class CopyingGenerator:
         while not self.may_read.wait(0.01):
             progress.check()
         plans = [self.tokens(self._reply(prompt.after, passage)) for passage in passages]
-        size = len(self.words)
 
         def distribution(passage, prefix):
-            plan = plans[passage]
+            plan, size = plans[passage], len(self.words)
             if prefix != plan[: len(prefix)]:
                 return np.full((size,), 1 / size)
             probabilities = np.full((size,), 0.02 / (size - 1))
@@ -100,6 +99,8 @@ class CopyingGenerator:
     def _reply(self, asked, passage):
         words = re.findall(r"\w+", asked.lower())
         is_closed = asked.startswith("Is it true") or "OPTIONS" in asked
+        if claim := re.search(r"Hypothesis: (.*) Does the premise", asked):
+            return "yes" if claim[1].rstrip(".") in passage else "no"
         for subject, answer in re.findall(r"(\w+) is ([^.\n]+)", passage):
             if f'whose answer is "{answer}"' in asked:
                 return f"What about the {subject}?"

@@ -35,20 +35,20 @@ def tiny_bert(vocabulary, seed=0):
     return lively(transformers.BertModel, config, seed)
 
 
-def tiny_llama(seed, vocabulary):
-    config = transformers.LlamaConfig(
-        vocab_size=vocabulary, hidden_size=16, num_hidden_layers=2, num_attention_heads=4,
-        num_key_value_heads=2, intermediate_size=32, pad_token_id=PAD, eos_token_id=END,
-        bos_token_id=None,
+def tiny_llama(seed, vocabulary, family="Llama", width=16, **options):
+    config = getattr(transformers, f"{family}Config")(
+        vocab_size=vocabulary, hidden_size=width, num_hidden_layers=2, num_attention_heads=4,
+        num_key_value_heads=2, intermediate_size=2 * width, pad_token_id=PAD, eos_token_id=END,
+        bos_token_id=None, **options,
     )  # fmt: skip
-    return lively(transformers.LlamaForCausalLM, config, seed)
+    return lively(getattr(transformers, f"{family}ForCausalLM"), config, seed)
 
 
 def saved(model, folder, words=WORDS):
     model.save_pretrained(folder)
     tokenizer = word_tokenizer(words)
-    if model.config.model_type == "llama":
-        tokenizer.chat_template = "f {{ messages[0].content }} </s> e"
+    if model.config.model_type in ("llama", "smollm3"):
+        tokenizer.chat_template = "f {{ messages[-1].content }} </s> e"
     tokenizer.save_pretrained(folder)
     return str(folder)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self, get_args
 
-from citewell.api.records import Answer, Citation, ImportedFile, Passage
+from citewell.api.records import Answer, Citation, ImportedFile, Passage, Sentence
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
@@ -16,7 +16,7 @@ from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
 from citewell.core.records import answers
 from citewell.core.records import documents as records
-from citewell.core.records.questions import TASKS, Decoding, Request, TaskChoice, Turn
+from citewell.core.records.questions import TASKS, Decoding, Effort, Request, TaskChoice, Turn
 from citewell.core.store.library import Library
 
 Name = str | os.PathLike[str]
@@ -62,15 +62,26 @@ class KnowledgeBase:
         k: int = Request.k,
         documents: Name | Iterable[Name] = (),
         after: Answer | None = None,
+        effort: Effort = "quick",
+        writer: Name | None = None,
+        writer_model: str | None = None,
     ) -> Answer:
         """`after` is an earlier answer, whose question this one may follow up."""
-        if task not in TASKS or variant not in _VARIANTS:
+        if task not in TASKS or variant not in _VARIANTS or effort not in get_args(Effort):
             raise RequestError(
-                f"task must be one of {', '.join(TASKS)}, and variant sequence or token."
+                f"task must be one of {', '.join(TASKS)}; variant sequence or token; and effort "
+                "quick or careful."
             )
-        request = self._request(question, k, documents, task=task, decoding=_VARIANTS[variant])
-        history = (Turn(after.question, after.answer),) if after else ()
-        answer = Conversation(_engine(), lambda: self._kb).ask(replace(request, history=history))
+        request = replace(
+            self._request(question, k, documents),
+            task=task,
+            decoding=_VARIANTS[variant],
+            history=(Turn(after.question, after.answer),) if after else (),
+            effort="careful" if writer else effort,
+            writer=os.fspath(writer) if writer else None,
+            writer_model=writer_model,
+        )
+        answer = Conversation(_engine(), lambda: self._kb).ask(request)
         return Answer(
             question=answer.question,
             found=answer.found,
@@ -78,6 +89,8 @@ class KnowledgeBase:
             confidence=answer.confidence,
             form=answer.form,
             written=answer.written,
+            sentences=tuple(Sentence(**asdict(each)) for each in answer.sentences),
+            notices=answer.notices,
             citations=tuple(map(_citation, answer.citations)),
         )
 
@@ -112,10 +125,10 @@ class KnowledgeBase:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _request(self, text: str, k: int, documents: Name | Iterable[Name], **rest: Any) -> Request:
+    def _request(self, text: str, k: int, documents: Name | Iterable[Name]) -> Request:
         names = [documents] if isinstance(documents, str | os.PathLike) else documents
         ids = self._kb.documents.find_all(os.fspath(name) for name in names)
-        return Request(question=text, k=k, documents=ids, model=self._model, **rest)
+        return Request(question=text, k=k, documents=ids, model=self._model)
 
 
 def _passage(passage: records.Passage) -> Passage:

@@ -30,11 +30,20 @@ class Citation(Passage):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Sentence:
+    text: str
+    passage_id: int | None  # None if no passage supports it.
+    posterior: tuple[float, ...]  # In the order of the answer's citations.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     question: str  # As it was understood.
     found: bool
     answer: str | None
     confidence: float | None
     citations: tuple[Citation, ...]
-    form: str = "short"  # Or quote, written or documents.
+    form: str = "short"  # Or quote, written, documents or calculated.
     written: str | None = None  # The quoted or written prose.
+    sentences: tuple[Sentence, ...] = ()
+    notices: tuple[str, ...] = ()  # What went wrong or was left out on the way.

@@ -20,7 +20,6 @@ from citewell.core.trust.checker import Checker, Source
 from citewell.core.trust.verification import Draft
 
 _SURE = 0.75  # The confidence at which a quote stands, though the writer made nothing of it.
-_REPEATED = 0.8  # A sentence's F1 with an earlier one.
 _UNSUPPORTED = "The writer gave nothing that the passages support."
 
 
@@ -46,7 +45,7 @@ class Prose:
         ):
             if refusals.is_one(sentence):
                 break
-            if any(words.f1(sentence, said) >= _REPEATED for said, _ in self._kept):
+            if any({*words.normalised(sentence)} <= {*words.normalised(s)} for s, _ in self._kept):
                 continue
             if (posterior := checker.support(sentence)) is None:
                 self._dropped += 1

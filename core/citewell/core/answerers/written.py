@@ -14,7 +14,7 @@ from citewell.core.trust.verification import Draft
 _WORTH_A_TRY = 0.15  # The confidence of a quote that isn't shown, but that the writer may see.
 _MOST_WORDS, _WORDS_A_PASSAGE = 190, 60
 _BEHIND = 3.0  # In logits: how much less relevant than the best another passage may be.
-_MOST_SENTENCES = 5
+_MOST_SENTENCES = 4
 
 
 def revised(context: Context, quick: Quick, writer: Callable[[], Writer]) -> Draft | None:

@@ -28,14 +28,14 @@ def reply(writer: Writer, job: Job, message: str, progress: Progress) -> str:
 
 
 def sentences(writer: Writer, job: Job, message: str, progress: Progress) -> Iterator[str]:
-    """Each as soon as the next begins. A last one that the limit cut short is left out."""
+    """Each as soon as the next begins. Lead-ins are left out, as is one that was cut short."""
     text, given, found = "", 0, list[str]()
     for piece in _pieces(writer, job, message, progress):
         text += piece
         plain = _MARKUP.sub("", _LINK.sub(r"\1", _THOUGHT.sub("", text)))
         found = [each for line in plain.splitlines() for each in boundaries.sentences(line)]
         found = [each.strip() for each in found if any(map(str.isalpha, each))]
-        yield from found[given:-1]
+        yield from (each for each in found[given:-1] if not each.endswith(":"))
         given = max(given, len(found) - 1)
     yield from (each for each in found[given:] if _END.search(each) or len(found) == 1)
 

@@ -36,4 +36,4 @@ def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[Pla
     # A reply ends as the user's message does, which isn't always with the end of the text.
     ends = {tokenizer.eos_token_id, *np.ravel(stops).tolist()}
     end = next((token for token in reversed(closing) if token in ends), tokenizer.eos_token_id)
-    return pretrained._framing(tokenizer, opening, closing), end
+    return pretrained.framing(tokenizer, opening, closing), end

@@ -10,7 +10,6 @@ import transformers
 from citewell.core.errors import ModelError
 from citewell.core.models.tokenizer import PlainTokenizer
 
-_MESSAGE = "@message@"
 _WEIGHTS = {"dtype": "float32", "weights_only": True}
 
 
@@ -61,23 +60,10 @@ def plain(tokenizer: Any) -> PlainTokenizer:
     """Frames a text as the tokenizer itself would."""
     framed, bare = tokenizer.encode("a"), tokenizer.encode("a", add_special_tokens=False)
     opening = framed.index(bare[0])
-    return _framing(tokenizer, framed[:opening], framed[opening + len(bare) :])
+    return framing(tokenizer, framed[:opening], framed[opening + len(bare) :])
 
 
-def chatting(tokenizer: Any) -> PlainTokenizer:
-    """Frames a text as a user's message. People's text never passes through the template."""
-    chat = tokenizer.apply_chat_template(
-        [{"role": "user", "content": _MESSAGE}],
-        tokenize=False,
-        add_generation_prompt=True,
-        enable_thinking=False,
-    )
-    opening, _, closing = chat.partition(_MESSAGE)
-    parts = (tokenizer.encode(part, add_special_tokens=False) for part in (opening, closing))
-    return _framing(tokenizer, *parts)
-
-
-def _framing(tokenizer: Any, opening: list[int], closing: list[int]) -> PlainTokenizer:
+def framing(tokenizer: Any, opening: list[int], closing: list[int]) -> PlainTokenizer:
     added = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
     special = (added | set(tokenizer.all_special_ids)) - {tokenizer.unk_token_id}
     return PlainTokenizer(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
