@@ -12,7 +12,7 @@ from difflib import Match, SequenceMatcher
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from citewell.core.records.documents import Chunk
+from citewell.core.records.documents import Chunk, rows_of_both, rows_within
 from citewell.core.text.lists import MARKER, with_plain_bullets
 from citewell.core.text.scripts import UNSPACED
 
@@ -160,7 +160,9 @@ def _carved(
             elif place in successors:
                 first = pieces[successors[place]]
                 text = f"{first.text}\n{piece.text}"
-                pieces[successors[place]] = replace(first, text=text, end=first.start + len(text))
+                pieces[successors[place]] = replace(
+                    first, text=text, end=first.start + len(text), rows=rows_of_both(first, piece)
+                )
             else:
                 successors[place], old = len(pieces), unmoved.get(place, piece)
                 pieces.append(
@@ -171,4 +173,6 @@ def _carved(
 
 def _slice(chunk: Chunk, start: int, end: int) -> Chunk:
     text = chunk.text[start:end].rstrip()
-    return replace(chunk, text=text, start=chunk.start + start, end=chunk.start + start + len(text))
+    end = start + len(text)
+    rows = rows_within(chunk.rows, start, end)
+    return replace(chunk, text=text, start=chunk.start + start, end=chunk.start + end, rows=rows)

@@ -1,9 +1,10 @@
 """What a knowledge base holds, in the user's terms."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of the page as it is displayed."""
@@ -12,6 +13,20 @@ PassageState = Literal["active", "muted", "deleted"]
 FileStatus = Literal[
     "added", "updated", "unchanged", "duplicate", "skipped", "failed", "moved", "removed"
 ]
+
+
+class TableRow(NamedTuple):
+    """A row's cells, beside the text that was made of them. Stored as a JSON array, in this order.
+
+    A row that is cut over several passages has its cells in the first, and none in the others.
+    """
+
+    names: tuple[str, ...]  # Of its columns. Empty if the table has no header.
+    cells: tuple[str, ...]  # As they are displayed.
+    stored: tuple[float | str | None, ...] = ()  # A workbook's own numbers, and its ISO dates.
+    opens: bool = False  # It is the first of its table.
+    start: int = 0  # Its half-open range in the chunk's text.
+    end: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +49,7 @@ class Chunk:
     ocr: bool = False
     listing: bool = False  # Part of a table of contents, an index or a reference list.
     vector: bytes | None = None  # Little-endian float32, if the file comes with vectors.
+    rows: tuple[TableRow, ...] = ()  # Only on the way in: a stored passage's come from `kb.cells`.
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +119,22 @@ class Backlog:
 
     pending: int = 0
     failed: int = 0
+
+
+def rows_within(rows: Iterable[TableRow], start: int, end: int) -> tuple[TableRow, ...]:
+    """Those in a range of their text, with their places counted from its start."""
+    return tuple(
+        (row if row.start >= start else TableRow((), ()))._replace(
+            start=max(row.start, start) - start, end=min(row.end, end) - start
+        )
+        for row in rows
+        if row.start < end and start < row.end
+    )
+
+
+def rows_of_both(first: Chunk, second: Chunk) -> tuple[TableRow, ...]:
+    """For their texts, joined by a line break."""
+    return first.rows + rows_within(second.rows, -len(first.text) - 1, len(second.text))
 
 
 def heading_line(title: str, headings: tuple[str, ...]) -> str:

@@ -21,6 +21,8 @@ from citewell.core.store.keywords import Keywords
 from citewell.core.store.naming import Naming, as_path
 from citewell.core.store.staging import Staging, Upset
 
+_FIRST_READER_OF_TABLES = 3
+
 # With no encoder yet, there is no queue and nothing has a vector.
 _PENDING = """
     SELECT document_id FROM encoders CROSS JOIN unembedded ON encoder_id = encoders.id
@@ -241,6 +243,9 @@ class Documents:
         """Whether its passages came from an older version of the reader."""
         query = "SELECT 1 FROM documents WHERE id = ? AND kind = 'file' AND reader < ?"
         return bool(self._db.value(query, [document_id, reader]))
+
+    def predates_tables(self, document_id: int) -> bool:
+        return self.is_outdated(document_id, _FIRST_READER_OF_TABLES)
 
     def forget(self, path: Path) -> str | None:
         """The file is gone. Its document goes too, unless another path has the same content.

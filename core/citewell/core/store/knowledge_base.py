@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from citewell.core.records.documents import storable
 from citewell.core.store import database
+from citewell.core.store.cells import Cells
 from citewell.core.store.consent import FULL, Consent, ConsentFile
 from citewell.core.store.database import Database
 from citewell.core.store.documents import Documents
@@ -40,6 +41,7 @@ class KnowledgeBase:
         self.files = Files(self.db, self.consent)
         self.staging = Staging(self.db)
         self.passages = Passages(self.db)
+        self.cells = Cells(self.db)
         self.edits = Edits(self.db)
         self.kept = Kept(self.db)
         self.keywords = Keywords(self.db)

@@ -27,7 +27,7 @@ FORMAT = Format(
     "knowledge base",
     remedy="Move it aside, and import an exported copy or your files again. Its history is safe",
     application_id=0x43695765,  # "CiWe"
-    version=2,
+    version=3,
     migrations=migrations,
     word_tables=("passage_words", "opening_names"),
 )
@@ -226,3 +226,14 @@ def format_2_keeping(db: Database) -> None:
     for path in [path for (path,) in db.execute("SELECT path FROM files")]:
         name = folded(PurePath(path).name)
         db.execute("UPDATE files SET folded_name = ? WHERE path = ?", [name, path])
+
+
+@migrations()
+def format_3(db: Database) -> None:
+    """A passage's table rows, cell by cell. A sync fills them in, by reading its file again."""
+    for table in ("passages", "kept"):
+        db.execute(f"ALTER TABLE {table} ADD COLUMN cells TEXT")
+    db.execute(
+        "CREATE INDEX passages_with_cells ON passages (document_id, position) "
+        "WHERE cells IS NOT NULL"
+    )

@@ -5,17 +5,21 @@ import json
 import sqlite3
 from typing import Any
 
-from citewell.core.records.documents import Chunk, Passage, with_heading
+import msgspec
+
+from citewell.core.records.documents import Chunk, Passage, TableRow, with_heading
 from citewell.core.store.database import as_json
 
 _NEW_COLUMNS = (
     "position", "original_hash", "source_id", "page", "page_label", "start_offset", "end_offset",
-    "ocr", "listing", "title", "headings", "original_text", "boxes", "text_key",
+    "ocr", "listing", "title", "headings", "original_text", "boxes", "cells", "text_key",
 )  # fmt: skip
 NEW_NAMES = ", ".join(_NEW_COLUMNS)
 NEW_VALUES = ", ".join(f":{column}" for column in _NEW_COLUMNS)
 WORK_NAMES = f"state, edited_text, {NEW_NAMES}"
 IS_CHANGED = "(state != 'active' OR edited_text IS NOT NULL)"
+
+_CELLS = msgspec.json.Decoder(tuple[TableRow, ...])
 
 SELECT_PASSAGES = """SELECT passages.*, documents.name AS document
     FROM passages JOIN documents ON documents.id = document_id"""
@@ -42,6 +46,7 @@ def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
         "headings": as_json(chunk.headings),
         "original_text": chunk.text,
         "boxes": as_json([round(edge, 4) for edge in box] for box in chunk.boxes),
+        "cells": msgspec.json.encode(chunk.rows).decode() if chunk.rows else None,
         "text_key": text_key(chunk, chunk.text),
     }
 
@@ -60,6 +65,10 @@ def to_chunk(row: sqlite3.Row) -> Chunk:
         ocr=bool(row["ocr"]),
         listing=bool(row["listing"]),
     )
+
+
+def table_rows(row: sqlite3.Row) -> tuple[TableRow, ...]:
+    return _CELLS.decode(row["cells"] or "[]")
 
 
 def current_text(row: sqlite3.Row) -> str:

@@ -6,7 +6,7 @@ The staging table is temporary, so filling it takes no lock and a crash leaves n
 import sqlite3
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from citewell.core.records.documents import Chunk
@@ -55,7 +55,8 @@ class Staging:
             yield [text for (text,) in batch]
 
     def chunks(self) -> list[Chunk]:
-        return list(map(rows.to_chunk, self._db.rows("SELECT * FROM staged ORDER BY position")))
+        found = self._db.rows("SELECT * FROM staged ORDER BY position")
+        return [replace(rows.to_chunk(row), rows=rows.table_rows(row)) for row in found]
 
     def standing(self, document_id: int) -> tuple[list[Chunk], list[int]]:
         """A document's passages as its file gave them, and the places of those a person changed.

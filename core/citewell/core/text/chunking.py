@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from citewell.core.records.documents import Chunk, Notice, storable
+from citewell.core.records.documents import Chunk, Notice, TableRow, rows_within, storable
 from citewell.core.text import boundaries, lists
 from citewell.core.text.boundaries import Span
 from citewell.core.text.joining import Joiner
@@ -70,6 +70,7 @@ class _Chunker:
         self._place: _Place | None = None  # None while the run holds nothing but headings.
         self._texts: list[str] = []
         self._lines: list[LineBox] = []
+        self._rows: list[TableRow] = []
         self._whole: list[Span] = []  # What no cut may part.
         self._start = self._end = 0  # The run's range in the text of the page or document.
 
@@ -95,6 +96,8 @@ class _Chunker:
         whole = _unbroken(text, block.kind, self._last)
         self._last = block
         self._whole += ((self._end + start, self._end + end) for start, end in whole)
+        if row := block.row:
+            self._rows.append(row._replace(start=self._end, end=self._end + len(text)))
         self._append(text, block.lines)
         if self._end - self._start > _BUFFERED_CHARACTERS:
             yield from self._cut(keep=_UNSETTLED_SPANS)
@@ -153,6 +156,7 @@ class _Chunker:
             self._start += rest
         else:
             self._texts, self._lines, self._place, self._start = [], [], None, self._end
+        self._rows = [row for row in self._rows if row.end > self._start]
         self._whole = [span for span in self._whole if span[1] > self._start]
         if not self._title_may_come():
             yield from self._release()
@@ -166,6 +170,8 @@ class _Chunker:
         headings = tuple(heading.text for heading in self._outline)
         first = bisect_right(self._lines, start, key=lambda line: line.end)
         last = bisect_left(self._lines, end, key=lambda line: line.start)
+        top = bisect_right(self._rows, start, key=lambda row: row.end)
+        bottom = bisect_left(self._rows, end, key=lambda row: row.start)
         page = self._page
         return Chunk(
             text,
@@ -177,6 +183,7 @@ class _Chunker:
             boxes=tuple(line.box for line in self._lines[first:last]),
             ocr=page.ocr if page else False,
             listing=place.listing or is_listing(text, headings),
+            rows=rows_within(self._rows[top:bottom], start, end),
         )
 
 

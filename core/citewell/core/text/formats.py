@@ -15,7 +15,7 @@ class Format:
     suffixes: str
     most_bytes: int
     is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
-    version: int = 2  # Raised when the same file reads differently, so that syncs read it again.
+    version: int = 3  # Raised when the same file reads differently, so that syncs read it again.
 
 
 _READABLE = (

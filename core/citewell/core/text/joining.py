@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from citewell.core.records.documents import Chunk
+from citewell.core.records.documents import Chunk, rows_of_both
 from citewell.core.text.scripts import length_in_words
 
 _FEWEST_WORDS = 7
@@ -64,7 +64,6 @@ def _joined(first: _Piece, second: _Piece) -> _Piece:
     headings = b.headings if first.is_short else a.headings
     if first.is_short and second.is_short:
         headings = tuple(heading for heading in a.headings if heading in b.headings)
-    whole = replace(
-        a, text=f"{a.text}\n{b.text}", headings=headings, end=b.end, boxes=a.boxes + b.boxes
-    )
+    text, boxes, rows = f"{a.text}\n{b.text}", a.boxes + b.boxes, rows_of_both(a, b)
+    whole = replace(a, text=text, headings=headings, end=b.end, boxes=boxes, rows=rows)
     return _Piece(whole, first.rows or second.rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from citewell.core.records.documents import Box, Chunk, Notice
+from citewell.core.records.documents import Box, Chunk, Notice, TableRow
 
 BlockKind = Literal["prose", "heading", "row", "code"]
 
@@ -75,6 +75,7 @@ class Block:
     lines: tuple[LineBox, ...] = ()
     listing: bool = False
     quoted: bool = False
+    row: TableRow | None = None
 
 
 class Omissions(set[str]):

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice, zip_longest
 from operator import itemgetter
 from statistics import median_high
+from typing import Self
 
+from citewell.core.records.documents import TableRow
 from citewell.core.text.parts import Block, heading
 from citewell.core.text.scripts import tidy
 
@@ -20,7 +22,20 @@ _COLUMN_WORD = re.compile(
     r"\b(name|id|code|number|date|type|title|item|status|description|category|amount|total)s?\b",
     re.IGNORECASE,
 )
-_YEAR = re.compile(r"(19|20)\d\d")
+_PERIOD = re.compile(r"(19|20)\d\d([-/–]\d\d(\d\d)?)?( ?\(\d\))?")
+_FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[-−(]?\d[\d.,:/ -]*\)? ?[%€]?\)?")
+_MOST_HEADER_ROWS = 4
+
+
+class Stored(str):
+    """A cell's text, with the number or ISO date that its workbook holds behind that."""
+
+    value: float | str
+
+    def __new__(cls, text: str, value: float | str) -> Self:
+        cell = super().__new__(cls, tidy(text))
+        cell.value = value
+        return cell
 
 
 def table_blocks(rows: Iterable[Row], *, has_header: bool | None = None) -> Iterator[Block]:
@@ -35,7 +50,7 @@ def sheet_blocks(rows: Iterable[Row]) -> Iterator[Block]:
 
 
 def _tidied(row: Row) -> Row:
-    return [tidy(cell) for cell in row]
+    return [cell if isinstance(cell, Stored) else tidy(cell) for cell in row]
 
 
 def _numbered_by_table(rows: Iterable[Row]) -> Iterator[tuple[int, Row]]:
@@ -66,6 +81,9 @@ def _renames(previous: Row, row: Row) -> bool:
 def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> Iterator[Block]:
     sample = list(islice(rows, _SAMPLED_ROWS))
     top = _first_full_row(sample)
+    is_grouped = top > 0 and has_header is not False and _groups(sample[top - 1], sample[top])
+    if is_grouped:
+        top, has_header = top - 1, True
     for index, row in enumerate(sample[:top]):
         text = " ".join(filter(None, row))
         # A sheet's title stands over all its tables, and the line just above a header over one.
@@ -74,16 +92,22 @@ def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> It
     del sample[:top]
     if has_header is None and sample:
         # In a document, two columns are more often a list of labels and their values.
-        is_named = (titled or len(sample[0]) > 2) and looks_like_header(sample[0])
+        is_wide = len(sample[0]) > 2 or _heads_figures(sample[0], sample[1:])
+        is_named = (titled or is_wide) and looks_like_header(sample[0])
         has_header = is_named and not _is_like_the_rest(sample[0], sample[1:])
     names = sample.pop(0) if has_header and len(sample) > 1 else ()
-    if names and len(sample) > 1 and _extends(names, sample[0], sample[1]):
-        names = _stacked(names, sample.pop(0))
+    for depth in range(1, _MOST_HEADER_ROWS):
+        if names and len(sample) > 1 and (is_grouped or _extends(names, *sample[:2], depth)):
+            names, is_grouped = _stacked(names, sample.pop(0)), False
+    names = tuple(map(str, names))
     unused = {name for name in names if name}
-    for row in chain(sample, rows):
+    for number, row in enumerate(chain(sample, rows)):
         named = [pair for pair in zip_longest(names, row, fillvalue="") if pair[1]]
         unused.difference_update(name for name, _ in named)
-        yield Block(row_text(named), "row")
+        stored = tuple(cell.value if isinstance(cell, Stored) else None for cell in row)
+        stored = stored if stored.count(None) < len(row) else ()
+        kept = TableRow(names, tuple(map(str, row)), stored, opens=number == 0)
+        yield Block(row_text(named), "row", row=kept)
     if unused:
         yield Block("; ".join(name for name in names if name in unused), "row")
 
@@ -109,25 +133,64 @@ def _first_full_row(rows: Sequence[Row]) -> int:
     return 0
 
 
-def _extends(header: Row, row: Row, following: Row) -> bool:
+def _is_figure(cell: str) -> bool:
+    return bool(_FIGURE.fullmatch(cell)) and not _PERIOD.fullmatch(cell)
+
+
+def _heads_figures(first: Row, rest: Sequence[Row]) -> bool:
+    """Whether the second of two columns is a name over nothing but amounts."""
+    below = [row[1] for row in rest if len(row) > 1 and row[1]]
+    is_name = len(first) > 1 and not _is_figure(first[1]) and not first[0].endswith(":")
+    return is_name and len(below) > 1 and all(map(_is_figure, below))
+
+
+def _groups(row: Row, header: Row) -> bool:
+    """Whether a sparse row above the header names groups of its columns."""
+    labels, names = [cell for cell in row[1:] if cell], [name for name in header if name]
+    is_tied = bool(row[0]) and row[0] == header[0]
+    is_needed = len(set(names)) < len(names) or (len(labels) > 1 and not row[0])
+    are_names = not any(map(_is_figure, (*labels, *names)))
+    return bool(labels) and are_names and (is_tied or is_needed)
+
+
+def _extends(header: Row, row: Row, following: Row, depth: int) -> bool:
     """Whether `row` names the columns under a cell that spans several, or gives their units."""
-    are_units = all(
-        _QUANTITY.fullmatch(value)
-        for unit, value in zip_longest(row, following, fillvalue="")
-        if unit and unit != header[0]
-    )
-    fills_gap = any(below and not name for name, below in zip_longest(header, row))
-    is_names = not any(_QUANTITY.fullmatch(cell) and not _YEAR.fullmatch(cell) for cell in row)
-    return (fills_gap or are_units) and is_names and row[0] in ("", header[0])
+    under = [
+        (cell, value) for cell, value in zip_longest(row[1:], following[1:], fillvalue="") if cell
+    ]
+    are_units = all(_is_figure(value) for _, value in under)
+    fills_gap = any(below and not name for name, below in zip_longest(header[1:], row[1:]))
+    are_periods = len(under) > 1 and all(_PERIOD.fullmatch(cell) for cell, _ in under)
+    if not under or any(map(_is_figure, row)):
+        return False
+    if row[0] in ("", header[0]):
+        return are_units or are_periods or (fills_gap and depth == 1)
+    return are_units and (are_periods or not header[0]) and any(map(_has_words, under))
+
+
+def _has_words(pair: tuple[str, str]) -> bool:
+    """A row of dashes, or of "n/a", is one of missing figures."""
+    return sum(map(str.isalnum, pair[0])) > 2
 
 
 def _stacked(header: Row, row: Row) -> Row:
+    header = _spread(header, row)
     names, group = [], ""
     for name, below in zip_longest(header, row, fillvalue=""):
         below = "" if below in "-–" else below  # A dash says that the column has no unit.
-        group = name or (group if below else "")
+        group = name or (group if below and len(names) > 1 else "")
         names.append(f"{group} {below}".strip() if below != group else group)
     return names
+
+
+def _spread(header: Row, row: Row) -> Row:
+    """A group's name may stand anywhere over its columns, where the groups are alike."""
+    places = [place for place, name in enumerate(header[1:]) if name]
+    size, left = divmod(len(row) - 1, len(places) or 1)
+    are_alike = not left and size > 1 and list(row[1 : size + 1]) * len(places) == list(row[1:])
+    if are_alike and places and [place // size for place in places] == list(range(len(places))):
+        return [header[0], *(header[place + 1] for place in places for _ in range(size))]
+    return header
 
 
 def _is_like_the_rest(first: Row, rest: Sequence[Row]) -> bool:
@@ -156,7 +219,8 @@ def _shape(cell: str) -> str:
 def looks_like_header(row: Row) -> bool:
     names = [cell for cell in row if cell]
     quantities = [name for name in names if _QUANTITY.fullmatch(name)]
-    are_years = len(quantities) > 1 and all(map(_YEAR.fullmatch, quantities))
+    are_several = len(quantities) > 1 or not row[0]
+    are_years = are_several and all(map(_PERIOD.fullmatch, quantities))
     is_mostly_named = len(quantities) <= len(names) / 5
     is_prose = any(name.endswith(".") and len(name.split()) > 4 for name in names)
     return (are_years or is_mostly_named) and not is_prose and max(map(len, names)) <= _LONGEST_NAME

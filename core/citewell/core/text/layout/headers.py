@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
+from citewell.core.records.documents import TableRow, storable
 from citewell.core.text.layout.fragments import Fragment, Line
 from citewell.core.text.scripts import joint
 from citewell.core.text.tables import looks_like_header, row_text
@@ -30,6 +31,16 @@ class Header:
         """The row as "name: value" pairs. Long cells explain themselves, and are left out."""
         named = [pair for pair in self._named(row) if len(pair[1].split()) <= _LONGEST_VALUE]
         return row_text(named) if len(named) > 1 else ""
+
+    def row(self, row: Line, *, opens: bool) -> TableRow:
+        """Its first column is for a label that stands under no name."""
+        under: dict[Fragment | None, list[str]] = {name: [] for name in (None, *self.names)}
+        for place, cell in enumerate(cells(row)):
+            if (name := self._name_over(cell)) or place == 0:
+                under[name].append(cell.text)
+        names = (name.text if name else "" for name in under)
+        texts = map(" ".join, under.values())
+        return TableRow(tuple(map(storable, names)), tuple(map(storable, texts)), opens=opens)
 
     def _named(self, row: Line) -> list[tuple[str, str]]:
         """Only where one name and one cell go together: a wrong name is worse than none."""

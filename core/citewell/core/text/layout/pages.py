@@ -119,6 +119,9 @@ class _Document:
             is_under_header = top is None or index > top
             if self._header and is_under_header and (reading := self._header.reading(row)):
                 block = replace(block, text=f"{block.text} ({reading})")
+            if self._header and is_under_header:
+                opens = top is not None and index == top + 1
+                block = replace(block, row=self._header.row(row, opens=opens))
             yield replace(block, kind="row") if is_table else block
 
     def _prose(self, strip: Strip, sheet: Sheet) -> Block:

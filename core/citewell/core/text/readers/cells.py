@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from xlrd.formatting import std_format_strings
 
 from citewell.core.text.parts import Block, Omissions, comment
 from citewell.core.text.runs import PLAIN, Style, shown
-from citewell.core.text.tables import sheet_blocks
+from citewell.core.text.tables import Stored, sheet_blocks
 
 ROWS_A_STEP = 1_000
 
@@ -87,12 +88,29 @@ class Look(NamedTuple):
         text = _displayed(value, self.code, self.from_1904)
         # A format can hide a value. A whole cell that is raised is no exponent.
         style = self.style._replace(hidden=not text.strip(), shift=0, font="")
-        return shown([(text.strip() or str(value), style)], omissions)
+        cell = shown([(text.strip() or str(value), style)], omissions)
+        held = _held(value, self.code, self.from_1904) if cell and cell == text.strip() else None
+        return cell if held is None else Stored(cell, held)
 
 
 def format_code(number: int, own: str | None) -> str:
     """`own` is the code that the file gives for this number, if any."""
     return _LOCAL_FORMATS.get(number) or own or std_format_strings.get(number, "General")
+
+
+@lru_cache(maxsize=100_000)
+def _held(value: float, code: str, from_1904: bool) -> float | str | None:
+    """Unrounded, on the scale that is displayed: 12.5 for 12.5%. A time of day has none."""
+    code = _LITERALS.sub("", code).split(";")[0].lower()
+    if re.search("[dy]|mmm", code):
+        with suppress(OverflowError, ValueError):
+            start = date(1904, 1, 1) if from_1904 else date(1899, 12, 30)
+            return (start + timedelta(int(value))).isoformat()
+    if re.search("[dyhms]", code):
+        return None
+    thousands = re.search(r"[0#](,*)[^0#]*$", code)
+    scale = 100 ** code.count("%") / 1000 ** len(thousands[1] if thousands else "")
+    return float(f"{value * scale:.15g}")
 
 
 @lru_cache(maxsize=100_000)

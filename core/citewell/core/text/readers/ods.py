@@ -6,6 +6,7 @@ from citewell.core.text.archive import Archive, Element, attribute, local_name
 from citewell.core.text.parts import Omissions, Step
 from citewell.core.text.readers.cells import ROWS_A_STEP, Area, Sheet
 from citewell.core.text.readers.opendocument import Text, count
+from citewell.core.text.tables import Stored
 
 _MOST_COLUMNS = 16_384
 
@@ -47,6 +48,7 @@ def _add_row(sheet: Sheet, row: int, cells: Element, text: Text, column_styles: 
             line for each in cell.iterfind("{*}p") for line in text.read(each, text.styled(name))
         ]
         shown = " ".join(line.text for line in lines) if lines else value
+        shown = _with_value(shown, cell) if value and shown else shown
         for below in range(row, row + count(cells, "rows-repeated")):
             for across in range(column, end):
                 sheet.put(below, across, shown)
@@ -57,3 +59,14 @@ def _add_row(sheet: Sheet, row: int, cells: Element, text: Text, column_styles: 
                 sheet.add_comment(row, column, *text.remark(other))
             elif local_name(other) != "p":
                 sheet.remarks += text.read(other)
+
+
+def _with_value(shown: str, cell: Element) -> str:
+    """On the scale that is displayed: 12.5 for 12.5%."""
+    if day := attribute(cell, "date-value"):
+        return Stored(shown, day[:10])
+    scale = 100 if attribute(cell, "value-type") == "percentage" else 1
+    try:
+        return Stored(shown, float(f"{float(attribute(cell, 'value')) * scale:.15g}"))
+    except ValueError:
+        return shown

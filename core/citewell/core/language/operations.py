@@ -1,0 +1,232 @@
+"""The words with which a question asks for a calculation, and those that ask for nothing."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from citewell.core.language import dates
+
+Operation = Literal[
+    "percentage", "ratio", "change", "difference", "average", "largest", "smallest", "next",
+    "previous", "first", "last", "count", "total", "cell",
+]  # fmt: skip
+Words = Sequence[str]
+
+_WORD = re.compile(
+    r"(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)(?:(?:st|nd|rd|th)\b)?|[^\W\d_]+|%"
+)
+_FISCAL = re.compile(r"\bfy? ?['’]?(?:20)?(\d\d)\b")
+_NUMERALS = "zero one two three four five six seven eight nine ten"
+_ORDINALS = "second third fourth fifth sixth seventh eighth ninth tenth"
+_SAME = {
+    **{word: str(n) for n, word in enumerate(_NUMERALS.split())},
+    **{word: str(n) for n, word in enumerate(_ORDINALS.split(), 2)},
+    **{month[:3]: month for month in dates.MONTHS},
+    "%": "percent", "percentage": "percent", "pts": "point", "qty": "quantity", "pos": "position",
+    "does": "do", "this": "the", "country": "nation", "countries": "nation", "whats": "what",
+    "nationality": "nation", "avg": "average", "won": "win", "lost": "loss", "series": "series",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=20_000)
+def words(text: str) -> tuple[str, ...]:
+    """With no case, accents, plural endings or separators of thousands."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    found = _WORD.finditer(_FISCAL.sub(r"20\1", re.sub(r"['’]s\b", "", plain)))
+    return tuple(_number(each[1]) if each[1] else _singular(each[0]) for each in found)
+
+
+def _number(digits: str) -> str:
+    whole, _, part = digits.replace(",", "").partition(".")
+    return f"{whole.lstrip('0') or 0}.{part.rstrip('0')}".rstrip(".")
+
+
+def _singular(word: str) -> str:
+    if word in _SAME or len(word) < 4 or word.endswith(("ss", "us", "is")):
+        return _SAME.get(word, word)
+    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", word))
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(words(text))
+
+
+STOP = _set(
+    """a all also an and are as at be been between both by can did do during each for from had has
+    have he her his how i in into is it its many me much my of on or our please she so that the
+    their them there these they those to us was we were what when where which who whom whose will
+    with you your"""
+)
+# They say nothing of which rows are meant, unless a table has them.
+FILLER = _set(
+    """according altogether amount appear appeared attend attended award awarded came chart come
+    company compete competed data different earn earned ended end entry face faced figure fiscal
+    finish finished gave get give given got held include included item list listed made make name
+    named number overall participate participated period place placed play played record recorded
+    receive received represent represented respective respectively row score scored sheet show
+    shown spreadsheet table take tell time together took value year season person people team
+    compared comparison versus vs than against under thousand million billion used released located
+    produced aired occurred drafted picked composed column just exist""",
+)
+SPENDING = _set(
+    """spend spent pay paid cost sell sold buy bought owe owed charge charged bill billed worth
+    expensive cheap cheapest cheaper dearest money"""
+)
+WINNING = _set("win won")
+EVENTS = _set("game match race medal event")
+ROWS = _set("row entry record time item line")
+RANKS = _set("rank position place placing finish pick no")
+PLACES = _set("location venue city place site town stadium nation region address office")
+JOINING = _set("and between to from versus vs compared than or")
+NEGATING = _set("not no never without except excluding besides other non")
+
+_RISE = "change changed increase increased decrease decreased growth grow grew rise rose fall fell "
+_RISE += "drop dropped decline declined variance movement"
+# The first that the question has decides.
+_CUES: dict[Operation, str] = {
+    "ratio": "ratio|proportion|percent of|percent constitution|fraction|share of|what percent",
+    "change": _RISE.replace(" ", "|"),
+    "difference": "difference|how many more|how much more|how many fewer|how many less|"
+    "how much less|how much higher|how much lower|how much larger|how much longer|minus",
+    "average": "average|on average|the mean",
+    "largest": "largest|highest|biggest|greatest|most|maximum|max|longest|tallest|heaviest|larger|"
+    "higher|bigger|greater|more|longer|taller|dearest|top",
+    "smallest": "smallest|lowest|least|fewest|minimum|min|shortest|lightest|cheapest|smaller|"
+    "lower|fewer|less|shorter|cheaper",
+    "next": "next|after|below|following",
+    "previous": "previous|before|above|prior|preceding|preceded",
+    "first": "first|earliest",
+    "last": "last|latest|most recent",
+    "count": "how many|number of|count",
+    "total": "total|sum|combined|add up|altogether|in all|aggregate",
+}
+_COMPARISONS = {
+    ">=": "at least|no less than|no fewer than|not less than|since|minimum of",
+    "<=": "at most|no more than|not more than|up to|until",
+    ">": "more than|greater than|higher than|larger than|bigger than|longer than|taller than|over|"
+    "above|exceed|exceeded|exceeding|after|later than",
+    "<": "less than|fewer than|lower than|smaller than|shorter than|under|below|before|prior to|"
+    "earlier than",
+    "=": "exactly|only",
+}
+_TRAILING = {
+    ">=": "or more|or higher|or above|or later",
+    "<=": "or less|or fewer|or lower|or below",
+}
+_NOUN_REACH = 3
+_FOR_PROSE = re.compile(
+    r"^(?:why|how (?:is|are|was|were|do|does|did|to|can|should|often))\b"
+    r"|^what (?:does|do|can|has|would|led|caused|drove|accounts|constitutes|is included)\b"
+    r"|\b(?:due to|compris\w+(?: of)?|consists? of|based on|for|represents?|mean)\W*$"
+    r"|\b(?:reasons?|components? of|defin\w+|purpose)\b",
+    re.IGNORECASE,
+)
+_PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": ""}
+_IN_TIME = {">=": "from", "<=": "up to", ">": "after", "<": "before", "=": ""}
+
+
+class Cue(NamedTuple):
+    operation: Operation
+    places: range
+
+
+def places(said: Words, phrase: Words) -> Iterator[range]:
+    for start in range(len(said) - len(phrase) + 1):
+        if phrase and tuple(said[start : start + len(phrase)]) == tuple(phrase):
+            yield range(start, start + len(phrase))
+
+
+def cues(said: Words, taken: Collection[int] = ()) -> list[Cue]:
+    """Among the words that nothing has taken. The first is what the question asks for."""
+    found = [
+        Cue(operation, at)
+        for operation, phrases in _CUES.items()
+        for phrase in phrases.split("|")
+        for at in places(said, words(phrase))
+        if not any(n in taken for n in at)
+    ]
+    found = [c for c in found if not any({*c.places} < {*other.places} for other in found)]
+    percents = [n for n, word in enumerate(said) if word in ("percent", "rate") and n not in taken]
+    for change in (c for c in found if c.operation in ("change", "difference")):
+        near = [n for n in percents if said[n] == "percent" or n == change.places.stop]
+        if near and "of" not in said[near[0] + 1 : near[0] + 2]:
+            others = (
+                cue for cue in found if cue.operation not in ("change", "difference", "ratio")
+            )
+            return [Cue("percentage", change.places), *others]
+    return found
+
+
+def operation(said: Words, taken: Collection[int] = ()) -> Operation:
+    return next((cue.operation for cue in cues(said, taken)), "cell")
+
+
+def asks_for_a_figure(question: str) -> bool:
+    """And not for a cause, a meaning or a method, which no cell holds."""
+    return not _FOR_PROSE.search(question)
+
+
+def row_noun(question: str) -> int | None:
+    """The place of the word for what the rows are, as in "how many orders" or "which team"."""
+    said = words(question)
+    found = cues(said)
+    starts = [c.places.stop for c in found if c.operation in ("count", "difference")]
+    starts += [n + 1 for n, word in enumerate(said[:3]) if word in ("which", "what")]
+    starts += [c.places.stop for c in found if c.operation in ("first", "last", "next")]
+    for start in starts:
+        start += 2 * (said[start : start + 2] == ("of", "the"))
+        near = range(start, min(start + _NOUN_REACH, len(said)))
+        run = list(takewhile(lambda n: said[n] not in STOP and not is_number(said[n]), near))
+        if run:
+            return next((n for n in run if is_plural(question, said[n])), run[0])
+    return None
+
+
+def comparison(said: Words, at: range) -> tuple[str, range]:
+    """The sign that goes with the number or date at these places, and the places of its words."""
+    for sign, phrases in _TRAILING.items():
+        for phrase in map(words, phrases.split("|")):
+            for found in places(said, phrase):
+                if at.stop <= found.start <= at.stop + 1:
+                    return sign, found
+    end = at.start - (at.start > 0 and said[at.start - 1] in ("the", "a", "year"))
+    for sign, phrases in _COMPARISONS.items():
+        for phrase in map(words, phrases.split("|")):
+            if tuple(said[max(0, end - len(phrase)) : end]) == phrase:
+                return sign, range(end - len(phrase), at.start)
+    return "=", range(0)
+
+
+def plainly(sign: str, value: str, *, is_time: bool = False) -> str:
+    return f"{(_IN_TIME if is_time else _PLAINLY)[sign]} {value}".strip()
+
+
+def is_number(word: str) -> bool:
+    return word[0] in "0123456789"
+
+
+def is_year(word: str) -> bool:
+    return bool(re.fullmatch(r"(1[6-9]|20)\d\d", word))
+
+
+def akin(one: str, other: str) -> bool:
+    """Such as "directed" and "director", but not "count" and "country"."""
+    if one == other or one[:4] != other[:4] or is_number(one):
+        return one == other
+    ending = r"(?:e|ed|ee|er|or|ing|ion|ance|ment|al|y)$"
+    return re.sub(ending, "", one) in (other, re.sub(ending, "", other)) or one == re.sub(
+        ending, "", other
+    )
+
+
+def as_typed(question: str, wanted: Collection[str]) -> list[str]:
+    """The question's own spelling of some of its words."""
+    typed = (each.strip(".,;:?!()\"'“”") for each in question.split())
+    return list(dict.fromkeys(each for each in typed if set(words(each)) & set(wanted)))
+
+
+def is_plural(question: str, word: str) -> bool:
+    return any(re.search(r"[^s'’]s$|people|men$", e.lower()) for e in as_typed(question, [word]))

@@ -1,0 +1,82 @@
+"""The passages that hold tables' rows, with those rows cell by cell."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from citewell.core.records.documents import TableRow
+from citewell.core.store import rows
+from citewell.core.store.database import AMONG, Database, as_json
+
+_FEW = 12
+
+
+class RowPassage(NamedTuple):
+    id: int
+    position: int
+    rows: tuple[TableRow, ...]  # As its file gave them.
+    headings: str  # As they are stored, which is cheap to compare.
+    is_active: bool
+    is_detached: bool  # An edit of text that its file no longer has.
+    edit: tuple[str, str] | None  # Its file's text, and the person's.
+
+    @property
+    def outline(self) -> tuple[str, ...]:
+        return tuple(json.loads(self.headings))
+
+
+class Cells:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def among(self, passage_ids: Iterable[int]) -> set[int]:
+        """Those that hold rows."""
+        query = f"SELECT id FROM passages WHERE id {AMONG} AND cells IS NOT NULL"
+        return set(self._db.column(query, [as_json(passage_ids)]))
+
+    def are_few(self, document_id: int) -> bool:
+        """Whether some of its passages hold rows, but no more than a small table's do."""
+        query = "SELECT id FROM passages WHERE document_id = ? AND cells IS NOT NULL LIMIT ?"
+        return 0 < len(self._db.column(query, [document_id, _FEW + 1])) <= _FEW
+
+    def revision(self) -> tuple[int, int]:
+        """It differs after any write, by this program or another."""
+        return self._db.value("PRAGMA data_version"), self._db.value("SELECT total_changes()")
+
+    def of(self, document_id: int) -> list[RowPassage]:
+        """In reading order, hidden ones too."""
+        found = self._db.rows(
+            """SELECT id, position, cells, headings, state, detached, edited_text,
+            iif(edited_text IS NULL, NULL, original_text) AS original_text FROM passages
+            WHERE document_id = ? AND cells IS NOT NULL ORDER BY position, id""",
+            [document_id],
+        )
+        with self._db.distrusting():
+            return [
+                RowPassage(
+                    row["id"],
+                    row["position"],
+                    rows.table_rows(row),
+                    row["headings"],
+                    row["state"] == "active",
+                    row["detached"] is not None,
+                    row["edited_text"] and (row["original_text"], row["edited_text"]),
+                )
+                for row in found
+            ]
+
+    def lead_in(self, document_id: int, passage: RowPassage, row: TableRow) -> str:
+        """The prose just before a table's first row, as it now stands."""
+        found = self._db.rows(
+            """SELECT * FROM passages WHERE document_id = ? AND position BETWEEN ? - 1 AND ?
+            AND state = 'active' AND detached IS NULL ORDER BY position""",
+            [document_id, passage.position, passage.position],
+        )
+        lines: list[str] = []
+        for each in (each for each in found if each["headings"] == passage.headings):
+            is_own, text = each["id"] == passage.id, each["original_text"]
+            before = [r for r in rows.table_rows(each) if not is_own or r.start < row.start]
+            first = text.count("\n", 0, before[-1].end) + 1 if before else 0
+            last = text.count("\n", 0, row.start) if is_own else None
+            lines = ([] if before else lines) + rows.current_text(each).split("\n")[first:last]
+        return "\n".join(lines)
