@@ -49,3 +49,20 @@ def test_json_and_the_clipboard_carry_the_citation(answer, tmp_path):
 def test_another_format_is_refused(answer, tmp_path):
     with pytest.raises(RequestError, match=r"\.md, \.html, \.csv or \.json"):
         exports.write(tmp_path / "a.citewell", [Row(answer)])
+
+
+def test_a_calculations_rows_are_exported_whole_and_never_as_formulas(shelf, tmp_path):
+    rows = [["Name", "Kind", "Price"], *([f"=A{n}", "Nut", f"-{n}.5"] for n in range(300))]
+    shelf.put("parts.csv", "".join(",".join(row) + "\n" for row in rows))
+    answer = shelf.ask("What is the total price?", task="auto")
+    exports.write_rows(path := tmp_path / "rows.csv", answer)
+    found = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
+    assert found == [rows[0], *([f"'{name}", *rest] for name, *rest in rows[1:])]
+    assert 'Working: SELECT SUM("Price") FROM t' in exports.as_text(Row(answer))
+    exports.write_rows(path, replace(answer, calculation=replace(answer.calculation, rest=())))
+    assert "Only 200 of 300 rows" in path.read_text("utf-8-sig")
+
+
+def test_an_answer_that_was_not_calculated_has_no_rows_to_export(answer, tmp_path):
+    with pytest.raises(RequestError, match="wasn't calculated"):
+        exports.write_rows(tmp_path / "rows.csv", answer)

@@ -5,6 +5,7 @@ import pytest
 from citewell.core.errors import RequestError
 from citewell.core.history import correcting, erasure, reports
 from citewell.core.history.file import History
+from citewell.core.records.answers import Step
 from citewell.core.records.questions import Request
 from tests.fakes.shelf import holding
 
@@ -220,3 +221,14 @@ def test_erasing_that_was_cut_short_is_finished_by_a_sync(shelf, library, home):
     assert "unfinished erasing" in library.check(None)[0]
     shelf.sync()
     assert holding(home, *SECRETS) == []
+
+
+def test_an_answer_goes_if_one_of_its_steps_came_from_the_document(shelf, erase):
+    shelf.put("secret.txt", TEXT)
+    shelf.put("gate.txt", "The gate is red.")
+    request = Request(question="The gate?", k=1)
+    answer = shelf.engine.ask(shelf.kb, request)
+    with History(shelf.kb.path) as history:
+        history.entries.add(request, replace(answer, steps=(Step("The code?", "Zanzibar", 1),)))
+        history.entries.add(request, answer)
+    assert len(erase("secret.txt").answers) == len(shelf.saved()) == 1

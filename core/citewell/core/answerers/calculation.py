@@ -21,19 +21,19 @@ _MOST_TABLES = 4
 _FAR_BEHIND = 10.0  # In retrieval scores.
 # No one cell is the answer to these. To the others it is, if the question picks out one row.
 _OF_SEVERAL = ("percentage", "ratio", "change", "difference", "next", "previous")
-_ARITHMETIC = ("percentage", "ratio", "change", "difference", "average", "total")
+ARITHMETIC = ("percentage", "ratio", "change", "difference", "average", "total")
 _FEWEST_RECORDS = 6
 
 
 def draft(context: Context) -> Draft | None:
-    best, *others = attempts(context) or [None]
-    if not (best and best.figure) or best.unmatched:
+    found = attempts(context)
+    if not (found and found[0].figure) or found[0].unmatched:
         return None
-    figure = best.figure
+    figure = found[0].figure
     rivals = [
         each.figure
-        for each in others
-        if each and each.figure and not each.unmatched and each.figure.text != figure.text
+        for each in found
+        if each.figure and not each.unmatched and each.figure.text != figure.text
         if each.figure.features.get("left", 0) <= figure.features.get("left", 0)
     ]
     if rivals and figure.is_cell:  # The reader weighs passages that disagree.
@@ -42,7 +42,7 @@ def draft(context: Context) -> Draft | None:
         also = f"Only one table of {figure.table.document} was used. Another that was found fits "
         also += "the question too: ask within one document to choose."
         figure = replace(figure, notices=(*figure.notices, also))
-    return presented(context, figure, best.way)
+    return presented(context, figure, found[0].way)
 
 
 def refusal(context: Context) -> Draft | None:
@@ -60,11 +60,10 @@ def refusal(context: Context) -> Draft | None:
     operation = operations.operation(said, [n for n, word in enumerate(said) if word in own])
     if table and operation != "cell" and not _may_be_a_cell(table, question, operation):
         return _declined(context, _why(context))
-    documents = context.search.retriever.kb.documents
-    if operation in _ARITHMETIC and terms.table_rows(line):
-        if documents.predates_tables(cited.passage.document_id):
-            why = "This table was imported before Citewell could calculate. Sync, or add its file "
-            return _declined(context, f"{why}again: your edits are kept.")
+    is_old = context.search.retriever.kb.documents.predates_tables(cited.passage.document_id)
+    if is_old and operation in ARITHMETIC and terms.table_rows(line):
+        why = "This table was imported before Citewell could calculate. Sync, or add its file "
+        return _declined(context, f"{why}again: your edits are kept.")
     return None
 
 
@@ -84,6 +83,11 @@ def near(context: Context) -> list[Table]:
         own = assembly.tables_of(kb, best.document_id, best.document, without)
         return own if len(own) == 1 else []
     return found
+
+
+def is_data(table: Table) -> bool:
+    """And not a short list of terms or allowances, which reads like prose."""
+    return len(table.records) >= _FEWEST_RECORDS and len(table.header) > 2
 
 
 def attempts(context: Context) -> list[Attempt]:
@@ -150,9 +154,8 @@ def _stands_in(cited: Citation, table: Table) -> bool:
 
 
 def _may_be_a_cell(table: Table, question: str, operation: str) -> bool:
-    """As in "How many seats has room B?", and in a short list of terms or allowances."""
-    is_data = len(table.records) >= _FEWEST_RECORDS and len(table.header) > 2
-    if not is_data and not (operation in _ARITHMETIC and table.measures):
+    """As in "How many seats has room B?"."""
+    if not is_data(table) and not (operation in ARITHMETIC and table.measures):
         return True
     if operation in _OF_SEVERAL or grids.is_statement(table):
         return operation in ("count", "first", "last")

@@ -12,6 +12,7 @@ from citewell.core.history.corrections import Correction
 from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
 from citewell.core.history.wording import Wording
+from citewell.core.records.answers import Answer
 from citewell.core.records.documents import folded
 from citewell.core.store import histories
 from citewell.core.store.departed import Departed, Identity
@@ -79,7 +80,7 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
             if each.note_id in ids or any(id_ in ids for id_, _ in each.documents)
         ]
         ids |= departed.lineage(each.note_id for each in corrections if each.note_id)
-        answers = list(_going(history.entries, ids, wording))
+        answers = list(_going(history.entries, ids, wording, kb))
     names = {each.name for each in documents}
     return Plan(
         frozenset(ids),
@@ -109,7 +110,7 @@ def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
             history.corrections.delete(each.id for each in planned.corrections)
             asked = {each.question for each in planned.answers}
             for entry in history.entries.all():
-                if provenance.rests_on(entry.answer, planned.ids):  # Saved since the plan.
+                if _rests_on(entry.answer, planned.ids, kb):  # Saved since the plan.
                     history.entries.delete([entry.heading.id])
                 elif (left := _without(entry, planned.ids, asked)) != entry:
                     history.entries.rewrite(entry.heading.id, left.request, left.answer)
@@ -122,7 +123,18 @@ def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
     return Erased(tuple(names), len(planned.answers), len(planned.corrections))
 
 
-def _going(entries: Entries, ids: Collection[int], wording: Wording) -> Iterator[Heading]:
+def _rests_on(answer: Answer, ids: Collection[int], kb: KnowledgeBase) -> bool:
+    """Its steps and its calculation hold text of their own, however little it leaned on that."""
+    used = {step.passage_id for step in answer.steps if step.passage_id}
+    used.update(row.passage_id for row in (answer.calculation.rows if answer.calculation else ()))
+    passages = (*(each.passage for each in answer.citations), *kb.passages.get(list(used)))
+    is_used = any(each.id in used and each.document_id in ids for each in passages)
+    return is_used or provenance.rests_on(answer, ids)
+
+
+def _going(
+    entries: Entries, ids: Collection[int], wording: Wording, kb: KnowledgeBase
+) -> Iterator[Heading]:
     """Those that came from the documents, or whose question did.
 
     A question may have retrieved them by quoting them, or been completed from the answer before.
@@ -132,7 +144,7 @@ def _going(entries: Entries, ids: Collection[int], wording: Wording) -> Iterator
         answer = entry.answer
         cites = any(each.passage.document_id in ids for each in answer.citations)
         goes = (
-            provenance.rests_on(answer, ids)
+            _rests_on(answer, ids, kb)
             or (cites and wording.is_quoted_in(answer.question))
             or (last_said and last_said in answer.question and last_said not in answer.asked)
         )
@@ -151,6 +163,7 @@ def _without(entry: Entry, ids: Collection[int], erased_questions: Collection[st
             citations=tuple(c for c in answer.citations if c.passage.id not in lost),
             alternatives=(),
             tokens=(),
+            notices=(),
             sentences=tuple(replace(each, posterior=()) for each in answer.sentences),
             rivals=tuple(each for each in answer.rivals if each.passage_id not in lost),
         )

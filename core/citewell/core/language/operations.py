@@ -120,7 +120,7 @@ _NOUN_REACH = 3
 _FOR_PROSE = re.compile(
     r"^(?:why|how (?:is|are|was|were|do|does|did|to|can|should|often))\b"
     r"|^what (?:does|do|can|has|would|led|caused|drove|accounts|constitutes|is included)\b"
-    r"|\b(?:due to|compris\w+(?: of)?|consists? of|based on|for|represents?|mean)\W*$"
+    r"|\b(?:due to|compris\w+(?: of)?|consists? of|based on|for|to|include|represents?|mean)\W*$"
     r"|\b(?:reasons?|components? of|defin\w+|purpose)\b",
     re.IGNORECASE,
 )

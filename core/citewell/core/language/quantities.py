@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -36,6 +36,7 @@ _NAMED_SCALE = re.compile(
 )
 _SHORT_SCALES = {"k": "thousand", "000": "thousand", "m": "million", "bn": "billion"}
 _LAST_SHORT_YEAR = 49
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5}
 
 
 class Amount(NamedTuple):
@@ -59,7 +60,7 @@ class Amount(NamedTuple):
 
 def amount(text: str) -> Amount | None:
     """Such as "$(1,204.5)", "12,5 %" or "208 km (129 mi)". Brackets make it negative."""
-    if not (found := _AMOUNT.fullmatch(text)):
+    if not (found := _AMOUNT.fullmatch(_narrow(text))):
         return None
     unit, currency = found["unit"] or "", found["currency"] or ""
     if unit.lower().rstrip(".") in _MONTHS:
@@ -74,6 +75,7 @@ def amount(text: str) -> Amount | None:
 def day(text: str, *, month_first: bool = False) -> str | None:
     """As 2026-03-31, or as 2026-03 if it gives no day."""
     parts: tuple[str, str | int, str | None]
+    text = _narrow(text)
     if found := _ISO.fullmatch(text):
         parts = found[1], found[2], found[3]
     elif found := _IN_DIGITS.fullmatch(text):
@@ -87,6 +89,17 @@ def day(text: str, *, month_first: bool = False) -> str | None:
     with suppress(ValueError):
         return date(year, int(parts[1]), int(parts[2] or 1)).isoformat()[: 10 if parts[2] else 7]
     return None
+
+
+def serial_day(text: str) -> str | None:
+    """A spreadsheet's count of days, as it is saved when a date has lost its format."""
+    if found := re.fullmatch(r"([2-6]\d{4})(?:\.\d+)?", text):
+        return (date(1899, 12, 30) + timedelta(int(found[1]))).isoformat()
+    return None
+
+
+def _narrow(text: str) -> str:
+    return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
 def month(word: str) -> int | None:

@@ -5,7 +5,7 @@ What `indexed` and `names` return is stored: changing either needs a migration t
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: words aren't spaced, or carry their particles.
 _UNSPACED = re.compile(
@@ -75,10 +75,39 @@ def table_rows(text: str) -> list[str]:
 
 
 def with_matching_rows(question: str, text: str) -> str:
-    """The text, with only those of its table's rows that have the most of the question's words."""
-    shares = {row: coverage(question, row) for row in table_rows(text)}
-    best = max(shares.values(), default=0.0)
-    return "\n".join(line for line in text.split("\n") if shares.get(line, best) == best)
+    """The text, without the rows of its table that the question plainly isn't about.
+
+    A row may say in other words what the question does. So none is dropped unless the best has all
+    the question's words that matter, or the question names one of its cells in full.
+    """
+    asked, rows = stems(question), table_rows(text)
+    hits = {row: asked & stems(row) | _abbreviating(question, row) for row in rows}
+    most = max(map(len, hits.values()), default=0)
+    best = [row for row in rows if len(hits[row]) == most]
+    cells = (stems(cell.rpartition(": ")[2]) for row in best for cell in row.split("; "))
+    is_named = any(
+        cell and (cell <= asked or any(map(str.isdigit, cell & asked))) for cell in cells
+    )
+    if not (is_named or len(asked) - most <= most // 2):
+        return text
+    dropped = {row for row in rows if row not in best and not _abbreviating(row, question)}
+    return "\n".join(line for line in text.split("\n") if line not in dropped)
+
+
+def _abbreviating(text: str, other: str) -> set[str]:
+    """Its acronyms that stand for words of the other, as CEO does for Chief Executive."""
+    short = {word.lower() for word in re.findall(r"\b[A-Z]{2,5}\b", text)}
+    initials = set(_initials(other)) if short else set()
+    return {word[:_STEM] for word in short if {word, word[:-1]} & initials}
+
+
+def _initials(text: str) -> Iterator[str]:
+    """Of each run of two to five words in a cell."""
+    for part in re.split(r"[:;,]", text):
+        letters = "".join(word[0] for word in _words(part) if word not in _STOP_WORDS)
+        yield from (
+            letters[a:b] for b in range(len(letters) + 1) for a in range(max(0, b - 5), b - 1)
+        )
 
 
 def any_of(question: str) -> str:

@@ -21,25 +21,10 @@ def evaluate(expression: str) -> tuple[Decimal, list[Decimal]]:
     """Its value, and the numbers in it. Raises QueryError."""
     numbers: list[Decimal] = []
 
-    def value(node: ast.expr) -> Decimal:
-        match node:
-            case ast.Constant(int() | float() as number) if not isinstance(number, bool):
-                numbers.append(quantities.exact(number))
-                return numbers[-1]
-            case ast.UnaryOp(ast.USub(), operand):
-                return -value(operand)
-            case ast.UnaryOp(ast.UAdd(), operand):
-                return value(operand)
-            case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
-                return _OPERATORS[type(sign)](value(left), value(right))
-            case ast.Call(ast.Name("abs"), [operand], []):
-                return abs(value(operand))
-        raise QueryError("it holds more than numbers, + - * / and brackets")
-
     if len(expression) > _LONGEST:
         raise QueryError(f"it is over {_LONGEST} characters long")
     try:
-        result = value(ast.parse(expression.strip(), mode="eval").body)
+        result = _value(ast.parse(expression.strip(), mode="eval").body, numbers)
     except (SyntaxError, ValueError, RecursionError) as error:
         raise QueryError("it isn't arithmetic") from error
     except ArithmeticError as error:
@@ -47,3 +32,19 @@ def evaluate(expression: str) -> tuple[Decimal, list[Decimal]]:
     if not result.is_finite():
         raise QueryError("its result is too large")
     return result, numbers
+
+
+def _value(node: ast.expr, numbers: list[Decimal]) -> Decimal:
+    match node:
+        case ast.Constant(int() | float() as number) if not isinstance(number, bool):
+            numbers.append(quantities.exact(number))
+            return numbers[-1]
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_value(operand, numbers)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _value(operand, numbers)
+        case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
+            return _OPERATORS[type(sign)](_value(left, numbers), _value(right, numbers))
+        case ast.Call(ast.Name("abs"), [operand], []):
+            return abs(_value(operand, numbers))
+    raise QueryError("it holds more than numbers, + - * / and brackets")

@@ -3,6 +3,7 @@
 So there is no second copy to keep in step with edits, mutes and deletions, or to erase.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -38,7 +39,7 @@ class _Block:
     def scale(self) -> str:
         """From the corner cell, a line of the table that says only that, or what is above it."""
         lone = (" ".join(row.cells) for row in self.rows[:2] if sum(map(bool, row.cells)) == 1)
-        bracketed = (name for name in self.names if "(in " in name.lower())
+        bracketed = (name for name in self.names if re.search(r"\(.*\bin ", name.lower()))
         texts = (*self.names[:1], *bracketed, *lone, *self.lead_in[::-1], *self.headings[::-1])
         return next(filter(None, map(quantities.scale, texts)), "")
 
@@ -113,7 +114,7 @@ def _table(blocks: Sequence[_Block], has_conflict: bool, document: str) -> Table
     first = blocks[0]
     headings = [each for each in first.headings if all(each in b.headings for b in blocks)]
     notices = {
-        f"Left out of this table: {counted(hidden, 'row')} that you muted, deleted or set aside.": hidden,
+        f"Left out of this table: {counted(hidden, 'row')} that you hid or deleted.": hidden,
         f"Left out of this table: {counted(unread, 'edited line')} that can't be read as a row. "
         "Write one as “Name: value; Name: value”.": unread,
         "This table's file changed under an edit of yours. The file's rows were used, and not "

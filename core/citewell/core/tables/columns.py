@@ -58,6 +58,8 @@ class Column:
 
     @cached_property
     def kind(self) -> ColumnKind:
+        if self._has_serial_days:
+            return "date"
         held = dict(zip(self.cells[:_SAMPLE], self.stored, strict=False))
         kinds = Counter(_kind(cell, held.get(cell)) for cell in self._sample)
         kind, count = (kinds.most_common(1) or [("text", 0)])[0]
@@ -70,6 +72,8 @@ class Column:
             return [cell or None for cell in self.cells]
         if self.kind == "number":
             return self.numbers
+        if self._has_serial_days:
+            return list(map(quantities.serial_day, self.cells))
         pairs = list(zip(self.cells, self.stored, strict=True))
         unread = {cell for cell, held in pairs if not isinstance(held, str)}
         days = {cell: quantities.day(cell, month_first=self._is_month_first) for cell in unread}
@@ -174,6 +178,11 @@ class Column:
     def _amounts(self) -> dict[str, Amount | None]:
         """For the cells that `float` can't be left to read."""
         return {c: quantities.amount(c) for c in self.distinct if not _PLAIN.fullmatch(c)}
+
+    @cached_property
+    def _has_serial_days(self) -> bool:
+        is_named = re.fullmatch(r"(?:\w+ )?date(?: of \w+)?", self.title, re.IGNORECASE)
+        return bool(is_named and self._sample) and all(map(quantities.serial_day, self._sample))
 
     @cached_property
     def _orders(self) -> Counter[bool]:

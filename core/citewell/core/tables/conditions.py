@@ -1,9 +1,11 @@
 """The columns that a question names, and the conditions that it puts on rows."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from citewell.core.language import dates, operations, quantities
 from citewell.core.language.operations import FILLER, STOP, is_number, is_year, words
@@ -15,7 +17,8 @@ from citewell.core.tables.table import Table
 _MOST_LISTED = 6
 _LONGEST_VALUE = 200
 _IDLE = STOP | FILLER | operations.EVENTS
-_NEAR = 4  # Words between a number and its column's name.
+_STEM = 4
+_BESIDE, _NEAR = 1.5, 5  # Words between a number and its column's name.
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,15 @@ class Matches:
             and len(sql.run(self.table, f"SELECT 1 FROM t WHERE {test} LIMIT 2").rows) == 1
         )
 
+    def nearest_cells(self, column: Column) -> list[str]:
+        """Those that share telling words with the question, the most first."""
+        asked = {word[:_STEM] for word in self.said if word not in _IDLE}
+        shared = {
+            cell: len(asked.intersection(word[:_STEM] for word in own))
+            for cell, own in self._cells.get(column, {}).items()
+        }
+        return sorted((cell for cell in shared if shared[cell]), key=lambda cell: -shared[cell])
+
     def _add(self, condition: Condition, *also: Sequence[int]) -> None:
         self.conditions.append(condition)
         self.taken.update(condition.places, *also)
@@ -86,7 +98,7 @@ class Matches:
         cells = column.distinct
         if len(cells) > _LONGEST_VALUE:
             typed = (*re.findall(r"\w+", self.question.lower()), *self.said)
-            starts = {w if is_number(w) else w[:4] for w in typed if w not in STOP}
+            starts = {w if is_number(w) else w[:_STEM] for w in typed if w not in STOP}
             search = re.compile("|".join(map(re.escape, starts))).search
             cells = [cell for cell in cells if search(cell.lower()) or not cell.isascii()]
         return {cell: words(cell) for cell in cells if len(cell) <= _LONGEST_VALUE}
@@ -216,7 +228,7 @@ class Matches:
     def _signs(self, values: Sequence[range]) -> list[tuple[str, range]]:
         """Two values with "between" or "from" are the ends of a range."""
         signs = [operations.comparison(self.said, at) for at in values]
-        for n, (one, other) in enumerate(zip(values, values[1:], strict=False)):
+        for n, (one, other) in enumerate(pairwise(values)):
             around = (
                 *self.said[max(0, one.start - 1) : one.start],
                 *self.said[one.stop : other.start],
@@ -248,7 +260,7 @@ class Matches:
         for mention in (m for m in self.mentions if m.column in self.table.measures):
             at = range(max(0, mention.places[0] - 1), mention.places[0])
             before = tuple(self.said[max(0, at.start - 1) : at.stop])
-            is_some = before[-1:] == ("any",) or before in (("win", "a"), ("had", "a"))
+            is_some = before[-1:] == ("any",) or before == ("win", "a")
             if is_some or before[-1:] == ("no",):
                 value = f"coalesce({quoted(mention.column.name)}, 0)"
                 test, plain = (f"{value} > 0", "over 0") if is_some else (f"{value} = 0", "0")
@@ -263,14 +275,17 @@ class Matches:
             for n, m in enumerate(self.mentions)
             if m.column in numeric and not m.is_tied and (is_year(word) or m.column not in years)
         )
-        if is_year(word) and years and not (named and named[0][0] < 1.5):
+        if is_year(word) and years and not (named and named[0][0] < _BESIDE):
             return next((column for _, _, column in named if column in years), years[0])
         if is_year(word) and self.said[place - 1] in ("in", "the", "for", "of"):
             return None
         is_ordinal = not re.search(rf"(?<![\d,]){word}\b", self.question.replace(",", ""))
-        if named and named[0][0] < (1.5 if sign == "=" and is_ordinal else _NEAR + 1):
-            if sign != "=" or float(word) in named[0][2].values or named[0][0] < 1.5:
-                return named[0][2]
+        distance, _, nearest = named[0] if named else (math.inf, 0, None)
+        if distance < _BESIDE:
+            return nearest
+        fits = sign != "=" or (nearest and not is_ordinal and float(word) in nearest.values)
+        if fits and distance <= _NEAR:
+            return nearest
         if sign != "=":
             choices = [column for _, _, column in named] or self.table.measures
             return choices[0] if len(choices) == 1 else None

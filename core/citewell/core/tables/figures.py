@@ -8,8 +8,7 @@ from citewell.core.language import quantities
 from citewell.core.language.quantities import Unit
 from citewell.core.records.calculations import Calculation, UsedRow
 from citewell.core.tables import sql
-from citewell.core.tables.columns import Column, Value
-from citewell.core.tables.columns import QueryError
+from citewell.core.tables.columns import Column, QueryError, Value
 from citewell.core.tables.table import Table
 
 PLACES = 2
@@ -62,7 +61,7 @@ def unit_of(table: Table, row: int, column: Column) -> Unit:
     unit = column.unit([row])
     if column.is_years:
         return Unit()
-    if not (own.word or own.currency) and re.search(r"%|\bpercent", label, re.IGNORECASE):
+    if not (own.word or own.currency) and re.search(r"(?<!\d)%|\bpercent", label, re.IGNORECASE):
         return Unit("", "%")
     if not own.word and _UNSCALED.search(f"{table.rows[row].section} {label}"):
         return Unit(own.currency, "" if unit.word in quantities.SCALES else unit.word)

@@ -70,6 +70,13 @@ def is_statement(table: Table) -> bool:
     return is_grid(table) and (has_years or is_unnamed or any(row.section for row in table.rows))
 
 
+def likeliest_rows(table: Table, question: str, most: int) -> list[int]:
+    """In the table's order."""
+    scores = _Grid(table, question).scores
+    ranked = sorted(scores, key=lambda cell: -scores[cell])
+    return sorted(list(dict.fromkeys(cell.row for cell in ranked))[:most])
+
+
 def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
     """`around` holds the words of the prose near the table, which may name its subject."""
     grid = _Grid(table, question)
@@ -96,6 +103,7 @@ def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
     unmatched = (
         unmatched if len(unmatched) > 1 else [w for w in unmatched if w in names or is_number(w)]
     )
+    own = {said[n] for n in taken | cued}
     features = {
         "left": float(min(len(left), 3)),
         "left_elsewhere": float(not elsewhere.isdisjoint(left)),
@@ -103,6 +111,7 @@ def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
         "tied": float(len(grid.rivals(cells[0])) > 1 and not grid.spreads),
         "spread": float(grid.spreads),
         "cues": float(len({c.operation for c in operations.cues(said, taken)} - {"total"}) > 1),
+        "by_caption": float(min(len(set(said) & table.context - STOP - FILLER - own), 3)),
         "several": float(len({cell.label for cell in cells}) > 1),
     }
     return Attempt(WAY, figure and replace(figure, features=features), tuple(unmatched))
@@ -128,7 +137,7 @@ class _Grid:
             if column.cells[n] and column not in self._labels and not column.is_added
         ]
         self._shared = frozenset.intersection(*[c.header for c in self.cells] or [frozenset()])
-        self._scores = {cell: self._score(cell, self._asked) for cell in self.cells}
+        self.scores = {cell: self._score(cell, self._asked) for cell in self.cells}
 
     def _label(self, row: int) -> tuple[str, ...]:
         own = words(" ".join(column.cells[row] for column in self._labels))
@@ -143,12 +152,11 @@ class _Grid:
             if word in ("negative", "positive") and "which" in self.said:
                 return "<" if word == "negative" else ">", 0.0, (n,)
             sign, also = operations.comparison(self.said, range(n, n + 1))
-            if is_number(word) and sign != "=" and not is_year(word):
-                if any(w in ("year", "quarter") for w in self.said[: also.start][:5]):
-                    scale = quantities.SCALES.get("".join(self.said[n + 1 : n + 2]))
-                    own = quantities.SCALES.get(self.table.scale)
-                    factor = scale / own if scale and own else 1
-                    return sign, float(word) * factor, (*also, n)
+            is_of_periods = any(w in ("year", "quarter") for w in self.said[: also.start][:8])
+            if is_number(word) and is_of_periods and not is_year(word):
+                scale = quantities.SCALES.get("".join(self.said[n + 1 : n + 2]))
+                own = quantities.SCALES.get(self.table.scale)
+                return sign, float(word) * (scale / own if scale and own else 1), (*also, n)
         return None
 
     def _hits(self, own: Sequence[str] | frozenset[str], asked: set[str]) -> set[str]:
@@ -180,7 +188,7 @@ class _Grid:
 
     def rivals(self, cell: _Cell) -> list[_Cell]:
         """Those that fit as well, itself included, and that it shares a period with or not."""
-        near = [c for c in self.cells if abs(self._scores[c] - self._scores[cell]) < _NEARLY]
+        near = [c for c in self.cells if abs(self.scores[c] - self.scores[cell]) < _NEARLY]
         named = self._hits(cell.path, self._asked)
         return [c for c in near if self._hits(c.path, self._asked) == named]
 
@@ -188,7 +196,7 @@ class _Grid:
         """In the question's order."""
         if not self.cells:
             return []
-        best = max(self.cells, key=self._scores.__getitem__)
+        best = max(self.cells, key=self.scores.__getitem__)
         is_total = best.label == ("total",) and operations.operation(self.said) != "cell"
         if not (self.share(best) or is_total) or best.number is None:
             return []
@@ -209,7 +217,8 @@ class _Grid:
         first = chosen[0]
         covered = set().union(*(self._hits(cell.path, self._asked) for cell in chosen))
         rest = self._asked - covered - self._cued - FILLER
-        rest = rest.intersection(self.years) or rest
+        if len(self.years) > 1:
+            rest &= set(self.years)
 
         def is_in_line(cell: _Cell) -> bool:
             if cell.label == first.label:
@@ -218,7 +227,7 @@ class _Grid:
             is_named = self.share(cell) > 0.6 or rest.intersection(self.years, cell.label)
             return cell.column is first.column and bool(is_named and self._hits(cell.label, rest))
 
-        return max(filter(is_in_line, self.cells), key=self._scores.__getitem__, default=None)
+        return max(filter(is_in_line, self.cells), key=self.scores.__getitem__, default=None)
 
     def taken(self, cells: Sequence[_Cell]) -> set[int]:
         """A cue that stands in a label is taken once, so "average weighted average" keeps one."""
@@ -243,9 +252,9 @@ class _Grid:
             for period in ("year", "quarter", "period")
         )
         if len(cells) == 1 and (asks_when or operation not in ("cell", "count")):
-            alike = [c for c in self.rivals(cells[0]) if c.label == cells[0].label]
+            alike = [c for c in self.rivals(cells[0]) if c.label == cells[0].label and c.year]
             periods = {cell.year for cell in alike}
-            if len(periods) == len(alike) > 1 and "" not in periods:
+            if len(periods) == len(alike) > 1:
                 cells, self.spreads = alike, True
         if asks_when:
             return self._when(cells, operation) if len(cells) > 1 else None

@@ -15,7 +15,7 @@ def attempts(tables: Sequence[Table], question: str, around: frozenset[str]) -> 
 def _ways(table: Table, question: str, around: frozenset[str]) -> Iterator[Attempt]:
     if is_statement := grids.is_statement(table):
         yield grids.attempt(table, question, around)
-    yield records.attempt(table, question)
+    yield records.attempt(table, question, is_statement=is_statement)
     if not is_statement and grids.is_grid(table) and len(table.rows) < grids.FEW_ROWS:
         yield grids.attempt(table, question, around)
 

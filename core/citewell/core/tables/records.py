@@ -14,6 +14,7 @@ from citewell.core.tables.table import Table
 WAY = "rows"
 Plan = tuple[str, str]  # A query, and what it does in plain words.
 
+_OVER_A_COLUMN = ("total", "average", "count", "largest", "smallest")
 # Cues that may stand beside the one that decides, and change nothing.
 _COMPATIBLE: dict[Operation, tuple[Operation, ...]] = {
     "difference": ("count", "total"),
@@ -24,9 +25,11 @@ _COMPATIBLE: dict[Operation, tuple[Operation, ...]] = {
 }
 
 
-def attempt(table: Table, question: str) -> Attempt:
+def attempt(table: Table, question: str, *, is_statement: bool = False) -> Attempt:
+    """In a statement, only a whole column is worked on in this way."""
     planner = _Planner(Matches(table, question))
-    plan = planner.plan() if operations.asks_for_a_figure(question) else None
+    is_apt = not is_statement or planner.operation in _OVER_A_COLUMN
+    plan = planner.plan() if is_apt and operations.asks_for_a_figure(question) else None
     unmatched = planner.unmatched()
     try:
         figure = plan and figures.queried(table, *plan)
@@ -38,6 +41,7 @@ def attempt(table: Table, question: str) -> Attempt:
         return Attempt(WAY, None, unmatched)
     is_single = planner.counts and figure.text == "1"
     features = {**figure.features, **planner.features(), "single": float(is_single)}
+    features["statement"] = float(is_statement)
     # "How many staff has Acme?" isn't answered by Acme's having one row.
     unknown = planner.unknown_noun if is_single or (planner.counts and not planner.test) else ()
     return Attempt(WAY, replace(figure, features=features), (*unmatched, *unknown))
@@ -56,7 +60,7 @@ class _Planner:
         self._mentions = [m for m in matches.mentions if not (others and m in totals)]
         freed = {n for n in lone if self.said[n] == "total"}
         self._cues = operations.cues(self.said, (matches.taken - freed) | filtering)
-        self._operation: Operation = self._cues[0].operation if self._cues else "cell"
+        self.operation: Operation = self._cues[0].operation if self._cues else "cell"
         self._used: set[Column] = {each.column for each in matches.conditions}
         self._noun = matches.noun
 
@@ -69,7 +73,7 @@ class _Planner:
         )
 
     def plan(self) -> Plan | None:
-        match self._operation:
+        match self.operation:
             case "count":
                 return self._count()
             case "total" | "average":
@@ -87,12 +91,12 @@ class _Planner:
         return None
 
     def unmatched(self) -> tuple[str, ...]:
-        allowed = (self._operation, *_COMPATIBLE.get(self._operation, ()))
+        allowed = (self.operation, *_COMPATIBLE.get(self.operation, ()))
         cued = {n for cue in self._cues if cue.operation in allowed for n in cue.places}
         idle = STOP | FILLER | operations.SPENDING | self.table.context
         if any(m.column in self._used and m.column.kind == "number" for m in self._mentions):
             idle |= operations.WINNING
-        idle |= operations.EVENTS | ({"only"} if self._operation == "cell" else set())
+        idle |= operations.EVENTS | ({"only"} if self.operation == "cell" else set())
         if len(self.matches.conditions) < 2:
             idle -= {"or", "than"}
         unused = {
@@ -215,7 +219,7 @@ class _Planner:
     def _aggregate(self) -> Plan | None:
         if (column := self._measure(may_guess=True)) is None:
             return None
-        function, name = ("AVG", "Average") if self._operation == "average" else ("SUM", "Total")
+        function, name = ("AVG", "Average") if self.operation == "average" else ("SUM", "Total")
         query = f"SELECT {function}({quoted(column.name)}) {self._from()}"
         return query, f"{name} of {column.name}{self._where()}"
 
@@ -234,7 +238,7 @@ class _Planner:
         is_rank = bool(operations.RANKS.intersection(words(measure.title)))
         # The top place has the smallest number.
         is_turned = is_rank and cue in ("top", "highest", "higher", "lowest", "lower")
-        is_largest = (self._operation == "largest") != is_turned
+        is_largest = (self.operation == "largest") != is_turned
         function, extreme = ("MAX", "largest") if is_largest else ("MIN", "smallest")
         name, plain = quoted(measure.name), f"{extreme} {measure.name}{self._where()}"
         if target is None:
@@ -249,12 +253,12 @@ class _Planner:
         """With all that tie for first place."""
         if target is None or len(target.distinct) == len(self.table.records):
             return None
-        name, order = quoted(target.name), "DESC" if self._operation == "largest" else "ASC"
+        name, order = quoted(target.name), "DESC" if self.operation == "largest" else "ASC"
         groups = f"{self._from(f'{name} IS NOT NULL')} GROUP BY {name}"
         best = f"SELECT {value} {groups} ORDER BY 1 {order} NULLS LAST LIMIT 1"
         return (
             f"SELECT {name} {groups} HAVING {value} = ({best})",
-            f"{target.name} with the {self._operation} {plain}{self._where()}",
+            f"{target.name} with the {self.operation} {plain}{self._where()}",
         )
 
     def _end(self) -> Plan | None:
@@ -262,19 +266,19 @@ class _Planner:
             return None
         times = [c for c in self.table.columns if c.kind == "date" or c.is_years]
         times = [] if {"listed", "list", "chart", "table"} & set(self.said) else times[:1]
-        order = " DESC" * (self._operation == "last")
+        order = " DESC" * (self.operation == "last")
         keys = [*(f"{quoted(c.name)}{order} NULLS LAST" for c in times), f"rowid{order}"]
         by = "".join(f" by {column.name}" for column in times)
         return (
             f"SELECT {quoted(target.name)} {self._from()} ORDER BY {', '.join(keys)} LIMIT 1",
-            f"{target.name} in the {self._operation} row{by}{self._where()}",
+            f"{target.name} in the {self.operation} row{by}{self._where()}",
         )
 
     def _neighbour(self) -> Plan | None:
         conditions = self.matches.conditions
         if not conditions or (target := self._target(default=conditions[0].column)) is None:
             return None
-        is_next = self._operation == "next"
+        is_next = self.operation == "next"
         row = f"SELECT {'MAX(rowid) + 1' if is_next else 'MIN(rowid) - 1'} {self._from()}"
         return (
             f"SELECT {quoted(target.name)} FROM t WHERE rowid = ({row})",
@@ -286,9 +290,9 @@ class _Planner:
         is_pair = len(conditions) == 2 and conditions[0].column is conditions[1].column
         if not is_pair or (measure := self._measure(may_guess=True)) is None:
             return None
-        one, other = conditions[:: -1 if self._operation == "change" else 1]
+        one, other = conditions[:: -1 if self.operation == "change" else 1]
         a, b = (f"(SELECT SUM({quoted(measure.name)}) FROM t WHERE {c.test})" for c in (one, other))
-        if self._operation == "change":
+        if self.operation == "change":
             return (
                 f"SELECT {a} - {b}",
                 f"Change in {measure.name} from {other.value} to {one.value}",

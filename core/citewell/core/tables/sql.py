@@ -6,7 +6,7 @@ The query may come from a model, so it can only read, and only for a short while
 import re
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -50,7 +50,11 @@ def literal(value: float | str) -> str:
 
 def bare(query: str) -> str:
     """Without its names and texts in quotes, which may hold anything."""
-    return _TOKEN.sub(lambda token: "" if token[0][0] in _QUOTES else token[0], query)
+    return each_token(query, lambda token: "" if token[0] in _QUOTES else token)
+
+
+def each_token(query: str, change: Callable[[str], str]) -> str:
+    return _TOKEN.sub(lambda token: change(token[0]), query)
 
 
 def columns_in(part: str, columns: Sequence[Column]) -> list[Column]:
@@ -61,7 +65,9 @@ def columns_in(part: str, columns: Sequence[Column]) -> list[Column]:
 
 
 def unquoted(token: str) -> str:
-    return token[1:-1].replace(token[0] * 2, token[0]) if token[0] in _QUOTES else token
+    return (
+        token[1:-1].replace(token[0] * 2, token[0]) if token[0] in _QUOTES and token[1:] else token
+    )
 
 
 def selected(query: str) -> list[str]:

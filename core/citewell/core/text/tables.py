@@ -7,6 +7,7 @@ from operator import itemgetter
 from statistics import median_high
 from typing import Self
 
+from citewell.core.language import quantities
 from citewell.core.records.documents import TableRow
 from citewell.core.text.parts import Block, heading
 from citewell.core.text.scripts import tidy
@@ -23,6 +24,7 @@ _COLUMN_WORD = re.compile(
     re.IGNORECASE,
 )
 _PERIOD = re.compile(r"(19|20)\d\d([-/–]\d\d(\d\d)?)?( ?\(\d\))?")
+_YEAR = re.compile(r"\b(19|20)\d\d\b")
 _FIGURE = re.compile(r"[-+−(]?[$€£¥]? ?[-−(]?\d[\d.,:/ -]*\)? ?[%€]?\)?")
 _MOST_HEADER_ROWS = 4
 
@@ -97,7 +99,11 @@ def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> It
         has_header = is_named and not _is_like_the_rest(sample[0], sample[1:])
     names = sample.pop(0) if has_header and len(sample) > 1 else ()
     for depth in range(1, _MOST_HEADER_ROWS):
-        if names and len(sample) > 1 and (is_grouped or _extends(names, *sample[:2], depth)):
+        if (
+            names
+            and len(sample) > 1
+            and (is_grouped or _extends(names, sample[0], sample[1], depth))
+        ):
             names, is_grouped = _stacked(names, sample.pop(0)), False
     names = tuple(map(str, names))
     unused = {name for name in names if name}
@@ -174,8 +180,8 @@ def _has_words(pair: tuple[str, str]) -> bool:
 
 
 def _stacked(header: Row, row: Row) -> Row:
-    header = _spread(header, row)
-    names, group = [], ""
+    header, row = _spread(header, row), _with_remark_spread(header, row)
+    names, group = list[str](), ""
     for name, below in zip_longest(header, row, fillvalue=""):
         below = "" if below in "-–" else below  # A dash says that the column has no unit.
         group = name or (group if below and len(names) > 1 else "")
@@ -183,9 +189,19 @@ def _stacked(header: Row, row: Row) -> Row:
     return names
 
 
+def _with_remark_spread(header: Row, row: Row) -> Row:
+    """A lone "(in thousands)" stands under the middle of the columns that it governs."""
+    remarks = [cell for cell in row if cell]
+    if len(remarks) > 1 or not quantities.scale(remarks[0]):
+        return row
+    return ["", *(remarks[0] * bool(name and "%" not in name) for name in header[1:])]
+
+
 def _spread(header: Row, row: Row) -> Row:
     """A group's name may stand anywhere over its columns, where the groups are alike."""
     places = [place for place, name in enumerate(header[1:]) if name]
+    if len(places) == 1 and all(map(_YEAR.search, row[1:])):
+        return [header[0], *[header[places[0] + 1]] * (len(row) - 1)]
     size, left = divmod(len(row) - 1, len(places) or 1)
     are_alike = not left and size > 1 and list(row[1 : size + 1]) * len(places) == list(row[1:])
     if are_alike and places and [place // size for place in places] == list(range(len(places))):

@@ -1,0 +1,285 @@
+"""Figures from tables, from the file to the answer."""
+
+from datetime import date
+from decimal import Decimal
+
+import docx
+import pytest
+from xlsxwriter import Workbook
+
+from citewell.core.history import erasure
+from citewell.core.text import formats
+from tests.fakes.files import write_drawn_pdf
+from tests.fakes.shelf import holding
+
+pytestmark = pytest.mark.usefixtures("no_child_parser")
+
+ROWS = [
+    ("Date", "Customer", "Region", "Amount"),
+    ("2026-01-04", "Harlow", "North", "140.10"),
+    ("2026-01-19", "Harlow", "South", "215.20"),
+    ("2026-02-02", "Quince", "North", "90.00"),
+    ("2026-02-11", "Harlow", "North", "60.05"),
+    ("2026-02-20", "Quince", "South", "380.00"),
+    ("2026-03-03", "Tamar Mills", "North", "35.00"),
+]
+LEDGER = "".join(",".join(row) + "\n" for row in ROWS)
+REPORT = """# Results
+
+The figures below are in thousands of dollars, except per share.
+
+| | | Year ended 31 March | |
+|---|---|---|---|
+| | 2026 | 2025 | 2024 |
+| Goods | $1,200 | $1,000 | $800 |
+| Services | 300 | (50) | — |
+| Total sales | 1,500 | 950 | 800 |
+| Weighted average shares | 40 | 30 | 20 |
+| Earnings per share | $0.75 | $0.50 | $0.25 |
+"""
+
+
+@pytest.fixture
+def ask(shelf):
+    return lambda question, **options: shelf.ask(question, task="auto", **options)
+
+
+@pytest.fixture
+def ledger(shelf):
+    shelf.put("ledger.csv", LEDGER)
+    return shelf.passages()[0]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the total amount?", "920.35"),
+        ("What is the total amount for Harlow?", "415.35"),
+        ("How much did Harlow spend in January?", "355.3"),
+        ("total amount for Harlow and Quince in the North", "290.15"),
+        ("What is the total amount between 19 January 2026 and 2 February 2026?", "305.2"),
+        ("What is the average amount for Quince?", "235"),
+        ("How many orders did Harlow place?", "3"),
+        ("How many customers are there?", "3"),
+        ("How many rows have an amount over 100?", "3"),
+        ("What is the smallest amount in the South?", "215.20"),
+        ("Which customer had the largest amount?", "Quince"),
+        ("Which customer spent the least?", "Tamar Mills"),
+        ("Which region appears most?", "North"),
+        ("What is the region of Tamar?", "North"),
+        ("Who was the last customer?", "Tamar Mills"),
+        ("What is the difference in amount between Harlow and Quince?", "54.65"),
+    ],
+)
+def test_a_question_in_the_tables_words_is_calculated(ledger, ask, question, expected):
+    answer = ask(question)
+    assert (answer.text, answer.form) == (expected, "calculated")
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What were services in 2025?", "(50) thousand"),
+        ("What were total sales in 2026?", "1,500 thousand"),
+        ("What were earnings per share in 2025?", "$0.50"),
+        ("What was the change in services from 2025 to 2026?", "350 thousand"),
+        ("What was the percentage change in goods in 2026 from 2025?", "20%"),
+        ("What were the average goods from 2024 to 2026?", "$1,000 thousand"),
+        ("What was the average weighted average shares for 2025 and 2026?", "35 thousand"),
+        ("What is the sum of goods and services in 2024?", "$800 thousand"),
+        ("In which year were services smallest?", "2025"),
+        ("How many years did goods exceed $0.9 million?", "2"),
+    ],
+)
+def test_a_statements_cells_go_by_label_and_period(shelf, ask, question, expected):
+    shelf.put("report.md", REPORT)
+    assert ask(question).text == expected
+
+
+def test_the_working_has_the_query_and_the_rows_with_their_cells_marked(ledger, ask):
+    answer = ask("What is the total amount for Quince?")
+    working, cited = answer.calculation, answer.citations[0]
+    assert working.operation == "Total of Amount where Customer is Quince"
+    assert working.expression == """SELECT SUM("Amount") FROM t WHERE "Customer" = 'Quince'"""
+    assert (working.columns, working.row_count) == (ROWS[0], 2)
+    assert [(r.passage_id, r.cells, r.marked) for r in working.rows] == [
+        (ledger.id, ROWS[n], (1, 3)) for n in (3, 5)
+    ]
+    assert cited.passage.text[slice(*cited.evidence)].startswith("Date: 2026-02-02")
+    assert sum(each.posterior for each in answer.citations) == pytest.approx(1)
+
+
+def test_a_cell_is_marked_in_its_own_row(ledger, ask):
+    cited = ask("What is the region of Tamar Mills?").citations[0]
+    assert cited.passage.text[: cited.quote[1]].endswith("Tamar Mills; Region: North")
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("What is the total amount for Zorg?", "Zorg"),
+        ("What is the total amount refunded to Harlow?", "refunded"),
+        ("What is the total amount not in the North?", "not"),
+    ],
+)
+def test_a_word_that_matches_nothing_is_named_and_no_cell_is_offered(ledger, ask, question, word):
+    answer = ask(question)
+    assert not answer.found
+    assert f"Nothing in the table matches “{word}”" in answer.notices[0]
+
+
+def test_amounts_in_different_currencies_are_not_added(shelf, ask):
+    shelf.put("a.csv", "Trip,Place,Cost\nFair,Lyon,€40\nTalk,Leeds,£25\nVisit,Lyon,€2.50\n")
+    refused = ask("What is the total cost?")
+    assert (refused.text, refused.notices[0][:22]) == (None, "Cost mixes units (£, €")
+    assert ask("What is the total cost for Lyon?").text == "€42.50"
+
+
+def _in_word(path):
+    document = docx.Document()
+    table = document.add_table(len(ROWS), len(ROWS[0]))
+    for row, cells in zip(table.rows, ROWS, strict=True):
+        for cell, text in zip(row.cells, cells, strict=True):
+            cell.text = text
+    document.save(str(path))
+
+
+def _in_a_pdf(path):
+    cells = [
+        (text, 72 + 110 * x, 700 - 16 * y, 10, "Helvetica" if y else "Helvetica-Bold")
+        for y, row in enumerate(ROWS)
+        for x, text in enumerate(row)
+    ]
+    write_drawn_pdf(path, cells)
+
+
+def _in_a_page(path):
+    rows = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in ROWS)
+    path.write_text(f"<table>{rows}</table>")
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("a.docx", _in_word), ("a.pdf", _in_a_pdf), ("a.html", _in_a_page)]
+)
+def test_a_table_in_a_document_is_a_table(shelf, ask, name, write):
+    write(shelf.folder / name)
+    shelf.add(shelf.folder / name)
+    assert ask("What is the total amount for Harlow?").text == "415.35"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LEDGER + "Total,,,920.35\n",
+        LEDGER + ",,,920.35\n",
+        LEDGER.replace("2026-02-02", ",January total,,355.30\n2026-02-02"),
+        LEDGER.replace(",", ";").replace(".", ","),
+        "Sales ledger\n\n" + LEDGER,
+        LEDGER.replace("140.10", "１４０．１０"),
+        LEDGER.replace("2026-02-02", ",".join(ROWS[0]) + "\n2026-02-02"),
+    ],
+)
+def test_the_total_is_the_same_however_the_file_is_laid_out(shelf, ask, text):
+    shelf.put("ledger.csv", text)
+    assert ask("What is the total amount?").text == "920.35"
+
+
+def test_a_firm_called_total_is_counted(shelf, ask):
+    shelf.put("ledger.csv", LEDGER.replace("Tamar Mills", "Total Energies"))
+    assert ask("What is the sum of amount?").text == "920.35"
+
+
+def test_sums_use_what_a_workbook_holds_and_captions_reach_their_blocks(shelf, ask):
+    with Workbook(shelf.folder / "a.xlsx", {"default_date_format": "d mmm"}) as workbook:
+        sheet, whole = workbook.add_worksheet("Sales"), workbook.add_format({"num_format": "0"})
+        for top, year in ((0, 2025), (6, 2026)):
+            sheet.write(top, 0, f"Sales in {year}")
+            sheet.write_row(top + 1, 0, ["Shop", "Day", "Weight (kg)"])
+            for n, shop in enumerate(["Quay", "Mill", "Quay"], 2):
+                sheet.write_row(top + n, 0, [shop, date(year, n, 1)])
+                sheet.write(top + n, 2, year - 2024 + 0.4, whole)
+    shelf.add(shelf.folder)
+    assert ask("What is the total weight for Quay in 2026?").text == "4.8 kg"
+    assert ask("What is the total weight?").text == "11.4 kg"
+
+
+def test_a_table_with_no_header_is_not_given_one(shelf, ask):
+    shelf.put("a.csv", LEDGER.partition("\n")[2])
+    answer = ask("What is the total for Harlow?")
+    assert (answer.text, any(answer.calculation.columns)) == ("415.35", False)
+
+
+def test_dates_that_could_be_read_two_ways_are_said_to_be(shelf, ask):
+    shelf.put("a.csv", "Date,Item,Cost\n01/02/2026,Ink,4\n03/02/2026,Pen,5\n02/03/2026,Pad,7\n")
+    answer = ask("What is the total cost in February?")
+    assert answer.text == "9"
+    assert "were read with the day first" in answer.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Amount: 60.05", "Amount: 70.05", "425.35"),
+        ("Customer: Tamar Mills", "Customer: Harlow", "450.35"),
+        ("Date: 2026-01-04; Customer: Harlow; Region: North; Amount: 140.10\n", "", "275.25"),
+        ("Amount: 140.10", "Amount: 140.10\nCustomer: Harlow; Amount: 1,000", "1,415.35"),
+    ],
+)
+def test_an_edit_changes_the_next_total_and_undoing_it_changes_it_back(
+    shelf, ask, ledger, old, new, expected
+):
+    question = "What is the total amount for Harlow?"
+    assert ask(question).text == "415.35"
+    shelf.kb.edits.edit(ledger.id, ledger.text.replace(old, new))
+    assert ask(question).text == expected
+    shelf.kb.edits.undo()
+    assert ask(question).text == "415.35"
+
+
+@pytest.fixture
+def prices(shelf):
+    rows = "".join(f"Part {n},{'Bolt' if n % 3 else 'Nut'},{n}.01\n" for n in range(900))
+    shelf.put("parts.csv", f"Name,Kind,Price\n{rows}")
+    return sum(Decimal(f"{n}.01") for n in range(900))
+
+
+@pytest.mark.parametrize("way", ["mute", "delete", "without"])
+def test_hidden_rows_are_left_out_and_said_to_be(shelf, ask, prices, way):
+    passage = shelf.passages()[3]
+    hidden = [Decimal(line.rpartition(" ")[2]) for line in passage.text.split("\n")]
+    if way != "without":
+        getattr(shelf.kb.edits, way)(passage.id)
+    answer = ask("What is the total price?", without=(passage.id,) * (way == "without"))
+    assert Decimal(answer.text.replace(",", "")) == prices - sum(hidden)
+    assert f"{len(hidden)} rows that you hid" in answer.notices[0]
+    working = answer.calculation
+    assert working.row_count == len(working.rows + working.rest) == 900 - len(hidden)
+
+
+def test_an_older_import_gains_its_table_at_the_next_sync_and_keeps_its_edit(shelf, ask):
+    shelf.add(shelf.write("ledger.csv", LEDGER).parent)
+    passage = shelf.passages()[0]
+    shelf.kb.edits.edit(passage.id, passage.text.replace("60.05", "70.05"))
+    shelf.kb.db.run("UPDATE passages SET cells = NULL")
+    for table in ("documents", "files"):
+        shelf.kb.db.run(f"UPDATE {table} SET reader = 2")
+    assert formats.reader_version(shelf.folder / "ledger.csv") > 2
+    before = ask("What is the total amount for Harlow?")
+    assert (before.text, "Sync" in before.notices[0]) == (None, True)
+    shelf.sync()
+    assert ask("What is the total amount for Harlow?").text == "425.35"
+
+
+def test_a_second_table_that_fits_is_mentioned(shelf, ask, ledger):
+    shelf.put("other.csv", LEDGER.replace("60.05", "1.00"))
+    assert "Another that was found fits" in ask("What is the total amount?").notices[0]
+
+
+def test_erasing_a_table_takes_its_cells_and_its_saved_calculations(shelf, library, home, ledger):
+    shelf.put("gate.txt", "The gate is red.")
+    shelf.save("What is the total amount for Quince?", task="auto")
+    shelf.save("The gate?")
+    plan = erasure.plan(library, shelf.kb, erasure.find(shelf.kb, ["ledger.csv"]))
+    erasure.erase(library, shelf.kb, plan)
+    assert [question for question, _ in shelf.saved()] == ["The gate?"]
+    assert holding(home, "Quince", "Harlow") == []
