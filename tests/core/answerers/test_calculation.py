@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 
 import docx
 import pytest
@@ -273,6 +274,58 @@ def test_an_older_import_gains_its_table_at_the_next_sync_and_keeps_its_edit(she
 def test_a_second_table_that_fits_is_mentioned(shelf, ask, ledger):
     shelf.put("other.csv", LEDGER.replace("60.05", "1.00"))
     assert "Another that was found fits" in ask("What is the total amount?").notices[0]
+
+
+def test_a_count_of_none_still_cites_its_table(ledger, ask):
+    answer = ask("How many rows have an amount over 1000?")
+    assert (answer.text, answer.calculation.row_count) == ("0", 0)
+    assert [(c.passage.id, c.posterior) for c in answer.citations] == [(ledger.id, 1)]
+
+
+@pytest.fixture
+def replying(engine, monkeypatch):
+    """Sets the writer's reply, and returns the messages that it gets."""
+
+    def set_reply(reply):
+        messages = []
+        writer = SimpleNamespace(name="w", write=lambda _, m, *__: messages.append(m) or [reply])
+        monkeypatch.setattr(engine.loader, "writer", lambda *_: writer)
+        return messages
+
+    return set_reply
+
+
+def test_a_careful_answer_runs_the_writers_query_on_the_table_as_edited(
+    shelf, ledger, ask, replying
+):
+    replying("SELECT 100.0 * SUM(Region = 'South') / COUNT(*) FROM t")
+    question = "What percentage of the amounts are from the South?"
+    assert not ask(question).found
+    assert ask(question, effort="careful").text == "33.33%"
+    shelf.kb.edits.edit(
+        ledger.id, ledger.text.replace("Mills; Region: North", "Mills; Region: South")
+    )
+    answer = ask(question, effort="careful")
+    assert (answer.text, answer.form, answer.calculation.row_count) == ("50%", "calculated", 6)
+
+
+def test_a_careful_answer_works_out_the_writers_arithmetic(shelf, ask, replying):
+    shelf.put("report.md", REPORT)
+    messages = replying("1200 / 1500 * 100")
+    answer = ask("What percentage of total sales were goods in 2026?", effort="careful")
+    assert (answer.text, answer.calculation.expression) == ("80%", "1200 / 1500 * 100")
+    assert "Goods | 1200 | 1000 | 800" in messages[0]
+
+
+def test_the_writer_is_not_woken_for_what_words_settle(ledger, ask, replying):
+    messages = replying("SELECT 1")
+    assert (ask("What is the total amount?", effort="careful").text, messages) == ("920.35", [])
+
+
+def test_when_the_writers_query_fails_no_cell_is_offered_instead(ledger, ask, replying):
+    replying("SELECT SUM(Refund) FROM t")
+    answer = ask("What is the total amount refunded to Harlow?", effort="careful")
+    assert (answer.found, "“refunded”" in answer.notices[0]) == (False, True)
 
 
 def test_erasing_a_table_takes_its_cells_and_its_saved_calculations(shelf, library, home, ledger):

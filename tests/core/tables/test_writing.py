@@ -86,7 +86,7 @@ def test_a_slow_query_is_stopped(monkeypatch):
 
 def test_the_writer_is_shown_the_values_that_the_question_names():
     messages = []
-    writing.by_query(TEAMS, "When was Leeds founded?", lambda _, m, __: messages.append(m) or "")
+    writing.by_query(TEAMS, "When was Leeds founded?", lambda _, m: messages.append(m) or "")
     assert "\"Team\" text: 'Leeds (ENG)'" in messages[0]
     assert "\"Founded\" date: '1990-05-03'" in messages[0]
 

@@ -103,7 +103,8 @@ def attempts(context: Context) -> list[Attempt]:
 
 def presented(context: Context, figure: Figure, fit: str) -> Draft:
     """A passage's weight is its share of the rows that went in, among the passages cited."""
-    rows = [figure.table.rows[number] for number in figure.cells]
+    is_empty = not (figure.cells or figure.quoted)  # A count of none still rests on its table.
+    rows = [figure.table.rows[number] for number in ([0] if is_empty else figure.cells)]
     counts = Counter(row.passage_id for row in rows)
     counts.update(passage_id for passage_id, _, _ in figure.quoted)
     kb = context.search.retriever.kb
@@ -119,7 +120,9 @@ def presented(context: Context, figure: Figure, fit: str) -> Draft:
         evidence = min(span.start for span in own), max(span.end for span in own)
         quote = _cell_in(own[0], figure) if figure.is_cell and own[0] is spans[0] else None
         share = counts[citation.passage.id] / total
-        return replace(citation, posterior=share, evidence=evidence, quote=quote)
+        return replace(
+            citation, posterior=share, evidence=None if is_empty else evidence, quote=quote
+        )
 
     order = {id_: n for n, id_ in enumerate(sources)}
     cited = map(weighed, excerpts.with_sources(spans, context.passages))
@@ -127,7 +130,7 @@ def presented(context: Context, figure: Figure, fit: str) -> Draft:
     scores = [c.score for c in context.passages if c.passage.id in figure.table.passage_ids]
     behind = min(context.passages[0].score - max(scores), _FAR_BEHIND) if scores else _FAR_BEHIND
     return Draft(
-        Reply(figure.text if spans or not counts else "", tuple(ranked)),
+        Reply(figure.text if spans else "", tuple(ranked)),
         fit,
         "calculated",
         features={**figure.features, "behind": behind, "is_cell": float(figure.is_cell)},

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from citewell.core.answerers import calculation
 from citewell.core.answerers.context import Context
+from citewell.core.generation.writing import reply
 from citewell.core.language import amounts, operations, words
 from citewell.core.records.answers import Reply
 from citewell.core.retrieval import spans
@@ -41,11 +42,11 @@ def _attempt(context: Context, table: Table) -> Attempt | None:
     """The writer is woken only for what the reader can't do."""
     question = context.question.text
 
-    def write(instructions: str, message: str, limit: int) -> str:
+    def write(job: writing.Job, message: str) -> str:
         assert context.writer
         writer = context.writer()
         context.progress.report("Working out the calculation")
-        return "".join(writer.write(instructions, message, limit, context.progress))
+        return reply(writer, job, message, context.progress)
 
     operation = operations.operation(operations.words(question))
     is_top = context.passages[0].passage.id in table.passage_ids

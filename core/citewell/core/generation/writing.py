@@ -11,7 +11,9 @@ from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.text import boundaries
 
-Job = Literal["answer", "comparison", "section", "summary", "follow_up", "steps"]
+Job = Literal[
+    "answer", "comparison", "section", "summary", "follow_up", "steps", "query", "arithmetic"
+]
 
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")

@@ -1,14 +1,11 @@
 """A query or some arithmetic from a writer: what it is shown, and what is made of its reply."""
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
-from citewell import resources
 from citewell.core.language import operations, quantities
 from citewell.core.language.quantities import Unit
 from citewell.core.tables import arithmetic, figures, grids, plain, repairs, sql
@@ -17,11 +14,12 @@ from citewell.core.tables.conditions import Matches
 from citewell.core.tables.figures import Attempt, Figure
 from citewell.core.tables.table import Table
 
-Write = Callable[[str, str, int], str]
-"""From instructions, a message and a limit in tokens, to the reply."""
+Job = Literal["query", "arithmetic"]
+Write = Callable[[Job, str], str]
+"""From a job and its message, to the reply."""
 
-QUERY, ARITHMETIC = "query", "arithmetic"
-_QUERY_TOKENS, _ARITHMETIC_TOKENS = 110, 70
+QUERY: Final = "query"
+ARITHMETIC: Final = "arithmetic"
 _MOST_COLUMNS, _MOST_ROWS = 14, 6
 _EXAMPLES, _FEW_VALUES = 2, 4
 _LONGEST_EXAMPLE, _LONGEST_LABEL = 36, 90
@@ -38,7 +36,7 @@ def by_query(table: Table, question: str, write: Write) -> Attempt:
     matches = Matches(table, question)
     lines = (_described(column, matches) for column in _columns(matches))
     message = "\n".join([*lines, "", f"Q: {question}"])
-    query = repairs.mended(_code(write(_instructions()[QUERY], message, _QUERY_TOKENS)), table)
+    query = repairs.mended(_code(write(QUERY, message)), table)
     try:
         figure = figures.queried(table, query, plain.of_query(query, table))
     except MixedUnitsError as error:
@@ -67,7 +65,7 @@ def by_arithmetic(
     columns = columns[:_MOST_COLUMNS]
     lines = [" | ".join(["", *_short_titles(columns)]), *(_line(table, r, columns) for r in rows)]
     message = "\n".join([*lines, *(each.text for each in sentences), "", f"Q: {question}"])
-    reply = _code(write(_instructions()[ARITHMETIC], message, _ARITHMETIC_TOKENS))
+    reply = _code(write(ARITHMETIC, message))
     expression = re.sub(r"(?<=\d),(?=\d{3})|[$€£%]", "", reply.split("\n")[0].split("=")[0]).strip()
     asked = operations.words(question)
     if "percent" in asked and "/" in expression and not re.search(r"\b100\b", expression):
@@ -175,8 +173,3 @@ def _code(reply: str) -> str:
     """Without a fence around it, or a next question after it."""
     fenced = re.search(r"```\w*\s(.*?)(?:```|$)", reply, re.DOTALL)
     return re.split(r"\n\s*\n|\nQ:", (fenced[1] if fenced else reply).strip())[0].rstrip("; \n")
-
-
-@cache
-def _instructions() -> dict[str, str]:
-    return tomllib.loads((resources.FOLDER / "table_prompts.toml").read_text(encoding="utf-8"))
