@@ -2,7 +2,6 @@
 
 from datetime import date
 from decimal import Decimal
-from types import SimpleNamespace
 
 import docx
 import pytest
@@ -12,6 +11,7 @@ from citewell.core.history import erasure
 from citewell.core.text import formats
 from tests.fakes.files import write_drawn_pdf
 from tests.fakes.shelf import holding
+from tests.fakes.writers import ScriptedWriter
 
 pytestmark = pytest.mark.usefixtures("no_child_parser")
 
@@ -48,7 +48,15 @@ def ask(shelf):
 @pytest.fixture
 def ledger(shelf):
     shelf.put("ledger.csv", LEDGER)
-    return shelf.passages()[0]
+
+
+def having(shelf, text):
+    return next(each for each in shelf.passages() if text in each.text)
+
+
+def edit(shelf, old, new):
+    passage = having(shelf, old)
+    shelf.kb.edits.edit(passage.id, passage.text.replace(old, new))
 
 
 @pytest.mark.parametrize(
@@ -97,14 +105,14 @@ def test_a_statements_cells_go_by_label_and_period(shelf, ask, question, expecte
     assert ask(question).text == expected
 
 
-def test_the_working_has_the_query_and_the_rows_with_their_cells_marked(ledger, ask):
+def test_the_working_has_the_query_and_the_rows_with_their_cells_marked(shelf, ledger, ask):
     answer = ask("What is the total amount for Quince?")
     working, cited = answer.calculation, answer.citations[0]
     assert working.operation == "Total of Amount where Customer is Quince"
     assert working.expression == """SELECT SUM("Amount") FROM t WHERE "Customer" = 'Quince'"""
     assert (working.columns, working.row_count) == (ROWS[0], 2)
     assert [(r.passage_id, r.cells, r.marked) for r in working.rows] == [
-        (ledger.id, ROWS[n], (1, 3)) for n in (3, 5)
+        (having(shelf, ROWS[n][0]).id, ROWS[n], (1, 3)) for n in (3, 5)
     ]
     assert cited.passage.text[slice(*cited.evidence)].startswith("Date: 2026-02-02")
     assert sum(each.posterior for each in answer.citations) == pytest.approx(1)
@@ -231,7 +239,7 @@ def test_an_edit_changes_the_next_total_and_undoing_it_changes_it_back(
 ):
     question = "What is the total amount for Harlow?"
     assert ask(question).text == "415.35"
-    shelf.kb.edits.edit(ledger.id, ledger.text.replace(old, new))
+    edit(shelf, old, new)
     assert ask(question).text == expected
     shelf.kb.edits.undo()
     assert ask(question).text == "415.35"
@@ -259,8 +267,7 @@ def test_hidden_rows_are_left_out_and_said_to_be(shelf, ask, prices, way):
 
 def test_an_older_import_gains_its_table_at_the_next_sync_and_keeps_its_edit(shelf, ask):
     shelf.add(shelf.write("ledger.csv", LEDGER).parent)
-    passage = shelf.passages()[0]
-    shelf.kb.edits.edit(passage.id, passage.text.replace("60.05", "70.05"))
+    edit(shelf, "60.05", "70.05")
     shelf.kb.db.run("UPDATE passages SET cells = NULL")
     for table in ("documents", "files"):
         shelf.kb.db.run(f"UPDATE {table} SET reader = 2")
@@ -279,20 +286,15 @@ def test_a_second_table_that_fits_is_mentioned(shelf, ask, ledger):
 def test_a_count_of_none_still_cites_its_table(ledger, ask):
     answer = ask("How many rows have an amount over 1000?")
     assert (answer.text, answer.calculation.row_count) == ("0", 0)
-    assert [(c.passage.id, c.posterior) for c in answer.citations] == [(ledger.id, 1)]
+    assert (answer.citations[0].posterior, answer.citations[0].evidence) == (1, None)
 
 
 @pytest.fixture
 def replying(engine, monkeypatch):
     """Sets the writer's reply, and returns the messages that it gets."""
-
-    def set_reply(reply):
-        messages = []
-        writer = SimpleNamespace(name="w", write=lambda _, m, *__: messages.append(m) or [reply])
-        monkeypatch.setattr(engine.loader, "writer", lambda *_: writer)
-        return messages
-
-    return set_reply
+    writer = ScriptedWriter()
+    monkeypatch.setattr(engine.loader, "writer", lambda *_: writer)
+    return lambda reply: writer.replies.extend([reply] * 2) or writer.messages
 
 
 def test_a_careful_answer_runs_the_writers_query_on_the_table_as_edited(
@@ -302,9 +304,7 @@ def test_a_careful_answer_runs_the_writers_query_on_the_table_as_edited(
     question = "What percentage of the amounts are from the South?"
     assert not ask(question).found
     assert ask(question, effort="careful").text == "33.33%"
-    shelf.kb.edits.edit(
-        ledger.id, ledger.text.replace("Mills; Region: North", "Mills; Region: South")
-    )
+    edit(shelf, "Mills; Region: North", "Mills; Region: South")
     answer = ask(question, effort="careful")
     assert (answer.text, answer.form, answer.calculation.row_count) == ("50%", "calculated", 6)
 

@@ -61,7 +61,7 @@ def refusal(context: Context) -> Draft | None:
     if table and operation != "cell" and not _may_be_a_cell(table, question, operation):
         return _declined(context, _why(context))
     is_old = context.search.retriever.kb.documents.predates_tables(cited.passage.document_id)
-    if is_old and operation in ARITHMETIC and terms.table_rows(line):
+    if is_old and operation in ARITHMETIC and terms.table_rows(line or text):
         why = "This table was imported before Citewell could calculate. Sync, or add its file "
         return _declined(context, f"{why}again: your edits are kept.")
     return None
