@@ -26,13 +26,16 @@ class Conversation:
         open_kb: Callable[[], KnowledgeBase],
         keeps: Callable[[Answer], bool] = lambda answer: False,
         on_unsaved: OnError | None = None,
+        thread: str | None = None,
     ) -> None:
-        """`open_kb` is called on the thread that answers."""
+        """`open_kb` is called on the thread that answers. Answers are saved in the history's
+        `thread`, and otherwise each on its own."""
         self.turns: list[Turn] = []
+        self.saved: dict[int, int] = {}  # The id of each turn's entry in the history.
         self.follows_up = True  # Whether the next question is given the turns before it.
         self.job: Job | None = None  # The question in hand, or the latest.
         self._engine, self._open_kb = engine, open_kb
-        self._keeps, self._on_unsaved = keeps, on_unsaved
+        self._keeps, self._on_unsaved, self._thread = keeps, on_unsaved, thread
 
     def ask(
         self, request: Request, progress: Progress = SILENT, listener: Listener = ignore
@@ -94,14 +97,15 @@ class Conversation:
         answer = self._engine.ask(kb, request, progress, listener)
         progress.check()
         self.turns[turn] = answer.turn
+        self.saved.pop(turn, None)
         if self._keeps(answer):
-            self._save(kb, request, answer)
+            self._save(kb, request, answer, turn)
         return answer
 
-    def _save(self, kb: KnowledgeBase, request: Request, answer: Answer) -> None:
+    def _save(self, kb: KnowledgeBase, request: Request, answer: Answer, turn: int) -> None:
         try:
             with History(kb.path) as history:
-                history.entries.add(request, answer)
+                self.saved[turn] = history.entries.add(request, answer, self._thread)
         except CitewellError as error:
             if self._on_unsaved is None:
                 raise

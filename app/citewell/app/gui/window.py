@@ -16,15 +16,17 @@ from PySide6.QtWidgets import (
 )
 
 from citewell.app.gui import theme
+from citewell.app.gui.dialogs.effort_dialog import EffortDialog
 from citewell.app.gui.dialogs.import_report import ImportReport
 from citewell.app.gui.dialogs.side_by_side import CompareDialog, ContrastDialog
 from citewell.app.gui.dialogs.train_dialog import TrainDialog
+from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.menus import menu_bar
-from citewell.app.gui.pages import welcome
 from citewell.app.gui.pages.ask_page import AskPage
 from citewell.app.gui.pages.browser import Browser
 from citewell.app.gui.pages.history_page import HistoryPage
+from citewell.app.gui.pages.notice_board import NoticeBoard
 from citewell.app.gui.pages.search_page import SearchPage
 from citewell.app.gui.pages.sidebar import Sidebar
 from citewell.app.gui.pages.table_page import TablePage
@@ -33,13 +35,15 @@ from citewell.app.gui.state.importing import Importing
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.state.training import Training
 from citewell.app.gui.widgets.activity import Activity
-from citewell.app.gui.widgets.basics import button, named
+from citewell.app.gui.widgets.basics import button, column, icon, label, named, panel
+from citewell.app.gui.widgets.keys import MenusFirst
+from citewell.app.gui.widgets.plain_text import tooltip
 from citewell.app.gui.widgets.prompts import ask_paths, confirm, tell
 from citewell.app.output import keeping_phrases, phrases
 from citewell.app.output.exports import Row
 from citewell.core.ingest.batch import Loss
 from citewell.core.records.documents import Document, FileReport
-from citewell.core.system import settings
+from citewell.core.system import servers, settings
 from citewell.core.text.formats import SUFFIXES
 
 
@@ -48,11 +52,10 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.session, self.asking, self.importing = session, Asking(session), Importing(session)
         self.training, saved = Training(session), settings.load(session.library.home)
-        self.theme = theme.Theme(self, saved.theme)
+        self.theme = theme.Theme(self, saved.theme, saved.zoom)
         self.sidebar = Sidebar(session, self.asking, self.add_files)
-        self.ask_page = AskPage(
-            session, self.asking, lambda: welcome.empty(self.add_files, self.importing.add_sample)
-        )
+        self.ask_page = AskPage(self.asking, self.add_files, self.importing.add_sample)
+        self.notices = NoticeBoard(self.asking, self.importing)
         self.search_page, self.table_page = SearchPage(self.asking), TablePage(self.asking)
         self.history_page, self.browser = HistoryPage(self.asking), Browser(session)
         self.tabs = named(QTabWidget(), "Pages")
@@ -62,15 +65,19 @@ class MainWindow(QMainWindow):
         self.undo.setShortcut(QKeySequence.StandardKey.Undo)
         self._training_link = button("", self.show_training, "link")
         self.activity = Activity(session.importing, session.importing.cancel)
+        self._elsewhere = label(style="badge")
         self._undo_link = button("Undo", self._undo, "link")
         self._lay_out()
         self.restoreGeometry(QByteArray.fromHex(saved.geometry.encode()))
         self._split.restoreState(QByteArray.fromHex(saved.divider.encode()))
         menu_bar.fill(self, self.asking, self.importing, self._commands())
+        MenusFirst(self)
         self._connect()
+        self._show_server()
         self._update()
         self._show_training_link()
         self.ask_page.question.setFocus()
+        self.asking.offer_efforts()
 
     def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
         """Hands over the answers on the page that is shown, once they have been read."""
@@ -79,6 +86,13 @@ class MainWindow(QMainWindow):
             page.with_rows(use)
         else:
             use(page.rows() if isinstance(page, AskPage | TablePage) else [])
+
+    def copy(self) -> None:
+        """Of a thread, only its last answer."""
+        if self.tabs.currentWidget() is self.ask_page:
+            sharing.copy(self.session, self.ask_page.rows()[-1:])
+        else:
+            self.with_rows(partial(sharing.copy, self.session))
 
     def go_to(self, tab: int) -> None:
         self.tabs.setCurrentIndex(tab)
@@ -90,6 +104,9 @@ class MainWindow(QMainWindow):
         self.table_page.ask_file()
 
     def show_source(self) -> None:
+        if self.tabs.currentWidget() is self.ask_page:
+            self.ask_page.show_source()
+            return
         for card in self.tabs.currentWidget().findChildren(PassageCard):
             if card.isVisible():
                 card.show_source()
@@ -113,6 +130,11 @@ class MainWindow(QMainWindow):
     def choose_theme(self, name: str) -> None:
         self.theme.choose(name)
         self.session.remember(theme=name)
+
+    def zoom(self, steps: int) -> None:
+        self.theme.zoom_by(steps)
+        self.session.remember(zoom=self.theme.zoom)
+        self.session.announced.emit(f"Text size: {self.theme.zoom}%")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
@@ -143,21 +165,24 @@ class MainWindow(QMainWindow):
         self.tabs.addTab(self.browser, "Passages")
         split = self._split
         split.addWidget(self.sidebar)
-        split.addWidget(self.tabs)
+        pages = column(self.notices, self.tabs, spacing=0)
+        pages.setStretch(1, 1)
+        split.addWidget(panel(pages))
         split.setStretchFactor(1, 1)
-        split.setSizes([250, 830])
+        split.setSizes([230, 850])
         self.setCentralWidget(split)
         for widget in (
             Activity(self.session.editing),
+            Activity(self.session.preparing, self.asking.downloads.cancel),
             self.activity,
+            self._elsewhere,
             self._training_link,
             self._undo_link,
         ):
             self.statusBar().addPermanentWidget(widget)
         self.statusBar().setMinimumHeight(self._undo_link.sizeHint().height() + 6)
         self.setAcceptDrops(True)
-        self.ask_page.question.setAcceptDrops(False)  # It would take a file for its address.
-        self.setWindowIcon(welcome.icon())
+        self.setWindowIcon(icon("icon"))
         self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize()))
 
     def _commands(self) -> menu_bar.Commands:
@@ -167,7 +192,11 @@ class MainWindow(QMainWindow):
             show_report=lambda: self.show_report(self.importing.latest),
             ask_file=self.ask_file,
             with_rows=self.with_rows,
+            copy=self.copy,
             correct=self.ask_page.correct,
+            rename_thread=self.ask_page.thread_view.rename,
+            step=self._step,
+            overview=self.sidebar.show_overview,
             undo=self.undo,
             removals=[self.sidebar.remove, self.sidebar.erase],
             train=self.show_training,
@@ -176,6 +205,7 @@ class MainWindow(QMainWindow):
             show_source=self.show_source,
             theme=lambda: self.theme.choice,
             choose_theme=self.choose_theme,
+            zoom=self.zoom,
         )
 
     def _connect(self) -> None:
@@ -192,7 +222,10 @@ class MainWindow(QMainWindow):
         self.sidebar.browse_requested.connect(self._browse)
         self.sidebar.failures_requested.connect(self._show_failures)
         self.sidebar.sync_requested.connect(self.importing.sync)
-        self.history_page.asked_again.connect(self._ask_again)
+        self.notices.conflicts_requested.connect(self._review_conflicts)
+        self.asking.thread_wanted.connect(self._show_thread)
+        self.asking.options_changed.connect(self._show_server)
+        self.asking.downloads.offered.connect(lambda offer: EffortDialog(self, offer))
         self.training.changed.connect(self._show_training_link)
         self.undo.triggered.connect(self._undo)
         QShortcut(Qt.Key.Key_Escape, self, self._cancel)
@@ -201,9 +234,25 @@ class MainWindow(QMainWindow):
         is_table = self.tabs.currentWidget() is self.table_page
         (self.table_page.series if is_table else self.asking).cancel()
 
-    def _ask_again(self, question: str) -> None:
+    def _show_thread(self) -> None:
+        self.go_to(self.tabs.indexOf(self.ask_page))
+
+    def _step(self, by: int) -> None:
         self.tabs.setCurrentWidget(self.ask_page)
-        self.ask_page.ask(question)
+        self.ask_page.thread_view.step(by)
+
+    def _review_conflicts(self) -> None:
+        self.tabs.setCurrentWidget(self.browser)
+        self.browser.show_conflicts()
+        self.browser.table.setFocus()
+
+    def _show_server(self) -> None:
+        writer = self.asking.request.writer
+        is_elsewhere = servers.is_elsewhere(writer)
+        if writer and is_elsewhere:
+            self._elsewhere.setText(f"Careful answers send text to {servers.origin(writer)}")
+            self._elsewhere.setToolTip(tooltip("Decoding > Writer changes this."))
+        self._elsewhere.setVisible(is_elsewhere)
 
     def _show_training_link(self) -> None:
         training = self.training

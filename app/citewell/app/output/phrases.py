@@ -14,18 +14,35 @@ from citewell.core.ingest.embedding import Estimate
 from citewell.core.records.answers import Answer, Statement, Step
 from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
 from citewell.core.records.questions import TASKS as TRAITS
-from citewell.core.records.questions import TaskChoice
+from citewell.core.records.questions import Decoding, Effort, TaskChoice
 
 WEIGHTS = (
-    "The prior is how well a passage matched the question. The posterior is how much the answer "
-    "leaned on it. Neither says that the answer is true."
+    "“Relied on” is the posterior: how much the answer leaned on a passage. “Match” is the prior: "
+    "how well it matched the question. Neither says that the answer is true."
 )
+RELIED_ON = (
+    "How much the answer leaned on this passage: its posterior, p(z|x,y). These add up to 100% "
+    "even when no passage helps, so it doesn't say that the answer is true."
+)
+MATCH = "How well this passage matched the question, among those found: its prior, p(z|x)."
 POSTERIOR = "A posterior is how much the answer leaned on a passage, not that it is true."
 ROW_TITLES = ("Question", "Document", "Answer", "Confidence", "Page")
 HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
 DISAGREEMENT = "The sources disagree:"
 FROM_MEMORY = "From the model's memory alone, which is often wrong."
 UNREAD = "under 1%"
+EFFORTS: dict[Effort, str] = {
+    "quick": "Finds facts, and quotes the sentences that answer. It takes a second or two.",
+    "careful": (
+        "Reads more closely, and writes explanations and summaries whose every sentence is "
+        "checked against your documents. It takes longer."
+    ),
+}
+_UNDECODED = {
+    "quote": "quoted word for word",
+    "documents": "found by their words",
+    "calculated": "calculated from a table",
+}
 _NO_RERANKER = (
     "Only short answers can be given, since the reranker couldn't be downloaded. Connect to the "
     "internet, and run 'citewell models download'."
@@ -104,13 +121,13 @@ def headline(answer: Answer) -> str:
 def statements(answer: Answer) -> list[str]:
     """What stands beneath the headline, with its citations. A quote is cited once a passage."""
     if answer.quiz or answer.form == "written":
-        return [f"{each.text} {_cited(answer, each)}" for each in answer.quiz or answer.sentences]
+        return [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
     blocks, written, at = [], answer.written or "", 0
     for _, run in groupby(answer.sentences, lambda sentence: sentence.passage_id):
         start = at
         for sentence in run:
             at = written.find(sentence.text, at) + len(sentence.text)
-        blocks.append(f"{written[start:at].strip()} {_cited(answer, sentence)}")
+        blocks.append(f"{written[start:at].strip()} {cited(answer, sentence)}")
     return blocks
 
 
@@ -123,7 +140,7 @@ def sides(answer: Answer) -> list[str]:
     best = Statement(headline(answer) or "As quoted", answer.citations[0].passage.id)
     places = {citation.passage.id: place(citation.passage) for citation in answer.citations}
     return [
-        f"{each.text}  {_cited(answer, each)} {places[each.passage_id]}"
+        f"{each.text}  {cited(answer, each)} {places[each.passage_id]}"
         for each in (best, *answer.rivals)
         if each.passage_id is not None
     ]
@@ -132,16 +149,17 @@ def sides(answer: Answer) -> list[str]:
 def steps(answer: Answer) -> list[str]:
     return [
         f"{n}. {each.question} "
-        + (f"{each.answer} {_cited(answer, each)}" if each.answer else "Not found")
+        + (f"{each.answer} {cited(answer, each)}" if each.answer else "Not found")
         for n, each in enumerate(answer.steps, 1)
     ]
 
 
-def _cited(answer: Answer, statement: Statement | Step) -> str:
-    ids = [citation.passage.id for citation in answer.citations]
+def cited(answer: Answer, statement: Statement | Step) -> str:
+    """Empty for a step whose passage the answer itself doesn't cite."""
     if statement.passage_id is None:
         return "[unsupported]"
-    return f"[{ids.index(statement.passage_id) + 1}]"
+    numbers = {citation.passage.id: f"[{n}]" for n, citation in enumerate(answer.citations, 1)}
+    return numbers.get(statement.passage_id, "")
 
 
 def confidence(answer: Answer) -> str:
@@ -157,12 +175,27 @@ def confidence(answer: Answer) -> str:
     return f"{level}: answers like this one are {rate}"
 
 
+def method(answer: Answer) -> str:
+    """How it was made: by a variant, or in some way that isn't the paper's."""
+    if not answer.found:
+        return answer.effort.title()
+    variant = "RAG-Token" if answer.decoding is Decoding.TOKEN else "RAG-Sequence"
+    how = _UNDECODED.get(answer.form, f"decoded by {variant}")
+    if answer.writer:
+        how = f"written by {answer.writer} from several passages at once"
+    return f"{answer.effort.title()}, {how}"
+
+
 def cautions(answer: Answer) -> list[str]:
+    written = [f"Written by {answer.writer} from several passages at once."]
+    return written * bool(answer.writer) + warnings(answer)
+
+
+def warnings(answer: Answer) -> list[str]:
     applies = {
         "A guess: the passages don't seem to answer this.": answer.is_guess,
         "These words stand in none of the cited passages.": answer.is_unquoted,
         "These are extracts: key sentences, as they stand.": answer.is_extract,
-        f"Written by {answer.writer} from several passages at once.": bool(answer.writer),
         _NO_RERANKER: answer.lacks_reranker,
         **dict.fromkeys(answer.notices, True),
         backlog(answer.backlog): True,
@@ -187,6 +220,10 @@ def import_summary(reports: Iterable[FileReport]) -> str:
     counts = Counter(report.status for report in reports)
     parts = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
     return f"{counted(counts.total(), 'file')}: {parts}." if counts else "No files."
+
+
+def size(megabytes: int) -> str:
+    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes} MB"
 
 
 def encoder_cost(name: str, estimate: Estimate) -> str:

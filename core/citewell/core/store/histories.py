@@ -12,7 +12,7 @@ from citewell.core.errors import StorageError, UnwritableError
 from citewell.core.store import companions, database, integrity
 from citewell.core.store.companions import SUFFIX
 from citewell.core.store.database import Database, with_logs
-from citewell.core.store.history_migrations import FORMAT
+from citewell.core.store.history_migrations import FORMAT, NEW_THREAD
 from citewell.core.store.knowledge_base import history_path, identity_of
 from citewell.core.store.migrations import OF_FORMAT_1
 from citewell.core.system import paths
@@ -152,17 +152,18 @@ def _is_damaged(path: Path) -> bool:
 
 def _merge(origin: Database, into: Database, source: str = "", target: str = "") -> None:
     """Add what is missing. An entry keeps its id if that is free."""
-    key = "SELECT asked_at, question, said"
-    present = set(map(tuple, into.rows(f"{key} FROM {target}entries")))
+    present = set(map(tuple, into.rows(f"SELECT asked_at, question, said FROM {target}entries")))
     taken = set(into.column(f"SELECT id FROM {target}entries"))
     insert = f"""INSERT OR IGNORE INTO {target}entries
-        (asked_at, question, said, pinned, searched, request, answer, id)
-        VALUES (strftime('%Y-%m-%dT%H:%M:%SZ', ?), ?, ?, ?, ?, ?, ?, ?)"""
-    whole = f"{key}, pinned, searched, request, answer, id FROM {source}entries"
+        (id, asked_at, question, said, pinned, searched, request, answer, thread, thread_name)
+        VALUES (:id, strftime('%Y-%m-%dT%H:%M:%SZ', :asked_at), :question, :said, :pinned,
+        :searched, :request, :answer, coalesce(:thread, {NEW_THREAD}), :thread_name)"""
     for keeps_id in (True, False):
-        for rows in origin.batches(whole):
-            new = (r for r in rows if r[:3] not in present and (r["id"] not in taken) == keeps_id)
-            into.run_many(insert, ((*row[:-1], row["id"] if keeps_id else None) for row in new))
+        for rows in origin.batches(f"SELECT * FROM {source}entries"):
+            for row in rows:
+                is_new = (row["asked_at"], row["question"], row["said"]) not in present
+                if is_new and (row["id"] not in taken) == keeps_id:
+                    into.run(insert, {**row, "id": row["id"] if keeps_id else None})
     names = "question, task, answer, documents, note_id"
     into.run_many(
         f"INSERT OR IGNORE INTO {target}corrections ({names}) VALUES (?, ?, ?, ?, ?)",

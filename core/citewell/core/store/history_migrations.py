@@ -7,6 +7,8 @@ from sqlite_utils import Database, Migrations
 
 from citewell.core.store.migrations import Format
 
+NEW_THREAD = "lower(hex(randomblob(8)))"  # Random, so that two histories can be merged.
+
 migrations = Migrations("citewell-history")
 FORMAT = Format(
     "history file",
@@ -43,8 +45,15 @@ def format_1(db: Database) -> None:
 
 @migrations()
 def format_2(db: Database) -> None:
-    """Whose history it is. A correction gets an id, and keeps only its first cited document."""
+    """Whose history it is. A correction gets an id, and keeps only its first cited document.
+
+    Entries with the same `thread` were asked one after another. Its name is on the first.
+    """
     for statement in (
+        "ALTER TABLE entries ADD COLUMN thread TEXT",
+        "ALTER TABLE entries ADD COLUMN thread_name TEXT",
+        f"UPDATE entries SET thread = {NEW_THREAD}",
+        "CREATE INDEX entries_by_thread ON entries (thread)",
         "CREATE TABLE owner (identity TEXT NOT NULL)",
         "ALTER TABLE corrections RENAME TO old_corrections",
         """CREATE TABLE corrections (

@@ -10,10 +10,7 @@ from citewell.app.gui.widgets.basics import button, list_table, paragraph, row
 from citewell.app.gui.widgets.prompts import Button, Dialog, ask_paths
 from citewell.core.models.catalog import ModelSpec
 
-_NOTE = (
-    "A model downloads when it is first used. Speeds are relative to the default's, and those of "
-    "untested models are guessed from their size."
-)
+_NOTE = "A model downloads when it is first used. Speeds are relative to the default's."
 
 
 class _Presets(TableModel):
@@ -24,11 +21,12 @@ class _Presets(TableModel):
         spec = self.rows[row]
         if spec.megabytes is None:
             return Path(spec.name).name, "", "", "", spec.about
-        about = spec.about if spec.tested else f"{spec.about} (untested)"
-        return spec.name, f"{spec.megabytes:,} MB", spec.licence or "", spec.speed, about
+        return spec.name, f"{spec.megabytes:,} MB", spec.licence or "", spec.speed, spec.about
 
 
 class ModelPicker(Dialog):
+    """Presets that have never been run aren't listed, though their names can be typed."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -36,10 +34,11 @@ class ModelPicker(Dialog):
         presets: Sequence[ModelSpec],
         current: str,
         then: Callable[[str], object],
+        use_server: Callable[[], object] | None = None,
     ) -> None:
         super().__init__(parent, title, Button.Ok | Button.Cancel)
         model = _Presets(self)
-        model.rows = presets
+        model.rows = presets = [each for each in presets if each.tested]
         self.table = list_table(model, "Presets", (190, 90, 130, 80))
         self.name = QLineEdit(current, placeholderText="A preset, a Hugging Face name or a folder")
         self.name.setAccessibleName("Model")
@@ -50,9 +49,13 @@ class ModelPicker(Dialog):
             lambda index: self.name.setText(presets[index.row()].name)
         )
         self.table.doubleClicked.connect(self.accept)
-        self.accepted.connect(lambda: then(self.name.text().strip() or presets[0].name))
+        self.accepted.connect(lambda: then(self.name.text().strip()))
         naming = row(self.name, button("Folder…", self._browse))
-        self.present(self.table, paragraph(_NOTE, "quiet"), naming, size=(920, 420))
+        extra = []
+        if use_server:
+            extra.append(button("Use a server as the writer…", lambda: (self.reject(), use_server())))
+        content = self.table, paragraph(_NOTE, "quiet"), naming
+        self.present(*content, size=(920, 420), extra=extra)
 
     def _browse(self) -> None:
         def show(paths: list[Path]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from citewell.app.gui.evidence.answer_view import answer_view
+from citewell.app.gui.evidence.answer_view import AnswerView
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.state.session import Session
@@ -51,7 +51,7 @@ class RecheckDialog(Dialog):
             return []
         result, sides = self.model.rows[number], row(spacing=16)
         for title, answer in (("Before", result.before), ("Now", result.after)):
-            side = column(label(title, "section"), *answer_view(answer, self._session), None)
+            side = column(label(title, "section"), AnswerView(answer, self._session), None)
             half = panel(side)
             half.setMinimumWidth(1)
             sides.addWidget(half, stretch=1)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from citewell.app.gui.evidence.answer_view import answer_view, citations_view
+from citewell.app.gui.evidence.answer_view import AnswerView
+from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import card, column, label, panel, paragraph, row, scrolled
 from citewell.app.gui.widgets.heat_map import HeatMap
@@ -40,7 +41,8 @@ class CompareDialog(Dialog):
             label("Candidates", "section"),
             self.table,
             paragraph(_KEY, "quiet"),
-            *citations_view("Passages", comparison.passages, session),
+            label("Passages", "section"),
+            Sources(comparison.passages, session),
             None,
         )
         self.present(scrolled(panel(content)), size=(920, 620))
@@ -53,8 +55,8 @@ class ContrastDialog(Dialog):
         super().__init__(parent, "Two Knowledge Bases")
         sides = row(spacing=16)
         for name, answer in answers:
-            view = answer_view(answer, session, origin=session.library.locate(name))
-            side = column(paragraph(name, "section"), *view, None)
+            view = AnswerView(answer, session, origin=session.library.locate(name))
+            side = column(paragraph(name, "section"), view, None)
             sides.addWidget(scrolled(panel(side)), stretch=1)
         self.present(paragraph(answers[0][1].question, "strong"), sides, size=(1000, 620))
 

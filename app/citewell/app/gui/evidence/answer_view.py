@@ -1,82 +1,151 @@
-"""An answer, above the passages that it rests on."""
+"""An answer in whichever form, with the passages that it rests on."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
-from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.evidence import typesetting
+from citewell.app.gui.evidence.calculation_view import CalculationView
+from citewell.app.gui.evidence.sources import MIN_WEIGHT, Sources
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
-from citewell.app.gui.widgets.basics import Item, card, label, paragraph, row
+from citewell.app.gui.widgets.basics import (
+    Item,
+    button,
+    column,
+    join_tab_order,
+    label,
+    panel,
+    paragraph,
+    row,
+    styled,
+)
 from citewell.app.gui.widgets.heat_map import HeatMap
 from citewell.app.output import phrases
-from citewell.core.records.answers import Answer, Citation
+from citewell.core import advice
+from citewell.core.records.answers import Answer
+
+_MOST_SHOWN = 6  # Passages, before the details are opened.
+_LONGEST_TITLE = 60  # Characters. A longer answer is set smaller.
 
 
-def answer_view(
-    answer: Answer,
-    session: Session,
-    asking: Asking | None = None,
-    actions: Sequence[QWidget] = (),
-    origin: Path | None = None,
-) -> list[Item]:
-    """With `asking`, the passages can be changed or left out.
+class AnswerView(QFrame):
+    """`asking` and `origin` are as for Sources. `help_` stands beneath "Not found"."""
 
-    `origin` is the knowledge base that gave the answer, if that isn't the open one.
-    """
-    summary = _headline(answer)
-    summary += [paragraph(caution, "warning") for caution in phrases.cautions(answer)]
-    if answer.rivals:
-        summary.append(paragraph(phrases.DISAGREEMENT, "warning"))
-        summary += [paragraph(side, "strong") for side in phrases.sides(answer)]
-    notes = phrases.confidence(answer), phrases.alternatives(answer)
-    summary += [paragraph(note, "quiet") for note in notes if note]
-    seconds = answer.retrieve_seconds + answer.generate_seconds
-    footer = row(paragraph(f"{seconds:.1f} s", "quiet"), *actions)
-    top = row()
-    top.addWidget(card(*summary, None, footer), stretch=3)
-    if answer.memory is not None:
-        memory = paragraph(answer.memory, "strong"), paragraph(phrases.FROM_MEMORY, "quiet")
-        top.addWidget(card(label("Without documents", "section"), *memory, None), stretch=1)
-    items: list[Item] = [top]
-    if answer.tokens:
-        heat_map = HeatMap(
-            numbered(answer.citations),
-            [token.text.strip() or "·" for token in answer.tokens],
-            list(zip(*(token.posterior for token in answer.tokens), strict=True)),
+    def __init__(
+        self,
+        answer: Answer,
+        session: Session,
+        asking: Asking | None = None,
+        actions: Sequence[QWidget] = (),
+        origin: Path | None = None,
+        help_: Sequence[Item] = (),
+        settings: str = "",
+    ) -> None:
+        super().__init__()
+        styled(self, "card")
+        self.answer, self._session, self._asking, self._settings = answer, session, asking, settings
+        self.sources = Sources(answer.citations, session, _leaned_on(answer), asking, origin)
+        items = self._said() if answer.found else self._not_found(help_)
+        items += (paragraph(each, "warning") for each in phrases.warnings(answer))
+        if answer.rivals:
+            sides = self.sources.prose("Answers that differ", typesetting.sides(answer))
+            items += [paragraph(phrases.DISAGREEMENT, "warning"), sides]
+        if answer.steps:
+            steps = self.sources.prose("Steps", typesetting.steps(answer))
+            items += [label("Steps", "section"), steps]
+        if answer.memory is not None:
+            memory = f"Without documents: {answer.memory}"
+            items += [paragraph(memory, "strong"), paragraph(phrases.FROM_MEMORY, "quiet")]
+        if answer.found and (confidence := phrases.confidence(answer)):
+            items.append(paragraph(confidence, "quiet"))
+        items.append(self.sources)
+        if answer.tokens:
+            items += [label("Which passage each word relied on", "section"), _heat_map(answer)]
+        self._details: QWidget | None = None
+        self._toggle = button("Details", self._show_details, "link")
+        self._toggle.setCheckable(True)
+        footer = row(paragraph(phrases.method(answer), "small"), *actions, spacing=2)
+        footer.addWidget(self._toggle)
+        self._column = column(*items, footer, spacing=8)
+        self._column.setContentsMargins(14, 12, 14, 8)
+        self.setLayout(self._column)
+        if not answer.citations:
+            self._toggle.hide()
+
+    def _said(self) -> list[Item]:
+        answer, items = self.answer, list[Item]()
+        if headline := phrases.headline(answer):
+            size = "title" if len(headline) <= _LONGEST_TITLE else "asked"
+            is_doubtful = answer.is_guess or answer.is_unquoted
+            items.append(paragraph(headline, "doubtful" if is_doubtful else size))
+        if answer.calculation:
+            items.append(CalculationView(answer, self._session, self.sources))
+        is_in_rows = answer.calculation and answer.calculation.rows and headline
+        if not is_in_rows and (body := typesetting.body(answer)).lines:
+            items.append(self.sources.prose("Answer", body))
+        elif not is_in_rows and self.sources.cards:
+            self.sources.cards[min(self.sources.cards)].set_open(True)
+        return items
+
+    def _not_found(self, help_: Sequence[Item]) -> list[Item]:
+        answer = self.answer
+        items: list[Item] = [paragraph("Not found", "title")]
+        items += help_[:1] or [paragraph(phrases.not_found(answer))]
+        if nearest := advice.nearest(answer):
+            sentence = self.sources.prose("Nearest sentence", typesetting.alone(answer, nearest))
+            items += [label("The nearest sentence", "section"), sentence]
+        return [*items, *help_[1:]]
+
+    def _show_details(self) -> None:
+        is_wanted = self._toggle.isChecked()
+        self.sources.show_all(is_wanted)
+        if self._details is None:
+            self._details = self._detailed()
+            self._column.addWidget(self._details)
+            join_tab_order(self._toggle, self._details)
+        self._details.setVisible(is_wanted)
+        self._toggle.setText("Hide details" if is_wanted else "Details")
+
+    def _detailed(self) -> QWidget:
+        answer, asking = self.answer, self._asking
+        seconds = f"{answer.retrieve_seconds + answer.generate_seconds:.1f} s"
+        notes = (
+            phrases.WEIGHTS,
+            "" if answer.found else phrases.confidence(answer),
+            phrases.alternatives(answer),
+            "  ·  ".join(filter(None, [answer.decoding.value, self._settings, seconds])),
         )
-        heat_map.setAccessibleName("Each token's posterior over the passages")
-        items += [label("Which passage each token leaned on", "section"), heat_map]
-    title = "What the answer leaned on" if answer.found else "Nearest passages"
-    return items + citations_view(title, answer.citations, session, asking, origin)
+        items: list[Item] = [paragraph(note, "small") for note in notes if note]
+        if asking and not all(each.read for each in answer.citations):
+            read = button("Read them too", lambda: asking.ask_again(read_all=True), "link")
+            skipped = "Passages that couldn't change the answer weren't read."
+            items.append(row(paragraph(skipped, "small"), read))
+        return panel(column(*items, spacing=4))
 
 
-def citations_view(
-    title: str,
-    citations: Sequence[Citation],
-    session: Session,
-    asking: Asking | None = None,
-    origin: Path | None = None,
-) -> list[Item]:
-    if not citations:
-        return []
-    copy_of = None if asking else origin or session.path
-    cards = [
-        PassageCard(c.passage, session, c, n, asking, copy_of) for n, c in enumerate(citations, 1)
-    ]
-    return [label(title, "section"), *cards, paragraph(phrases.WEIGHTS, "quiet")]
-
-
-def numbered(citations: Sequence[Citation]) -> list[str]:
-    return [f"[{n}] {phrases.labelled_place(c.passage)}" for n, c in enumerate(citations, 1)]
-
-
-def _headline(answer: Answer) -> list[Item]:
+def _leaned_on(answer: Answer) -> list[int]:
+    """The places of the citations that matter to it, or to any of its sentences."""
     if not answer.found:
-        return [paragraph("Not found", "title"), paragraph(phrases.not_found(answer))]
-    headline = phrases.headline(answer)
-    body: list[Item] = [
-        paragraph(each, "" if headline else "lead") for each in phrases.statements(answer)
-    ]
-    return [paragraph(headline, "title"), *body] if headline else body
+        nearest = advice.nearest(answer)
+        ids = [each.passage.id for each in answer.citations]
+        return [ids.index(nearest.passage_id or 0)] if nearest else []
+    said = (*answer.rivals, *answer.sentences, *answer.quiz, *answer.steps)
+    named = {each.passage_id for each in said}
+    weighty = {n for s in answer.sentences for n, p in enumerate(s.posterior) if p >= MIN_WEIGHT}
+    return [
+        place
+        for place, citation in enumerate(answer.citations)
+        if (citation.posterior or 0) >= MIN_WEIGHT or citation.passage.id in named or place in weighty
+    ][:_MOST_SHOWN]
+
+
+def _heat_map(answer: Answer) -> HeatMap:
+    heat_map = HeatMap(
+        [f"[{n}] {phrases.labelled_place(c.passage)}" for n, c in enumerate(answer.citations, 1)],
+        [token.text.strip() or "·" for token in answer.tokens],
+        list(zip(*(token.posterior for token in answer.tokens), strict=True)),
+    )
+    heat_map.setAccessibleName("Each token's posterior over the passages")
+    return heat_map

@@ -1,10 +1,10 @@
-"""One passage: where it is from, its text, its weights, and what can be done with it."""
+"""One passage: where it is from, its weights, and when open its text and what can be done to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from citewell.app.gui.evidence.passage_editor import PassageEditor
 from citewell.app.gui.evidence.source_viewer import SourceViewer
@@ -15,22 +15,28 @@ from citewell.app.gui.widgets.basics import (
     Item,
     button,
     column,
+    icon,
+    join_tab_order,
     label,
+    named,
+    panel,
     paragraph,
     row,
+    set_state,
     styled,
 )
-from citewell.app.gui.widgets.plain_text import marked
+from citewell.app.gui.widgets.plain_text import marked, tooltip
 from citewell.app.output import phrases
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
 from citewell.core.store.edits import Edits
 
 _CONFLICT = "The file changed here after your edit. Its new text is a separate passage."
+_BAR_WIDTH = 44
 
 
 class PassageCard(QFrame):
-    """A citation adds weights, and `asking` lets it be left out.
+    """With a citation it has weights, and starts shut. `asking` lets it be left out.
 
     A copy can't be edited. `copy_of` is the knowledge base that it came from.
     """
@@ -43,42 +49,97 @@ class PassageCard(QFrame):
         number: int | None = None,
         asking: Asking | None = None,
         copy_of: Path | None = None,
+        marks: Sequence[tuple[int, int]] = (),
     ) -> None:
         super().__init__()
-        self.setObjectName("card")
-        self.passage, self._session, self._kb = passage, session, copy_of or session.path
+        self.passage, self._citation = passage, citation
+        self._session, self._asking, self._copy_of = session, asking, copy_of
         self._quote, place = citation.marked if citation else None, phrases.place(passage)
+        self._marks = [self._quote] if self._quote else marks
+        self.body: QLabel | None = None
+        self._inside: QWidget | None = None
         self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
-        self.source.setToolTip("Show it in its source")
-        header = row(styled(self.source, "source"), None, spacing=4)
-        if asking:
-            header.insertWidget(0, _tick(passage, asking))
-        actions = [] if copy_of else self._actions()
-        for item in [*(label(word, "badge") for word in phrases.labels(passage)), *actions]:
+        self.source.setToolTip(tooltip(f"{passage.heading}\nShow it in its source"))
+        badges = (label(word, "badge") for word in phrases.labels(passage))
+        header = row(styled(self.source, "source"), *badges, None, spacing=6)
+        for item in self._weights(citation) if citation else self._actions():
             header.addWidget(item, alignment=Qt.AlignmentFlag.AlignVCenter)
+        self._column = column(header, spacing=2)
+        self._column.setContentsMargins(*((4, 2, 10, 2) if citation else (10, 8, 10, 2)))
+        self.setLayout(self._column)
+        self.fold = named(button("", self._toggle, "fold"), f"Text of passage {number}")
+        self.fold.setCheckable(True)
+        header.insertWidget(0, self.fold)
+        if not citation:
+            self.fold.hide()
+        self.set_open(not citation or (passage.conflict and not copy_of))
+
+    def set_open(self, is_open: bool) -> None:
+        if is_open and self._inside is None:
+            self._inside = self._contents()
+            self._column.addWidget(self._inside)
+            join_tab_order(self.source, self._inside)
+        if self._inside:
+            self._inside.setVisible(is_open)
+        self.fold.setChecked(is_open)
+        self.fold.setIcon(icon("arrow" if is_open else "right"))
+        self.fold.setToolTip("Hide its text" if is_open else "Show its text")
+        set_state(self, "open", is_open)
+
+    def point(self, weight: float | None, is_lit: bool) -> None:
+        """Show one sentence's weight on it or, for None, the whole answer's again."""
+        assert self._citation
+        if self._citation.posterior is not None:
+            shown = self._citation.posterior if weight is None else weight
+            words = "Relied on" if weight is None else "This sentence"
+            self.weight.setText(f"{words} {phrases.percent(shown)}")
+            self._bar.setValue(round(1000 * shown))
+        set_state(self, "lit", is_lit)
+
+    def show_source(self) -> None:
+        kb = self._copy_of or self._session.path
+        SourceViewer(self.window(), self._session, kb, self.passage, self._quote)
+
+    def _toggle(self) -> None:
+        self.set_open(self.fold.isChecked())
+
+    def _weights(self, citation: Citation) -> list[QWidget]:
+        match = label(f"Match {phrases.percent(citation.prior)}", "match")
+        match.setToolTip(tooltip(phrases.MATCH))
+        self.weight = label(f"Relied on {phrases.UNREAD}", "match")
+        self.weight.setToolTip(tooltip(phrases.RELIED_ON))
+        if citation.posterior is None:
+            return [match] if citation.read else [self.weight, match]
+        self._bar = named(QProgressBar(textVisible=False, maximum=1000), "Relied on")
+        self._bar.setFixedWidth(_BAR_WIDTH)
+        self.point(None, is_lit=False)
+        match.ensurePolished()
+        match.setMinimumWidth(match.fontMetrics().horizontalAdvance("Match 100% "))
+        match.setAlignment(Qt.AlignmentFlag.AlignRight)
+        return [styled(self.weight, "weight"), self._bar, match]
+
+    def _contents(self) -> QWidget:
+        passage, citation = self.passage, self._citation
         self.body = paragraph()
         self.body.setTextFormat(Qt.TextFormat.RichText)
-        self.body.setText(marked(passage.text, self._quote))
-        items: list[Item] = [header]
-        if context := phrases.context(passage):
-            items.append(paragraph(context, "quiet"))
-        items.append(self.body)
+        self.body.setText(marked(passage.text, self._marks))
+        context = phrases.context(passage)
+        items: list[Item] = [paragraph(context, "quiet"), self.body] if context else [self.body]
         if passage.conflict:
             items.append(paragraph(_CONFLICT, "warning"))
         if citation and citation.inherited:
             about = f"Read together with “{citation.inherited}”, from elsewhere."
             items.append(paragraph(about, "quiet"))
-        if citation:
-            items.append(_weights(citation, asking))
-        elif passage.edited:
+        if passage.edited and not citation:
             items.append(paragraph(f"Original: {passage.source.text}", "quiet"))
-        self.setLayout(column(*items, margin=12, spacing=5))
-
-    def show_source(self) -> None:
-        SourceViewer(self.window(), self._session, self._kb, self.passage, self._quote)
+        if citation and not self._copy_of:
+            items.append(row(None, *self._actions(), spacing=4))
+        layout = column(*items, spacing=5)
+        layout.setContentsMargins(8 if citation else 2, 0, 0, 6)
+        return panel(layout)
 
     def _actions(self) -> list[QPushButton]:
-        session, passage = self._session, self.passage
+        session, passage, asking = self._session, self.passage, self._asking
 
         def action(name: str, change: Callable[[Edits, int], object], done: str) -> QPushButton:
             def run() -> None:
@@ -96,37 +157,7 @@ class PassageCard(QFrame):
             keep = action("Keep mine", lambda edits, id_: edits.edit(id_, passage.text), "kept")
             return [edit, keep, action("Use the file's", Edits.restore, "restored")]
         restore = [action("Restore", Edits.restore, "restored")] if passage.edited else []
-        return [edit, *restore, action("Mute", Edits.mute, "muted"), delete]
-
-
-def _tick(passage: Passage, asking: Asking) -> QCheckBox:
-    box = QCheckBox()
-    box.setChecked(True)
-    box.setAccessibleName("Use this passage")
-    box.setToolTip("Untick to answer again without this passage")
-    box.toggled.connect(lambda: asking.leave_out(passage.id))
-    return box
-
-
-def _weights(citation: Citation, asking: Asking | None) -> QHBoxLayout:
-    items: list[Item] = []
-    for name, weight in (("posterior", citation.posterior), ("prior", citation.prior)):
-        bar = styled(QProgressBar(textVisible=False, maximum=1000), name)
-        bar.setMinimumWidth(24)
-        bar.setValue(round(1000 * (weight or 0)))
-        bar.setAccessibleName(name)
-        bar.setToolTip(phrases.WEIGHTS)
-        value: QWidget = label("–" if weight is None else phrases.percent(weight))
-        if weight is None and not citation.read:
-            value = _unread(asking)
-        value.setFixedWidth(value.fontMetrics().horizontalAdvance(phrases.UNREAD) + 20)
-        items += [label(name.title(), "quiet"), bar, value]
-    return row(*items)
-
-
-def _unread(asking: Asking | None) -> QWidget:
-    if asking is None:
-        return label(phrases.UNREAD)
-    link = button(phrases.UNREAD, asking.read_all, "link")
-    link.setToolTip("Not read, since it couldn't change the answer. Click to read it.")
-    return link
+        actions = [edit, *restore, action("Mute", Edits.mute, "muted"), delete]
+        if asking:
+            actions.append(button("Answer without it", lambda: asking.leave_out(passage.id), "link"))
+        return actions

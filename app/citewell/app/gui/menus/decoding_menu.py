@@ -1,4 +1,4 @@
-"""The Decoding menu. Any change answers the current question again."""
+"""The Decoding menu. A change to how passages are read answers the last question again."""
 
 from typing import get_args
 
@@ -6,11 +6,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from citewell.app.gui.dialogs.model_picker import ModelPicker
+from citewell.app.gui.dialogs.server_dialog import ServerDialog
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.widgets.menu_items import command, request_choice
 from citewell.core.models import catalog, trained
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.records.questions import Decoding, Retrieval
+from citewell.core.system import servers
 
 
 class DecodingMenu(QMenu):
@@ -30,20 +32,44 @@ class DecodingMenu(QMenu):
         modes = {mode.title(): mode for mode in get_args(Retrieval)}
         request_choice(self.addMenu("&Retrieval"), asking, "retrieval", modes)
         command(self, "&Model…", self._choose_model)
+        command(self, "&Writer…", self._choose_writer)
         self.addSeparator()
         self._compare = command(self, "&Compare…", asking.compare, "Ctrl+4")
-        self._compare.setEnabled(False)
-        asking.started.connect(lambda: self._compare.setEnabled(True))
+        for signal in (asking.talk.added, asking.talk.replaced):
+            signal.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self._compare.setEnabled(bool(self._asking.talk.exchanges))
 
     def _choose_model(self) -> None:
-        asking = self._asking
-        current = asking.request.model or catalog.find_generator().name
+        asking, is_careful = self._asking, self._asking.request.effort == "careful"
+        default = (catalog.careful_reader() if is_careful else catalog.find_generator()).name
         own = [
-            ModelSpec(str(folder), str(folder), about="Trained by you")
+            ModelSpec(str(folder), str(folder), about="Trained by you", tested=True)
             for folder in trained.finished(asking.session.library.models)
         ]
-        presets = [*catalog.generators(), *own]
-        ModelPicker(self._window, "Model", presets, current, lambda name: asking.choose(model=name))
+
+        def use(name: str) -> None:
+            asking.choose(model=None if name in ("", default) else name)
+
+        presets, current = [*catalog.generators(), *own], asking.request.model or default
+        ModelPicker(self._window, "Model", presets, current, use, self._choose_server)
+
+    def _choose_writer(self) -> None:
+        asking, current = self._asking, self._asking.request.writer or catalog.find_writer().name
+
+        def use(name: str) -> None:
+            if not servers.is_server(name):
+                asking.prefer(writer=name or None, writer_model=None)
+                asking.downloads.look_for_spare(asking.request)
+            elif name != current:  # Only that dialog asks for consent.
+                ServerDialog(self._window, asking).address.setText(name)
+
+        ModelPicker(self._window, "Writer", catalog.writers(), current, use, self._choose_server)
+
+    def _choose_server(self) -> None:
+        ServerDialog(self._window, self._asking)
 
 
 def _numbers(*values: int) -> dict[str, int]:

@@ -28,7 +28,7 @@ class LibraryMenu(QMenu):
         super().__init__("&Knowledge Base", window)
         self._window, self._session = window, session
         self._asking, self._importing = asking, importing
-        command(self, "&New…", self._new, "Ctrl+N")
+        command(self, "&New…", self._new)
         command(self, "&Open File…", self._open)
         command(self, "&Rename…", self._rename)
         command(self, "D&uplicate…", self._duplicate)
@@ -106,13 +106,16 @@ class LibraryMenu(QMenu):
         for name in self._session.library.names():
             if name != self._session.name:
                 command(self.others, caption(name), partial(self._asking.contrast, name))
-        self.others.setEnabled(bool(self.others.actions() and self._asking.request.question))
+        self.others.setEnabled(bool(self.others.actions() and self._asking.talk.exchanges))
 
     def _choose_encoder(self) -> None:
         kb = self._session.kb
         stored = (kb.vectors.encoder("next") or kb.vectors.encoder()) if kb else None
         current = stored.name if stored else catalog.find_encoder().name
-        estimate = self._importing.estimate_encoder
+
+        def estimate(name: str) -> None:
+            self._importing.estimate_encoder(name or catalog.find_encoder().name)
+
         ModelPicker(self._window, "Encoder", catalog.encoders(), current, estimate)
 
     def _confirm_encoder(self, name: str, estimate: Estimate) -> None:

@@ -6,14 +6,19 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.widgets.menu_items import command, request_choice
+from citewell.app.gui.widgets.menu_items import choice, command, request_choice
 from citewell.app.output import phrases
-from citewell.core.records.questions import Strictness
+from citewell.core.records.questions import Effort, Strictness
 
 
 class TaskMenu(QMenu):
     def __init__(self, window: QWidget, asking: Asking) -> None:
         super().__init__("&Task", window)
+        efforts = {effort.title(): effort for effort in get_args(Effort)}
+        chosen = choice(self, efforts, lambda: asking.request.effort, asking.choose_effort)
+        for action, keys in zip(chosen, ("Ctrl+[", "Ctrl+]"), strict=True):
+            action.setShortcut(QKeySequence(keys))
+        self.addSeparator()
         tasks = {wording.name: task for task, wording in phrases.TASKS.items()}
         for number, action in enumerate(request_choice(self, asking, "task", tasks), 1):
             action.setShortcut(QKeySequence(f"Ctrl+Shift+{number}"))

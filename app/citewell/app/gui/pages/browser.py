@@ -52,6 +52,12 @@ class Browser(QWidget):
     def show_all(self) -> None:
         self.show_document(None)
 
+    def show_conflicts(self) -> None:
+        self._chosen = next(iter(self._session.contents.conflicts), None)
+        self.search.clear()
+        self.changed.setChecked(True)
+        self.show_all()
+
     def showEvent(self, event: QShowEvent) -> None:
         self._select()
 
@@ -71,6 +77,6 @@ class Browser(QWidget):
 
     def _detail(self, number: int | None) -> list[Item]:
         passage = None if number is None else self.model.passage(number)
-        self._chosen = passage.id if passage else None
+        self._chosen = passage.id if passage else self._chosen
         hint = "Choose a passage to read, edit, mute or delete it."
         return [PassageCard(passage, self._session) if passage else paragraph(hint, "quiet")]

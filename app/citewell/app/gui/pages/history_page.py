@@ -1,16 +1,17 @@
 """Earlier answers with their evidence, and the pinned questions."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
 
 from citewell.app.gui.dialogs.recheck_dialog import RecheckDialog
+from citewell.app.gui.dialogs.thread_name import ask_thread_name
 from citewell.app.gui.evidence import sharing
-from citewell.app.gui.evidence.answer_view import answer_view
+from citewell.app.gui.evidence.answer_view import AnswerView
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.series import Series
@@ -28,13 +29,13 @@ from citewell.app.gui.widgets.prompts import confirm
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.engine import Engine
-from citewell.core.history.entries import Entries, Entry, Heading
-from citewell.core.history.file import History
+from citewell.core.history.entries import Entry, Heading
 from citewell.core.history.recheck import Recheck, recheck
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
+from citewell.core.records.questions import Effort, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
-from citewell.core.system.jobs import Job, OnError, Result
+from citewell.core.system.jobs import Job
 
 _HINT = (
     "Each answer is kept here with the passages as they were then. Pin the questions that matter, "
@@ -43,43 +44,47 @@ _HINT = (
 
 
 class _Headings(TableModel):
-    titles = phrases.HISTORY_TITLES
+    titles = (*phrases.HISTORY_TITLES, "Thread")
     rows: Sequence[Heading]
 
     def cells(self, row: int) -> Sequence[str]:
-        return phrases.history_cells(self.rows[row])
+        return (*phrases.history_cells(self.rows[row]), self.rows[row].thread_name)
 
 
 class HistoryPage(QWidget):
-    asked_again = Signal(str)
-
     def __init__(self, asking: Asking) -> None:
         super().__init__()
+        self._asking = asking
         self._session = session = asking.session
         self.search = QLineEdit(placeholderText="Search the history", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the history")
         self._pinned = QCheckBox("Pinned only")
         self.model, self._series = _Headings(self), Series(session)
-        self.table = list_table(self.model, "History", (130, 55, 300))
+        self.table = list_table(self.model, "History", (125, 55, 240, 220))
+        self.table.activated.connect(self._open_thread)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._opening: Job | None = None
         self._split = ListAndDetail(self.table, self._detail)
         self._pin = button("Pin", self._toggle_pin)
-        self._for_chosen = [self._pin, button("Delete…", self._delete)]
+        self._for_chosen = [
+            button("Open thread", self._open_thread),
+            self._pin,
+            button("Delete…", self._delete),
+        ]
         export = button("Export…", lambda: self.with_rows(partial(sharing.export, self, session)))
         tools = row(*self._for_chosen, export, None, button("Recheck pinned", self._recheck))
         self.setLayout(column(row(self.search, self._pinned), tools, self._split, margin=16))
         pause = QTimer(self, singleShot=True, interval=150)
         self.search.textChanged.connect(lambda: pause.start())
-        signals = pause.timeout, self._pinned.toggled, self._series.changed, asking.answered
-        for signal in (*signals, session.opened, session.erased):
+        signals = pause.timeout, self._pinned.toggled, self._series.changed
+        for signal in (*signals, session.opened, session.erased, session.history_changed):
             signal.connect(self._reload)
         self.table.selectionModel().selectionChanged.connect(self._enable)
 
     def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
         """The chosen answers, or else all that are listed."""
         ids = [heading.id for heading in self._chosen() or self.model.rows]
-        self._read(lambda entries: [Row(each.answer) for each in entries.each(ids)], use)
+        self._session.read_history(lambda entries: [Row(each.answer) for each in entries.each(ids)], use)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
@@ -87,20 +92,9 @@ class HistoryPage(QWidget):
     def _reload(self) -> None:
         wanted = self.search.text(), self._pinned.isChecked()
         if self.isVisible() and self._session.kb:
-            self._read(lambda entries: entries.headings(*wanted), self._show)
+            self._session.read_history(lambda entries: entries.headings(*wanted), self._show)
         else:
             self._show([])
-
-    def _read(
-        self,
-        read: Callable[[Entries], Result],
-        use: Callable[[Result], object],
-        on_error: OnError | None = None,
-    ) -> Job:
-        work = partial(_with_entries, self._session.path, read)
-        return self._session.listing.submit(
-            "Listing", work, use, on_error or self._session.announced.emit
-        )
 
     def _show(self, headings: list[Heading]) -> None:
         chosen = {heading.id for heading in self._chosen()}
@@ -125,7 +119,7 @@ class HistoryPage(QWidget):
         if number is None:
             return [paragraph(_HINT, "quiet")]
         entry_id = self.model.rows[number].id
-        self._opening = self._read(
+        self._opening = self._session.read_history(
             lambda entries: entries.one(entry_id).answer,
             self._show_answer,
             lambda problem: self._split.show_details([paragraph(problem, "warning")]),
@@ -135,39 +129,45 @@ class HistoryPage(QWidget):
     def _show_answer(self, answer: Answer) -> None:
         actions = [
             button("Copy", partial(sharing.copy, self._session, [Row(answer)]), "link"),
-            button("Ask again", partial(self.asked_again.emit, answer.question), "link"),
+            button("Ask again", partial(self._asking.ask, answer.question, as_typed=True), "link"),
+            button("Rename thread…", self._rename, "link"),
         ]
-        self._split.show_details(answer_view(answer, self._session, actions=actions))
+        self._split.show_details([AnswerView(answer, self._session, actions=actions)])
 
-    def _change(self, action: Callable[[Entries], object]) -> None:
-        work = partial(_with_entries, self._session.path, action)
-        self._session.editing.submit("Saving", work, lambda _: self._reload())
+    def _open_thread(self) -> None:
+        for heading in self._chosen()[:1]:
+            self._asking.reopen(heading.thread)
+
+    def _rename(self) -> None:
+        for heading in self._chosen()[:1]:
+            ask_thread_name(self, self._session, heading.thread, heading.thread_name)
 
     def _toggle_pin(self) -> None:
         chosen = self._chosen()
         pinned = not all(each.pinned for each in chosen)
-        self._change(lambda entries: entries.pin([each.id for each in chosen], pinned))
+        self._session.change_history(lambda entries: entries.pin([each.id for each in chosen], pinned))
 
     def _delete(self) -> None:
         ids = [each.id for each in self._chosen()]
         text = f"Delete {counted(len(ids), 'answer')} from the history?"
-        confirm(self, text, "Delete", lambda: self._change(lambda entries: entries.delete(ids)))
+        confirm(self, text, "Delete", lambda: self._session.change_history(lambda entries: entries.delete(ids)))
 
     def _recheck(self) -> None:
-        self._read(lambda entries: list(entries.all(pinned_only=True)), self._start_recheck)
+        self._session.read_history(lambda entries: list(entries.all(pinned_only=True)), self._start_recheck)
 
     def _start_recheck(self, pinned: list[Entry]) -> None:
         if not pinned:
             self._session.announced.emit("Pin some questions first.")
             return
         engine = self._session.engine
-        self._series.start([partial(_rechecked, engine, entry) for entry in pinned])
-        RecheckDialog(self, self._session, self._series)
+        effort: Effort = "careful" if any(e.request.effort == "careful" for e in pinned) else "quick"
 
+        def start(agreed: Request) -> None:
+            allowed = [each for each in pinned if each.request.effort in ("quick", agreed.effort)]
+            self._series.start([partial(_rechecked, engine, entry) for entry in allowed])
+            RecheckDialog(self, self._session, self._series)
 
-def _with_entries(kb: Path, action: Callable[[Entries], Result], job: Job) -> Result:
-    with History(kb) as history:
-        return action(history.entries)
+        self._asking.when_agreed(replace(self._asking.request, effort=effort), start)
 
 
 def _rechecked(engine: Engine, entry: Entry, kb: KnowledgeBase, job: Job) -> Recheck:

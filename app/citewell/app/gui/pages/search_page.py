@@ -21,10 +21,11 @@ from citewell.app.gui.widgets.basics import (
     scrolled,
     styled,
 )
-from citewell.core.records.answers import Citation
-from citewell.core.records.documents import counted
+from citewell.app.gui.widgets.plain_text import places
+from citewell.core.records.documents import Passage, counted
 from citewell.core.records.questions import Request
 from citewell.core.retrieval import scope
+from citewell.core.store import browsing
 from citewell.core.system.jobs import Job
 
 _FOUND = 20
@@ -93,7 +94,7 @@ class SearchPage(QWidget):
             self._show([paragraph(_HINT, "quiet")])
             return
         request = replace(
-            self._asking.request, question=self.query.text(), k=_FOUND, without=(), task="answer"
+            self._asking.request, question=self.query.text(), k=_FOUND, task="answer", effort="quick"
         )
         kinds = list(filter(None, [self.kind.currentData()]))
         days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)
@@ -103,21 +104,26 @@ class SearchPage(QWidget):
             request,
         )
 
-        def work(job: Job) -> tuple[Citation, ...]:
+        def work(job: Job) -> tuple[list[Passage], set[str]]:
             kb = session.asking.open(path)
-            return session.engine.search(kb, replace(request, documents=within.ids(kb)), job)
+            cited = session.engine.search(kb, replace(request, documents=within.ids(kb)), job)
+            ids = [each.passage.id for each in cited]
+            return [c.passage for c in cited], browsing.words_found(kb.db, request.question, ids)
 
         self._job = session.asking.submit("Searching", work, self._show_found, self._show_problem)
 
-    def _show_found(self, found: tuple[Citation, ...]) -> None:
-        ticked = self._asking.request.documents
+    def _show_found(self, result: tuple[list[Passage], set[str]]) -> None:
+        (found, words), ticked = result, self._asking.request.documents
         where = f" in the {counted(len(ticked), 'ticked document')}" if ticked else ""
         title = (
             f"The {counted(len(found), 'nearest passage')}{where}"
             if found
             else f"No passage matches{where}."
         )
-        cards = (PassageCard(c.passage, self._session, number=n) for n, c in enumerate(found, 1))
+        cards = (
+            PassageCard(each, self._session, number=n, marks=places(words, each.text))
+            for n, each in enumerate(found, 1)
+        )
         self._show([label(title, "section"), *cards])
 
     def _show_problem(self, problem: str) -> None:

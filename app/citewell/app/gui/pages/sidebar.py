@@ -1,18 +1,22 @@
 """The knowledge-base switcher, above the list of documents."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QComboBox, QFrame, QListView
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from citewell.app.gui.dialogs.kept_dialog import KeptDialog
+from citewell.app.gui.dialogs.overview_dialog import OverviewDialog
 from citewell.app.gui.dialogs.trust_prompt import ask_to_trust
 from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.state.listing import Titled
 from citewell.app.gui.state.session import Session
-from citewell.app.gui.widgets.basics import button, column, label, paragraph
+from citewell.app.gui.widgets.basics import button, column, label, named, paragraph
+from citewell.app.gui.widgets.document_list import DocumentList
+from citewell.app.gui.widgets.keys import DeliberateBox
 from citewell.app.gui.widgets.prompts import confirm
 from citewell.app.output import keeping_phrases
 from citewell.core.history.erasure import Plan
@@ -32,9 +36,13 @@ class Sidebar(QFrame):
         self._session, self._asking = session, asking
         self.switcher = _Switcher(session)
         self.model = DocumentModel(session, asking)
+        self.filter = QLineEdit(placeholderText="Filter by title", clearButtonEnabled=True)
+        named(self.filter, "Filter the documents").setAcceptDrops(False)
+        self.filter.textChanged.connect(self._filter)
         self.list = self._document_list()
+        self.filter.returnPressed.connect(self.list.setFocus)
         self._heading = label("Documents", "section")
-        self._hint = paragraph("Tick documents to ask only those.", "quiet")
+        self._hint = paragraph("Tick some to ask only those.", "small")
         self.failures = button("", self.failures_requested.emit, "link")
         self.resume = button("Finish indexing", self.sync_requested.emit, "link")
         self.kept = button("", lambda: KeptDialog(self.window(), session), "link")
@@ -47,6 +55,7 @@ class Sidebar(QFrame):
                 self._foreign,
                 self.trust,
                 self._heading,
+                self.filter,
                 self.list,
                 self._hint,
                 self.failures,
@@ -59,37 +68,37 @@ class Sidebar(QFrame):
         self.setMinimumWidth(200)
         session.contents_changed.connect(self._update)
         session.importing.changed.connect(self._update)
+        session.opened.connect(self.filter.clear)
         self._update()
 
-    def _document_list(self) -> QListView:
-        view = QListView(uniformItemSizes=True)
-        view.setAccessibleName("Documents")
-        view.setModel(self.model)
-        self.model.outdated.connect(view.viewport().update)
-        view.setLayoutMode(QListView.LayoutMode.Batched)
-        view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        view.activated.connect(self._browse)
-        browse = QAction("Show Passages", view)
-        browse.triggered.connect(lambda: self._browse(view.currentIndex()))
+    def _document_list(self) -> DocumentList:
+        view = DocumentList(self.model)
+        view.activated.connect(self.show_overview)
+        overview, browse = QAction("Overview", view), QAction("Show Passages", view)
+        overview.triggered.connect(self.show_overview)
+        browse.triggered.connect(self._browse)
         self.remove = QAction("&Remove Selected Documents…", view)
         self.remove.setShortcut(QKeySequence.StandardKey.Delete)
         self.remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.remove.triggered.connect(lambda: self._remove(permanently=False))
         self.erase = QAction("Remove &Permanently…", view)
         self.erase.triggered.connect(lambda: self._remove(permanently=True))
-        selected, folder = QAction("Tick Selected", view), QAction("Tick Its Whole Folder", view)
-        selected.triggered.connect(lambda: self._tick(self._selected()))
-        folder.triggered.connect(self._tick_folder)
-        view.addActions([browse, selected, folder, self.remove, self.erase])
+        tick = QAction("Tick Selected", view)
+        tick.triggered.connect(self._tick)
+        view.addActions([overview, browse, tick, self.remove, self.erase])
         return view
+
+    def show_overview(self) -> None:
+        if titled := self._current():
+            browse = partial(self.browse_requested.emit, titled.document)
+            OverviewDialog(self.window(), self._asking, titled, browse)
 
     def _update(self) -> None:
         contents = self._session.contents
         documents = contents.documents
-        self._heading.setText(f"Documents ({len(documents):,})" if documents else "Documents")
+        shown = f"{self.model.shown:,} of " * bool(self.filter.text().strip())
+        self._heading.setText(f"Documents ({shown}{len(documents):,})" if documents else "Documents")
+        self.filter.setVisible(len(documents) > 1 or bool(self.filter.text()))
         self._hint.setVisible(len(documents) > 1)
         self.failures.setText(f"{counted(len(contents.failed), 'file')} failed")
         self.failures.setVisible(bool(contents.failed))
@@ -101,23 +110,25 @@ class Sidebar(QFrame):
         is_idle = not self._session.importing.busy
         self.resume.setVisible(is_idle and any(document.pending for document in documents))
 
-    def _browse(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self.browse_requested.emit(self.model.documents[index.row()])
+    def _current(self) -> Titled | None:
+        index = self.list.currentIndex()
+        item = self.model.rows[index.row()] if index.isValid() else None
+        return item if isinstance(item, Titled) else None
+
+    def _browse(self) -> None:
+        if titled := self._current():
+            self.browse_requested.emit(titled.document)
 
     def _selected(self) -> list[Document]:
-        return [self.model.documents[index.row()] for index in self.list.selectedIndexes()]
+        rows = (index.row() for index in self.list.selectedIndexes())
+        return list({d.id: d for row in rows for d in self.model.documents_at(row)}.values())
 
-    def _tick(self, documents: Iterable[Document]) -> None:
-        self._asking.choose(documents=tuple(sorted(each.id for each in documents)) or None)
+    def _tick(self) -> None:
+        self._asking.choose(documents=tuple(sorted(each.id for each in self._selected())) or None)
 
-    def _tick_folder(self) -> None:
-        folders = {Path(path).parent for each in self._selected() for path in each.paths[:1]}
-        self._tick(
-            document
-            for document in self.model.documents
-            if any(not folders.isdisjoint(Path(path).parents) for path in document.paths)
-        )
+    def _filter(self) -> None:
+        self.model.filter(self.filter.text())
+        self._update()
 
     def _remove(self, permanently: bool) -> None:
         session = self._session
@@ -143,7 +154,7 @@ class Sidebar(QFrame):
             )
 
 
-class _Switcher(QComboBox):
+class _Switcher(DeliberateBox):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session

@@ -10,9 +10,9 @@ from PySide6.QtCore import QSortFilterProxyModel, Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
 from citewell.app.gui.evidence import sharing
-from citewell.app.gui.evidence.answer_view import answer_view
+from citewell.app.gui.evidence.answer_view import AnswerView
 from citewell.app.gui.item_models.table_model import Index, Role, TableModel
-from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.state.asking import Asking, worth_keeping
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row, styled
 from citewell.app.gui.widgets.list_and_detail import ListAndDetail
@@ -22,6 +22,7 @@ from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.conversation import Conversation
 from citewell.core.errors import RequestError
+from citewell.core.history.entries import new_thread
 from citewell.core.ingest.question_files import read_questions
 from citewell.core.records.questions import Request
 from citewell.core.retrieval.scope import each_document
@@ -109,16 +110,24 @@ class TablePage(QWidget):
             self._start(each_document(self._session.contents.documents, request))
 
     def _request(self) -> Request:
-        return replace(
-            self._asking.request, as_typed=False, without=(), read_all=False, from_memory=False
-        )
+        return replace(self._asking.request, from_memory=False)
 
     def _start(self, requests: Sequence[tuple[str | None, Request]]) -> None:
-        def ask(name: str | None, request: Request, kb: KnowledgeBase, job: Job) -> Row:
-            return Row(Conversation(self._session.engine, lambda: kb).ask(request, job), name)
+        """The answers are kept in the history, as one thread."""
+        session, thread = self._session, new_thread()
 
-        self.table.setColumnHidden(0, all(name for name, _ in requests))
-        self.series.start([partial(ask, *each) for each in requests])
+        def ask(name: str | None, request: Request, kb: KnowledgeBase, job: Job) -> Row:
+            unsaved = session.announced.emit
+            alone = Conversation(session.engine, lambda: kb, worth_keeping, unsaved, thread)
+            return Row(alone.ask(request, job), name)
+
+        def start(agreed: Request) -> None:
+            self.table.setColumnHidden(0, all(name for name, _ in requests))
+            self.series.start(
+                [partial(ask, name, replace(r, effort=agreed.effort)) for name, r in requests]
+            )
+
+        self._asking.when_agreed(self._request(), start)
 
     def _update(self) -> None:
         self._model.follow(self.series.results)
@@ -133,4 +142,4 @@ class TablePage(QWidget):
     def _detail(self, shown: int | None) -> list[Item]:
         if shown is None:
             return [paragraph(_HINT, "quiet")]
-        return answer_view(self._row(shown).answer, self._session)
+        return [AnswerView(self._row(shown).answer, self._session)]

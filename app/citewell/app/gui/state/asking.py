@@ -1,36 +1,34 @@
-"""The current question: its options, and the work of answering it."""
+"""The options for questions, and the work of answering the thread's last one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from citewell.app.gui.state import options
+from citewell.app.gui.state.downloads import Downloads, Sizes
 from citewell.app.gui.state.session import Session
+from citewell.app.gui.state.thread import Thread
+from citewell.core.advice import advise
 from citewell.core.conversation import Conversation
-from citewell.core.records.answers import Answer, Comparison
-from citewell.core.records.documents import Passage
-from citewell.core.records.events import Answered, Event, PassagesFound
-from citewell.core.records.questions import (
-    MAX_BEAMS,
-    MAX_K,
-    Decoding,
-    Request,
-    Retrieval,
-    Strictness,
-)
+from citewell.core.history.entries import Entry
+from citewell.core.language import kinds
+from citewell.core.models import catalog
+from citewell.core.records.answers import Answer
+from citewell.core.records.events import Answered, EarlyAnswer, Event, MoreText, PassagesFound
+from citewell.core.records.questions import TASKS, Effort, Request
 from citewell.core.system import settings
 from citewell.core.system.jobs import Job, Result
-from citewell.core.system.settings import Settings
+
+STOPPED = "Stopped."
 
 
 class Asking(QObject):
     options_changed = Signal()
-    started = Signal()
-    progressed = Signal(object)  # An Event that comes before the answer.
+    thread_wanted = Signal()  # The person asked or began something, perhaps from another page.
     answered = Signal(Answer)
-    stopped = Signal(str)  # Why there will be no answer.
     compared = Signal(object)  # A Comparison.
     contrasted = Signal(object)  # (name, Answer) for each of two knowledge bases.
 
@@ -38,162 +36,220 @@ class Asking(QObject):
         super().__init__(session)
         self.session, self._lane, self._engine = session, session.asking, session.engine
         saved = settings.load(session.library.home)
-        self.request, self.follows_up = _remembered(saved), saved.follow_ups
-        self.typed = self.understood = ""
-        self.conversation = self._new_conversation()
-        self._cited: list[Passage] = []
-        self._is_guessing = False
+        self.request = options.remembered(saved)  # For every new question. It has none of its own.
+        self.follows_up, self._has_chosen = saved.follow_ups, bool(saved.effort)
+        self.downloads = Downloads(session, self.request.effort if saved.effort else None)
+        self.talk = Thread(session)
+        self.job: Job | None = None  # What the person is waiting for, or last waited for.
+        self._conversation = self._new_conversation()
+        self.downloads.abandoned.connect(lambda: self.prefer(effort="quick"))
         session.opened.connect(self._opened)
         session.edited.connect(self.ask_again)
         session.trusted.connect(self.ask_again)
-        session.erased.connect(self._forget)
+        session.erased.connect(lambda: self._take_up(()))
         session.contents_changed.connect(self._keep_current)
-        self.answered.connect(self._remember)
 
-    def ask(self, question: str, as_typed: bool = False) -> None:
-        """Unless `as_typed`, it may be taken as a follow-up to the last question."""
-        question, is_repeat = question.strip(), question.strip() == self.typed
-        self.typed = self.understood = question
-        self.conversation.follows_up = self.follows_up and not as_typed
-        self.request = replace(
-            self.request, question=question, as_typed=as_typed, without=(), read_all=False
-        )
+    def ask(self, question: str, **once: Any) -> None:
+        """`once` changes fields of the request for this question alone."""
+        request, live = replace(self.request, question=question.strip(), **once), self.talk.live
+        if request.question:
+            self.thread_wanted.emit()
+            is_repeat = live and _gist(live.request) == _gist(request) and not _adds(live.answer)
+            self.when_agreed(request, partial(self._submit, again=bool(is_repeat)))
+
+    def ask_again(self, **once: Any) -> None:
+        """The last question, in place of its answer. Later questions don't get `once`."""
+        if live := self.talk.live:
+            self.when_agreed(replace(live.request, **once), partial(self._submit, again=True))
+
+    def when_agreed(self, request: Request, then: Callable[[Request], object]) -> None:
+        """Once the person has agreed to what it would download. Until that has come, it is quick."""
+
+        def go(effort: Effort) -> None:
+            then(replace(request, effort="quick" if self.downloads.is_running else effort))
+
+        def agreed(effort: Effort) -> None:
+            if not self._has_chosen:
+                self.prefer(effort="quick" if request.effort != self.request.effort else effort)
+            go(effort)
+
+        self.downloads.when_agreed(request, agreed)
+
+    def choose_effort(self, effort: Effort) -> None:
+        """For the questions to come."""
+        self.downloads.when_agreed(replace(self.request, effort=effort), self._use_effort)
+
+    def offer_efforts(self) -> None:
+        """On a first run, if not even quick answers can be given without a download."""
+
+        def offer(sizes: Sizes) -> None:
+            if sizes["quick"]:
+                self.downloads.offer(catalog.recommended_effort(), sizes, self._use_effort)
+
+        if not self._has_chosen:
+            self.downloads.measure(self.request, offer)
+
+    def choose(self, **changes: Any) -> None:
+        """Change options from now on, and answer the last question again by them."""
+        live = self.talk.live
+        self.prefer(**changes)
+        if live and replace(live.request, **changes) != live.request:
+            self.ask_again(**changes, always_answer=False)
+
+    def prefer(self, **changes: Any) -> None:
+        """Change options for the questions to come."""
+        self.request = replace(self.request, **changes)
+        self._has_chosen |= "effort" in changes
+        lasting = {k: v for k, v in options.as_settings(self.request).items() if k in changes}
+        if lasting:
+            self.session.remember(**lasting)
         self.options_changed.emit()
-        self._submit(always_answer=False, again=is_repeat)
-
-    def choose(self, **options: Any) -> None:
-        """Change fields of the request, and answer the current question again."""
-        changed = replace(self.request, **options)
-        if changed != self.request:
-            self.request = changed
-            self.options_changed.emit()
-            self.ask_again()
-        if options.keys() & {"strictness", "model", "decoding", "retrieval", "k", "beams"}:
-            self.session.remember(
-                strictness=changed.strictness,
-                model=changed.model or "",
-                decoding=changed.decoding.name.lower(),
-                retrieval=changed.retrieval,
-                k=changed.k,
-                beams=changed.beams,
-            )
 
     def follow_up(self, wanted: bool) -> None:
         self.follows_up = wanted
         self.session.remember(follow_ups=wanted)
 
     def leave_out(self, passage_id: int) -> None:
-        self.choose(without=(*self.request.without, passage_id))
+        if live := self.talk.live:
+            self.ask_again(without=(*live.request.without, passage_id))
 
-    def read_all(self) -> None:
-        """Read the passages that were skipped, for this question. A guess on screen stays one."""
-        self.request = replace(self.request, read_all=True)
-        self.ask_again(self._is_guessing)
+    def start_thread(self) -> None:
+        self._take_up(())
+        self.thread_wanted.emit()
 
-    def ask_again(self, always_answer: bool = False) -> None:
-        self._submit(always_answer, again=True)
+    def reopen(self, thread: str) -> None:
+        self.thread_wanted.emit()
+        if thread != self.talk.key:
+            self.session.read_history(
+                lambda entries: entries.turns(thread), self._take_up, self.session.failed.emit
+            )
 
     def compare(self) -> None:
-        request, path = self.conversation.in_context(self.request), self.session.path
-
-        def show(comparison: Comparison) -> None:
-            self.answered.emit(comparison.answers[list(Decoding).index(request.decoding)])
-            self.compared.emit(comparison)
-
-        self._run(lambda job: self._engine.compare(self._lane.open(path), request, job), show)
+        path = self.session.path
+        self._on_the_side(
+            lambda request, job: self._engine.compare(self._lane.open(path), request, job),
+            self.compared.emit,
+        )
 
     def contrast(self, other: str) -> None:
-        """Put the current question to another knowledge base too."""
-        request, path = self.conversation.in_context(self.request), self.session.path
-        names = self.session.name, other
+        """Put the last question to another knowledge base too."""
+        path, names = self.session.path, (self.session.name, other)
 
-        def work(job: Job) -> tuple[Answer, Answer]:
+        def work(request: Request, job: Job) -> tuple[Answer, Answer]:
             here = self._engine.ask(self._lane.open(path), request, job)
             with self.session.library.open(other) as kb:
                 return here, self._engine.ask(kb, replace(request, documents=None, without=()), job)
 
-        def show(answers: tuple[Answer, Answer]) -> None:
-            self.answered.emit(answers[0])
-            self.contrasted.emit(tuple(zip(names, answers, strict=True)))
-
-        self._run(work, show)
+        self._on_the_side(
+            work, lambda answers: self.contrasted.emit(tuple(zip(names, answers, strict=True)))
+        )
 
     def cancel(self) -> None:
-        job = self.conversation.job
-        if job and job in self._lane.jobs and not job.cancelled:
-            job.cancel()
-            self.stopped.emit("Cancelled.")
+        self._conversation.cancel()
+        if self.job:
+            self.job.cancel()
+        if (live := self.talk.live) and live.is_running:
+            self._stop(STOPPED)
+
+    def _use_effort(self, effort: Effort) -> None:
+        self.prefer(effort=effort)
+        self.downloads.start(self.request)
 
     def _new_conversation(self) -> Conversation:
         return Conversation(
             self._engine,
             partial(self._lane.open, self.session.path),
-            keeps=lambda answer: bool(answer.citations),
+            keeps=worth_keeping,
             on_unsaved=self.session.announced.emit,
+            thread=self.talk.key,
         )
 
-    def _submit(self, always_answer: bool, again: bool) -> None:
-        self._is_guessing = always_answer
-        if self.request.question and self.session.kb:
-            self._cited, request = [], replace(self.request, always_answer=always_answer)
-            self.conversation.submit(self._lane, request, self._hear, self.stopped.emit, again)
-            self.started.emit()
+    def _take_up(self, entries: Sequence[Entry]) -> None:
+        self.cancel()
+        self.talk.start(entries)
+        self._conversation = self._new_conversation()
+        self._conversation.turns = [entry.answer.turn for entry in entries]
 
-    def _run(self, work: Callable[[Job], Result], show: Callable[[Result], object]) -> None:
-        if self.request.question and self.session.kb:
-            self._cited = []
-            self.conversation.run(self._lane, work, show, self.stopped.emit)
+    def _submit(self, request: Request, again: bool) -> None:
+        if self.session.kb is None:
+            return
+        if not (again := again and self.talk.live is not None):
+            self.cancel()
+        self._conversation.follows_up = self.follows_up and not request.as_typed
+        self._conversation.submit(self._lane, request, self._hear, self._stop, again)
+        self.job = self._conversation.job
+        self.talk.begin(request, again)
+
+    def _on_the_side(
+        self, work: Callable[[Request, Job], Result], show: Callable[[Result], object]
+    ) -> None:
+        """Work on the last question that leaves its answer as it is."""
+        if self.talk.exchanges and self.session.kb:
+            request = self._conversation.in_context(self.talk.exchanges[-1].request)
+            self.job = self._lane.submit("Searching", partial(work, request), show)
 
     def _hear(self, event: Event) -> None:
-        if isinstance(event, Answered):
-            self.answered.emit(event.answer)
-            return
-        if isinstance(event, PassagesFound):
-            self._understand(event.question.text)
-        self.progressed.emit(event)
+        match event:
+            case PassagesFound(question, citations):
+                self.talk.update(understood=question.text, passages=citations)
+            case EarlyAnswer(answer):
+                self.talk.update(early=answer)
+            case MoreText(text):
+                self.talk.write(text)
+            case Answered(answer):
+                self._finish(answer)
 
-    def _remember(self, answer: Answer) -> None:
-        self._cited = [citation.passage for citation in answer.citations]
-        self._understand(answer.question)
+    def _finish(self, answer: Answer) -> None:
+        entry_id = self._conversation.saved.get(len(self.talk.exchanges) - 1)
+        self.talk.update(understood=answer.question, answer=answer, entry_id=entry_id)
+        if not answer.found and TASKS[answer.task].is_question:
+            self._advise(answer)
+        if entry_id:
+            self.session.history_changed.emit()
+        if answer.writer:
+            self.downloads.look_for_spare(self.talk.exchanges[-1].request)
+        self.answered.emit(answer)
 
-    def _understand(self, question: str) -> None:
-        if question != " ".join(self.understood.split()):
-            self.understood = question
-            self.options_changed.emit()
+    def _stop(self, problem: str) -> None:
+        self.talk.update(problem=problem)
 
-    def _forget(self) -> None:
-        self.typed, self.understood, self._cited = "", "", []
-        self._start_anew(question="")
-
-    def _start_anew(self, **options: Any) -> None:
-        self.conversation.cancel()
-        self.conversation = self._new_conversation()
-        self.request = replace(self.request, **options)
-        self.options_changed.emit()
+    def _advise(self, answer: Answer) -> None:
+        """The next question cancels it, and nobody is told if it fails."""
+        request = self._conversation.in_context(self.talk.exchanges[-1].request)
+        path = self.session.path
+        self._conversation.run(
+            self._lane,
+            lambda job: advise(self._engine, self._lane.open(path), request, answer, job),
+            lambda advice: self.talk.update(advice=advice),
+            lambda problem: None,
+        )
 
     def _keep_current(self) -> None:
-        """A sync or a command may change or remove a passage that the answer on screen cites."""
-        kb, cited = self.session.kb, self._cited
+        """A sync or a command may change or remove a passage that the last answer cites."""
+        kb, live = self.session.kb, self.talk.live
+        cited = [each.passage for each in live.answer.citations] if live and live.answer else []
         if kb and cited and kb.passages.get([passage.id for passage in cited]) != cited:
             self.ask_again()
 
     def _opened(self) -> None:
-        self._start_anew(question=self.understood, documents=None, without=())
-        self.ask_again()
+        """The last question is put to the other knowledge base, in a thread of its own."""
+        live = self.talk.live
+        self._take_up(())
+        self.prefer(documents=None)
+        if live:
+            question = live.understood or live.request.question
+            request = replace(self.request, question=question, task=live.request.task)
+            self.when_agreed(request, partial(self._submit, again=False))
 
 
-def _remembered(saved: Settings) -> Request:
-    """A value that this release doesn't know gives way to the default."""
-    default = Request(question="")
-    return Request(
-        question="",
-        task="auto",
-        model=saved.model or None,
-        strictness=next(
-            (s for s in get_args(Strictness) if s == saved.strictness), default.strictness
-        ),
-        retrieval=next((r for r in get_args(Retrieval) if r == saved.retrieval), default.retrieval),
-        decoding=Decoding.__members__.get(saved.decoding.upper(), default.decoding),
-        k=saved.k if 1 <= saved.k <= MAX_K else default.k,
-        beams=saved.beams if 1 <= saved.beams <= MAX_BEAMS else default.beams,
-    )
+def worth_keeping(answer: Answer) -> bool:
+    return bool(answer.citations)
+
+
+def _gist(request: Request) -> tuple[object, ...]:
+    return request.question, request.documents, request.task
+
+
+def _adds(answer: Answer | None) -> bool:
+    """Whether asking it again says something new, as a second "tell me more" does."""
+    return bool(answer and answer.found and kinds.is_more(answer.asked))

@@ -4,25 +4,31 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from citewell.app.gui.state.jobs import Lane
+from citewell.app.gui.state.listing import Group, grouped
 from citewell.app.output import phrases
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError, describe
 from citewell.core.history import erasure
 from citewell.core.history.corrections import Correction
+from citewell.core.history.entries import Entries
 from citewell.core.history.file import History
 from citewell.core.ingest.embedding import withheld_encoder
+from citewell.core.language import tongues
+from citewell.core.models import catalog
 from citewell.core.records.documents import Document, KeptChange
+from citewell.core.store import browsing
 from citewell.core.store.departed import Departed
 from citewell.core.store.files import Folder, KnownFile, Withheld
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 from citewell.core.system import settings
-from citewell.core.system.jobs import Job
+from citewell.core.system.jobs import Job, OnError, Result
 
 _POLL_MILLISECONDS = 500
 
@@ -30,6 +36,8 @@ _POLL_MILLISECONDS = 500
 @dataclass(frozen=True)
 class Contents:
     documents: tuple[Document, ...] = ()
+    groups: tuple[Group, ...] = ()  # The same documents, by folder and title.
+    conflicts: tuple[int, ...] = ()  # Ids of passages.
     failed: tuple[KnownFile, ...] = ()
     folders: tuple[Folder, ...] = ()
     undoable: str | None = None
@@ -37,6 +45,7 @@ class Contents:
     is_trusted: bool = True
     withheld: Withheld = field(default_factory=Withheld)
     withheld_encoder: str | None = None
+    wants_multilingual: bool = False  # Its text is mostly not English, and its encoder is.
 
 
 class Session(QObject):
@@ -45,6 +54,7 @@ class Session(QObject):
     edited = Signal()  # By the person at this window, so the answer shown is out of date.
     erased = Signal()  # Documents are being removed for good, so nothing of theirs may stay shown.
     trusted = Signal()
+    history_changed = Signal()  # By this window.
     failed = Signal(str)
     announced = Signal(str)
 
@@ -57,7 +67,9 @@ class Session(QObject):
         self.listing = Lane(self, library)
         self.editing = Lane(self, library)  # Apart, since a write may wait for an import's.
         self.viewing = Lane(self, library)
-        self.lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
+        self.preparing = Lane(self, library)  # Models, whose download may take an hour.
+        self._kb_lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
+        self.lanes = (*self._kb_lanes, self.preparing)
         for lane in self.lanes:
             lane.failed.connect(self.failed)
         # The GUI thread's own connection, for lookups by id. Readers never wait for writers.
@@ -140,6 +152,21 @@ class Session(QObject):
         path = self.path
         self.editing.submit("Saving", lambda _: self.editing.open(path).trust(), done)
 
+    def read_history(
+        self,
+        read: Callable[[Entries], Result],
+        then: Callable[[Result], object],
+        on_error: OnError | None = None,
+    ) -> Job | None:
+        if self.kb is None:
+            return None
+        work = partial(_with_entries, self.path, read)
+        return self.listing.submit("Listing", work, then, on_error or self.announced.emit)
+
+    def change_history(self, action: Callable[[Entries], object]) -> None:
+        work = partial(_with_entries, self.path, action)
+        self.editing.submit("Saving", work, lambda _: self.history_changed.emit())
+
     def read_corrections(self, then: Callable[[list[Correction]], object]) -> Job:
         path = self.path
 
@@ -197,6 +224,7 @@ class Session(QObject):
     def shut_down(self) -> None:
         self._timer.stop()
         self.importing.cancel()
+        self.preparing.cancel()
         self._leave()
         for lane in self.lanes:
             lane.shut_down()
@@ -234,18 +262,26 @@ class Session(QObject):
         if self.kb:
             self.kb.close()
         self.kb, self.contents = None, Contents()
-        return [lane.release() for lane in self.lanes]
+        return [lane.release() for lane in self._kb_lanes]
 
     def _show(self, contents: Contents) -> None:
         self.contents = contents
         self.contents_changed.emit()
 
 
+def _with_entries(kb: Path, action: Callable[[Entries], Result], job: Job) -> Result:
+    with History(kb) as history:
+        return action(history.entries)
+
+
 def _contents(kb: KnowledgeBase) -> Contents:
     consent = kb.consent()
     with kb.db.reading():
+        documents = tuple(kb.documents.all())
         return Contents(
-            tuple(kb.documents.all()),
+            documents,
+            grouped(documents, browsing.titles(kb.db)),
+            tuple(browsing.conflicts(kb.db)),
             tuple(file for file in kb.files.failed() if consent.covers(file.path)),
             tuple(kb.files.folders()),
             kb.edits.undoable(),
@@ -253,4 +289,13 @@ def _contents(kb: KnowledgeBase) -> Contents:
             consent.is_full,
             kb.files.withheld(),
             withheld_encoder(kb),
+            _wants_multilingual(kb),
         )
+
+
+def _wants_multilingual(kb: KnowledgeBase) -> bool:
+    """An encoder that the person brought may know any language."""
+    stored = kb.vectors.encoder("next") or kb.vectors.encoder()
+    preset = stored and catalog.preset(stored.name, catalog.encoders())
+    is_english = bool(preset and not preset.is_multilingual)
+    return is_english and tongues.is_mostly_foreign(browsing.sample(kb.db))

@@ -18,16 +18,18 @@ class Activity(QWidget):
         lane: Lane,
         cancel: Callable[[], None] | None = None,
         is_shown: Callable[[Job], bool] = lambda job: True,
+        verb: str = "Cancel",
     ) -> None:
         super().__init__()
         self._lane, self._is_shown = lane, is_shown
         self.stage = label(style="quiet")
+        self.stage.setMinimumWidth(1)
         self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(120)
+        self.bar.setFixedWidth(90)
         self.bar.setAccessibleName("Progress")
         self.setLayout(row(None, self.stage, self.bar))
         if cancel and (layout := self.layout()):
-            layout.addWidget(button("Cancel", cancel, "link"))
+            layout.addWidget(button(verb, cancel, "link"))
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._update)
         lane.changed.connect(self._timer.start)

@@ -1,10 +1,12 @@
 """The basic widgets, as every view wants them. `style` names a rule in the theme."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
 from PySide6.QtCore import QAbstractItemModel, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPaintEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QIcon, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -23,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from citewell import resources
 from citewell.app.gui.widgets.plain_text import caption
 
 Item = QWidget | QLayout | None
@@ -36,6 +39,14 @@ Widget = TypeVar("Widget", bound=QWidget)
 def styled(widget: Widget, style: str) -> Widget:
     widget.setObjectName(style)
     return widget
+
+
+def set_state(widget: QWidget, name: str, is_so: bool) -> None:
+    """One that a rule in the theme asks about."""
+    if bool(widget.property(name)) != is_so:
+        widget.setProperty(name, is_so)
+        widget.style().polish(widget)
+        widget.update()
 
 
 def named(widget: Widget, name: str) -> Widget:
@@ -54,25 +65,56 @@ def paragraph(text: str = "", style: str = "") -> QLabel:
     widget.setWordWrap(True)
     widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     widget.setMinimumWidth(1)
-    widget.setSizePolicy(_wrapping())
+    widget.setSizePolicy(wrapping())
     return widget
 
 
 def button(text: str, action: Callable[[], object], style: str = "") -> QPushButton:
-    widget = styled(QPushButton(caption(text), autoDefault=False), style)
-    widget.clicked.connect(lambda: action())  # Without the signal's `checked` argument.
-    return widget
+    return styled(_Button(text, action), style)
 
 
-class ElidedButton(QPushButton):
-    """Its text gives way in the middle, so that a long file name never widens the window."""
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(str(resources.FOLDER / f"{name}.svg"))
+
+
+class _Button(QPushButton):
+    """Enter presses it, as Space does. A click leaves the keyboard where it was."""
 
     def __init__(self, text: str, action: Callable[[], object]) -> None:
         super().__init__(caption(text), autoDefault=False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(lambda: action())  # Without the signal's `checked` argument.
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class ElidedLabel(QLabel):
+    """One line, cut short to fit."""
+
+    def __init__(self, text: str, style: str = "") -> None:
+        super().__init__(" ".join(text.split()), textFormat=Qt.TextFormat.PlainText)
+        styled(self, style).setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class ElidedButton(_Button):
+    """Its text gives way in the middle, so that a long file name never widens the window."""
+
+    def __init__(self, text: str, action: Callable[[], object]) -> None:
+        super().__init__(text, action)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(60)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.clicked.connect(lambda: action())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         option = QStyleOptionButton()
@@ -139,10 +181,45 @@ def selected_rows(table: QTableView, rows: Sequence[Row]) -> list[Row]:
 
 def replace_content(area: QScrollArea, content: QWidget) -> None:
     """The old content is deleted later, since one of its buttons may be what called this."""
+    if (old := area.widget()) and holds_focus(old):
+        area.setFocus()  # Or Qt would hand it to whatever comes next, anywhere in the window.
     if old := area.takeWidget():
         old.setParent(area)
         old.deleteLater()
     area.setWidget(content)
+    order_tabs(area)
+
+
+def holds_focus(widget: QWidget) -> bool:
+    """Or will again, when a dialog has closed."""
+    focused = widget.window().focusWidget()
+    return focused is not None and widget.isAncestorOf(focused)
+
+
+def tab_stops(widget: QWidget) -> list[QWidget]:
+    """Those within it, in the order of its layouts."""
+    stops, pending = [], list[QWidget | QLayout | None]([widget])
+    while pending:
+        item = pending.pop()
+        if isinstance(item, QLayout):
+            parts = filter(None, map(item.itemAt, reversed(range(item.count()))))
+            pending += (part.widget() or part.layout() for part in parts)
+        elif item is not None:
+            stops += [item] if item.focusPolicy() & Qt.FocusPolicy.TabFocus else []
+            pending.append(item.widget() if isinstance(item, QScrollArea) else item.layout())
+    return stops
+
+
+def order_tabs(widget: QWidget) -> None:
+    for first, second in pairwise(tab_stops(widget)):
+        QWidget.setTabOrder(first, second)
+
+
+def join_tab_order(before: QWidget, new: QWidget) -> None:
+    """Qt would put what is made later after everything else in the window."""
+    if before.window() is new.window():
+        for first, second in pairwise([*tab_stops(before)[-1:], *tab_stops(new)]):
+            QWidget.setTabOrder(first, second)
 
 
 def announce(widget: QWidget, text: str) -> None:
@@ -150,7 +227,7 @@ def announce(widget: QWidget, text: str) -> None:
     QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
 
 
-def _wrapping() -> QSizePolicy:
+def wrapping() -> QSizePolicy:
     policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     policy.setHeightForWidth(True)
     return policy

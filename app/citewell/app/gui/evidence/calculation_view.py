@@ -1,0 +1,77 @@
+"""The working behind a figure: what was done, and to which rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QWidget
+
+from citewell.app.gui import theme
+from citewell.app.gui.evidence import sharing
+from citewell.app.gui.evidence.sources import Sources
+from citewell.app.gui.item_models.table_model import Index, Role, TableModel
+from citewell.app.gui.state.session import Session
+from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row
+from citewell.app.gui.widgets.prose import Line, Piece, Prose
+from citewell.core.records.answers import Answer
+from citewell.core.records.calculations import Calculation, UsedRow
+from citewell.core.records.documents import counted
+
+_ROWS_IN_SIGHT = 6
+_WIDEST_COLUMN = 260
+
+
+class _UsedRows(TableModel):
+    rows: Sequence[UsedRow]
+
+    def cells(self, row: int) -> Sequence[str]:
+        return (*self.rows[row].cells, *[""] * len(self.titles))
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        colours: dict[int, str] = {Role.BackgroundRole: theme.MARKER, Role.ForegroundRole: theme.INK}
+        if role in colours and index.isValid() and index.column() in self.rows[index.row()].marked:
+            return QColor(colours[role])
+        return super().data(index, role)
+
+
+class CalculationView(QWidget):
+    def __init__(self, answer: Answer, session: Session, sources: Sources) -> None:
+        super().__init__()
+        assert answer.calculation
+        working, self._sources = answer.calculation, sources
+        code = [Line((Piece(each),), "code") for each in working.expression.splitlines()]
+        items: list[Item] = [paragraph(working.operation), Prose("Working", code, style="aside")]
+        count = f"{counted(working.row_count, 'row')} went into it."
+        if working.rows:
+            self._show_rows(working)
+            part = f" These are the first {len(working.rows):,}."
+            about = f"{count}{part * (len(working.rows) < working.row_count)} Click one to see it."
+            export = button("Export rows…", lambda: sharing.export_rows(self, session, answer), "link")
+            items += [self.table, row(paragraph(about, "small"), export)]
+        else:
+            items.append(paragraph(count, "small"))
+        self.setLayout(column(*items, spacing=6))
+
+    def _show_rows(self, working: Calculation) -> None:
+        self._model = model = _UsedRows(self)
+        width = max(len(working.columns), *(len(each.cells) for each in working.rows))
+        model.titles, model.rows = (*working.columns, *[""] * width)[:width], working.rows
+        self.table = table = list_table(model, "Rows that went into the figure", ())
+        table.ensurePolished()
+        header = table.horizontalHeader()
+        header.setResizeContentsPrecision(_ROWS_IN_SIGHT)
+        header.setMaximumSectionSize(_WIDEST_COLUMN)
+        table.resizeColumnsToContents()
+        table.setSizeAdjustPolicy(QAbstractScrollArea.SizeAdjustPolicy.AdjustIgnored)
+        table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        height = min(len(working.rows), _ROWS_IN_SIGHT) * table.rowHeight(0)
+        around = header.sizeHint() + table.horizontalScrollBar().sizeHint()
+        table.setFixedHeight(height + around.height() + 2)
+        if marked := working.rows[0].marked:
+            header.moveSection(max(marked), min(max(marked), 2))  # Or it may be out of sight.
+        table.clicked.connect(self._open)
+        table.activated.connect(self._open)
+
+    def _open(self, index: Index) -> None:
+        used = self._model.rows[index.row()]
+        self._sources.show_source(used.passage_id, *sorted(used.cells, key=len, reverse=True))

@@ -1,0 +1,74 @@
+"""The question box, with the choices that the next question will get."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from citewell.app.gui.state.asking import Asking
+from citewell.app.gui.widgets.activity import Activity
+from citewell.app.gui.widgets.basics import button, column, named, row, styled
+from citewell.app.output import phrases
+from citewell.core.records.documents import counted
+from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, Effort
+
+
+class Composer(QFrame):
+    def __init__(self, asking: Asking) -> None:
+        super().__init__()
+        styled(self, "composer")
+        self._asking = asking
+        self.question = named(styled(QLineEdit(), "question"), "Question")
+        self.question.setAcceptDrops(False)  # It would take a file for its address.
+        self.question.returnPressed.connect(self._submit)
+        self._go = button("", self._submit, "primary")
+        self._efforts = {
+            effort: button(effort.title(), partial(self._choose, effort), "choice")
+            for effort in get_args(Effort)
+        }
+        for effort, choice in self._efforts.items():
+            choice.setCheckable(True)
+            choice.setToolTip(phrases.EFFORTS[effort])
+        self._task = button("", lambda: asking.prefer(task="auto"), "link")
+        self._task.setToolTip("Go back to any question")
+        self._scope = button("", lambda: asking.choose(documents=None), "link")
+        self._scope.setToolTip("Untick them all")
+        self.activity = Activity(
+            asking.session.asking, asking.cancel, lambda job: job is asking.job, "Stop"
+        )
+        choices = row(*self._efforts.values(), self._task, self._scope, self.activity, None, spacing=2)
+        choices.setStretchFactor(self.activity, 100)
+        layout = column(row(self.question, self._go), choices, spacing=4)
+        layout.setContentsMargins(16, 8, 16, 4)
+        self.setLayout(layout)
+        asking.options_changed.connect(self._show_options)
+        asking.talk.added.connect(self._taken)
+        asking.talk.changed.connect(self._taken)
+        self._sent = ""
+        self._show_options()
+
+    def _submit(self) -> None:
+        self._sent = self.question.text()
+        self._asking.ask(self._sent)
+
+    def _taken(self) -> None:
+        """The box is cleared only now, and not of a question that must be shortened."""
+        if self._sent == self.question.text() and len(self._sent) <= MAX_QUESTION_CHARACTERS:
+            self.question.clear()
+        self._sent = ""
+
+    def _choose(self, effort: Effort) -> None:
+        self._asking.choose_effort(effort)
+        self._show_options()
+
+    def _show_options(self) -> None:
+        request = self._asking.request
+        task = phrases.TASKS[request.task]
+        self.question.setPlaceholderText(task.hint)
+        self._go.setText(task.verb)
+        for effort, choice in self._efforts.items():
+            choice.setChecked(effort == request.effort)
+        self._task.setText(f"{task.name}  ×")
+        self._task.setVisible(request.task != "auto")
+        self._scope.setText(f"Only {counted(len(request.documents or ()), 'document')}  ×")
+        self._scope.setVisible(request.documents is not None)

@@ -1,0 +1,78 @@
+"""What might help after "not found". A way on is offered only once it has led to an answer."""
+
+import re
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from citewell.core.engine import Engine
+from citewell.core.language import kinds, topics
+from citewell.core.progress import SILENT, Progress
+from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.questions import Request
+from citewell.core.retrieval import spans
+from citewell.core.store import terms
+from citewell.core.store.knowledge_base import KnowledgeBase
+
+_WORD = re.compile(r"[^\W\d_]{3,25}")
+_MOST_ABSENT = 4
+_MIN_LIKENESS = 0.75
+_MIN_RELEVANCE = 0.0  # The reranker's logit for a passage that is as likely to answer as not.
+
+
+@dataclass(frozen=True)
+class Advice:
+    absent: tuple[str, ...] = ()  # The question's words that no passage has.
+    respelt: str | None = None  # The question with the documents' spelling, which has an answer.
+    is_elsewhere: bool = False  # Documents or passages that were left out do answer it.
+    has_guess: bool = False
+    is_near: bool = False  # A passage is on the subject, so a stronger reader may do better.
+
+
+def advise(
+    engine: Engine,
+    kb: KnowledgeBase,
+    request: Request,
+    answer: Answer,
+    progress: Progress = SILENT,
+) -> Advice:
+    """`answer` is the "not found" that the request got. What is tried is tried at quick effort."""
+    question = answer.question
+
+    def finds(other: Request) -> bool:
+        return engine.ask(kb, other, progress).found
+
+    plain = replace(request, effort="quick", from_memory=False)
+    absent = _absent(question, kb)
+    respelt = _respelt(question, absent, answer)
+    is_narrowed = request.documents is not None or bool(request.without)
+    is_respelt = respelt != question and finds(replace(plain, question=respelt, history=()))
+    relevance = (each.features.get("relevance", _MIN_RELEVANCE) for each in answer.citations)
+    return Advice(
+        absent,
+        respelt if is_respelt else None,
+        is_elsewhere=is_narrowed and finds(replace(plain, documents=None, without=())),
+        has_guess=bool(answer.citations) and finds(replace(plain, always_answer=True)),
+        is_near=any(each >= _MIN_RELEVANCE for each in relevance),
+    )
+
+
+def nearest(answer: Answer) -> Statement | None:
+    """Of the passages found, the sentence with most of the question's words, if any has one."""
+    sentences = spans.sentences(each.passage for each in answer.citations[:3])
+    shares = {s: terms.coverage(answer.question, s.text) for s in sentences if not s.is_heading}
+    best = max(shares, key=shares.__getitem__, default=None)
+    return Statement(best.text, best.passage.id) if best and shares[best] else None
+
+
+def _absent(question: str, kb: KnowledgeBase) -> tuple[str, ...]:
+    words = dict.fromkeys(_WORD.findall(kinds.without_framing(question)))
+    telling = (word for word in words if terms.stems(word) and not topics.is_joining(word))
+    return tuple(word for word in telling if not kb.lexicon.has(word))[:_MOST_ABSENT]
+
+
+def _respelt(question: str, absent: tuple[str, ...], answer: Answer) -> str:
+    """Retrieval by meaning tends to find the passage even so, and that has the word."""
+    texts = (f"{each.passage.heading} {each.passage.text}" for each in answer.citations)
+    known = sorted({word for text in texts for word in _WORD.findall(text.lower())})
+    meant = {w: m for w in absent for m in get_close_matches(w.lower(), known, 1, _MIN_LIKENESS)}
+    return _WORD.sub(lambda word: meant.get(word[0], word[0]), question)
