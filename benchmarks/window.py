@@ -20,7 +20,7 @@ def open_default(reference: str | None = None) -> MainWindow:
 
 
 def answer(window: MainWindow, question: str) -> tuple[float, float]:
-    window.ask_page.ask(question)
+    window.asking.ask(question)
     return wait_for(lambda: not window.session.asking.busy)
 
 

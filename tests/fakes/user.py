@@ -1,15 +1,23 @@
 """Works the real window as a person would: by its keys, buttons and menus."""
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QLineEdit, QMenu
 
 from citewell.app.gui.application import open_window
+from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.state.listing import Titled
+from citewell.app.gui.widgets.prose import Prose
+from citewell.core.system import settings
 
 
 class User:
-    def __init__(self, qtbot, library, engine, folder, patience=60):
+    def __init__(self, qtbot, library, engine, folder, patience=60, is_new=False):
+        """One who isn't new has already chosen quick answers."""
         self.qtbot, self.folder, self.patience = qtbot, folder, patience
+        if not (is_new or settings.load(library.home).effort):
+            settings.save(library.home, effort="quick")
         self.window = open_window(library, engine)
         self.session = self.window.session
         self.settle()
@@ -76,10 +84,55 @@ class User:
 
     def click(self, text, within=None, settle=True):
         buttons = self.visible(QAbstractButton, within)
-        button = next(button for button in buttons if button.text().replace("&", "") == text)
+        button = [each for each in buttons if each.text().replace("&", "") == text][-1]
         self.qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
         if settle:
             self.settle()
+
+    def more(self, text):
+        """From the last answer's own menu."""
+        self.click("More")
+        (menu,) = self.visible(QMenu)
+        action = next(each for each in menu.actions() if each.text().startswith(text))
+        menu.close()
+        action.trigger()
+        self.settle()
+
+    def cards(self):
+        """The last answer's passages, in the order shown."""
+        found = self.visible(PassageCard, self.window.ask_page.thread_view.last)
+        return sorted(found, key=lambda card: card.y())
+
+    def unfold(self, number=0):
+        card = self.cards()[number]
+        card.fold.click()
+        self.settle()
+        return card
+
+    def press(self, *keys):
+        """Wherever the keyboard is, by way of the menus' shortcuts."""
+        for each in keys:
+            front = next(reversed(self.visible(QDialog)), self.window)
+            if not (popup := QApplication.activePopupWidget()):
+                front.activateWindow()
+                self.wait(front.isActiveWindow)
+            target = (popup.focusWidget() or popup) if popup else QApplication.focusWidget()
+            combination = QKeySequence(each)[0]
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def write(self, text):
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+
+    def tab_to(self, name):
+        """Backwards, which from the question box reaches the last answer first."""
+        for _ in range(60):
+            self.press("Shift+Backtab")
+            focused = QApplication.focusWidget()
+            is_button = isinstance(focused, QAbstractButton)
+            if name in (focused.accessibleName(), is_button and focused.text()):
+                return focused
+        raise AssertionError(f"Tab never reaches {name}")
 
     def visible(self, kind, within=None):
         return [each for each in (within or self.window).findChildren(kind) if each.isVisible()]
@@ -97,7 +150,13 @@ class User:
         self.settle()
 
     def sees(self, text, within=None):
-        return any(text in label.text() for label in self.visible(QLabel, within))
+        shown = [label.text() for label in self.visible(QLabel, within)]
+        shown += [prose.toPlainText() for prose in self.visible(Prose, within)]
+        return any(text in each for each in shown)
+
+    def offers(self, text):
+        return any(each.text() == text for each in self.visible(QAbstractButton))
 
     def documents(self):
-        return [document.name for document in self.window.sidebar.model.documents]
+        rows = self.window.sidebar.model.rows
+        return [each.document.name for each in rows if isinstance(each, Titled)]

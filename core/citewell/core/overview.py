@@ -97,7 +97,9 @@ def question(
 
 def _fact(passage: Passage) -> str | None:
     """A figure with the word after it, or else how the first sentence ends."""
-    prose = [s.text for s in spans.sentences([passage]) if s.is_prose and s.words in _SENTENCE_WORDS]
+    prose = [
+        s.text for s in spans.sentences([passage]) if s.is_prose and s.words in _SENTENCE_WORDS
+    ]
     for text in prose:
         if found := _FIGURE.search(text):
             unit = found["unit"] or ""

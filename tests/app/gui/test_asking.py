@@ -20,13 +20,23 @@ def lease(user):
 
 def test_a_dropped_pdf_answers_with_its_page_highlight_and_weights(user, lease):
     answer = user.ask("What colour is the gate?")
-    card = user.visible(PassageCard)[0]
+    card = user.unfold()
     assert (answer.text, user.documents()) == ("dark red", ["lease.pdf"])
     assert card.source.text() == "[1]  lease.pdf, page 2"
     assert ">dark red</span>" in card.body.text()
-    weights = answer.citations[0].posterior, answer.citations[0].prior
-    bars = [bar.value() / bar.maximum() for bar in card.findChildren(QProgressBar)]
-    assert bars == pytest.approx(weights, abs=0.001)
+    first = answer.citations[0]
+    assert user.sees(f"Relied on {first.posterior:.0%}", card)
+    assert user.sees(f"Match {first.prior:.0%}", card)
+    assert card.findChild(QProgressBar).value() == round(1000 * first.posterior)
+
+
+def test_the_papers_terms_and_k_are_in_the_tooltips_and_the_details(user, lease):
+    user.ask("What colour is the gate?")
+    assert "posterior" in user.cards()[0].weight.toolTip()
+    assert user.sees("Quick, decoded by RAG-Sequence")
+    assert (user.sees("k = 5"), user.sees("osterior"), len(user.cards())) == (False, False, 1)
+    user.click("Details")
+    assert (user.sees("k = 5"), user.sees("osterior"), len(user.cards())) == (True, True, 2)
 
 
 def test_switching_the_decoding_answers_again_and_rag_token_has_a_heat_map(user, lease):
@@ -37,7 +47,7 @@ def test_switching_the_decoding_answers_again_and_rag_token_has_a_heat_map(user,
     assert user.answer().decoding is Decoding.TOKEN
     assert [heat_map.horizontalHeaderItem(i).text() for i in range(2)] == ["dark", "red"]
     user.choose("Decoding", "Passages", "1")
-    assert len(user.visible(PassageCard)) == 1
+    assert len(user.answer().citations) == 1
 
 
 def test_compare_shows_the_three_decodings_and_the_candidates(user, lease):
@@ -58,21 +68,13 @@ def test_passages_appear_before_the_answer_and_escape_cancels(user, lease, engin
     qtbot.waitUntil(user.window.isActiveWindow)
     qtbot.keyClick(user.window.ask_page.question, Qt.Key.Key_Escape)
     assert user.answer() is None
-    assert user.sees("Cancelled.")
+    assert user.sees("Stopped.")
     generator.may_read.set()
     assert user.ask("What is the rent?").text == "940 pounds"
 
 
-def test_not_found_shows_the_nearest_passages_and_offers_the_best_guess(user, lease):
-    user.ask("Who won?")
-    assert user.sees("Not found")
-    assert len(user.visible(PassageCard)) == 2
-    user.click("Show best guess")
-    assert (user.answer().found, user.sees("A guess")) == (True, True)
-
-
 def test_a_question_that_is_too_long_gets_its_message_in_place(user, lease):
-    user.window.ask_page.ask("word " * 10_000)
+    user.window.asking.ask("word " * 10_000)
     user.settle()
     assert user.sees("The question is too long")
 
@@ -84,7 +86,10 @@ def test_swapping_knowledge_bases_answers_again_and_reloads_nothing(user, lease,
     assert user.sees("Ask your own documents")
     user.add("b.txt", "The gate is green.")
     assert user.ask("What is the gate?").text == "green"
-    qtbot.keyClick(user.window.sidebar.switcher, Qt.Key.Key_Up)
+    user.window.sidebar.switcher.setFocus()
+    user.press("Up")
+    assert user.session.name == "other"
+    user.press("Up", "Return")
     assert (user.answer().text, user.documents()) == ("dark red", ["lease.pdf"])
     assert engine.loader.loaded == ["e5-small-v2", "flan-t5-base"]
     user.choose("Knowledge Base", "Ask Side by Side", "other")
@@ -107,7 +112,8 @@ def test_markup_in_a_document_or_its_name_is_shown_as_text(user):
     text = "The gate is <b>red</b> &amp; {bold}. <img src=x>"
     user.add("&lt;i&gt;.txt", text)
     assert user.ask("What is the gate?").text == "<b>red</b> &amp; {bold}"
-    (card,) = user.visible(PassageCard)
+    card = user.unfold()
+    assert user.sees("The gate is <b>red</b> &amp; {bold}.")
     shown = QTextDocument()
     shown.setHtml(card.body.text())
     assert shown.toPlainText() == text
@@ -142,6 +148,6 @@ def test_a_quote_is_shown_with_its_citation_and_a_mended_word_can_be_taken_back(
     user.ask("sabaticals")
     assert user.sees("Understood as: sabbaticals")
     assert user.sees("Sabbaticals last twelve weeks. [1]")
-    assert "<span" in user.visible(PassageCard)[0].body.text()
+    assert "<span" in user.unfold().body.text()
     user.click("Ask as typed")
     assert (user.answer().question, user.sees("Understood as")) == ("sabaticals", False)

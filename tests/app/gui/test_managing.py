@@ -13,6 +13,7 @@ from tests.fakes.user import User
 def test_a_citation_is_edited_muted_and_undone_in_place(user):
     user.add("a.txt", "The gate is red.")
     user.ask("What is the gate?")
+    user.unfold()
     user.click("Edit")
     user.dialog().text.setPlainText(" ")
     user.click("Save")
@@ -20,6 +21,7 @@ def test_a_citation_is_edited_muted_and_undone_in_place(user):
     user.dialog().text.setPlainText("The gate is blue.")
     user.click("Save")
     assert (user.answer().text, user.sees("edited")) == ("blue", True)
+    user.unfold()
     user.click("Mute")
     assert not user.answer().found
     user.choose("Edit", "Undo Mute")

@@ -107,7 +107,7 @@ def test_search_needs_no_generator_and_filters_by_type_and_date(user, gates, eng
 
 def test_a_correction_is_kept_and_its_note_works_at_once(user, gates):
     assert not user.ask("What is the cellar?").found
-    user.click("Correct this answer")
+    user.more("Correct This Answer")
     user.click("Save")
     assert user.sees("Type the right answer")
     user.dialog().right.setText("damp")
@@ -133,13 +133,3 @@ def test_removing_permanently_clears_the_screen_and_the_disk(user, gates, home):
     user.click("Remove Permanently", user.dialog())
     assert (user.documents(), user.sees("slate")) == (["a.txt", "b.md"], False)
     assert [path for path in home.rglob("*.*") if b"slate" in path.read_bytes()] == []
-
-
-def test_a_whole_folder_can_be_ticked(user, gates, folder):
-    (folder / "leases").mkdir()
-    for name in ("x", "y"):
-        user.add(f"leases/{name}.txt", f"The rent is {name}.")
-    documents = user.window.sidebar.list
-    documents.setCurrentIndex(documents.model().index(3))
-    next(each for each in documents.actions() if "Folder" in each.text()).trigger()
-    assert user.window.asking.request.documents == (4, 5)

@@ -1,8 +1,7 @@
 import pytest
-from PySide6.QtWidgets import QCheckBox
 
-from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.state.asking import Asking
+from citewell.core.models import catalog
 from citewell.core.progress import SILENT
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
@@ -17,16 +16,16 @@ def gates(user):
 
 def test_disagreeing_sources_are_shown_and_unticking_one_answers_again(user, gates):
     assert user.ask("What is the gate?").text == "red"
-    assert (user.sees("The sources disagree"), user.sees("green  [2] b.txt")) == (True, True)
-    user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
+    assert (user.sees("The sources disagree"), user.sees("green [2] b.txt")) == (True, True)
+    user.click("Answer without it", user.unfold())
     assert (user.answer().text, user.sees("The sources disagree")) == ("green", False)
-    user.click("1 passage left out  ×")
+    user.click("Put back")
     assert user.answer().text == "red"
 
 
 def test_a_new_question_brings_back_what_was_unticked(user, gates):
     user.ask("What is the gate?")
-    user.visible(QCheckBox, user.visible(PassageCard)[0])[0].click()
+    user.click("Answer without it", user.unfold())
     assert user.ask("What about the gate?").text == "red"
 
 
@@ -39,7 +38,8 @@ def test_the_answer_from_memory_stands_beside_the_answer(user, gates):
 def test_a_why_question_is_offered_an_explanation(user, gates):
     user.choose("Task", "Short Answer")
     user.ask("Why the gate?")
-    user.click("Explain in full")
+    user.more("Explain in Full")
+    assert user.window.asking.request.task == "answer"
     assert user.sees("The gate is red. [1]")
     assert user.sees("Cats like fish. [unsupported]")
 
@@ -58,7 +58,9 @@ def test_a_click_reads_a_passage_that_was_skipped(user, engine):
     user.add("a.txt", "The gate is dark red.")
     user.add("b.txt", "Rent comes monthly.")
     assert not user.ask("What is the dark red gate?").citations[1].read
-    user.click("under 1%")
+    user.click("Details")
+    assert user.sees("Relied on under 1%")
+    user.click("Read them too")
     assert user.answer().citations[1].posterior < 0.01
 
 
@@ -79,8 +81,10 @@ def test_the_model_picker_shows_size_licence_and_speed_and_is_remembered(user, g
     user.ask("What is the gate?")
     user.choose("Decoding", "Model")
     table = user.dialog().table
-    assert table.model().cells(2)[:4] == ("flan-t5-small", "311 MB", "Apache-2.0", "fastest")
-    assert table.model().cells(4)[-1].endswith("(untested)")
-    table.selectRow(2)
+    names = [spec.name for spec in table.model().rows]
+    small = names.index("flan-t5-small")
+    assert table.model().cells(small)[1:4] == ("311 MB", "Apache-2.0", "fastest")
+    assert names == [spec.name for spec in catalog.generators() if spec.tested]
+    table.selectRow(small)
     user.click("OK", user.dialog())
     assert engine.loader.loaded[-1] == Asking(user.session).request.model == "flan-t5-small"

@@ -57,7 +57,8 @@ PassageCard[lit="true"] {{ background: {c.lit}; border-color: {c.link}; }}
 #notice {{ background: {c.notice}; border-bottom: 1px solid {c.line}; }}
 #prose, #aside {{ background: transparent; border: none; }}
 #prose {{ font-size: {reading}pt; }}
-#asked {{ font-size: {medium}pt; font-weight: 600; }}
+#heading {{ font-size: {medium}pt; font-weight: 600; }}
+#asked {{ font-size: {reading}pt; background: {c.line}; border-radius: 12px; padding: 7px 10px; }}
 #doubtful {{ font-size: {large}pt; font-style: italic; color: {c.warning}; }}
 #small, #weight, #match {{ font-size: {small}pt; }}
 #small, #match {{ color: {c.quiet}; }}
@@ -67,7 +68,6 @@ PassageCard[lit="true"] {{ background: {c.lit}; border-color: {c.link}; }}
 #quiet, #section {{ color: {c.quiet}; }}
 #section, #strong {{ font-weight: 600; }}
 #title {{ font-size: {large}pt; font-weight: 600; }}
-#lead {{ font-size: {medium}pt; }}
 #warning {{ color: {c.warning}; }}
 #badge {{ color: {c.warning}; border: 1px solid {c.warning}; border-radius: 4px; padding: 0 4px; }}
 #question {{ font-size: {medium}pt; padding: 8px 10px; }}
@@ -118,6 +118,7 @@ QScrollBar:horizontal {{ height: 14px; }}
 QScrollBar::handle {{ background: {c.line}; border-radius: 3px; }}
 QScrollBar::handle:vertical {{ margin: 0 1px 0 6px; min-height: 32px; }}
 QScrollBar::handle:horizontal {{ margin: 6px 0 1px 0; min-width: 32px; }}
+QScrollBar::handle:disabled {{ background: transparent; }}
 QScrollBar::handle:hover {{ background: {c.quiet}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}

@@ -105,7 +105,9 @@ class AboutDialog(Dialog):
                 "“Retrieval-Augmented Generation for Knowledge-Intensive NLP Tasks” (Lewis et al., "
                 "2020)."
             ),
-            paragraph("MIT licence. Built with Qt, under the LGPL. Each model has its own.", "quiet"),
+            paragraph(
+                "MIT licence. Built with Qt, under the LGPL. Each model has its own.", "quiet"
+            ),
             paragraph(f"Knowledge bases and settings are kept in {home}", "quiet"),
             None,
             size=(480, 260),

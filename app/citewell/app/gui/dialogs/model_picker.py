@@ -51,9 +51,9 @@ class ModelPicker(Dialog):
         self.table.doubleClicked.connect(self.accept)
         self.accepted.connect(lambda: then(self.name.text().strip()))
         naming = row(self.name, button("Folder…", self._browse))
-        extra = []
-        if use_server:
-            extra.append(button("Use a server as the writer…", lambda: (self.reject(), use_server())))
+        extra = [button("Use a server as the writer…", use_server)] if use_server else []
+        for each in extra:
+            each.clicked.connect(self.reject)
         content = self.table, paragraph(_NOTE, "quiet"), naming
         self.present(*content, size=(920, 420), extra=extra)
 

@@ -33,6 +33,7 @@ from citewell.core import overview
 from citewell.core.overview import Section
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import Passage, counted
+from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.system.jobs import Job
 
@@ -73,7 +74,8 @@ class OverviewDialog(Dialog):
         self.outline.hide()
         document, path = titled.document, self._session.path
         about = "  ·  ".join([*document.paths[:1], counted(document.passages, "passage")])
-        passages = button("Show its passages", lambda: (self.accept(), browse()))
+        passages = button("Show its passages", self.accept)
+        passages.clicked.connect(lambda: browse())
         written = button("Summarise it in the thread", self._summarise)
         self._series.changed.connect(self._update)
         self._job = self._session.viewing.submit(
@@ -81,7 +83,7 @@ class OverviewDialog(Dialog):
         )
         self._is_closed = False
         self._update()
-        heading = paragraph(titled.title[:200], "asked"), paragraph(about, "small")
+        heading = paragraph(titled.title[:200], "heading"), paragraph(about, "small")
         self.present(*heading, split, size=(880, 620), extra=[written, passages])
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
@@ -110,8 +112,11 @@ class OverviewDialog(Dialog):
         def question(lead: Passage, kb: KnowledgeBase, job: Job) -> str | None:
             return overview.question(engine, kb, request, lead, job)
 
-        steps = [summary, *(partial(question, lead) for lead in leads)]
-        self._asking.when_agreed(request, lambda _: self._is_closed or self._series.start(steps))
+        def begin(_: Request) -> None:
+            if not self._is_closed:
+                self._series.start([summary, *(partial(question, lead) for lead in leads)])
+
+        self._asking.when_agreed(request, begin)
 
     def _update(self) -> None:
         series = self._series
@@ -121,7 +126,9 @@ class OverviewDialog(Dialog):
             questions = dict.fromkeys(filter(None, series.results[1:]))
             items += [label("Questions that it answers", "section")] * bool(questions)
             for text in questions:
-                ask = styled(ElidedButton(text, partial(self._ask, text, effort="quick")), "suggestion")
+                ask = styled(
+                    ElidedButton(text, partial(self._ask, text, effort="quick")), "suggestion"
+                )
                 items.append(row(ask, None))
         if series.problem:
             items.append(paragraph(series.problem, "warning"))
@@ -143,7 +150,9 @@ class OverviewDialog(Dialog):
 
     def _ask(self, question: str, **once: object) -> None:
         self.accept()
-        self._asking.ask(question, documents=(self._document.id,), task="auto", as_typed=True, **once)
+        self._asking.ask(
+            question, documents=(self._document.id,), task="auto", as_typed=True, **once
+        )
 
     def _open(self, index: QModelIndex) -> None:
         passage = self.model.rows[index.row()].passage

@@ -27,7 +27,7 @@ from citewell.core import advice
 from citewell.core.records.answers import Answer
 
 _MOST_SHOWN = 6  # Passages, before the details are opened.
-_LONGEST_TITLE = 60  # Characters. A longer answer is set smaller.
+_LONGEST_TITLE = 40  # Characters. A longer answer is set smaller.
 
 
 class AnswerView(QFrame):
@@ -77,7 +77,7 @@ class AnswerView(QFrame):
     def _said(self) -> list[Item]:
         answer, items = self.answer, list[Item]()
         if headline := phrases.headline(answer):
-            size = "title" if len(headline) <= _LONGEST_TITLE else "asked"
+            size = "title" if len(headline) <= _LONGEST_TITLE else "heading"
             is_doubtful = answer.is_guess or answer.is_unquoted
             items.append(paragraph(headline, "doubtful" if is_doubtful else size))
         if answer.calculation:
@@ -131,13 +131,15 @@ def _leaned_on(answer: Answer) -> list[int]:
         nearest = advice.nearest(answer)
         ids = [each.passage.id for each in answer.citations]
         return [ids.index(nearest.passage_id or 0)] if nearest else []
-    said = (*answer.rivals, *answer.sentences, *answer.quiz, *answer.steps)
-    named = {each.passage_id for each in said}
+    named = {each.passage_id for each in (*answer.rivals, *answer.sentences, *answer.quiz)}
+    named |= {step.passage_id for step in answer.steps}
     weighty = {n for s in answer.sentences for n, p in enumerate(s.posterior) if p >= MIN_WEIGHT}
     return [
         place
         for place, citation in enumerate(answer.citations)
-        if (citation.posterior or 0) >= MIN_WEIGHT or citation.passage.id in named or place in weighty
+        if (citation.posterior or 0) >= MIN_WEIGHT
+        or citation.passage.id in named
+        or place in weighty
     ][:_MOST_SHOWN]
 
 

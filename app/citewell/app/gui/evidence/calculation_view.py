@@ -28,7 +28,10 @@ class _UsedRows(TableModel):
         return (*self.rows[row].cells, *[""] * len(self.titles))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        colours: dict[int, str] = {Role.BackgroundRole: theme.MARKER, Role.ForegroundRole: theme.INK}
+        colours: dict[int, str] = {
+            Role.BackgroundRole: theme.MARKER,
+            Role.ForegroundRole: theme.INK,
+        }
         if role in colours and index.isValid() and index.column() in self.rows[index.row()].marked:
             return QColor(colours[role])
         return super().data(index, role)
@@ -46,7 +49,9 @@ class CalculationView(QWidget):
             self._show_rows(working)
             part = f" These are the first {len(working.rows):,}."
             about = f"{count}{part * (len(working.rows) < working.row_count)} Click one to see it."
-            export = button("Export rows…", lambda: sharing.export_rows(self, session, answer), "link")
+            export = button(
+                "Export rows…", lambda: sharing.export_rows(self, session, answer), "link"
+            )
             items += [self.table, row(paragraph(about, "small"), export)]
         else:
             items.append(paragraph(count, "small"))

@@ -54,12 +54,13 @@ class PassageCard(QFrame):
         super().__init__()
         self.passage, self._citation = passage, citation
         self._session, self._asking, self._copy_of = session, asking, copy_of
-        self._quote, place = citation.marked if citation else None, phrases.place(passage)
+        self._quote, page = citation.marked if citation else None, passage.source.page
+        place = f"{passage.document}, page {page}" if page else passage.document
         self._marks = [self._quote] if self._quote else marks
         self.body: QLabel | None = None
         self._inside: QWidget | None = None
         self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
-        self.source.setToolTip(tooltip(f"{passage.heading}\nShow it in its source"))
+        self.source.setToolTip(tooltip(f"Open {phrases.place(passage)}\n{passage.heading}"))
         badges = (label(word, "badge") for word in phrases.labels(passage))
         header = row(styled(self.source, "source"), *badges, None, spacing=6)
         for item in self._weights(citation) if citation else self._actions():
@@ -159,5 +160,7 @@ class PassageCard(QFrame):
         restore = [action("Restore", Edits.restore, "restored")] if passage.edited else []
         actions = [edit, *restore, action("Mute", Edits.mute, "muted"), delete]
         if asking:
-            actions.append(button("Answer without it", lambda: asking.leave_out(passage.id), "link"))
+            actions.append(
+                button("Answer without it", lambda: asking.leave_out(passage.id), "link")
+            )
         return actions

@@ -60,7 +60,7 @@ class Sources(QWidget):
                     join_tab_order(self.cards[earlier[-1]], card)
 
     def prose(self, name: str, typeset: Typeset) -> Prose:
-        """Pointing at one of its sentences lights that sentence's sources, and a click opens one."""
+        """Pointing at one of its sentences lights its sources, and a click opens the main one."""
         sentences = typeset.sentences
         prose = Prose(name, typeset.lines, list(map(self._note, sentences)))
         prose.pointed.connect(lambda n: self._point(None if n is None else sentences[n]))

@@ -36,7 +36,8 @@ class AskPage(QWidget):
 
     @property
     def answer(self) -> Answer | None:
-        return next((each.answer for each in self._talk.exchanges[-1:]), None)
+        is_shown = self._stack.currentWidget() is self.thread_view
+        return self._talk.exchanges[-1].answer if is_shown else None
 
     def rows(self) -> list[Row]:
         return [Row(each.answer) for each in self._talk.exchanges if each.answer]
@@ -61,4 +62,6 @@ class AskPage(QWidget):
         self._stack.setCurrentWidget(self.thread_view if is_talking else self.welcome)
 
     def _announce(self, answer: Answer) -> None:
+        if not self.answer:
+            self._session.announced.emit("Add some documents, and that question will be answered.")
         announce(self, "; ".join([*Row(answer).lines, *phrases.warnings(answer)]))

@@ -3,17 +3,18 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.widgets.activity import Activity
 from citewell.app.gui.widgets.basics import button, column, named, row, styled
+from citewell.app.gui.widgets.centred import Centred
 from citewell.app.output import phrases
 from citewell.core.records.documents import counted
 from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, Effort
 
 
-class Composer(QFrame):
+class Composer(Centred):
     def __init__(self, asking: Asking) -> None:
         super().__init__()
         styled(self, "composer")
@@ -36,7 +37,9 @@ class Composer(QFrame):
         self.activity = Activity(
             asking.session.asking, asking.cancel, lambda job: job is asking.job, "Stop"
         )
-        choices = row(*self._efforts.values(), self._task, self._scope, self.activity, None, spacing=2)
+        choices = row(
+            *self._efforts.values(), self._task, self._scope, self.activity, None, spacing=2
+        )
         choices.setStretchFactor(self.activity, 100)
         layout = column(row(self.question, self._go), choices, spacing=4)
         layout.setContentsMargins(16, 8, 16, 4)

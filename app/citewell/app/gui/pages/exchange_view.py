@@ -13,6 +13,7 @@ from citewell.app.gui.evidence.answer_view import AnswerView
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.widgets.basics import (
+    Bubble,
     ElidedButton,
     Item,
     button,
@@ -29,7 +30,7 @@ from citewell.app.output import phrases
 from citewell.app.output.exports import Row
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
-from citewell.core.records.questions import TASKS
+from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, TASKS
 
 _WANTS_EXPLAINING = re.compile(r"why\b|how (do|does|did|can|could|should|is|are|to)\b", re.I)
 _MOST_WAITING = 5  # Passages that are shown while there is no answer.
@@ -46,13 +47,15 @@ class ExchangeView(QWidget):
         self._pin: QPushButton | None = None
         self.draft: Prose | None = None
         self.answer_view = self._answered(exchange.answer) if exchange.answer else None
-        question = paragraph(exchange.request.question[:2000], "asked")
+        question = row(None, Bubble(exchange.request.question[:MAX_QUESTION_CHARACTERS], "asked"))
         items = question, *self._conditions(), self.answer_view or self._unanswered()
         self.setLayout(column(*items, spacing=6))
 
     def show_pin(self) -> None:
         if self._pin:
-            self._pin.setText("Unpin" if self._asking.talk.exchanges[self._number].is_pinned else "Pin")
+            self._pin.setText(
+                "Unpin" if self._asking.talk.exchanges[self._number].is_pinned else "Pin"
+            )
 
     def _conditions(self) -> list[Item]:
         """How the question was taken, and what it was limited to."""
@@ -68,12 +71,11 @@ class ExchangeView(QWidget):
         if request.without:
             left_out = f"{counted(len(request.without), 'passage')} left out"
             notes.append((left_out, "Put back", partial(again, without=())))
-        return [
-            row(paragraph(text, "quiet"), *[button(offer, run, "link")] * bool(offer))
-            if self._is_live and offer
-            else paragraph(text, "quiet")
-            for text, offer, run in notes
-        ]
+        lines: list[Item] = []
+        for text, offer, run in notes:
+            links = [button(offer, run, "link")] if self._is_live and offer else []
+            lines.append(row(None, Bubble(text, "quiet"), *links, spacing=2))
+        return lines
 
     def _scope(self) -> str:
         contents, chosen = self._session.contents, self._exchange.request.documents
@@ -154,7 +156,9 @@ class ExchangeView(QWidget):
             self.show_pin()
             actions.append(self._pin)
         if answer.found:
-            actions.append(button("Copy", partial(sharing.copy, self._session, [Row(answer)]), "link"))
+            actions.append(
+                button("Copy", partial(sharing.copy, self._session, [Row(answer)]), "link")
+            )
         self._more = styled(button("More", partial(self._show_more, answer)), "link")
         return [*actions, self._more]
 
@@ -162,7 +166,9 @@ class ExchangeView(QWidget):
         asking, session, request = self._asking, self._session, self._exchange.request
         menu = QMenu(self.window())
         menu.aboutToHide.connect(menu.deleteLater)
-        command(menu, "Correct This Answer…", partial(CorrectionDialog, self.window(), session, answer))
+        command(
+            menu, "Correct This Answer…", partial(CorrectionDialog, self.window(), session, answer)
+        )
         command(menu, "Export…", partial(sharing.export, self.window(), session, [Row(answer)]))
         menu.addSeparator()
         if not self._is_live:
@@ -170,7 +176,11 @@ class ExchangeView(QWidget):
         else:
             other = "quick" if answer.effort == "careful" else "careful"
             command(menu, f"Give a {other.title()} Answer", partial(asking.ask_again, effort=other))
-            if request.task == "answer" and answer.found and _WANTS_EXPLAINING.match(answer.question):
+            if (
+                request.task == "answer"
+                and answer.found
+                and _WANTS_EXPLAINING.match(answer.question)
+            ):
                 command(menu, "Explain in Full", partial(asking.ask_again, task="explain"))
             if answer.memory is None:
                 command(menu, "Without Documents", partial(asking.ask_again, from_memory=True))
@@ -180,4 +190,4 @@ class ExchangeView(QWidget):
 
 def _in_brief(answer: Answer, sources: Sources) -> list[Item]:
     headline, body = phrases.headline(answer), typesetting.body(answer)
-    return [paragraph(headline, "asked")] if headline else [sources.prose("Quick answer", body)]
+    return [paragraph(headline, "heading")] if headline else [sources.prose("Quick answer", body)]

@@ -84,7 +84,9 @@ class HistoryPage(QWidget):
     def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
         """The chosen answers, or else all that are listed."""
         ids = [heading.id for heading in self._chosen() or self.model.rows]
-        self._session.read_history(lambda entries: [Row(each.answer) for each in entries.each(ids)], use)
+        self._session.read_history(
+            lambda entries: [Row(each.answer) for each in entries.each(ids)], use
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self._reload()
@@ -145,22 +147,33 @@ class HistoryPage(QWidget):
     def _toggle_pin(self) -> None:
         chosen = self._chosen()
         pinned = not all(each.pinned for each in chosen)
-        self._session.change_history(lambda entries: entries.pin([each.id for each in chosen], pinned))
+        self._session.change_history(
+            lambda entries: entries.pin([each.id for each in chosen], pinned)
+        )
 
     def _delete(self) -> None:
         ids = [each.id for each in self._chosen()]
         text = f"Delete {counted(len(ids), 'answer')} from the history?"
-        confirm(self, text, "Delete", lambda: self._session.change_history(lambda entries: entries.delete(ids)))
+        confirm(
+            self,
+            text,
+            "Delete",
+            lambda: self._session.change_history(lambda entries: entries.delete(ids)),
+        )
 
     def _recheck(self) -> None:
-        self._session.read_history(lambda entries: list(entries.all(pinned_only=True)), self._start_recheck)
+        self._session.read_history(
+            lambda entries: list(entries.all(pinned_only=True)), self._start_recheck
+        )
 
     def _start_recheck(self, pinned: list[Entry]) -> None:
         if not pinned:
             self._session.announced.emit("Pin some questions first.")
             return
         engine = self._session.engine
-        effort: Effort = "careful" if any(e.request.effort == "careful" for e in pinned) else "quick"
+        effort: Effort = (
+            "careful" if any(e.request.effort == "careful" for e in pinned) else "quick"
+        )
 
         def start(agreed: Request) -> None:
             allowed = [each for each in pinned if each.request.effort in ("quick", agreed.effort)]

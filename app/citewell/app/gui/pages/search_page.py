@@ -94,7 +94,11 @@ class SearchPage(QWidget):
             self._show([paragraph(_HINT, "quiet")])
             return
         request = replace(
-            self._asking.request, question=self.query.text(), k=_FOUND, task="answer", effort="quick"
+            self._asking.request,
+            question=self.query.text(),
+            k=_FOUND,
+            task="answer",
+            effort="quick",
         )
         kinds = list(filter(None, [self.kind.currentData()]))
         days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)

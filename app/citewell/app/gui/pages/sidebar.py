@@ -97,7 +97,9 @@ class Sidebar(QFrame):
         contents = self._session.contents
         documents = contents.documents
         shown = f"{self.model.shown:,} of " * bool(self.filter.text().strip())
-        self._heading.setText(f"Documents ({shown}{len(documents):,})" if documents else "Documents")
+        self._heading.setText(
+            f"Documents ({shown}{len(documents):,})" if documents else "Documents"
+        )
         self.filter.setVisible(len(documents) > 1 or bool(self.filter.text()))
         self._hint.setVisible(len(documents) > 1)
         self.failures.setText(f"{counted(len(contents.failed), 'file')} failed")

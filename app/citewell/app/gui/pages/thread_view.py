@@ -10,8 +10,6 @@ from citewell.app.gui.widgets.basics import ElidedLabel, button, column, row, ta
 from citewell.app.gui.widgets.lazy_column import LazyColumn
 from citewell.app.gui.widgets.prose import Piece
 
-_WIDEST = 130  # Characters.
-
 
 class ThreadView(QWidget):
     focus_lost = Signal()
@@ -22,7 +20,7 @@ class ThreadView(QWidget):
         self._name = ElidedLabel("", "section")
         self._rename = button("Rename…", self.rename, "link")
         new = button("New thread", asking.start_thread, "link")
-        self.turns = LazyColumn("Thread", lambda number: ExchangeView(asking, number), _WIDEST)
+        self.turns = LazyColumn("Thread", lambda number: ExchangeView(asking, number))
         header = row(self._name, self._rename, new, spacing=4)
         header.setStretch(0, 1)
         header.setContentsMargins(16, 2, 12, 0)
@@ -47,7 +45,9 @@ class ThreadView(QWidget):
     def step(self, by: int) -> None:
         """Move the keyboard to an earlier or a later turn, and past the last to the question."""
         count, focused = len(self._talk.exchanges), self.window().focusWidget()
-        within = (n for n, view in self.turns.items.items() if focused and view.isAncestorOf(focused))
+        within = (
+            n for n, view in self.turns.items.items() if focused and view.isAncestorOf(focused)
+        )
         number = max(0, next(within, count) + by)
         if number >= count:
             self.focus_lost.emit()

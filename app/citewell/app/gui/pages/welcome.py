@@ -15,13 +15,13 @@ from citewell.app.gui.widgets.basics import (
     column,
     icon,
     label,
-    panel,
     paragraph,
     replace_content,
     row,
     scrolled,
     styled,
 )
+from citewell.app.gui.widgets.centred import Centred
 from citewell.core.history.entries import Heading
 from citewell.core.ingest import sample
 from citewell.core.records.documents import counted
@@ -63,8 +63,9 @@ class Welcome(QWidget):
         if state != self._shown:
             self._shown = state
             items = self._ready(documents) if documents else self._empty()
-            content = column(*items, *self._earlier(), None, margin=16, spacing=8)
-            replace_content(self._area, panel(content))
+            content = Centred()
+            content.setLayout(column(*items, *self._earlier(), None, margin=16, spacing=10))
+            replace_content(self._area, content)
 
     def _empty(self) -> list[Item]:
         logo = label()
@@ -74,7 +75,7 @@ class Welcome(QWidget):
                 row(logo, paragraph("Ask your own documents", "title"), spacing=14),
                 paragraph(
                     "Drop files or folders on this window: PDF, Word, slides, spreadsheets, web "
-                    "pages, e-mail, notes or scans. Each answer comes with the passages it rests on."
+                    "pages, e-mail, notes or scans. Each answer comes with its sources."
                 ),
                 paragraph(
                     "Once its models are downloaded, Citewell works offline. Your documents and "
@@ -110,5 +111,7 @@ class Welcome(QWidget):
         for each in self._threads:
             name = " ".join(each.thread_name[:120].split())
             reopen = styled(ElidedButton(name, partial(self._asking.reopen, each.thread)), "source")
-            items.append(row(reopen, None, label(f"{each.asked_at.astimezone():%Y-%m-%d}", "small")))
+            items.append(
+                row(reopen, None, label(f"{each.asked_at.astimezone():%Y-%m-%d}", "small"))
+            )
         return items

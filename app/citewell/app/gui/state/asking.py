@@ -41,7 +41,7 @@ class Asking(QObject):
         self.downloads = Downloads(session, self.request.effort if saved.effort else None)
         self.talk = Thread(session)
         self.job: Job | None = None  # What the person is waiting for, or last waited for.
-        self._conversation = self._new_conversation()
+        self._conversation, self._is_empty = self._new_conversation(), False
         self.downloads.abandoned.connect(lambda: self.prefer(effort="quick"))
         session.opened.connect(self._opened)
         session.edited.connect(self.ask_again)
@@ -63,7 +63,7 @@ class Asking(QObject):
             self.when_agreed(replace(live.request, **once), partial(self._submit, again=True))
 
     def when_agreed(self, request: Request, then: Callable[[Request], object]) -> None:
-        """Once the person has agreed to what it would download. Until that has come, it is quick."""
+        """Once the person has agreed to what it would download. Until that is here, it's quick."""
 
         def go(effort: Effort) -> None:
             then(replace(request, effort="quick" if self.downloads.is_running else effort))
@@ -225,10 +225,13 @@ class Asking(QObject):
         )
 
     def _keep_current(self) -> None:
-        """A sync or a command may change or remove a passage that the last answer cites."""
-        kb, live = self.session.kb, self.talk.live
+        """A sync or a command may change or remove a passage that the last answer cites, or bring
+        the first documents."""
+        kb, live, was_empty = self.session.kb, self.talk.live, self._is_empty
+        self._is_empty = not self.session.contents.documents
         cited = [each.passage for each in live.answer.citations] if live and live.answer else []
-        if kb and cited and kb.passages.get([passage.id for passage in cited]) != cited:
+        is_stale = kb and cited and kb.passages.get([passage.id for passage in cited]) != cited
+        if is_stale or (was_empty and not self._is_empty and live and live.answer and not cited):
             self.ask_again()
 
     def _opened(self) -> None:

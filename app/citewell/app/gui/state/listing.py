@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from os.path import commonprefix, dirname
+from itertools import takewhile
+from os.path import dirname
 from pathlib import PurePath
 
 from citewell.core.records.documents import Document, folded
@@ -31,7 +32,8 @@ def grouped(documents: Iterable[Document], titles: Mapping[int, str]) -> tuple[G
         # Making a Path for each of thousands of documents would take ten times as long.
         by_folder[dirname(document.paths[0]) if document.paths else ""].append(document)  # noqa: PTH120
     parts = {folder: PurePath(folder).parts for folder in by_folder if folder}
-    shared = len(commonprefix(list(parts.values())))
+    levels = zip(*parts.values(), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     names = {folder: " / ".join(own[shared:] or own[-1:]) for folder, own in parts.items()}
     order = sorted(by_folder, key=lambda each: (not each, [*map(folded, parts.get(each, ()))]))
     return tuple(_group(each, names.get(each, _NOTES), by_folder[each], titles) for each in order)

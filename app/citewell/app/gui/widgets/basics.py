@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TypeVar
 
-from PySide6.QtCore import QAbstractItemModel, Qt
+from PySide6.QtCore import QAbstractItemModel, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QIcon, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -91,6 +91,21 @@ class _Button(QPushButton):
             self.click()
         else:
             super().keyPressEvent(event)
+
+
+class Bubble(QLabel):
+    """Only as wide as its text, which wraps if it must."""
+
+    def __init__(self, text: str, style: str) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        styled(self, style).setMinimumWidth(1)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def sizeHint(self) -> QSize:
+        self.ensurePolished()
+        metrics, around = self.fontMetrics(), self.width() - self.contentsRect().width()
+        width = metrics.horizontalAdvance(f"{self.text()}x") + around + 2
+        return QSize(width, self.heightForWidth(width))
 
 
 class ElidedLabel(QLabel):

@@ -9,9 +9,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
 from citewell.app.gui.widgets.basics import holds_focus, tab_stops
+from citewell.app.gui.widgets.centred import reading_width
 
 _GUESSED_HEIGHT = 260
-_MARGIN, _GAP = 16, 22
+_GAP = 22
 
 
 class LazyColumn(QScrollArea):
@@ -19,13 +20,12 @@ class LazyColumn(QScrollArea):
 
     focus_lost = Signal()  # An item that held the focus is about to go.
 
-    def __init__(self, name: str, build: Callable[[int], QWidget], widest: int) -> None:
-        """`widest` is in characters."""
+    def __init__(self, name: str, build: Callable[[int], QWidget]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self._build, self._widest = build, widest
+        self._build = build
         self.items: dict[int, QWidget] = {}
         self._heights: list[int] = []
         self._tops = [0]
@@ -81,7 +81,7 @@ class LazyColumn(QScrollArea):
     def _make(self, number: int) -> None:
         item = self.items[number] = self._build(number)
         item.setParent(self._canvas)
-        item.resize(self._width(), self._heights[number])
+        item.resize(reading_width(self), self._heights[number])
         item.show()
         self.order_tabs()
 
@@ -92,18 +92,14 @@ class LazyColumn(QScrollArea):
         item.hide()
         item.deleteLater()
 
-    def _width(self) -> int:
-        most = self._widest * self.fontMetrics().averageCharWidth()
-        return max(1, min(self.viewport().width() - _MARGIN - 2, most))
-
     def _arrange(self) -> None:
-        bar, view, width = self.verticalScrollBar(), self.viewport().size(), self._width()
+        bar, view, width = self.verticalScrollBar(), self.viewport().size(), reading_width(self)
         anchor = self._anchor(bar.value())
         offset = bar.value() - self._tops[anchor]
         for number, item in self.items.items():
             self._heights[number] = max(item.heightForWidth(width), 0) or item.sizeHint().height()
         self._tops = list(accumulate((each + _GAP for each in self._heights), initial=_GAP // 4))
-        left = (view.width() + _MARGIN - 2 - width) // 2
+        left = (self.width() - width) // 2
         for number, item in self.items.items():
             item.setGeometry(left, self._tops[number], width, self._heights[number])
         self._is_arranging = True
@@ -114,6 +110,7 @@ class LazyColumn(QScrollArea):
             start, end = self._tops[self._held], self._tops[self._held + 1]
             bar.setValue(min(start - _GAP // 4, end - view.height()))
         self._is_arranging = False
+        bar.setEnabled(bar.maximum() > 0)
         self._filler.start()
 
     def _anchor(self, top: int) -> int:
@@ -145,9 +142,8 @@ class LazyColumn(QScrollArea):
             self._arrange()
 
     def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        if new and new.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
-            if self._canvas.isAncestorOf(new) and not new.underMouse():
-                self.ensureWidgetVisible(new, 0, _GAP)
+        if new and self._canvas.isAncestorOf(new) and not new.underMouse():
+            self.ensureWidgetVisible(new, 0, _GAP)
 
 
 class _Canvas(QWidget):

@@ -18,7 +18,9 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     """Rich text that shows exactly `text`, with these ranges highlighted. They are in order."""
     body, at = "", 0
     for start, end in spans:
-        body += f'{escape(text[at:start])}<span style="{_HIGHLIGHT}">{escape(text[start:end])}</span>'
+        body += (
+            f'{escape(text[at:start])}<span style="{_HIGHLIGHT}">{escape(text[start:end])}</span>'
+        )
         at = end
     return f'<p style="white-space: pre-wrap">{body}{escape(text[at:])}</p>'
 

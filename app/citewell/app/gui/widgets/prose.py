@@ -206,7 +206,8 @@ class Prose(QTextEdit):
         block, em = QTextBlockFormat(), self.fontMetrics().height()
         is_close = before is None or shape == "close" or shape == before == "code"
         block.setTopMargin(0 if is_close else em * (0.2 if shape == before == "item" else 0.5))
-        block.setLineHeight(em * 0.18, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+        leading = 0 if shape == "code" else em * 0.18  # It would stripe the background.
+        block.setLineHeight(leading, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         if shape == "item":
             block.setLeftMargin(1.3 * em)
             block.setTextIndent(-1.1 * em)
