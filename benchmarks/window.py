@@ -1,5 +1,6 @@
 """Driving the real window from a benchmark."""
 
+import threading
 import time
 from collections.abc import Callable
 from itertools import pairwise
@@ -20,8 +21,15 @@ def open_default(reference: str | None = None) -> MainWindow:
 
 
 def answer(window: MainWindow, question: str) -> tuple[float, float]:
-    window.asking.ask(question)
-    return wait_for(lambda: not window.session.asking.busy)
+    """From the moment of asking, so that drawing the new turn counts too."""
+    asked, session = threading.Event(), window.session
+
+    def ask() -> None:
+        window.asking.ask(question)
+        asked.set()
+
+    QTimer.singleShot(0, ask)
+    return wait_for(lambda: asked.is_set() and not (session.asking.busy or session.viewing.busy))
 
 
 def wait_for(condition: Callable[[], bool]) -> tuple[float, float]:

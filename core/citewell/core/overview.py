@@ -4,8 +4,9 @@ Nothing here is stored, so it follows edits and leaves nothing to erase.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from citewell.core.engine import Engine
 from citewell.core.generation import prompts
@@ -23,7 +24,9 @@ _DEEPEST = 3
 _SENTENCE_WORDS = range(6, 45)
 _FACT_WORDS = 4
 _FIGURE = re.compile(r"(?<= )(?P<figure>[$£€]?\d+(?:[.,]\d+)*%?)(?P<unit> [^\W\d]+)?(?=[ .,])")
+_NUMBERING = re.compile(r"^[\d.]+ ")
 _SAMPLED = 12
+_MOST_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -83,28 +86,31 @@ def question(
         asked = about(replace(request, effort="quick"), lead.document_id, text)
         return engine.ask(kb, asked, progress).text
 
-    if fact := _fact(lead):
+    read = prompts.as_read(Citation(lead, 0.0, 1.0))
+    for fact in islice(dict.fromkeys(_facts(lead)), _MOST_TRIED):
         generator = engine.loader.generator(request.model, progress)
-        read = prompts.as_read(Citation(lead, 0.0, 1.0))
         written = own_answer(generator, "quiz", fact, read, progress)[0]
         is_fit = written.endswith("?") and not words.holds(written, fact)
         if is_fit and (said := reply(written)) and (words.alike(said, fact) or fact in said):
             return written
-    heading = (lead.source.headings or (lead.source.title,))[-1]
-    text = f"Tell me about “{heading}”"
+    source = lead.source
+    heading = next((each for each in source.headings if each != source.title), source.title)
+    text = f"Tell me about “{_NUMBERING.sub('', heading)}”"
     return text if heading and reply(text) else None
 
 
-def _fact(passage: Passage) -> str | None:
-    """A figure with the word after it, or else how the first sentence ends."""
-    prose = [
-        s.text for s in spans.sentences([passage]) if s.is_prose and s.words in _SENTENCE_WORDS
-    ]
+def _is_telling(word: str) -> bool:
+    return not (topics.is_joining(word) or re.fullmatch(topics.AUXILIARY, word))
+
+
+def _facts(passage: Passage) -> Iterator[str]:
+    """What a question might have as its answer: figures with their units, then sentences' ends."""
+    sentences = spans.sentences([passage])
+    prose = [each.text for each in sentences if each.is_prose and each.words in _SENTENCE_WORDS]
+    for found in filter(None, map(_FIGURE.search, prose)):
+        unit = found["unit"] or ""
+        yield found["figure"] if topics.is_joining(unit.strip()) else found["figure"] + unit
     for text in prose:
-        if found := _FIGURE.search(text):
-            unit = found["unit"] or ""
-            return found["figure"] if topics.is_joining(unit.strip()) else found["figure"] + unit
-    for text in prose[:1]:
-        ending = takewhile(lambda word: not topics.is_joining(word), reversed(text.split()))
-        return " ".join(reversed(list(ending)[:_FACT_WORDS])).rstrip(".!?") or None
-    return None
+        ending = list(takewhile(_is_telling, reversed(text.split())))
+        if 0 < len(ending) <= _FACT_WORDS:
+            yield " ".join(reversed(ending)).rstrip(".!?")

@@ -15,7 +15,7 @@ The gate is dark red and was painted again last spring.
 
 ### Roof
 
-The roof of the old house by the quay is slate.
+Since last spring the roof is slate.
 """
 
 
@@ -56,7 +56,7 @@ def test_an_overview_has_an_outline_a_summary_and_questions_that_are_answered(us
     dialog = user.dialog()
     assert [dialog.model.cells(row)[0] for row in range(2)] == ["Outside", "    Roof"]
     assert user.sees("The gate is dark red", dialog)
-    user.click("What about the quay?")
+    user.click("What about the roof?")
     assert ("slate" in user.answer().text, user.sees("Only in g.md")) == (True, True)
     assert user.window.asking.request.documents is None
 

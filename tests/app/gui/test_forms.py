@@ -37,7 +37,9 @@ def prose(user, name="Answer"):
 def formats(view):
     blocks = map(view.document().findBlockByNumber, range(view.document().blockCount()))
     return [
-        (b.text()[r.start : r.start + r.length], QTextCharFormat(r.format)) for b in blocks for r in b.textFormats()
+        (b.text()[r.start : r.start + r.length], QTextCharFormat(r.format))
+        for b in blocks
+        for r in b.textFormats()
     ]
 
 
@@ -101,10 +103,10 @@ def test_the_quick_answer_stays_while_text_streams_and_after_a_stop(
     user.type_question("What is the gate?")
     user.wait(lambda: user.sees("It has a red gate. Slate tops it. Ann built it."))
     user.wait(lambda: user.offers("Stop"))
-    assert (user.sees("Quick answer"), user.sees("Not yet checked")) == (True, True)
+    assert (user.sees("Quick answer"), user.sees("Writing…")) == (True, True)
     user.click("Stop")
     assert (user.answer(), user.sees("Quick answer")) == (None, True)
-    assert (user.sees("Unfinished, and not checked"), user.sees("Slate tops")) == (True, True)
+    assert (user.sees("Unfinished draft"), user.sees("Slate tops")) == (True, True)
 
 
 def test_steps_and_notices_are_shown(user, house, engine, monkeypatch):

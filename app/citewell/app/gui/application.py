@@ -1,9 +1,10 @@
 """Starting the window."""
 
+import gc
 import signal
 import sys
 
-from PySide6.QtCore import QEvent, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -16,6 +17,7 @@ from citewell.core.errors import CitewellError
 from citewell.core.store.library import Library
 
 _SPARE = "untitled"
+_NEVER = 10**9
 
 
 class _Application(QApplication):
@@ -31,13 +33,26 @@ def run(reference: str | None) -> int:
     application = _Application(sys.argv[:1])
     application.setApplicationName("Citewell")
     application.setDesktopFileName("citewell")
-    application.setStyle("Fusion")
+    prepare(application)
     window = open_window(Library(), Engine(), reference)
     application.file_opened.connect(window.session.switch)
     window.session.warm_up(window.asking.request.model)
     sys.excepthook = lambda kind, error, traceback: report(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return application.exec()
+
+
+def prepare(application: QApplication) -> None:
+    """A full garbage collection holds every thread for a fifth of a second once the models are
+    loaded, so those wait until the person is in another program."""
+
+    def collect(state: Qt.ApplicationState) -> None:
+        if state != Qt.ApplicationState.ApplicationActive:
+            gc.collect()
+
+    application.setStyle("Fusion")
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    application.applicationStateChanged.connect(collect)
 
 
 def report(window: MainWindow, error: BaseException) -> None:

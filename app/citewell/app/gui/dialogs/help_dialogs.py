@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTextBrowser, QWidget
 
@@ -16,7 +16,8 @@ from citewell.app.gui.widgets.prompts import Dialog
 
 _FIRST_PAGE = "using.md"
 _PICTURE_WIDTH = 680
-_STYLE = "td, th { padding: 4px 8px; text-align: left; } h2 { margin-top: 22px; }"
+_STYLE = """td, th { padding: 4px 8px; text-align: left; } table { margin: 8px 0; }
+    h2 { margin-top: 22px; } pre { white-space: pre-wrap; }"""
 _OTHER_KEYS = (
     ("Ask", "Stop answering", "Esc"),
     ("Answer", "Go from sentence to sentence", "Arrow keys"),
@@ -36,6 +37,7 @@ class ManualDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Citewell's Manual")
         self.text = named(QTextBrowser(openLinks=False), "Manual")
+        self.text.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.text.setSearchPaths([str(manual_folder())])
         self.text.document().setDefaultStyleSheet(_STYLE)
         self.text.document().setDocumentMargin(16)

@@ -37,7 +37,8 @@ class ServerDialog(Dialog):
         self.address = named(QLineEdit(placeholderText=_USUAL["Ollama"]), "Address")
         self.address.setText((is_chosen and request.writer) or "")
         self.model = named(QComboBox(editable=True), "The server's model")
-        self.model.setPlaceholderText("Its first")
+        if typed := self.model.lineEdit():
+            typed.setPlaceholderText("Its first")
         self.model.setCurrentText((is_chosen and request.writer_model) or "")
         self._said = paragraph()
         usual = (button(n, partial(self.address.setText, url), "link") for n, url in _USUAL.items())
@@ -85,9 +86,9 @@ class ServerDialog(Dialog):
 
     def _list(self, url: str) -> None:
         def work(_: Job) -> list[str]:
-            from citewell.core.models import served
+            from citewell.core.models import server_writer
 
-            return served.models(url)
+            return server_writer.models(url)
 
         def show(names: list[str]) -> None:
             self.model.clear()

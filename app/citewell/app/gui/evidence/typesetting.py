@@ -1,8 +1,9 @@
 """How each form of answer is set: its lines, and the sentences in them that can be pointed at."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from citewell.app.gui.widgets.prose import Line, Look, Piece, Shape
 from citewell.app.output import phrases
@@ -14,6 +15,7 @@ _PROMPT = re.compile(r"\s|[$>#%❯] |\w+=?[#>] ")
 _SYMBOLS = re.compile(r"[{}|\\_=<>]|--|\w\(|\s-\w|;$")
 _ENDS_PROSE = re.compile(r"[.!?:…。][\"'”’)\]]*$")
 _MOST_COMMAND_WORDS = 6
+_FEWEST_ITEMS = 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def body(answer: Answer) -> Typeset:
         return Typeset(list(_documents(answer)), answer.sentences)
     if not answer.sentences and not phrases.headline(answer):
         return Typeset([Line((Piece(each),)) for each in (answer.text or "").splitlines()], ())
-    return Typeset([_shaped(answer, each) for each in _running(answer)], answer.sentences)
+    return Typeset(list(_listed(_shaped(answer, e) for e in _running(answer))), answer.sentences)
 
 
 def steps(answer: Answer) -> Typeset:
@@ -108,9 +110,24 @@ def _cite(answer: Answer, said: Statement, n: int) -> Piece:
     return Piece(f"\u00a0{phrases.cited(answer, said)}", look, n)
 
 
+def _words(pieces: Iterable[Piece]) -> str:
+    return "".join(each.text for each in pieces if each.look not in ("cite", "flag"))
+
+
+def _listed(lines: Iterable[Line]) -> Iterator[Line]:
+    """Several lines running that aren't sentences are a list, though nothing marks them."""
+
+    def is_bare(line: Line) -> bool:
+        return line.shape == "text" and not _ENDS_PROSE.search(_words(line.pieces))
+
+    for are_bare, group in groupby(lines, is_bare):
+        run = list(group)
+        is_list = are_bare and len(run) >= _FEWEST_ITEMS
+        yield from (Line((Piece("•\t"), *e.pieces), "item") if is_list else e for e in run)
+
+
 def _shaped(answer: Answer, pieces: list[Piece]) -> Line:
-    text = "".join(each.text for each in pieces if each.look not in ("cite", "flag"))
-    pieces = [each for each in pieces if each.text]
+    text, pieces = _words(pieces), [each for each in pieces if each.text]
     listed = answer.text != answer.written and "\n" in (answer.text or "")
     opening = pieces[0].text.lstrip()
     if marker := MARKER.match(opening) or re.match("• ", opening):

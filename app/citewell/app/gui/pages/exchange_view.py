@@ -105,9 +105,9 @@ class ExchangeView(QWidget):
     def _state(self) -> str:
         exchange = self._exchange
         if not exchange.is_running:
-            return "Unfinished, and not checked"
+            return "Unfinished draft"
         is_writing = exchange.draft or exchange.early
-        return "Writing… Not yet checked" if is_writing else "Reading the passages…"
+        return "Writing…" if is_writing else "Reading the passages…"
 
     def _answered(self, answer: Answer) -> AnswerView:
         request = self._exchange.request

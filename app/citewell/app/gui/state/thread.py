@@ -21,7 +21,7 @@ class Exchange:
     understood: str = ""
     passages: tuple[Citation, ...] = ()
     early: Answer | None = None
-    draft: str = ""  # What has been written so far, before it is checked.
+    draft: str = ""  # What has been written so far.
     answer: Answer | None = None
     problem: str = ""  # Why there will be no answer.
     advice: Advice | None = None
