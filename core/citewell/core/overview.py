@@ -89,8 +89,9 @@ def question(
     read = prompts.as_read(Citation(lead, 0.0, 1.0))
     for fact in islice(dict.fromkeys(_facts(lead)), _MOST_TRIED):
         generator = engine.loader.generator(request.model, progress)
-        written = own_answer(generator, "quiz", fact, read, progress)[0]
-        is_fit = written.endswith("?") and not words.holds(written, fact)
+        whole = own_answer(generator, "quiz", fact, read, progress)[0]
+        written = whole[: whole.find("?") + 1]
+        is_fit = written and not words.holds(written, fact)
         if is_fit and (said := reply(written)) and (words.alike(said, fact) or fact in said):
             return written
     source = lead.source

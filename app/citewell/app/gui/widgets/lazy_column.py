@@ -97,7 +97,11 @@ class LazyColumn(QScrollArea):
         anchor = self._anchor(bar.value())
         offset = bar.value() - self._tops[anchor]
         for number, item in self.items.items():
-            self._heights[number] = max(item.heightForWidth(width), 0) or item.sizeHint().height()
+            height = max(item.heightForWidth(width), 0) or item.sizeHint().height()
+            is_unfolding = height != self._heights[number] and width == item.width()
+            if is_unfolding and number != self._held and (item.underMouse() or holds_focus(item)):
+                self._held = None  # Or what was just clicked would move away.
+            self._heights[number] = height
         self._tops = list(accumulate((each + _GAP for each in self._heights), initial=_GAP // 4))
         left = (self.width() - width) // 2
         for number, item in self.items.items():
