@@ -206,7 +206,9 @@ _FORMAT_2 = (
         said TEXT,
         searched TEXT NOT NULL,
         request TEXT NOT NULL,
-        answer TEXT NOT NULL)""",
+        answer TEXT NOT NULL,
+        thread TEXT,
+        thread_name TEXT)""",
     """CREATE TABLE packed_corrections (
         id INTEGER PRIMARY KEY,
         question TEXT NOT NULL,
