@@ -72,9 +72,7 @@ def test_the_sample_questions_do_what_the_window_says_they_do(shelf):
     lease, code, disputed, absent = sample.questions()
     assert shelf.ask(lease).text == "31 March 2027"
     assert "water pressure is too low" in shelf.ask(code).text
-    comparison = shelf.engine.compare(shelf.kb, Request(question=disputed))
-    texts = {answer.text for answer in comparison.answers}
-    assert (len(texts), None in texts) == (2, False)
+    assert shelf.ask(disputed, task="auto").rivals
     assert not shelf.ask(absent).found
 
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from citewell.core.engine import Engine
 from citewell.core.language import kinds, topics
+from citewell.core.models import catalog
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer, Statement
 from citewell.core.records.questions import Request
@@ -35,13 +36,14 @@ def advise(
     answer: Answer,
     progress: Progress = SILENT,
 ) -> Advice:
-    """`answer` is the "not found" that the request got. What is tried is tried at quick effort."""
+    """`answer` is the "not found" that the request got."""
     question = answer.question
 
     def finds(other: Request) -> bool:
         return engine.ask(kb, other, progress).found
 
-    plain = replace(request, effort="quick", from_memory=False)
+    # The writer is too slow to try things with, and another reader would have to be loaded.
+    plain = replace(request, effort="quick", model=catalog.reader_for(request), from_memory=False)
     absent = _absent(question, kb)
     respelt = _respelt(question, absent, answer)
     is_narrowed = request.documents is not None or bool(request.without)

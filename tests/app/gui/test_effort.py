@@ -1,11 +1,14 @@
 """Quick or Careful: what is downloaded, and where text may go."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QDialog
 
-from citewell.core.models import catalog, download, originals
+from citewell.core.history.file import History
+from citewell.core.models import catalog, originals
+from citewell.core.records.questions import Request
 from citewell.core.system import servers, settings
 from tests.fakes.scribe import Scribe
 from tests.fakes.user import User
@@ -29,7 +32,7 @@ class Hub:
 @pytest.fixture(autouse=True)
 def hub(monkeypatch):
     hub = Hub()
-    monkeypatch.setattr(download, "fetch", hub.fetch)
+    monkeypatch.setattr(originals, "fetch", hub.fetch)
     monkeypatch.setattr(originals, "is_here", lambda spec: spec.name in hub.here)
     monkeypatch.setattr(originals, "spare_megabytes", lambda spec: 6168 * (spec.name in hub.here))
     monkeypatch.setattr(originals, "delete", lambda spec: hub.deleted.append(spec.name))
@@ -131,3 +134,24 @@ def test_a_server_elsewhere_needs_consent_once_and_stays_in_sight(user, home):
 def test_what_is_not_an_address_is_refused_in_place(user):
     name_server(user, "ollama")
     assert user.sees("ollama isn't a server's address", user.dialog())
+
+
+def test_no_way_of_asking_again_uses_the_writer_that_a_history_names(
+    user, hub, library, engine, monkeypatch
+):
+    hub.here += names("careful")
+    library.create("other")
+    user.add("a.txt", "The gate is red.")
+    answer = replace(user.ask("What is the gate?"), effort="careful")
+    stored = Request(question="", task="auto", effort="careful", writer="http://127.0.0.1:9/v1")
+    with History(user.session.path) as history:
+        history.entries.pin([history.entries.add(stored, answer, "theirs")], True)
+    scribe = Scribe(engine, monkeypatch, lambda answer: answer)
+    user.window.asking.reopen("theirs")
+    user.settle()
+    user.choose("Knowledge Base", "Ask Side by Side", "other")
+    user.click("Close", user.dialog())
+    user.more("Ask Again")
+    user.choose("View", "History")
+    user.click("Recheck pinned")
+    assert [each.writer for each in scribe.requests] == [None] * 4

@@ -18,6 +18,7 @@ from citewell.core.store.knowledge_base import index_path
 from citewell.core.store.library import Library
 from citewell.core.system import settings
 from tests.fakes.encoders import FakeLoader
+from tests.fakes.scribe import Scribe
 from tests.fakes.shelf import Shelf
 
 pytestmark = pytest.mark.usefixtures("no_child_parser")
@@ -140,6 +141,16 @@ def test_its_history_cannot_name_a_model_to_fetch(library, engine, theirs):
             recheck(engine, kb, entry)
         by_preset = replace(entry, request=replace(entry.request, model="flan-t5-small"))
         assert recheck(engine, kb, by_preset).after.text == "red"
+
+
+@pytest.mark.parametrize("writer", ["http://127.0.0.1:9/v1", "stranger/writer", "SmolLM3-3B"])
+def test_its_history_cannot_choose_the_writer(library, engine, theirs, monkeypatch, writer):
+    scribe = Scribe(engine, monkeypatch, lambda answer: answer)
+    with library.open(str(theirs)) as kb, History(theirs) as history:
+        (entry,) = history.entries.all()
+        stored = replace(entry.request, model=None, effort="careful", writer=writer)
+        assert recheck(engine, kb, replace(entry, request=stored)).after.text == "red"
+    assert [each.writer for each in scribe.requests] == [None]
 
 
 @pytest.mark.parametrize(

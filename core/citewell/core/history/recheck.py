@@ -23,24 +23,26 @@ class Recheck:
 def recheck(
     engine: Engine, kb: KnowledgeBase, entry: Entry, progress: Progress = SILENT
 ) -> Recheck:
-    """With the settings that it was first asked with. A changed answer takes over the pin."""
-    for model in filter(None, (entry.request.model, entry.request.writer)):
-        if not (kb.consent().is_full or catalog.preset(model, catalog.generators())):
+    """With the settings that it was first asked with. A changed answer takes over the pin.
+
+    A history from elsewhere doesn't choose the writer, which may be a server that is sent passages.
+    """
+    request = entry.request
+    if not kb.consent().is_full:
+        request = replace(request, writer=None, writer_model=None)
+        if request.model and not catalog.preset(request.model, catalog.generators()):
             raise ModelError(
-                f"This history came from elsewhere, and wants the model '{model}', which isn't one "
-                "of Citewell's. If you trust whoever made it, add --trust, or choose Knowledge "
-                "Base > Trust in the window."
+                f"This history came from elsewhere, and wants the model '{request.model}', which "
+                "isn't one of Citewell's. If you trust whoever made it, add --trust, or choose "
+                "Knowledge Base > Trust in the window."
             )
-    before, after = (
-        entry.answer,
-        engine.ask(kb, replace(entry.request, from_memory=False), progress),
-    )
+    before, after = entry.answer, engine.ask(kb, replace(request, from_memory=False), progress)
     if before.found == after.found and _said(before) == _said(after):
         return Recheck(before, after, None)
     progress.check()
     with History(kb.path) as history, history.db.writing():
         history.entries.pin([entry.heading.id], False)
-        history.entries.pin([history.entries.add(entry.request, after)], True)
+        history.entries.pin([history.entries.add(request, after)], True)
     reasons = " ".join(filter(None, [_loss(kb, before), _gain(before, after)]))
     return Recheck(before, after, reasons or "The same passages now rank or read differently.")
 

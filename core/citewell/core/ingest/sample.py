@@ -14,5 +14,5 @@ def documents() -> list[Path]:
 
 
 def questions() -> list[str]:
-    """Two plain ones, one on which the decodings differ, and one that has no answer here."""
+    """Two plain ones, one on which the documents disagree, and one that has no answer here."""
     return [line.question for line in read_questions(_FOLDER / "questions.txt")]

@@ -28,6 +28,7 @@ from citewell.app.gui.widgets.menu_items import command
 from citewell.app.gui.widgets.prose import Line, Piece, Prose
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
+from citewell.core.models import catalog
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
 from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, TASKS
@@ -136,7 +137,8 @@ class ExchangeView(QWidget):
             searched += f" No document has the word {words}."
         if not (advice and self._is_live):
             return [paragraph(searched)]
-        quickly, offers = partial(self._asking.ask_again, effort="quick"), {}
+        reader, offers = catalog.reader_for(self._exchange.request), {}
+        quickly = partial(self._asking.ask_again, effort="quick", model=reader)  # As it was tried.
         if advice.respelt:
             offers[f"Ask “{advice.respelt}”"] = partial(quickly, question=advice.respelt)
         if advice.is_elsewhere:

@@ -177,11 +177,13 @@ class HistoryPage(QWidget):
 
         def start(agreed: Request) -> None:
             allowed = [each for each in pinned if each.request.effort in ("quick", agreed.effort)]
-            self._series.start([partial(_rechecked, engine, entry) for entry in allowed])
+            self._series.start([partial(_rechecked, engine, entry, agreed) for entry in allowed])
             RecheckDialog(self, self._session, self._series)
 
         self._asking.when_agreed(replace(self._asking.request, effort=effort), start)
 
 
-def _rechecked(engine: Engine, entry: Entry, kb: KnowledgeBase, job: Job) -> Recheck:
-    return recheck(engine, kb, entry, job)
+def _rechecked(engine: Engine, entry: Entry, now: Request, kb: KnowledgeBase, job: Job) -> Recheck:
+    """By today's writer: the status bar names only that one's server."""
+    request = replace(entry.request, writer=now.writer, writer_model=now.writer_model)
+    return recheck(engine, kb, replace(entry, request=request), job)

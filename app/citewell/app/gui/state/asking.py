@@ -183,9 +183,14 @@ class Asking(QObject):
     def _on_the_side(
         self, work: Callable[[Request, Job], Result], show: Callable[[Result], object]
     ) -> None:
-        """Work on the last question that leaves its answer as it is."""
+        """Work on the last question that leaves its answer as it is. A history may be a
+        stranger's, so a reopened question gets today's models and writer."""
         if self.talk.exchanges and self.session.kb:
-            request = self._conversation.in_context(self.talk.exchanges[-1].request)
+            asked = self.talk.exchanges[-1].request
+            anew = replace(
+                self.request, question=asked.question, task=asked.task, documents=asked.documents
+            )
+            request = self._conversation.in_context(asked if self.talk.live else anew)
             self.job = self._lane.submit("Searching", partial(work, request), show)
 
     def _hear(self, event: Event) -> None:

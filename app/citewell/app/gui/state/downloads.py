@@ -71,12 +71,10 @@ class Downloads(QObject):
         """Download what is missing, and convert the writer, in the background."""
 
         def work(job: Job) -> None:
-            from citewell.core.models import download
+            from citewell.core.models import originals
 
             for spec in _missing(request):
-                download.fetch(spec, job)
-            if writer := _own_writer(request):
-                self._session.engine.loader.generator(writer.name, job)
+                originals.fetch(spec, job)
 
         def failed(problem: str) -> None:
             self._give_up()
