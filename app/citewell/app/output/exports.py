@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell import resources
-from citewell.app.output import phrases, templates, to_json
+from citewell.app.output import phrases, templates, to_json, working
 from citewell.app.output.printable import printable, printable_json
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
@@ -17,6 +17,7 @@ from citewell.core.system.paths import replacing
 
 _MIN_POSTERIOR = 0.05
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It starts like a formula, and is none.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$!]|(?<=^\d)\.|(?<=^\d\d)\.|^[-+=]|(?<=\w):(?=//)")
 _NEWLINE = re.compile(r"\s*[\r\n]\s*")
 
@@ -62,7 +63,9 @@ class Row:
             [f"{phrases.DISAGREEMENT} {'; '.join(phrases.sides(answer))}"] if answer.rivals else []
         )
         confidence = phrases.confidence(answer) if answer.found else ""
-        return list(filter(None, [confidence, *phrases.cautions(answer), *sides]))
+        worked = answer.calculation
+        how = [working.summary(worked), f"Working: {worked.expression}"] if worked else []
+        return list(filter(None, [*how, confidence, *phrases.cautions(answer), *sides]))
 
 
 def as_text(row: Row) -> str:
@@ -83,6 +86,24 @@ def write(path: Path, rows: Sequence[Row]) -> None:
     check(path)
     with replacing(path) as scratch:
         scratch.write_bytes(storable(_WRITERS[path.suffix.lower()](rows)).encode())
+
+
+def write_rows(path: Path, answer: Answer) -> None:
+    """Those that went into its calculation, as CSV. A saved answer has only the first of many."""
+    if not (worked := answer.calculation):
+        raise RequestError("This answer wasn't calculated from a table, so it has no rows.")
+    if path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir() or path.is_dir():
+        raise RequestError(
+            f"Rows can't be exported to {path}. Name a .csv file in a folder that exists."
+        )
+    rows = [row.cells for row in (*worked.rows, *worked.rest)]
+    if len(rows) < worked.row_count:
+        rows.append((f"Only {len(rows):,} of {worked.row_count:,} rows were saved. Ask again.",))
+    text = io.StringIO()
+    for cells in [worked.columns] * any(worked.columns) + rows:
+        csv.writer(text).writerow(c if _NEGATIVE.fullmatch(c) else _cell(c) for c in cells)
+    with replacing(path) as scratch:
+        scratch.write_bytes(storable(text.getvalue()).encode("utf-8-sig"))
 
 
 def fields(row: Row) -> to_json.Object:

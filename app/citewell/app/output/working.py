@@ -6,11 +6,40 @@ from typing import Any
 from citewell.core.records.calculations import Calculation
 from citewell.core.records.documents import counted
 
+_SHOWN_ROWS = 10
+_WIDEST = 30
+
 
 def fields(calculation: Calculation) -> dict[str, Any]:
-    return {"expression": calculation.expression, "rows": calculation.row_count}
+    """`used` holds only the first rows, if they are many."""
+    return {
+        "expression": calculation.expression,
+        "rows": calculation.row_count,
+        "operation": calculation.operation,
+        "unit": calculation.unit or None,
+        "columns": list(calculation.columns),
+        "used": [
+            {"passage_id": row.passage_id, "cells": list(row.cells), "marked": list(row.marked)}
+            for row in calculation.rows
+        ],
+    }
+
+
+def summary(calculation: Calculation) -> str:
+    count = counted(calculation.row_count, "row")
+    return (
+        f"{calculation.operation} ({count}{f'; unit: {calculation.unit}' * bool(calculation.unit)})"
+    )
 
 
 def lines(calculation: Calculation) -> Iterator[str]:
-    yield f"{calculation.operation} ({counted(calculation.row_count, 'row')})"
+    yield summary(calculation)
     yield f"    {calculation.expression}"
+    rows = calculation.rows[:_SHOWN_ROWS]
+    table = [list(calculation.columns)] * any(calculation.columns) * bool(rows)
+    table += ([f"«{c}»" if c and n in r.marked else c for n, c in enumerate(r.cells)] for r in rows)
+    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*table, strict=True)]
+    for cells in table:
+        yield f"    {'  '.join(map(str.ljust, cells, widths))}".rstrip()
+    if more := calculation.row_count - len(rows):
+        yield f"    and {more:,} more"

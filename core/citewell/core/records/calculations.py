@@ -1,6 +1,6 @@
 """The working behind a figure that was calculated from a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -18,3 +18,4 @@ class Calculation:
     unit: str = ""
     columns: tuple[str, ...] = ()
     rows: tuple[UsedRow, ...] = ()  # Only the first, if they are many.
+    rest: tuple[UsedRow, ...] = field(default=(), compare=False, repr=False)  # Never saved.
