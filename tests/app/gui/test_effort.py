@@ -10,6 +10,7 @@ from citewell.core.history.file import History
 from citewell.core.models import catalog, originals
 from citewell.core.records.questions import Request
 from citewell.core.system import servers, settings
+from tests.fakes import writers
 from tests.fakes.scribe import Scribe
 from tests.fakes.user import User
 
@@ -155,3 +156,24 @@ def test_no_way_of_asking_again_uses_the_writer_that_a_history_names(
     user.choose("View", "History")
     user.click("Recheck pinned")
     assert [each.writer for each in scribe.requests] == [None] * 4
+
+
+def test_a_server_is_listed_writes_the_answer_and_leaves_the_quote_when_it_fails(user, hub):
+    hub.here += names("careful")
+    user.add("a.txt", "The pool was closed because a pipe leaked.")
+    user.click("Careful")
+    with writers.server() as server:
+        user.choose("Decoding", "Writer")
+        user.click("Use a server as the writer…")
+        user.dialog().address.setText(server.url)
+        user.click("List its models")
+        user.dialog().model.setCurrentIndex(1)
+        user.click("OK", user.dialog())
+        server.reply = 200, "text/event-stream", writers.events("The pool ", "was closed.")
+        user.ask("Why was the pool closed?")
+        assert (user.sees("The pool was closed. [1]"), user.sees("written by two at")) == (
+            True,
+        ) * 2
+        server.reply = 500, "text/plain", "Out of memory"
+        user.ask("Why was the pool closed?")
+    assert (user.sees("Out of memory"), user.sees("a pipe leaked. [1]")) == (True, True)
