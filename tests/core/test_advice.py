@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from citewell.core.advice import advise, nearest
 from citewell.core.records.questions import Request
 
@@ -20,3 +22,11 @@ def test_no_sentence_is_nearest_if_none_shares_a_word(shelf):
     shelf.put("a.txt", "The gate is red. The roof is slate.")
     assert nearest(shelf.ask("Who won?")) is None
     assert nearest(shelf.ask("Who sells slate?")).text == "The roof is slate."
+
+
+def test_no_sentence_is_nearest_in_a_passage_on_another_subject(shelf):
+    shelf.put("a.txt", "The source code is open.")
+    answer = shelf.ask("Who wrote the dress code?")
+    unrelated = replace(answer.citations[0], features={"relevance": -9.8})
+    assert nearest(answer).text == "The source code is open."
+    assert nearest(replace(answer, citations=(unrelated,))) is None

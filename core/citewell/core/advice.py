@@ -18,6 +18,7 @@ _WORD = re.compile(r"[^\W\d_]{3,25}")
 _MOST_ABSENT = 4
 _MIN_LIKENESS = 0.75
 _MIN_RELEVANCE = 0.0  # The reranker's logit for a passage that is as likely to answer as not.
+_UNRELATED = -8.0  # A passage that only shares a word, as "source code" does with "dress code".
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,8 @@ def advise(
 
 def nearest(answer: Answer) -> Statement | None:
     """Of the passages found, the sentence with most of the question's words, if any has one."""
-    sentences = spans.sentences(each.passage for each in answer.citations[:3])
+    near = (c for c in answer.citations[:3] if c.features.get("relevance", 0) > _UNRELATED)
+    sentences = spans.sentences(each.passage for each in near)
     shares = {s: terms.coverage(answer.question, s.text) for s in sentences if not s.is_heading}
     best = max(shares, key=shares.__getitem__, default=None)
     return Statement(best.text, best.passage.id) if best and shares[best] else None

@@ -33,7 +33,7 @@ def test_a_dropped_pdf_answers_with_its_page_highlight_and_weights(user, lease):
 def test_the_papers_terms_and_k_are_in_the_tooltips_and_the_details(user, lease):
     user.ask("What colour is the gate?")
     assert "posterior" in user.cards()[0].weight.toolTip()
-    assert user.sees("Quick, decoded by RAG-Sequence")
+    assert user.sees("Quick, read a passage at a time (RAG-Sequence)")
     assert (user.sees("k = 5"), user.sees("osterior"), len(user.cards())) == (False, False, 1)
     user.click("Details")
     assert (user.sees("k = 5"), user.sees("osterior"), len(user.cards())) == (True, True, 2)

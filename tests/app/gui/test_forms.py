@@ -43,6 +43,12 @@ def formats(view):
     ]
 
 
+def centre_of(view, sentence):
+    cursor = view.document().find(SENTENCES[sentence][0])
+    cursor.setPosition((cursor.anchor() + cursor.position()) // 2)
+    return view.cursorRect(cursor).center()
+
+
 def shapes(answer):
     return [
         (line.shape, "".join(piece.text for piece in line.pieces).replace("\u00a0", " "))
@@ -59,10 +65,10 @@ def test_pointing_at_a_sentence_lights_its_sources_and_a_click_opens_the_page(
     assert user.sees("Careful, written by Scribe from several passages at once")
     view, seen = prose(user), []
     for sentence in range(3):
-        QTest.mouseMove(view.viewport(), view.centre_of(sentence))
+        QTest.mouseMove(view.viewport(), centre_of(view, sentence))
         seen.append([c.weight.text() for c in user.cards() if c.property("lit")])
     assert seen == [["This sentence 90%", "This sentence 10%"], ["This sentence 98%"], []]
-    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.centre_of(1))
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre_of(view, 1))
     user.wait(lambda: user.sees("2 of 2"))
 
 
@@ -75,7 +81,7 @@ def test_unsupported_text_looks_different_and_opens_nothing(user, house, engine,
     }
     assert (looks["Ann built it."][0], looks["Slate tops it."][0]) == (True, False)
     assert looks["Ann built it."][1] != looks["Slate tops it."][1]
-    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=view.centre_of(2))
+    QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre_of(view, 2))
     assert "No passage supports" in user.window.statusBar().currentMessage()
 
 
@@ -138,6 +144,12 @@ def test_a_calculations_rows_open_in_the_source_and_export(
     user.pick_file(folder / "rows.csv")
     lines = (folder / "rows.csv").read_text("utf-8-sig").splitlines()
     assert ("gate,3" in lines[1], "'=roof,4" in lines[2]) == (True, True)
+
+
+def test_one_documents_passages_are_told_apart_while_shut(user):
+    user.add("a.md", "# Flat\n\n## Front\n\nThe gate is red.\n\n## Back\n\nThe gate is green.")
+    user.ask("What is the gate?")
+    assert (user.sees("Front"), user.sees("Back")) == (True, True)
 
 
 def test_code_and_lists_keep_their_shape(shelf):

@@ -68,7 +68,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     fit = Fit("flan-t5-base", None, 0.85, {}, {"balanced": 0.5, "strict": 0.9})
     monkeypatch.setattr(confidence, "_fits", lambda: [fit])
     user.ask("What is the gate?")
-    assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, True)
+    assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, False)
     user.choose("Decoding", "Passages", "1")
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
     user.choose("Task", "Short Answer")

@@ -168,8 +168,7 @@ class MainWindow(QMainWindow):
         pages = column(self.notices, self.tabs, spacing=0)
         pages.setStretch(1, 1)
         split.addWidget(panel(pages))
-        split.setStretchFactor(1, 1)
-        split.setSizes([230, 850])
+        split.setSizes([240, 840])
         self.setCentralWidget(split)
         for widget in (
             Activity(self.session.editing),

@@ -87,6 +87,12 @@ def context(passage: Passage) -> str:
     return heading_line("", tuple(above))
 
 
+def glimpse(passage: Passage) -> str:
+    """Its own heading, or else its first words."""
+    own = [each for each in passage.source.headings[-1:] if each != passage.source.title]
+    return " ".join((*own, passage.text)[0][:200].split())
+
+
 def labels(passage: Passage) -> list[str]:
     """What must be said about a passage wherever it is shown."""
     applies = {
@@ -162,6 +168,10 @@ def cited(answer: Answer, statement: Statement | Step) -> str:
     return numbers.get(statement.passage_id, "")
 
 
+def is_unsure(answer: Answer) -> bool:
+    return answer.confidence is not None and round(10 * answer.confidence) < 6
+
+
 def confidence(answer: Answer) -> str:
     """Empty for a model or form of answer with no calibration."""
     if answer.confidence is None:
@@ -171,7 +181,7 @@ def confidence(answer: Answer) -> str:
     rate = f"right {often.get(tenths, f'about {tenths} times')} in 10."
     if not answer.found:
         return f"The best guess would be {rate}"
-    level = "Confident" if tenths >= 8 else "Fairly confident" if tenths >= 6 else "Unsure"
+    level = "Unsure" if is_unsure(answer) else "Confident" if tenths >= 8 else "Fairly confident"
     return f"{level}: answers like this one are {rate}"
 
 
@@ -180,7 +190,7 @@ def method(answer: Answer) -> str:
     if not answer.found:
         return answer.effort.title()
     variant = "RAG-Token" if answer.decoding is Decoding.TOKEN else "RAG-Sequence"
-    how = _UNDECODED.get(answer.form, f"decoded by {variant}")
+    how = _UNDECODED.get(answer.form, f"read a passage at a time ({variant})")
     if answer.writer:
         how = f"written by {answer.writer} from several passages at once"
     return f"{answer.effort.title()}, {how}"

@@ -73,7 +73,7 @@ class OverviewDialog(Dialog):
         split.setSizes([560, 280])
         self.outline.hide()
         document, path = titled.document, self._session.path
-        about = "  ·  ".join([*document.paths[:1], counted(document.passages, "passage")])
+        about = f"{document.name}  ·  {counted(document.passages, 'passage')}"
         passages = button("Show its passages", self.accept)
         passages.clicked.connect(lambda: browse())
         written = button("Summarise it in the thread", self._summarise)
@@ -143,7 +143,7 @@ class OverviewDialog(Dialog):
             return [paragraph("It has no running text to summarise.", "quiet")]
         sources = Sources(answer.citations, self._session, shown=())
         note = paragraph("Key sentences, as they stand. Click one to see it in place.", "small")
-        return [sources.prose("Summary", typesetting.body(answer)), note, sources]
+        return [sources.prose("Summary", typesetting.unnumbered(answer)), note, sources]
 
     def _summarise(self) -> None:
         self._ask(overview.summary(self._request, self._document.id).question)

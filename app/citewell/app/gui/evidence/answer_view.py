@@ -27,6 +27,7 @@ from citewell.core import advice
 from citewell.core.records.answers import Answer
 
 _MOST_SHOWN = 6  # Passages, before the details are opened.
+_NEAREST_SHOWN = 3
 _LONGEST_TITLE = 40  # Characters. A longer answer is set smaller.
 
 
@@ -46,7 +47,8 @@ class AnswerView(QFrame):
         super().__init__()
         styled(self, "card")
         self.answer, self._session, self._asking, self._settings = answer, session, asking, settings
-        self.sources = Sources(answer.citations, session, _leaned_on(answer), asking, origin)
+        shown = _leaned_on(answer) if answer.found or help_ else range(_NEAREST_SHOWN)
+        self.sources = Sources(answer.citations, session, shown, asking, origin)
         items = self._said() if answer.found else self._not_found(help_)
         items += (paragraph(each, "warning") for each in phrases.warnings(answer))
         if answer.rivals:
@@ -58,8 +60,8 @@ class AnswerView(QFrame):
         if answer.memory is not None:
             memory = f"Without documents: {answer.memory}"
             items += [paragraph(memory, "strong"), paragraph(phrases.FROM_MEMORY, "quiet")]
-        if answer.found and (confidence := phrases.confidence(answer)):
-            items.append(paragraph(confidence, "quiet"))
+        if _is_settled(answer) and (confidence := phrases.confidence(answer)):
+            items.append(paragraph(confidence, "warning" if phrases.is_unsure(answer) else "quiet"))
         items.append(self.sources)
         if answer.tokens:
             items += [label("Which passage each word relied on", "section"), _heat_map(answer)]
@@ -76,7 +78,7 @@ class AnswerView(QFrame):
 
     def _said(self) -> list[Item]:
         answer, items = self.answer, list[Item]()
-        if headline := phrases.headline(answer):
+        if headline := typesetting.headline(answer):
             size = "title" if len(headline) <= _LONGEST_TITLE else "heading"
             is_doubtful = answer.is_guess or answer.is_unquoted
             items.append(paragraph(headline, "doubtful" if is_doubtful else size))
@@ -113,7 +115,7 @@ class AnswerView(QFrame):
         seconds = f"{answer.retrieve_seconds + answer.generate_seconds:.1f} s"
         notes = (
             phrases.WEIGHTS,
-            "" if answer.found else phrases.confidence(answer),
+            "" if _is_settled(answer) else phrases.confidence(answer),
             phrases.alternatives(answer),
             "  ·  ".join(filter(None, [answer.decoding.value, self._settings, seconds])),
         )
@@ -123,6 +125,11 @@ class AnswerView(QFrame):
             skipped = "Passages that couldn't change the answer weren't read."
             items.append(row(paragraph(skipped, "small"), read))
         return panel(column(*items, spacing=4))
+
+
+def _is_settled(answer: Answer) -> bool:
+    """If not, "Confident" beside it would mislead, and waits in the details."""
+    return answer.found and not answer.rivals
 
 
 def _leaned_on(answer: Answer) -> list[int]:

@@ -12,6 +12,7 @@ from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import (
     ElidedButton,
+    ElidedLabel,
     Item,
     button,
     column,
@@ -62,7 +63,9 @@ class PassageCard(QFrame):
         self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
         self.source.setToolTip(tooltip(f"Open {phrases.place(passage)}\n{passage.heading}"))
         badges = (label(word, "badge") for word in phrases.labels(passage))
-        header = row(styled(self.source, "source"), *badges, None, spacing=6)
+        self._glimpse = ElidedLabel("", "small")  # It tells one document's passages apart.
+        header = row(styled(self.source, "source"), *badges, self._glimpse, spacing=6)
+        header.setStretchFactor(self._glimpse, 1)
         for item in self._weights(citation) if citation else self._actions():
             header.addWidget(item, alignment=Qt.AlignmentFlag.AlignVCenter)
         self._column = column(header, spacing=2)
@@ -82,6 +85,7 @@ class PassageCard(QFrame):
             join_tab_order(self.source, self._inside)
         if self._inside:
             self._inside.setVisible(is_open)
+        self._glimpse.setText("" if is_open else phrases.glimpse(self.passage))
         self.fold.setChecked(is_open)
         self.fold.setIcon(icon("arrow" if is_open else "right"))
         self.fold.setToolTip("Hide its text" if is_open else "Show its text")

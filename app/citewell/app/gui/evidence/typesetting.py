@@ -8,6 +8,7 @@ from itertools import groupby
 from citewell.app.gui.widgets.prose import Line, Look, Piece, Shape
 from citewell.app.output import phrases
 from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.questions import TASKS
 from citewell.core.text.lists import MARKER
 
 _BULLETS = ("- ", "• ")
@@ -24,6 +25,12 @@ class Typeset:
     sentences: Sequence[Statement]  # By the numbers that the pieces give.
 
 
+def headline(answer: Answer) -> str:
+    """A verdict gets a capital. A passage's own words stay as they are."""
+    text = phrases.headline(answer)
+    return text.capitalize() if text in ("yes", "no", *TASKS["check"].labels) else text
+
+
 def body(answer: Answer) -> Typeset:
     """What stands beneath the headline."""
     if answer.quiz:
@@ -34,6 +41,13 @@ def body(answer: Answer) -> Typeset:
     if not answer.sentences and not phrases.headline(answer):
         return Typeset([Line((Piece(each),)) for each in (answer.text or "").splitlines()], ())
     return Typeset(list(_listed(_shaped(answer, e) for e in _running(answer))), answer.sentences)
+
+
+def unnumbered(answer: Answer) -> Typeset:
+    """The body, for a place that lists no passages."""
+    whole = body(answer)
+    lines = [Line(tuple(p for p in e.pieces if p.look != "cite"), e.shape) for e in whole.lines]
+    return Typeset(lines, whole.sentences)
 
 
 def steps(answer: Answer) -> Typeset:

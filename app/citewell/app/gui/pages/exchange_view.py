@@ -191,5 +191,5 @@ class ExchangeView(QWidget):
 
 
 def _in_brief(answer: Answer, sources: Sources) -> list[Item]:
-    headline, body = phrases.headline(answer), typesetting.body(answer)
+    headline, body = typesetting.headline(answer), typesetting.body(answer)
     return [paragraph(headline, "heading")] if headline else [sources.prose("Quick answer", body)]

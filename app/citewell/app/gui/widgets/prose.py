@@ -82,11 +82,6 @@ class Prose(QTextEdit):
         if self.heightForWidth(self.width()) != self.height():
             self.updateGeometry()
 
-    def centre_of(self, sentence: int) -> QPoint:
-        cursor = QTextCursor(self.document())
-        cursor.setPosition(sum(self._ranges[sentence]) // 2)
-        return self.cursorRect(cursor).center()
-
     def heightForWidth(self, width: int) -> int:
         if self._ruler.textWidth() != width:
             self._ruler.setTextWidth(width)
