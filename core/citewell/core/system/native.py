@@ -1,10 +1,21 @@
-"""Living with the native libraries of torch and FAISS."""
+"""Living with the native libraries of torch, FAISS and ONNX Runtime."""
 
 import ctypes
 import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+
+import psutil
+
+
+def cores() -> int:
+    """Physical cores that this program may use. OMP_NUM_THREADS overrides it, as for torch."""
+    chosen = os.environ.get("OMP_NUM_THREADS", "")
+    if chosen.isdecimal() and int(chosen):
+        return int(chosen)
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(filter(None, (psutil.cpu_count(logical=False), allowed)), default=1)
 
 
 def preload_torch() -> None:

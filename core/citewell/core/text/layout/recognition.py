@@ -3,18 +3,23 @@
 import os
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
-from citewell.core.text.scripts import tidy
+from citewell.core.system.native import cores
 
-_MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
+if TYPE_CHECKING:
+    from citewell.core.text.layout.recogniser import Recogniser
+
+_DETECTOR, _RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+_DETECTED_SIDE = 1_280  # Finding a line takes fewer pixels than reading it.
 _NARROWEST_GUTTER = 0.7  # As a share of a line's box's height.
 
 
@@ -34,31 +39,31 @@ class Reading:
 
 
 def readings_of(picture: Image.Image) -> list[Reading]:
-    image = picture.convert("RGB")
-    found = _engine()(image, use_det=True)
-    if not getattr(found, "txts", None):
-        return []
-    lines = (
-        Reading(tidy(text), float(score), tuple(complex(x, y) for x, y in corners))
-        for text, score, corners in zip(found.txts, found.scores, found.boxes, strict=True)
-    )
-    return [piece for line in lines for piece in _parted(image, line)]
+    """A line for each core is faster than every core on a padded batch."""
+    image, (detector, recogniser) = picture.convert("RGB"), _engines()
+    sketch = image.copy()
+    sketch.thumbnail((_DETECTED_SIDE, _DETECTED_SIDE), Image.Resampling.BILINEAR)
+    boxes = getattr(detector(sketch), "boxes", None)
+    across, down = image.width / sketch.width, image.height / sketch.height
+
+    def read(box: Any) -> list[Reading]:
+        line = Reading("", 0.0, tuple(complex(x * across, y * down) for x, y in box))
+        pieces = _parted(image, line)
+        return [Reading(*recogniser.read(_cut_out(image, each)), each.corners) for each in pieces]
+
+    with ThreadPoolExecutor(cores()) as threads:
+        lines = threads.map(read, () if boxes is None else boxes.tolist())
+        return [piece for line in lines for piece in line if piece.text]
 
 
 def _parted(image: Image.Image, line: Reading) -> Iterator[Reading]:
-    """The detector runs across a narrow gutter, so read each side of one again by itself."""
-    gutters = _gutters(_cut_out(image, line))
-    if not gutters:
-        yield line
-        return
+    """The detector runs across a narrow gutter, so each side of one is read by itself."""
     top_left, top_right, bottom_right, bottom_left = line.corners
-    edges = [0.0, *(edge for gutter in gutters for edge in gutter), 1.0]
+    edges = [0.0, *(edge for gutter in _gutters(_cut_out(image, line)) for edge in gutter), 1.0]
     for start, end in list(pairwise(edges))[::2]:
         top = [top_left + share * (top_right - top_left) for share in (start, end)]
         bottom = [bottom_left + share * (bottom_right - bottom_left) for share in (end, start)]
-        piece = replace(line, corners=(*top, *bottom))
-        found = _engine()(_cut_out(image, piece), use_det=False)
-        yield replace(piece, text=tidy(found.txts[0]), score=float(found.scores[0]))
+        yield replace(line, corners=(*top, *bottom))
 
 
 def _cut_out(image: Image.Image, line: Reading) -> Image.Image:
@@ -79,15 +84,19 @@ def _gutters(strip: Image.Image) -> list[tuple[float, float]]:
 
 
 @cache
-def _engine() -> Any:
+def _engines() -> tuple[Any, "Recogniser"]:
     # ONNX Runtime reports on its use to Microsoft, unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     from rapidocr import RapidOCR  # Slow to import, and most PDFs never need it.
 
-    # Given each model's path, rapidocr has nothing to look up or download.
-    paths = {
-        f"{stage}.model_path": str(files("rapidocr") / "models" / name)
-        for stage, name in _MODELS.items()
+    from citewell.core.text.layout.recogniser import Recogniser
+
+    models = files("rapidocr") / "models"
+    settings = {
+        "Det.model_path": str(models / _DETECTOR),  # So that it has nothing to download.
+        "EngineConfig.onnxruntime.intra_op_num_threads": cores(),
+        "Global.use_cls": False,
+        "Global.use_rec": False,
+        "Global.log_level": "error",
     }
-    settings = {"Global.use_cls": False, "Global.text_score": 0.0, "Global.log_level": "error"}
-    return RapidOCR(params=paths | settings)
+    return RapidOCR(params=settings), Recogniser((models / _RECOGNISER).read_bytes())
