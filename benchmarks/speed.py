@@ -27,7 +27,7 @@ from citewell.core.generation import prompts
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models import catalog, download
-from citewell.core.models.runtimes.int8.sessions import cores
+from citewell.core.system.native import cores
 from citewell.core.progress import SILENT
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import with_heading

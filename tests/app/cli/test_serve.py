@@ -61,6 +61,11 @@ def test_what_cannot_be_served_is_said_at_once(gate, run, monkeypatch):
     assert "16 ASCII" in run("serve", status=1)
 
 
+def test_a_writer_on_another_computer_needs_consent_before_anything_is_served(run, monkeypatch):
+    monkeypatch.delattr("citewell.app.server.service.Service.__enter__")
+    assert "--allow-remote-writer" in run("mcp", "--writer", "http://writer.invalid/v1", status=1)
+
+
 def test_other_commands_do_not_import_the_servers():
     command = [sys.executable, "-X", "importtime", "-m", "citewell.app", "ask", "--help"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()

@@ -8,9 +8,11 @@ from citewell.app.cli.main import cli
 from citewell.app.server.fields import Ask
 from citewell.app.server.offer import NotOfferedError, Offer
 from citewell.core.records.questions import Decoding, Request, Turn
+from citewell.core.system import servers
 
 DEFAULTS = Request(question="", k=3, strictness="strict")
 WRITER = "http://127.0.0.1:1/v1"  # Only ever compared.
+ELSEWHERE = "http://writer.invalid/v1"  # The same.
 
 
 def request(defaults=DEFAULTS, **fields):
@@ -27,7 +29,21 @@ def test_a_field_overrides_its_flag_and_the_other_flags_stand():
 def test_every_flag_that_shapes_an_answer_is_a_field():
     flags = {each.name for each in asking.flags(lambda: None).__click_params__}
     assert flags & {each.name for each in cli.commands["serve"].params} == flags
-    assert flags - set(Ask.model_fields) == set()
+    assert flags - set(Ask.model_fields) == {"allow_remote_writer"}  # Only the person agrees.
+
+
+def test_naming_a_writer_asks_for_a_careful_answer_as_on_the_command_line():
+    assert request(writer="smollm3-3b").effort == "careful"
+    assert request(writer="smollm3-3b", effort="quick").effort == "quick"
+    assert request(replace(DEFAULTS, effort="careful")).effort == "careful"
+
+
+def test_a_caller_cannot_name_an_address_even_one_that_the_person_once_agreed_to(home):
+    servers.allow(home, ELSEWHERE)
+    with pytest.raises(NotOfferedError, match="--writer"):
+        request(writer=ELSEWHERE)
+    with pytest.raises(ValidationError, match="allow_remote_writer"):
+        request(writer=ELSEWHERE, allow_remote_writer=True)
 
 
 @pytest.mark.parametrize(
@@ -62,7 +78,7 @@ def test_what_the_person_did_not_choose_is_refused(fields):
 
 def test_what_the_person_chose_and_the_presets_may_be_named():
     own = {"model": "my-model", "writer": WRITER, "writer_model": "large"}
-    chosen = replace(DEFAULTS, **own)
+    chosen = replace(DEFAULTS, effort="careful", **own)
     assert request(chosen, precision="auto", **own) == request(chosen)
     assert request(chosen, model="google/flan-t5-small").model == "flan-t5-small"
 

@@ -1,10 +1,11 @@
 import sqlite3
 from contextlib import closing
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
 from citewell.core.errors import RequestError, StorageError
-from citewell.core.store import integrity
+from citewell.core.store import database, integrity
 from citewell.core.store.library import Library
 from tests.fakes.encoders import FakeLoader
 from tests.fakes.shelf import Shelf
@@ -49,6 +50,38 @@ def test_one_that_is_open_elsewhere_is_not_pulled_from_under_it(library):
         for action in (lambda: library.delete("work"), lambda: library.rename("work", "x")):
             with pytest.raises(StorageError, match="Close that first"):
                 action()
+
+
+def test_a_log_that_stays_after_closing_as_on_macos_is_not_taken_for_use(library, monkeypatch):
+    def close(db, close=database.Database.close):
+        close(db)
+        if db.path.suffix == ".citewell":
+            database.with_logs(db.path)[1].touch()
+
+    library.create("work")
+    monkeypatch.setattr(database.Database, "close", close)
+    library.rename("work", "office")
+    assert library.names() == ["office"]
+    library.delete("office")
+    assert library.names() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\team\a b.citewell"), "file:////nas/team/a%20b.citewell"),
+        (PureWindowsPath(r"C:\é\a.citewell"), "file:///C:/%C3%A9/a.citewell"),
+        (PurePosixPath("/why?/#1%.citewell"), "file:///why%3F/%231%25.citewell"),
+    ],
+)
+def test_a_paths_uri_names_no_host(path, uri):
+    assert database.uri(path) == uri
+
+
+def test_an_old_sqlite_is_refused_with_the_fix(library, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(RequestError, match=r"SQLite 3\.35 or later"):
+        library.create("work")
 
 
 def test_an_export_is_one_file_with_text_edits_and_vectors(shelf, library, tmp_path):

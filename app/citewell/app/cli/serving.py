@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from citewell.app.cli import asking
 from citewell.app.cli.terminal import warn
+from citewell.core.models import writers
 from citewell.core.store.library import Library
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ def service(reference: str | None, within: tuple[str, ...], **flags: Any) -> "Se
     from citewell.app.server.service import Service
 
     engine, defaults = asking.set_up(**flags)
+    writers.check_consent(defaults)
     if reference is not None or within:
         with Library().open(reference) as kb:
             kb.documents.find_all(within)

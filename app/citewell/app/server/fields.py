@@ -117,17 +117,20 @@ class Ask(Query):
     )
     without_documents: bool = Field(False, description="Also give what the model says from memory.")
     precision: Precision | None = Field(None, description="Only the server's own.")
-    writer: _Text | None = Field(None, description="The server's own, or a downloaded preset.")
+    writer: _Text | None = Field(
+        None, description="The server's own, or a downloaded preset. It implies careful."
+    )
     writer_model: _Text | None = Field(None, description="Only the server's own.")
 
     def request(self, defaults: Request) -> Request:
         return replace(
             super().request(defaults),
+            effort=self.effort or ("careful" if self.writer else defaults.effort),
             history=tuple(Turn(turn.question, turn.answer) for turn in self.history),
             decoding=self._decoding(defaults.decoding),
             from_memory=self.without_documents,
             without=self.without,
-            **self._given("task", "effort", "strictness", "always_answer", "beams", "read_all"),
+            **self._given("task", "strictness", "always_answer", "beams", "read_all"),
         )
 
     def _decoding(self, default: Decoding) -> Decoding:

@@ -29,9 +29,11 @@ class Answer(_Open):
     found: bool
     answer: str | None
     form: str
+    effort: str
     written: str | None = Field(description="The quoted or written prose.")
     confidence: float | None = Field(description="The chance that the answer is right.")
     citations: list[Citation]
+    notices: list[str] = Field(description="To show with it, such as that the writer failed.")
     pending_documents: int = Field(description="Those whose import hasn't finished.")
     knowledge_base: str
 

@@ -1,16 +1,18 @@
 """One connection to a knowledge base or its history: its version check, transactions and errors."""
 
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Literal
+from urllib.parse import quote
 
 import sqlite_utils
 
-from citewell.core.errors import DamagedFileError, StorageError, UnwritableError
+from citewell.core.errors import DamagedFileError, RequestError, StorageError, UnwritableError
 from citewell.core.store.migrations import FORMAT, Format
 from citewell.core.system.paths import make_private, replacing
 
@@ -21,6 +23,7 @@ Mode = Literal["use", "new", "inspect", "blank"]
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `as_json` of a list.
 
+_OLDEST_SQLITE = (3, 35)
 _BUSY_SECONDS = 60.0
 _DAMAGED = "is damaged, or isn't a {0.noun}. {0.remedy}"
 _UNWRITABLE = (
@@ -62,6 +65,12 @@ def with_logs(path: Path) -> list[Path]:
     return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
 
 
+def uri(path: PurePath) -> str:
+    """Of an absolute path. SQLite refuses a host, so a network share's stays in the path."""
+    spelt = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{spelt}" if spelt.startswith("/") else f"file:///{spelt}"
+
+
 class Database:
     """Use it from one thread at a time. Other threads and programs open their own."""
 
@@ -73,6 +82,11 @@ class Database:
         shown_as: Path | None = None,
     ) -> None:
         """`shown_as` is the file that errors name, if this one is only its scratch copy."""
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise RequestError(
+                f"Citewell needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}"
+                ". Use a packaged build, or a Python from python.org or 'uv python install'."
+            )
         self.path, self._format, self._shown = path, format_, shown_as or path
         self.is_writable = mode in ("use", "new")
         # SQLite takes an empty file for a new database, and deletes its log.
@@ -141,6 +155,19 @@ class Database:
                 f"{self.path} is being read by another program. Close it, and repeat."
             )
 
+    def is_alone(self) -> bool:
+        """Whether no other connection has the file open. If so, none can until this is closed.
+
+        A log beside the file doesn't tell: Apple's SQLite leaves one there.
+        """
+        if not self.is_writable:  # It can't take the lock, or empty the log.
+            return not with_logs(self.path)[1].exists()
+        self.run("PRAGMA busy_timeout = 0")
+        self.run("PRAGMA locking_mode = EXCLUSIVE")
+        with suppress(_BusyError), self.writing():
+            return True
+        return False
+
     def damaged(self) -> DamagedFileError:
         return DamagedFileError(f"{self._shown} {_DAMAGED.format(self._format)}.")
 
@@ -170,7 +197,7 @@ class Database:
     def _attach(self, options: str) -> bool:
         """Connect to the file, and say whether it needs migrating."""
         self.close()
-        self._connection = self._connect(f"{self.path.absolute().as_uri()}?{options}")
+        self._connection = self._connect(f"{uri(self.path.absolute())}?{options}")
         return self._is_outdated()
 
     def _open(self, mode: Mode) -> None:

@@ -11,7 +11,7 @@ from citewell.core.records.documents import folded, storable
 from citewell.core.store import companions, copies, histories, integrity
 from citewell.core.store.companions import SUFFIX
 from citewell.core.store.consent import ANY_IDENTITY, FULL, NONE, Consent, ConsentFile
-from citewell.core.store.database import Database, with_logs
+from citewell.core.store.database import Database
 from citewell.core.store.knowledge_base import (
     KnowledgeBase,
     drop_caches,
@@ -285,18 +285,17 @@ class Library:
         return path
 
     def _require_unused(self, path: Path, *, may_be_damaged: bool = False) -> None:
-        """The last connection to close takes the log with it, so one that stays is another's.
-
-        Its history is settled too, so that this is in one file that names its owner.
-        """
+        """Its history is settled too, so that this is in one file that names its owner."""
         try:
-            with closing(Database(path)) as db, suppress(StorageError):
-                histories.settle(db, unless_none=True)
+            with closing(Database(path)) as db:
+                with suppress(StorageError):
+                    histories.settle(db, unless_none=True)
+                is_alone = db.is_alone()
         except StorageError:
             if may_be_damaged:
                 return
             raise
-        if with_logs(path)[1].exists():
+        if not is_alone:
             raise StorageError(
                 f"'{self.reference(path)}' is open in a window or another command. "
                 "Close that first."

@@ -12,6 +12,7 @@ from citewell.core.models.encoder import SentenceEncoder
 from citewell.core.models.protocols import Windows
 from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.progress import Progress
+from citewell.core.system.native import cores
 
 _MAX_QUESTION_TOKENS = 64
 _MAX_PAIR_TOKENS = 320
@@ -60,7 +61,7 @@ class _Bert:
         self._session = sessions.open_session(converted.folder / "encoder.onnx", threads=1)
 
     def run(self, texts: Sequence[Mapping[str, list[int]]]) -> NDArray[np.float32]:
-        with ThreadPoolExecutor(sessions.cores()) as threads:
+        with ThreadPoolExecutor(cores()) as threads:
             return np.stack(list(threads.map(self._run_one, texts)))
 
     def _run_one(self, inputs: Mapping[str, list[int]]) -> NDArray[np.float32]:

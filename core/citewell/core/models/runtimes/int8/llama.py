@@ -14,6 +14,7 @@ from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
 from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
+from citewell.core.system.native import cores
 
 _STRIDE = 96  # Tokens that are read between two chances to cancel.
 _STARTS, _START_TOKENS = 6, 320
@@ -38,7 +39,7 @@ class LlamaNetwork:
 
     def __init__(self, converted: conversion.Converted) -> None:
         config = converted.config
-        self._session = sessions.open_session(converted.folder / "chat.onnx", sessions.cores())
+        self._session = sessions.open_session(converted.folder / "chat.onnx", cores())
         width = config["hidden_size"] // config["num_attention_heads"]
         rates = config["rope_parameters"]["rope_theta"] ** -(np.arange(0, width, 2) / width)
         self._rates = np.tile(rates, 2)

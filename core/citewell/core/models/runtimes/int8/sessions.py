@@ -6,19 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 Arrays = Sequence[NDArray[np.float32]]
-
-
-def cores() -> int:
-    """Physical cores that this program may use. OMP_NUM_THREADS overrides it, as for torch."""
-    chosen = os.environ.get("OMP_NUM_THREADS", "")
-    if chosen.isdecimal() and int(chosen):
-        return int(chosen)
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(filter(None, (psutil.cpu_count(logical=False), allowed)), default=1)
 
 
 def open_session(path: Path, threads: int) -> Any:

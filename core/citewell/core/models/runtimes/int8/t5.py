@@ -13,6 +13,7 @@ from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
 from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
+from citewell.core.system.native import cores
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
@@ -31,7 +32,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
 class T5Network:
     def __init__(self, converted: conversion.Converted) -> None:
         self._reader, self.decoder = (
-            sessions.open_session(converted.folder / name, sessions.cores())
+            sessions.open_session(converted.folder / name, cores())
             for name in ("reader.onnx", "decoder.onnx")
         )
         self._reach: int = converted.config["relative_attention_max_distance"]
