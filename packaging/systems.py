@@ -16,11 +16,12 @@ from typing import NamedTuple
 
 TORCH = "torch==2.13.0"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
-GLIBC, MACOS, SQLITE = "2.34", "15", "3.35"
+GLIBC = {"linux-x86_64": "2.34", "linux-aarch64": "2.39"}
+MACOS, SQLITE = "15", "3.35"
 # By Python's name for each, with uv's.
 PLATFORMS = {
     "linux-x86_64": "x86_64-manylinux_2_34",
-    "linux-aarch64": "aarch64-manylinux_2_34",
+    "linux-aarch64": "aarch64-manylinux_2_39",
     "macos-arm64": "aarch64-apple-darwin",
     "win-amd64": "x86_64-pc-windows-msvc",
 }
@@ -60,10 +61,11 @@ def refusal(system: System) -> str:
             "x86-64 or Arm, Windows on x86-64, or a Mac with Apple silicon. On such a Mac, use an "
             "arm64 Python, outside Rosetta. On Windows on Arm, use Linux under WSL."
         )
-    if system.platform.startswith("linux") and _is_older(system.release, GLIBC):
+    glibc = GLIBC.get(system.platform)
+    if glibc and _is_older(system.release, glibc):
         return (
-            f"Citewell needs glibc {GLIBC} or later, and this has {system.release or 'none'}. "
-            "Use Debian 12, Ubuntu 22.04, RHEL 9 or a later one, in a container if need be."
+            f"Citewell needs glibc {glibc} or later here, and this has {system.release or 'none'}. "
+            "Use Debian 13, Ubuntu 24.04, RHEL 10 or a later one, in a container if need be."
         )
     if system.platform.startswith("macos") and _is_older(system.release, MACOS):
         return f"Citewell needs macOS {MACOS} or later, and this is {system.release}. Update macOS."
