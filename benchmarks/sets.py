@@ -21,9 +21,9 @@ from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.ingest.question_files import Labelled, read_labelled
 from citewell.core.models.loader import Loader
-from citewell.core.system.native import cores
 from citewell.core.records.questions import Precision
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system.native import cores
 
 ROOT = Path(__file__).parent.parent
 WORK = ROOT / "build" / "benchmarks"

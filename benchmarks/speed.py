@@ -27,13 +27,13 @@ from citewell.core.generation import prompts
 from citewell.core.ingest import batch
 from citewell.core.ingest.embedding import embed_pending
 from citewell.core.models import catalog, download
-from citewell.core.system.native import cores
 from citewell.core.progress import SILENT
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import with_heading
 from citewell.core.records.questions import Decoding, Precision, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.passages import Selection
+from citewell.core.system.native import cores
 from sets import Sets, engine, table
 
 OURS = "Citewell, Thorough"
@@ -121,7 +121,7 @@ def ask(kb: KnowledgeBase, request: Request, precision: Precision = "auto", **ch
     loader = engine(precision).loader
     generator: Any = loader.generator(None, SILENT)
     if generator.is_lazy:
-        generator.reader.forget()
+        generator.start_reading.forget()
     Engine(loader).ask(kb, replace(request, **changes))
 
 

@@ -6,11 +6,11 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-import psutil
-
 
 def cores() -> int:
     """Physical cores that this program may use. OMP_NUM_THREADS overrides it, as for torch."""
+    import psutil  # Every program imports this file, and few need that.
+
     chosen = os.environ.get("OMP_NUM_THREADS", "")
     if chosen.isdecimal() and int(chosen):
         return int(chosen)

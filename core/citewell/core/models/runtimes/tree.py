@@ -2,11 +2,14 @@
 
 Partial answers form a tree, so a shared start is computed once, nothing is padded, and
 reordering beams copies nothing. A passage is encoded when it is first needed.
+
+A pass waits on memory, so a few more tokens cost little. An answer that is copying its passage is
+fed the passage's next tokens as guesses, and takes no pass while they prove right.
 """
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -59,8 +62,9 @@ class Network(Protocol):
 class PromptCache:
     """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
 
-    def __init__(self, network: Network) -> None:
-        self.network = network
+    def __init__(self, network: Network, guesses: int = 0) -> None:
+        """`guesses` is the most tokens to feed ahead of an answer."""
+        self.network, self.guesses = network, guesses
         self._latest: OrderedDict[tuple[Tokens, ...], Memory] = OrderedDict()
 
     def __call__(self, prompts: Sequence[Windows], progress: Progress) -> "TreeReading":
@@ -85,7 +89,7 @@ class TreeReading:
 
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
         groups = (passages[start : start + _GROUP] for start in range(0, len(passages), _GROUP))
-        return TreeDecoder([self.tree(group, progress) for group in groups])
+        return TreeDecoder([self.tree(group, progress) for group in groups], self._cache.guesses)
 
     def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         scores: dict[Tokens, Floats] = {}
@@ -112,14 +116,18 @@ class TreeReading:
             if passage not in self._memories:
                 progress.report("Reading passages", passage, len(self._prompts))
                 self._memories[passage] = self._cache.memory(self._prompts[passage], progress)
-        return Tree(self._cache.network, [self._memories[passage] for passage in passages])
+        memories = [self._memories[passage] for passage in passages]
+        return Tree(self._cache.network, memories, [self._prompts[each] for each in passages])
 
 
 class Tree:
     """The nodes in one cache. Each belongs to one of the memories, its owner."""
 
-    def __init__(self, network: Network, memories: Sequence[Memory]) -> None:
+    def __init__(
+        self, network: Network, memories: Sequence[Memory], prompts: Sequence[Windows]
+    ) -> None:
         self.roots = [memory.root for memory in memories]
+        self.prompts = [[token for window in windows for token in window] for windows in prompts]
         self._cache = network.cache(memories)
         lengths = [memory.tensors[0].shape[2] for memory in memories]
         self._prompt_owners = np.repeat(np.arange(len(memories)), lengths)
@@ -154,27 +162,59 @@ class Tree:
 class _Row:
     tree: Tree
     owner: int
-    node: int
+    leaf: int = -1  # The last node fed for it, which may be a guess's.
+    written: Tokens = ()
+    guessed: Tokens = ()
+    log_probs: tuple[Floats, ...] = ()  # After what is written, once fed, and after each guess.
+
+    def taking(self, token: int) -> "_Row":
+        written = (*self.written, token)
+        if self.guessed[:1] == (token,):
+            ahead = self.guessed[1:], self.log_probs[1:]
+            return _Row(self.tree, self.owner, self.leaf, written, *ahead)
+        leaf = self.tree.paths[self.leaf][-1 - len(self.guessed)] if self.guessed else self.leaf
+        return _Row(self.tree, self.owner, leaf, written)
+
+    def guess(self, most: int) -> Tokens:
+        """How the prompt goes on: two tokens for each that it has just had in common."""
+        prompt, said = self.tree.prompts[self.owner], [*self.written, *self.guessed]
+        for length in range(min(len(said) - 1, most // 2), 0, -1):
+            for end in range(length, len(prompt)):
+                if prompt[end - length : end] == said[-length:]:
+                    return tuple(prompt[end : end + max(2 * length - len(self.guessed), 0)])
+        return ()
 
 
 class TreeDecoder:
-    def __init__(self, trees: Sequence[Tree]) -> None:
-        self._rows = [_Row(tree, owner, -1) for tree in trees for owner in range(len(tree.roots))]
+    def __init__(self, trees: Sequence[Tree], guesses: int = 0) -> None:
+        self._guesses = guesses
+        self._rows = [_Row(tree, owner) for tree in trees for owner in range(len(tree.roots))]
         self.extend(range(len(self._rows)), [root for tree in trees for root in tree.roots])
 
     def step(self) -> Floats:
-        return self._log_probs
+        return np.stack([row.log_probs[0] for row in self._rows])
 
     def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
-        self._rows = rows = [self._rows[parent] for parent in parents]
-        order, parts = [], []
-        for tree in dict.fromkeys(row.tree for row in rows):
+        pairs = zip(parents, tokens, strict=True)
+        self._rows = rows = [self._rows[parent].taking(token) for parent, token in pairs]
+        for tree in dict.fromkeys(row.tree for row in rows if not row.log_probs):
             mine = [number for number, row in enumerate(rows) if row.tree is tree]
-            leaves = [rows[number].node for number in mine]
-            leaves = tree.prune(leaves) if tree.paths else leaves
-            owners, first = [rows[number].owner for number in mine], len(tree.paths)
-            parts.append(tree.grow(leaves, [tokens[number] for number in mine], owners))
-            for node, (number, owner) in enumerate(zip(mine, owners, strict=True), first):
-                rows[number] = _Row(tree, owner, node)
-            order += mine
-        self._log_probs = parts[0] if len(parts) == 1 else np.concatenate(parts)[np.argsort(order)]
+            for number, row in zip(mine, self._fed(tree, [rows[n] for n in mine]), strict=True):
+                rows[number] = row
+
+    def _fed(self, tree: Tree, rows: Sequence[_Row]) -> list[_Row]:
+        """After one pass. Rival beams part too often for guesses to pay."""
+        most = self._guesses if len({row.owner for row in rows}) == len(rows) else 0
+        leaves = [row.leaf for row in rows]
+        leaves = tree.prune(leaves) if tree.paths else leaves
+        parents, tokens, owners, grown = list[int](), list[int](), list[int](), []
+        for row, leaf in zip(rows, leaves, strict=True):
+            guess, start = row.guess(most), len(tokens)
+            for token in guess if row.log_probs else (row.written[-1], *guess):
+                parents.append(leaf)
+                leaf = len(tree.paths) + len(tokens)
+                tokens.append(token)
+                owners.append(row.owner)
+            grown.append((replace(row, leaf=leaf, guessed=row.guessed + guess), start, len(tokens)))
+        found = tree.grow(parents, tokens, owners)
+        return [replace(row, log_probs=(*row.log_probs, *found[a:b])) for row, a, b in grown]

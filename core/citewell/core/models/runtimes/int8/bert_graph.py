@@ -44,7 +44,7 @@ def write(model: Any, folder: Path, weights: BinaryIO, stage: str, progress: Pro
         x = add_and_norm(dense(mixed, out.dense), x, out.LayerNorm)
         inner = g.op("Gelu", dense(x, layer.intermediate.dense))
         last = layer.output.dense
-        outer = g.op("Add", g.linear_by_token(inner, last.weight), last.bias)
+        outer = g.op("Add", *g.linear_by_token(inner, last.weight), last.bias)
         x = add_and_norm(outer, x, layer.output.LayerNorm)
     if classifier:
         pooler = model.pooler.dense

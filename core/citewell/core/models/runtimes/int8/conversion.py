@@ -24,7 +24,7 @@ from citewell.core.system.paths import replacing
 Use = Literal["encoder", "reranker", "generator", "chat"]
 
 BLOCK = 64  # Weights that share a scale, in a chat model.
-_RECIPE = 1  # Raise it whenever the graphs change.
+_RECIPE = 1  # Raise it whenever the graphs' inputs or results change.
 _MANIFEST = "manifest.json"
 
 

@@ -17,6 +17,7 @@ _CONTRIBUTED = {
     "MultiHeadAttention", "QuickGelu",
 }  # fmt: skip
 _PAGE = 4096
+_MIDDLE = np.uint8(128)
 _FINE = 254  # How many of the remainder's steps make one step of the first eight bits.
 
 
@@ -65,24 +66,33 @@ class Graph:
         """x Wᵀ + b, with one 8-bit scale for all of x. So x must hold a single text."""
         return self.op("DynamicQuantizeMatMul", x, *_quantised(weight), "", bias)
 
-    def linear_by_token(self, x: str, weight: Any) -> str:
-        """x Wᵀ, with an 8-bit scale for each token: for values with large outliers."""
-        steps, size = self._in_steps(x)
-        return self.op("Mul", self._product(steps, weight), size)
+    def linear_by_token(self, x: str, *weights: Any) -> list[str]:
+        """x Wᵀ for each W and x [1, tokens, width], with an 8-bit scale for each token: for values
+        with large outliers. These arrays outgrow the cache, so none is copied that needn't be."""
+        size = self._step(x)
+        middles = self.op("Expand", _MIDDLE, self.op("Shape", x, start=1, end=2))
+        bytes_ = self.op("QuantizeLinear", x, self.op("Reshape", size, [-1]), middles, axis=1)
+        return [self.op("Mul", self._product(bytes_, weight), size) for weight in weights]
 
-    def fine_linear(self, x: str, weight: Any) -> str:
-        """x Wᵀ for x [1, tokens, width], with each token's values in two bytes.
+    def fine_linear(self, x: str, *weights: Any) -> list[str]:
+        """The same for Ws of one shape, with each token's values in two bytes.
 
         With one, the last bit of a sum can tip a rounding and move a score by a hundredth, and
         that bit depends on the rest of the batch. Decoding waits on memory, not arithmetic, so
         the second byte costs little.
         """
-        steps, size = self._in_steps(x)
+        size = self._step(x)
+        steps = self.op("Div", x, size)
         whole = self.op("Round", steps)
         rest = self.op("Mul", self.op("Sub", steps, whole), float(_FINE))
-        both = self._product(self.op("Concat", whole, rest, axis=1), weight)
+        bytes_ = self.op("QuantizeLinear", self.op("Concat", whole, rest, axis=1), 1.0, _MIDDLE)
+        both = self._product(bytes_, np.concatenate(weights))
         coarse, fine = self.ops("Split", 2, both, axis=1, num_outputs=2)
-        return self.op("Mul", self.op("Add", coarse, self.op("Mul", fine, 1 / _FINE)), size)
+        joined = self.op("Mul", self.op("Add", coarse, self.op("Mul", fine, 1 / _FINE)), size)
+        count = len(weights)
+        return (
+            self.ops("Split", count, joined, axis=-1, num_outputs=count) if count > 1 else [joined]
+        )
 
     def block_linear(self, x: str, blocks: NDArray[np.uint8], scales: Any) -> str:
         """x Wᵀ for W as `in_blocks` gives it. Each block of each token has its own 8-bit scale."""
@@ -102,16 +112,15 @@ class Graph:
         model = helper.make_model(graph, opset_imports=versions, ir_version=10)
         path.write_bytes(model.SerializeToString())
 
-    def _in_steps(self, x: str) -> tuple[str, str]:
-        """Each token's values scaled to ±127, and the size of its step."""
-        largest = self.op("ReduceMax", self.op("Abs", x), [-1])
-        size = self.op("Add", self.op("Mul", largest, 1 / 127), 1e-20)
-        return self.op("Div", x, size), size
+    def _step(self, x: str) -> str:
+        """For each token, the size of step that puts its values within ±127."""
+        high, low = (self.op(kind, x, [-1]) for kind in ("ReduceMax", "ReduceMin"))
+        largest = self.op("Max", high, self.op("Neg", low))
+        return self.op("Add", self.op("Mul", largest, 1 / 127), 1e-20)
 
-    def _product(self, steps: str, weight: Any) -> str:
-        middle, (integers, scales) = np.uint8(128), _quantised(weight)
-        bytes_ = self.op("QuantizeLinear", steps, 1.0, middle)
-        return self.op("MatMulIntegerToFloat", bytes_, integers, 1.0, scales, middle)
+    def _product(self, bytes_: str, weight: Any) -> str:
+        integers, scales = _quantised(weight)
+        return self.op("MatMulIntegerToFloat", bytes_, integers, 1.0, scales, _MIDDLE)
 
 
 def _quantised(weight: Any) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

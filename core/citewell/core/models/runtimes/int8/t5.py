@@ -15,13 +15,15 @@ from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCac
 from citewell.core.progress import Progress
 from citewell.core.system.native import cores
 
+_GUESSES = 6
+
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
     converted = conversion.converted(spec, folder, "generator", progress)
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        start_reading=PromptCache(T5Network(converted)),
+        start_reading=PromptCache(T5Network(converted), _GUESSES),
         end_token=converted.config["eos_token_id"],
         positions=None,
         style=spec.style or "flan",

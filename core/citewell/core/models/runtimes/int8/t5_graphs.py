@@ -11,7 +11,7 @@ from citewell.core.progress import Progress
 
 _ACTIVATIONS = {"gelu_new": "FastGelu", "relu": "Relu"}
 _MASKED = -1e9
-Linear = Callable[[str, Any], str]
+Linear = Callable[..., list[str]]
 
 
 def write(model: Any, folder: Path, weights: BinaryIO, stage: str, progress: Progress) -> None:
@@ -33,7 +33,7 @@ class _Writer:
             attention, feed_forward = block.layer
             q, k, v = self._projections(g, g.linear_by_token, x, attention)
             mixed = self._attend(g, 1, q, k, v, bias)[0]
-            x = g.op("Add", x, g.linear_by_token(mixed, attention.SelfAttention.o.weight))
+            x = g.op("Add", x, *g.linear_by_token(mixed, attention.SelfAttention.o.weight))
             x = self._feed_forward(g, g.linear_by_token, x, feed_forward)
         x, outputs = self._norm(g, x, stack.final_layer_norm), []
         for block in self._model.decoder.block:
@@ -56,16 +56,17 @@ class _Writer:
             before = [g.input(f"past{2 * number + n}", FLOAT, 4) for n in range(2)]
             mixed, *after = self._attend(g, 3, q, k, v, bias, *before)
             past += after
-            x = g.op("Add", x, g.fine_linear(mixed, attention.SelfAttention.o.weight))
-            q = g.fine_linear(self._norm(g, x, cross.layer_norm), cross.EncDecAttention.q.weight)
+            x = g.op("Add", x, *g.fine_linear(mixed, attention.SelfAttention.o.weight))
+            normed = self._norm(g, x, cross.layer_norm)
+            (q,) = g.fine_linear(normed, cross.EncDecAttention.q.weight)
             k, v = (g.input(f"cross{2 * number + n}", FLOAT, 4) for n in range(2))
             mixed = self._attend(g, 1, q, k, v, mask)[0]
-            x = g.op("Add", x, g.fine_linear(mixed, cross.EncDecAttention.o.weight))
+            x = g.op("Add", x, *g.fine_linear(mixed, cross.EncDecAttention.o.weight))
             x = self._feed_forward(g, g.fine_linear, x, feed_forward)
         x = self._norm(g, x, stack.final_layer_norm)
         if self._config.scale_decoder_outputs:
             x = g.op("Mul", x, self._config.d_model**-0.5)
-        logits = g.fine_linear(x, self._model.lm_head.weight)
+        (logits,) = g.fine_linear(x, self._model.lm_head.weight)
         g.save(path, [g.op("LogSoftmax", logits, axis=-1), *past])
 
     def _start(self, g: Graph, stack: Any) -> tuple[str, str]:
@@ -83,9 +84,8 @@ class _Writer:
 
     def _projections(self, g: Graph, linear: Linear, x: str, layer: Any) -> list[str]:
         attention = layer.SelfAttention
-        together = np.concatenate([each.weight for each in (attention.q, attention.k, attention.v)])
-        projected = linear(self._norm(g, x, layer.layer_norm), together)
-        return g.ops("Split", 3, projected, axis=-1, num_outputs=3)
+        weights = (each.weight for each in (attention.q, attention.k, attention.v))
+        return linear(self._norm(g, x, layer.layer_norm), *weights)
 
     def _attend(
         self, g: Graph, outputs: int, q: str, k: str, v: str, bias: str, *past: str
@@ -101,12 +101,11 @@ class _Writer:
         dense, normed = layer.DenseReluDense, self._norm(g, x, layer.layer_norm)
         activation = _ACTIVATIONS[self._config.dense_act_fn]
         if self._config.is_gated_act:
-            both = linear(normed, np.concatenate([dense.wi_0.weight, dense.wi_1.weight]))
-            gate, value = g.ops("Split", 2, both, axis=-1, num_outputs=2)
+            gate, value = linear(normed, dense.wi_0.weight, dense.wi_1.weight)
             inner = g.op("Mul", g.op(activation, gate), value)
         else:
-            inner = g.op(activation, linear(normed, dense.wi.weight))
-        return g.op("Add", x, linear(inner, dense.wo.weight))
+            inner = g.op(activation, *linear(normed, dense.wi.weight))
+        return g.op("Add", x, *linear(inner, dense.wo.weight))
 
     def _norm(self, g: Graph, x: str, norm: Any) -> str:
         epsilon = self._config.layer_norm_epsilon
