@@ -46,6 +46,10 @@ def draw_icons() -> None:
 
 def linux() -> None:
     folder = DIST / "citewell"
+    # Only Windows and macOS tell the two programs apart, and each holds all the Python code.
+    (folder / "citewell-gui").unlink()
+    (folder / "citewell-gui").hardlink_to(folder / "citewell")
+    run("strip", *(folder / "_internal" / "torch" / "lib").glob("libtorch_[cp]*.so"))
     shutil.copytree(HERE / "linux", folder, dirs_exist_ok=True)
     shutil.copy(resources.FOLDER / "icon.svg", folder / "citewell.svg")
     shutil.copy(MADE / "THIRD-PARTY-LICENCES.txt", folder)

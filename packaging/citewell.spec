@@ -1,4 +1,5 @@
 # PyInstaller's recipe. Run it through build.py, which first makes the icons and the licence list.
+import re
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -21,10 +22,12 @@ analysis = Analysis(
     hiddenimports=[*ours, "PySide6.QtSvg", *collect_submodules("chardet")],  # It is partly compiled.
     datas=[
         (str(ROOT / "resources" / "citewell" / "resources"), "citewell/resources"),
+        (str(ROOT / "docs"), "citewell/resources/manual"),
         (str(MADE / "THIRD-PARTY-LICENCES.txt"), "."),
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("chardet"),
         *collect_data_files("rapidocr"),
+        *collect_data_files("spellchecker"),
         *collect_data_files("kernels"),  # transformers imports it.
         *copy_metadata("citewell", recursive=True),
     ],
@@ -33,12 +36,20 @@ analysis = Analysis(
         *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtOpenGL", "PySide6.QtTest"),
     ],
 )
-# Qt's virtual keyboard is under the GPL, and brings all of Qt Quick with it.
-UNWANTED = ("virtualkeyboard", "qt6qml", "qt6quick", "qtqml", "qtquick", "torch/test/", "torch/include/")
+UNWANTED = re.compile(
+    r"""
+    virtualkeyboard | qt6?(qml|quick)  # That keyboard is under the GPL, and brings all of Qt Quick.
+    | ^torch/(test|include|bin)/(?!torch_shm_manager) | ^torch/lib/.*test
+    | ^pyarrow/(include|src|tests)/ | arrow_(python_)?(flight|s3|gcs|azure) | ^pyarrow/_(flight|s3fs|gcsfs|azurefs)
+    | ^pyarrow/libarrow_python\.so(\.\d+\.0\.0)?$  # Copies of the one that is loaded.
+    | libonnxruntime\.(so|\d)  # Its Python module holds the same code.
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def wanted(entries):
-    return [e for e in entries if not any(w in Path(e[0]).as_posix().lower() for w in UNWANTED)]
+    return [entry for entry in entries if not UNWANTED.search(Path(entry[0]).as_posix())]
 
 
 archive = PYZ(analysis.pure)

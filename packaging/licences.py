@@ -11,17 +11,20 @@ licence, and the libraries below.
 
 Qt and PySide6 are used under the LGPL, version 3. So are FFmpeg (inside OpenCV) and GEOS (inside
 Shapely), under version 2.1. They are separate, unmodified shared libraries, which you may replace.
-Their sources are at code.qt.io, ffmpeg.org and libgeos.org, and the texts of the LGPL and of the
-GPL that it builds on are at gnu.org/licenses.
+Their sources are at code.qt.io, ffmpeg.org and libgeos.org. The texts of the LGPL 3, and of the GPL
+that it builds on, come next. That of the LGPL 2.1 is under Shapely.
 
 Models aren't part of the build. 'citewell models list' gives the licence of each.
 """
 _NAMES = ("licen", "copying", "notice", "thirdpartynotices")
+# Qt's wheels don't hold these.
+_QT = [Path(__file__).parent / "qt" / name for name in ("LGPL-3.txt", "GPL-3.txt")]
 
 
 def write(path: Path) -> None:
     sections = (_section(each) for _, each in sorted(_needed("citewell", {}).items()))
-    path.write_text(f"\n{'=' * 100}\n".join([_NOTICE, *sections]), "utf-8")
+    qt = (file.read_text("utf-8") for file in _QT)
+    path.write_text(f"\n{'=' * 100}\n".join([_NOTICE, *qt, *sections]), "utf-8")
 
 
 def _needed(name: str, found: dict[str, metadata.Distribution]) -> dict[str, metadata.Distribution]:

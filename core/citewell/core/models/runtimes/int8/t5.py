@@ -13,6 +13,9 @@ from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
 from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
+from citewell.core.system.native import cores
+
+_GUESSES = 6
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
@@ -20,7 +23,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        start_reading=PromptCache(T5Network(converted)),
+        start_reading=PromptCache(T5Network(converted), _GUESSES),
         end_token=converted.config["eos_token_id"],
         positions=None,
         style=spec.style or "flan",
@@ -31,7 +34,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
 class T5Network:
     def __init__(self, converted: conversion.Converted) -> None:
         self._reader, self.decoder = (
-            sessions.open_session(converted.folder / name, sessions.cores())
+            sessions.open_session(converted.folder / name, cores())
             for name in ("reader.onnx", "decoder.onnx")
         )
         self._reach: int = converted.config["relative_attention_max_distance"]
