@@ -54,7 +54,11 @@ def main() -> None:
     parser.add_argument("replies", type=Path, nargs="+")
     pairs = list(written(parser.parse_args().replies))
     planted = (
-        [(name, wrong, source) for right, source in pairs if (wrong := plant(right, source)) != right]
+        [
+            (name, wrong, source)
+            for right, source in pairs
+            if (wrong := plant(right, source)) != right
+        ]
         for name, plant in ERRORS.items()
     )
     reader = engine().loader.generator(catalog.careful_reader().name, SILENT)
