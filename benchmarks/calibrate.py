@@ -117,7 +117,7 @@ class Case:
     right: bool
 
 
-def fitted(recipe: Recipe, cases: Sequence[Case], reader: str) -> Fit:
+def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
     names = recipe.features
     own = [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= {*names}]
     values = np.array([[case.features[name] for name in names] for case in own])

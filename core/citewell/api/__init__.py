@@ -1,11 +1,12 @@
 """Citewell's Python API. docs/python.md is its manual, and nothing else is public."""
 
 from citewell.api.knowledge_base import KnowledgeBase
-from citewell.api.records import Answer, Citation, ImportedFile, Passage, Sentence
+from citewell.api.records import Answer, Calculation, Citation, ImportedFile, Passage, Sentence
 from citewell.core.errors import CitewellError
 
 __all__ = [
     "Answer",
+    "Calculation",
     "Citation",
     "CitewellError",
     "ImportedFile",

@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from citewell.api.records import Answer, Citation, ImportedFile, Passage, Sentence
+from citewell.api.records import Answer, Calculation, Citation, ImportedFile, Passage, Sentence
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
-from citewell.core.records import answers
+from citewell.core.records import answers, calculations
 from citewell.core.records import documents as records
 from citewell.core.records.questions import TASKS, Decoding, Effort, Request, TaskChoice, Turn
 from citewell.core.store.library import Library
@@ -91,6 +91,7 @@ class KnowledgeBase:
             written=answer.written,
             sentences=tuple(Sentence(**asdict(each)) for each in answer.sentences),
             notices=answer.notices,
+            calculation=_calculation(answer.calculation) if answer.calculation else None,
             citations=tuple(map(_citation, answer.citations)),
         )
 
@@ -139,6 +140,12 @@ def _passage(passage: records.Passage) -> Passage:
         text=passage.text,
         edited=passage.edited,
         muted=passage.state == "muted",
+    )
+
+
+def _calculation(worked: calculations.Calculation) -> Calculation:
+    return Calculation(
+        operation=worked.operation, expression=worked.expression, rows=worked.row_count
     )
 
 

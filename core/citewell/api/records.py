@@ -37,6 +37,13 @@ class Sentence:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Calculation:
+    operation: str  # In plain words.
+    expression: str  # The query or arithmetic.
+    rows: int  # How many went into it.
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     question: str  # As it was understood.
     found: bool
@@ -47,3 +54,4 @@ class Answer:
     written: str | None = None  # The quoted or written prose.
     sentences: tuple[Sentence, ...] = ()
     notices: tuple[str, ...] = ()  # What went wrong or was left out on the way.
+    calculation: Calculation | None = None

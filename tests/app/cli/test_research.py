@@ -113,3 +113,14 @@ def test_a_quote_has_its_form_sentences_and_evidence_and_comes_back_from_the_his
     del answer["knowledge_base"]
     assert answer.items() <= run("history", "show", 1, "--json").items()
     assert "1 pinned" in run("history", "pin", 1) + run("history", "recheck")
+
+
+def test_the_rows_of_a_calculation_are_exported(run, folder):
+    (folder / "bills.csv").write_text("Firm,Note,Amount\nAqua,=1+1,40\nVolt,,65\nAqua,late,-2\n")
+    run("add", "bills.csv")
+    asked = "ask", "What is the total amount for Aqua?", "--export-rows", "rows.csv"
+    assert run(*asked, "--json")["answer"] == "38"
+    rows = (folder / "rows.csv").read_text("utf-8-sig").splitlines()
+    assert rows == ["Firm,Note,Amount", "Aqua,'=1+1,40", "Aqua,late,-2"]
+    assert "single question" in run(*asked, "--each", status=2)
+    assert "has no rows" in run("ask", "What is the gate?", *asked[2:], status=1)

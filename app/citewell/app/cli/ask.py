@@ -45,6 +45,12 @@ from citewell.core.store.library import Library
 @click.option("--stream", is_flag=True, help="Print the passages and any text as they come.")
 @click.option("--save", is_flag=True, help="Keep the answers in the history.")
 @options.export
+@click.option(
+    "--export-rows",
+    type=options.PATH,
+    metavar="FILE",
+    help="Also write the rows that went into a calculation, as .csv.",
+)
 @options.kb
 @click.option("--versus", metavar="KB", help="Ask this knowledge base too.")
 @options.as_json
@@ -57,6 +63,7 @@ def command(
     stream: bool,
     save: bool,
     export: Path | None,
+    export_rows: Path | None,
     within: tuple[str, ...],
     reference: str | None,
     versus: str | None,
@@ -70,6 +77,8 @@ def command(
     """
     if each + compare + stream > 1:
         raise click.UsageError("Give only one of --each, --compare and --stream.")
+    if export_rows and (each or compare or batch or versus):
+        raise click.UsageError("--export-rows is for one answer. Ask a single question.")
     lines = questions.given(question, batch)
     if export:
         exports.check(export)
@@ -88,9 +97,11 @@ def command(
         for asker, request in requests:
             ask = asker.each if each else asker.compare if compare else asker.once
             found = list(ask(asker.following(request, after) if after else request))
-            rows += found if export else []
+            rows += found if export or export_rows else []
     if export:
         exports.write(export, rows)
+    if export_rows:
+        exports.write_rows(export_rows, rows[0].answer)
 
 
 @dataclass(frozen=True)
