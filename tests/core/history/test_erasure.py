@@ -230,5 +230,5 @@ def test_an_answer_goes_if_one_of_its_steps_came_from_the_document(shelf, erase)
     answer = shelf.engine.ask(shelf.kb, request)
     with History(shelf.kb.path) as history:
         history.entries.add(request, replace(answer, steps=(Step("The code?", "Zanzibar", 1),)))
-        history.entries.add(request, answer)
+        history.entries.add(request, answer, "another thread")
     assert len(erase("secret.txt").answers) == len(shelf.saved()) == 1

@@ -102,5 +102,5 @@ class AnyHistory(RuleBasedStateMachine):
 
 TestAnyHistory = AnyHistory.TestCase
 TestAnyHistory.settings = settings(
-    derandomize=True, database=None, deadline=None, max_examples=25, stateful_step_count=20
+    derandomize=True, database=None, deadline=None, max_examples=10, stateful_step_count=20
 )

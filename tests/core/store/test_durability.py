@@ -57,9 +57,10 @@ def assert_whole_and_resumable(shelf):
     assert shelf.search("file3 line8", retrieval="dense")[0] == "file3 line8 version0"
 
 
-def test_fifty_kills_at_random_moments_lose_nothing_that_was_finished(library, engine, folder):
+def test_kills_at_random_moments_lose_nothing_that_was_finished(library, engine, folder):
+    """benchmarks/kills.py makes a thousand, of every operation."""
     chance = random.Random(7)
-    for kill in range(50):
+    for kill in range(12):
         write_files(Shelf(None, engine, folder), version=kill + 1)
         with busy_writer(folder) as writer:
             for _ in range(chance.randint(1, FILES + 8)):
