@@ -100,7 +100,7 @@ class CopyingGenerator:
         words = re.findall(r"\w+", asked.lower())
         is_closed = asked.startswith("Is it true") or "OPTIONS" in asked
         if claim := re.search(r"Hypothesis: (.*) Does the premise", asked):
-            return "yes" if claim[1].rstrip(".") in passage else "no"
+            return "yes" if claim[1].rstrip(".").lower() in passage.lower() else "no"
         for subject, answer in re.findall(r"(\w+) is ([^.\n]+)", passage):
             if f'whose answer is "{answer}"' in asked:
                 return f"What about the {subject}?"

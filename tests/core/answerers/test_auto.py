@@ -171,6 +171,8 @@ def test_a_misspelling_is_mended_from_the_documents_but_a_real_word_is_not(shelf
     assert answer.question == "How long is the sabbatical in Zorblat?"
     assert answer.asked == "How long is the sabatical in Zorblatt?"
     assert ask("What is the sublet?").question == "What is the sublet?"
+    shelf.put("b.txt", "We summarize the town's year.")
+    assert ask("Summarise b.txt").question == "Summarise b.txt"
 
 
 def test_a_term_finds_the_passage_that_has_only_its_acronym(shelf, ask):

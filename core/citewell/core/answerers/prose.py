@@ -19,7 +19,8 @@ from citewell.core.store import terms
 from citewell.core.trust.checker import Checker, Source
 from citewell.core.trust.verification import Draft
 
-_SURE = 0.75  # The confidence at which a quote stands, though the writer made nothing of it.
+# The confidence at which a quote stands, though the writer's answer failed, or it found none.
+_LIKELY, _SURE = 0.5, 0.75
 _UNSUPPORTED = "The writer gave nothing that the passages support."
 
 
@@ -47,8 +48,15 @@ class Prose:
                 break
             if any({*words.normalised(sentence)} <= {*words.normalised(s)} for s, _ in self._kept):
                 continue
-            if (posterior := checker.support(sentence)) is None:
+            is_the_answer = job == "answer" and not self._kept
+            posterior = checker.support(sentence)
+            rest = is_the_answer and writing.without_echo(sentence, context.question.text)
+            if posterior is None and rest:
+                sentence, posterior = rest, checker.support(rest)
+            if posterior is None:
                 self._dropped += 1
+                if is_the_answer:  # What follows only adds to it, and would mislead alone.
+                    break
                 continue
             weights = np.zeros(len(self._passages))
             weights[[self._places[each.citation.passage.id] for each in sources]] = posterior
@@ -60,8 +68,10 @@ class Prose:
         if self._kept:
             said = (*notices, *filter(None, [_left_out(self._dropped)]))
             return Draft(self._reply(), form="written", writer=self._writer.name, notices=said)
-        is_sure = (quick.trust.confidence or 0) >= _SURE or self._context.request.always_answer
-        if quick.draft and (is_sure or quick.draft.is_extract):
+        is_sure = (quick.trust.confidence or 0) >= (_LIKELY if self._dropped else _SURE)
+        if quick.draft and (
+            is_sure or quick.draft.is_extract or self._context.request.always_answer
+        ):
             return replace(quick.draft, notices=(_UNSUPPORTED,))
         return Draft(
             Reply("", self._context.passages), notices=(_UNSUPPORTED,) * bool(self._dropped)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from citewell import resources
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
+from citewell.core.store import terms
 from citewell.core.text import boundaries
 
 Job = Literal[
@@ -19,9 +20,10 @@ _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
 _MARKUP = re.compile(
     r"</?[a-z][^<>\n]*>|\*\*|`+|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^ *(?:#+|[-*•]|\d+[.)]) +"
-    r"| ?\[\d+\]",
+    r"| ?\[\d+\]|^answer: *",
     re.MULTILINE | re.IGNORECASE,
 )
+_OPENING = re.compile(r"(?P<echo>.+?)(?:,? (?=because\b|by \w+ing\b)|, )(?P<rest>.+)")
 _END = re.compile(r"[.!?…。][\"'”’»)]*$")
 
 
@@ -40,6 +42,16 @@ def sentences(writer: Writer, job: Job, message: str, progress: Progress) -> Ite
         yield from (each for each in found[given:-1] if not each.endswith(":"))
         given = max(given, len(found) - 1)
     yield from (each for each in found[given:] if _END.search(each) or len(found) == 1)
+
+
+def without_echo(sentence: str, question: str) -> str | None:
+    """What is left after an opening that says the question again, if it has one.
+
+    The sources seldom put the question that way themselves, so the whole may fail its check.
+    """
+    if (found := _OPENING.match(sentence)) and terms.coverage(found["echo"], question) >= 0.75:
+        return found["rest"][0].upper() + found["rest"][1:]
+    return None
 
 
 def _pieces(writer: Writer, job: Job, message: str, progress: Progress) -> Iterable[str]:

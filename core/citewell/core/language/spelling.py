@@ -11,6 +11,7 @@ from spellchecker import SpellChecker
 
 # A shorter word is one slip from too many others. One that is part of a name or a path stays.
 _WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{4,24}(?![\w/\\@-]|\.\w)")
+_COMMAND = "summarise"  # It is said to Citewell, and the dictionary is American.
 _MIN_LIKENESS = 0.8
 _MOST_TRIED = 8
 
@@ -38,7 +39,7 @@ def mended(question: str, vocabulary: Vocabulary) -> str:
 def _meant(word: str, vocabulary: Vocabulary) -> str | None:
     slips = _checker(None).edit_distance_1(word)
     forms = {form.lower() for form in vocabulary.forms_of(slips)}
-    if not forms or word in _checker("en"):
+    if not forms or word == _COMMAND or word in _checker("en"):
         return None
     # The passages may have only another form of the word that was meant.
     known: list[str] = sorted({*forms, *filter(vocabulary.has, _checker("en").known(slips))})
