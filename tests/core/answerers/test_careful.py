@@ -201,6 +201,8 @@ def test_a_follow_up_is_restated_in_the_words_of_the_thread_alone(shelf, ask):
         "red",
     )
     assert ask(typed, "What colour are Dutch tulips usually?", history=history).question == typed
+    typed = "Sorry, I meant to ask how to paint it"
+    assert ask(typed, "Can I ask to paint the gate?", history=history).question == typed
 
 
 def test_a_question_of_two_look_ups_shows_its_steps_and_cites_both(shelf, ask):

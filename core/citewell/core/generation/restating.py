@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from citewell.core.generation import writing
-from citewell.core.language import orders
+from citewell.core.language import orders, topics
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Turn
@@ -21,14 +21,16 @@ _MOST_STEPS = 3
 def standing_alone(
     writer: Writer, question: str, history: Sequence[Turn], progress: Progress
 ) -> str | None:
-    """None if the writer strays from the words of the thread, as it does when it answers."""
+    """None if the writer strays from the words of the thread, or asks "can" in place of "how"."""
     lines = [line for turn in history[-_TURNS:] for line in _said(turn)]
     message = "\n".join([*lines, f"Last message: {question}"])
     said = writing.reply(writer, "follow_up", message, progress).partition("\n")[0]
     said = said.removeprefix("Rewritten:").strip(' "')
     stems = terms.stems(said)
     is_faithful = stems and len(stems - terms.stems(message)) <= _MOST_NEW_WORDS
-    return said if is_faithful and terms.coverage(question, said) >= 0.5 else None
+    asks = {each[0] for each in topics.WH.finditer(question.lower())}
+    asks_alike = not asks or any(each[0] in asks for each in topics.WH.finditer(said.lower()))
+    return said if is_faithful and asks_alike and terms.coverage(question, said) >= 0.5 else None
 
 
 def _said(turn: Turn) -> list[str]:

@@ -66,7 +66,7 @@ _OPENINGS: list[tuple[Kind, str]] = [
               r"(?:explain|describe|tell me (?:more )?about|(?:give me|provide)(?: more)? "
               r"(?:details|information))\b|(?:what|how) about\b"),
     ("reason", rf"why\b|how come\b|how (?:{topics.AUXILIARY})(?:n['’]t)?\b|what (?:happens|if)\b|"
-               rf"{_WHAT_IS} (?:an? |(?!the )(?:\S+ ){{0,2}}\S+$)|"
+               rf"{_WHAT_IS} (?:an? (?:\S+ ){{0,9}}|(?!the )(?:\S+ ){{0,2}})\S+$|"
                rf"what (?:does|do) .+ (?:do|mean|say)\b|{_WHAT_IS} (?:the|our) (?:\w+ )?"
                r"(?:policy|process|procedure|rules?|purpose|way)\b"),
 ]  # fmt: skip
