@@ -45,6 +45,20 @@ def test_a_query_is_mended_and_run_and_its_result_is_spelt_as_in_the_table(reply
     assert queried(reply).figure.text == expected
 
 
+@pytest.mark.parametrize(
+    ("question", "wrong", "right"),
+    [
+        ("Who won least?", "MIN(Prize)", "Team"),
+        ("Was it Porto or Leeds?", "Prize", "Team"),
+        ("How many teams are there?", "Prize", "COUNT(*)"),
+    ],
+)
+def test_a_result_of_another_sort_than_was_asked_for_is_not_used(question, wrong, right):
+    query = "SELECT {} FROM t WHERE Prize = 100"
+    assert queried(query.format(wrong), question).figure is None
+    assert queried(query.format(right), question).figure
+
+
 def test_code_says_what_a_query_does():
     figure = queried(
         "SELECT Team FROM t WHERE Team LIKE '%ENG%' ORDER BY Prize DESC LIMIT 1"

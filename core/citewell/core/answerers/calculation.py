@@ -30,6 +30,8 @@ def draft(context: Context) -> Draft | None:
     if not (found and found[0].figure) or found[0].unmatched:
         return None
     figure = found[0].figure
+    if not operations.could_answer(context.question.text, figure.text):
+        return None
     rivals = [
         each.figure
         for each in found

@@ -124,6 +124,12 @@ _FOR_PROSE = re.compile(
     r"|\b(?:reasons?|components? of|defin\w+|purpose)\b",
     re.IGNORECASE,
 )
+_COUNTS_THINGS = re.compile(
+    r"\bhow many (?!(?:more |fewer )?(?:dollars|pounds|euros|\w+illions?|thousands?))",
+    re.IGNORECASE,
+)
+_WHO = re.compile(r"(?:^|, )who\b", re.IGNORECASE)
+_CHOICE = re.compile(rf"(?!{'|'.join(_TRAILING.values())})\bor\b", re.IGNORECASE)
 _PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": ""}
 _IN_TIME = {">=": "from", "<=": "up to", ">": "after", "<": "before", "=": ""}
 
@@ -167,6 +173,16 @@ def operation(said: Words, taken: Collection[int] = ()) -> Operation:
 def asks_for_a_figure(question: str) -> bool:
     """And not for a cause, a meaning or a method, which no cell holds."""
     return not _FOR_PROSE.search(question)
+
+
+def could_answer(question: str, figure: str) -> bool:
+    """A number is no answer to "who" or to "this or that", and money is none to "how many"."""
+    said, found = words(question), words(figure)
+    if any(cue.operation in ("count", "total", "average", "difference") for cue in cues(said)):
+        return not (_COUNTS_THINGS.search(question) and re.search("[$£€]", figure))
+    if _CHOICE.search(question):
+        return bool({*said} & {*found})
+    return not (_WHO.search(question) and all(map(is_number, found)))
 
 
 def row_noun(question: str) -> int | None:

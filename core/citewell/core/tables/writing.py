@@ -46,6 +46,8 @@ def by_query(table: Table, question: str, write: Write) -> Attempt:
     read = set(next(iter(figure.cells.values()), ()))
     if not (read or "count" in query.lower()):
         return Attempt(QUERY, None, fault="The writer's query read nothing from the table.")
+    if not operations.could_answer(question, figure.text):
+        return Attempt(QUERY, None, fault="The writer's query gave another sort of thing.")
     wanted = [each.column for each in matches.conditions if not each.is_loose]
     features = {
         **figure.features,
