@@ -146,6 +146,19 @@ def test_a_calculations_rows_open_in_the_source_and_export(
     assert ("gate,3" in lines[1], "'=roof,4" in lines[2]) == (True, True)
 
 
+def test_a_marked_last_column_is_brought_into_sight_with_its_whole_name(
+    user, house, engine, monkeypatch
+):
+    titles = "part", "maker", "year", "cost of fitting it, in pounds"
+    working = Calculation("Sum", "SUM", 1, "", titles, (UsedRow(1, ("gate", "a", "b", "3"), (3,)),))
+    figure = {"form": "calculated", "text": "3", "calculation": working}
+    Scribe(engine, monkeypatch, lambda answer: replace(answer, **figure))
+    user.ask("What is the gate?")
+    header = user.visible(QTableView)[0].horizontalHeader()
+    assert header.visualIndex(3) == 2
+    assert header.sectionSize(3) >= header.fontMetrics().horizontalAdvance(titles[3])
+
+
 def test_one_documents_passages_are_told_apart_while_shut(user):
     user.add("a.md", "# Flat\n\n## Front\n\nThe gate is red.\n\n## Back\n\nThe gate is green.")
     user.ask("What is the gate?")

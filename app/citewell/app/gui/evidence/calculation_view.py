@@ -66,6 +66,7 @@ class CalculationView(QWidget):
         header = table.horizontalHeader()
         header.setResizeContentsPrecision(_ROWS_IN_SIGHT)
         header.setMaximumSectionSize(_WIDEST_COLUMN)
+        header.setStretchLastSection(False)  # Or the last gets no width of its own to move with.
         table.resizeColumnsToContents()
         table.setSizeAdjustPolicy(QAbstractScrollArea.SizeAdjustPolicy.AdjustIgnored)
         table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -74,6 +75,7 @@ class CalculationView(QWidget):
         table.setFixedHeight(height + around.height() + 2)
         if marked := working.rows[0].marked:
             header.moveSection(max(marked), min(max(marked), 2))  # Or it may be out of sight.
+        header.setStretchLastSection(True)
         table.clicked.connect(self._open)
         table.activated.connect(self._open)
 
