@@ -1,5 +1,6 @@
 import pytest
 
+from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.state.asking import Asking
 from citewell.core.models import catalog
 from citewell.core.progress import SILENT
@@ -21,6 +22,14 @@ def test_disagreeing_sources_are_shown_and_unticking_one_answers_again(user, gat
     assert (user.answer().text, user.sees("The sources disagree")) == ("green", False)
     user.click("Put back")
     assert user.answer().text == "red"
+
+
+def test_a_narrow_card_keeps_its_weight_and_lets_its_match_go(user, gates):
+    user.ask("What is the gate?")
+    for card in user.visible(PassageCard):
+        card.setMaximumWidth(300)
+    user.wait(lambda: not user.sees("Match"))
+    assert user.sees("Relied on")
 
 
 def test_a_new_question_brings_back_what_was_unticked(user, gates):
@@ -69,6 +78,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     monkeypatch.setattr(confidence, "_fits", lambda: [fit])
     user.ask("What is the gate?")
     assert (user.sees("The sources disagree"), user.sees("onfident")) == (True, False)
+    assert user.sees("Disputed. Otherwise, answers like this one are right about 7 times in 10.")
     user.choose("Decoding", "Passages", "1")
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
     user.choose("Task", "Short Answer")

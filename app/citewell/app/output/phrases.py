@@ -181,6 +181,8 @@ def confidence(answer: Answer) -> str:
     rate = f"right {often.get(tenths, f'about {tenths} times')} in 10."
     if not answer.found:
         return f"The best guess would be {rate}"
+    if answer.rivals:  # The fits know nothing of them, so "Confident" would mislead.
+        return f"Disputed. Otherwise, answers like this one are {rate}"
     level = "Unsure" if is_unsure(answer) else "Confident" if tenths >= 8 else "Fairly confident"
     return f"{level}: answers like this one are {rate}"
 

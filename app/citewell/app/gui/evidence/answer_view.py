@@ -60,7 +60,7 @@ class AnswerView(QFrame):
         if answer.memory is not None:
             memory = f"Without documents: {answer.memory}"
             items += [paragraph(memory, "strong"), paragraph(phrases.FROM_MEMORY, "quiet")]
-        if _is_settled(answer) and (confidence := phrases.confidence(answer)):
+        if answer.found and (confidence := phrases.confidence(answer)):
             items.append(paragraph(confidence, "warning" if phrases.is_unsure(answer) else "quiet"))
         items.append(self.sources)
         if answer.tokens:
@@ -115,7 +115,7 @@ class AnswerView(QFrame):
         seconds = f"{answer.retrieve_seconds + answer.generate_seconds:.1f} s"
         notes = (
             phrases.WEIGHTS,
-            "" if _is_settled(answer) else phrases.confidence(answer),
+            "" if answer.found else phrases.confidence(answer),
             phrases.alternatives(answer),
             "  ·  ".join(filter(None, [answer.decoding.value, self._settings, seconds])),
         )
@@ -125,11 +125,6 @@ class AnswerView(QFrame):
             skipped = "Passages that couldn't change the answer weren't read."
             items.append(row(paragraph(skipped, "small"), read))
         return panel(column(*items, spacing=4))
-
-
-def _is_settled(answer: Answer) -> bool:
-    """If not, "Confident" beside it would mislead, and waits in the details."""
-    return answer.found and not answer.rivals
 
 
 def _leaned_on(answer: Answer) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from citewell.app.gui.evidence.passage_editor import PassageEditor
@@ -34,6 +35,7 @@ from citewell.core.store.edits import Edits
 
 _CONFLICT = "The file changed here after your edit. Its new text is a separate passage."
 _BAR_WIDTH = 44
+_ROOMY = 26  # In heights of a line. A narrower card, as of two side by side, shows less.
 
 
 class PassageCard(QFrame):
@@ -60,6 +62,8 @@ class PassageCard(QFrame):
         self._marks = [self._quote] if self._quote else marks
         self.body: QLabel | None = None
         self._inside: QWidget | None = None
+        self._extras: list[QWidget] = []
+        self.setMinimumWidth(1)
         self.source = ElidedButton(f"[{number}]  {place}" if number else place, self.show_source)
         self.source.setToolTip(tooltip(f"Open {phrases.place(passage)}\n{passage.heading}"))
         badges = (label(word, "badge") for word in phrases.labels(passage))
@@ -105,6 +109,10 @@ class PassageCard(QFrame):
         kb = self._copy_of or self._session.path
         SourceViewer(self.window(), self._session, kb, self.passage, self._quote)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in self._extras:
+            each.setVisible(self.width() >= _ROOMY * self.fontMetrics().height())
+
     def _toggle(self) -> None:
         self.set_open(self.fold.isChecked())
 
@@ -121,7 +129,8 @@ class PassageCard(QFrame):
         match.ensurePolished()
         match.setMinimumWidth(match.fontMetrics().horizontalAdvance("Match 100% "))
         match.setAlignment(Qt.AlignmentFlag.AlignRight)
-        return [styled(self.weight, "weight"), self._bar, match]
+        self._extras = [self._bar, match]
+        return [styled(self.weight, "weight"), *self._extras]
 
     def _contents(self) -> QWidget:
         passage, citation = self.passage, self._citation
