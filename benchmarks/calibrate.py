@@ -34,9 +34,7 @@ QUESTIONS = {
     "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
-CAREFUL_QUESTIONS = {
-    "everyday": 173, "squad2": 150, "yesno": 120, "nq": 100, "conversations": 40, "sleepqa": 32,
-}  # fmt: skip
+CAREFUL_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 90}
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
 _MIN_LONG_F1 = 0.2
 # These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
@@ -136,6 +134,12 @@ def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
     )
 
 
+def all_fitted(cases: Sequence[Case], reader: str, is_careful: bool) -> list[Fit]:
+    """The larger reader shares the fits that use no reader."""
+    own = (r for r in RECIPES if not is_careful or _OF_THE_READER.intersection(r.features))
+    return [fitted(recipe, cases, reader) for recipe in own]
+
+
 def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | None, bool]:
     """Whether an answer is shown; and the confidence and rightness of it, or of the best guess."""
     tried: list[tuple[bool, float | None, bool]] = []
@@ -163,9 +167,10 @@ def main() -> None:
         for each in row["asked"]
     ]
     cases, rows = [case for n, _, chain in asked for case in chain if n not in NOT_FITTED], []
+    shared = confidence.fits("", catalog.find_encoder().name) if arguments.careful else []
     for name in questions:
         others = [case for case in cases if case.subject != name]
-        fits = [fitted(recipe, others, reader.name) for recipe in RECIPES]
+        fits = [*all_fitted(others, reader.name, arguments.careful), *shared]
         own = [(answerable, *outcome(chain, fits)) for n, answerable, chain in asked if n == name]
         judged = [(chance, right) for _, _, chance, right in own if chance is not None]
         figures = (
@@ -177,8 +182,7 @@ def main() -> None:
         )
         rows.append([name, len(own), *(f"{figure:.2f}" for figure in figures)])
     print(table(["Set left out", "Cases", "Right", "Right, of shown", "Calibration error"], rows))
-    fits = [fitted(recipe, cases, reader.name) for recipe in RECIPES]
-    own_fits = [asdict(fit) for fit in fits if fit.generator or not arguments.careful]
+    own_fits = list(map(asdict, all_fitted(cases, reader.name, arguments.careful)))
     file = "confidence-careful.json" if arguments.careful else confidence.FILE
     (resources.FOLDER / file).write_text(json.dumps(own_fits, indent=2) + "\n")
 

@@ -6,12 +6,17 @@ KINDS = {
     "fact": [
         "When does the lease end?", "how many days do i get", "What is the deposit?",
         "our town where is it", "Is it red or green?", "What counts as wear?",
-        "the day that the bins go out",
+        "the day that the bins go out", "I want to know when the bins go out",
     ],
-    "yes_no": ["Can I sublet?", "Thanks. Is the roof slate?", "If I leave early, do I pay?"],
+    "yes_no": [
+        "Can I sublet?", "Thanks. Is the roof slate?", "If I leave early, do I pay?",
+        "The rent includes water, right?", "They serviced the boiler, didn't they?",
+        "No, I meant can I sublet?",
+    ],
     "topic": [
         "How do I bleed a radiator?", "how to reset it", "boiler pressure", "Tell me about pets",
         "Could you explain the deposit?", "My tap drips. What should I do?",
+        "I want to end my lease early", "Sorry, I meant the rules for the garden",
     ],
     "reason": [
         "Why is the rent higher?", "How does the lift work?", "What is a lien?",

@@ -19,6 +19,7 @@ _FIXED: dict[TaskChoice, Reading] = {"explain": "explain", "question": "quiz", "
 
 _COURTESY = re.compile(
     r"(?:(?:and|so|but|ok|okay|well|also|please|thanks|thank you|hi|hello)\b[,.! ]+"
+    rf"|(?:\w+, )?I meant?,? (?=(?:{topics.WH.pattern}|{topics.AUXILIARY})\b)"
     r"|(?:can|could|would|will) you (?:please )?"
     r"(?=(?:tell|give|show|explain|describe|list|summari[sz]e|compare|provide|clarify|help)\b))*",
     re.IGNORECASE,
@@ -38,6 +39,17 @@ _ASKS = re.compile(rf"\b(?:{topics.WH.pattern}|whats|name|list)\b", re.IGNORECAS
 _NESTED = re.compile(
     r"(?<=.{8})\b(?:who|whom|whose|which|that|where|what|both|same|or)\b|\w['’]s \w|"
     r"\bthe (?:\w+ ){1,2}(?:of|by|for|in) .*\b(?:of|by|in|on|from|for)\b",
+    re.IGNORECASE,
+)
+# "The fee never expires, right?" and "They won, didn't they?"
+_TAG = re.compile(
+    rf", (?:right|correct|(?:{topics.AUXILIARY}|wo|ca)n['’]t (?:I|we|you|it|they|he|she|there))$",
+    re.IGNORECASE,
+)
+# "I want to change my plan" wants to be told how. A statement of fact wants its missing word.
+_WISH = re.compile(
+    r"(?:\w+, )?(?:I|we)(?:['’]\w+)? (?:\w+ ){0,2}?(?:want|need|like|meant?|keep|trying|looking)\b"
+    r"(?!(?: to (?:know|ask|see|find out))?,? (?:wh\w+|if|how m\w+|how long)\b)",
     re.IGNORECASE,
 )
 _MOST_KEYWORDS = 4
@@ -105,6 +117,10 @@ def classified(question: str, task: TaskChoice) -> tuple[Kind, tuple[str, ...]]:
         text = next((each for each in clauses if not _ASKS.search(each, 1)), text)
     if found := _matched(text):
         return found
+    if _TAG.search(text) and not _ASKS.search(text):
+        return "yes_no", ()
+    if _WISH.match(text):
+        return "topic", ()
     if _ASKS.search(text) or AUXILIARY.match(text):
         return _short(text), ()
     return "topic" if len(text.split()) <= _MOST_KEYWORDS else "fact", ()
