@@ -41,3 +41,18 @@ def test_a_bracket_without_its_partner_is_left_out(said, quoted):
 )
 def test_part_of_a_number_is_no_quote(answer, text):
     assert locate(answer, text, lambda character: True) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "wanted"),
+    [
+        ("Lead must be <5 mg/l.", "5 mg/l", "<5 mg/l"),
+        ("Spend ≤ $40 a day.", "$40", "≤ $40"),
+        ("It fell to −3 at night.", "3", "−3"),
+        ("The fee is ₹900.", "900", "₹900"),
+        ("Allow 5~10 days.", "10 days", "10 days"),
+        ("Write to <help> today.", "help", "help"),
+    ],
+)
+def test_a_figure_keeps_a_sign_that_the_generator_cannot_write(text, answer, wanted):
+    assert as_in(text, answer, lambda character: character not in "<≤−₹~") == wanted

@@ -4,10 +4,14 @@ A generator's spelling drifts from its source: it changes case and spacing, and 
 vocabulary drops most accented letters and many symbols altogether.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable
 
 from citewell.core.language import amounts
+
+# What a figure means something else without: "<5 mg", "−3", "₹900".
+_SIGN = re.compile(r"(?<!\d)(?:[<≤≥~≈]=? ?|[±−¥\u20a0-\u20bf])$")
 
 
 def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[int, int] | None:
@@ -22,7 +26,7 @@ def locate(answer: str, text: str, can_spell: Callable[[str], bool]) -> tuple[in
     for ignored in (set(), lost) if lost else (set(),):
         for wanted in dict.fromkeys([answer, answer.rstrip(". ")]):
             if span := _find(wanted, text, ignored):
-                return span
+                return _with_sign(text, *span, lost)
     return None
 
 
@@ -50,6 +54,12 @@ def _find(answer: str, text: str, ignored: set[str]) -> tuple[int, int] | None:
             spans.append((start, end))
         at = folded.find(wanted, at + 1)
     return min(spans, key=lambda span: text[span[0] : span[1]] != answer, default=None)
+
+
+def _with_sign(text: str, start: int, end: int, lost: set[str]) -> tuple[int, int]:
+    is_figure = re.match(r"[$£€]?\.?\d", text[start:end])
+    sign = _SIGN.search(text, max(start - 3, 0), start) if is_figure else None
+    return (sign.start() if sign and sign[0][0] in lost else start), end
 
 
 def _folded(character: str) -> str:
