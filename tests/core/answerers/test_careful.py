@@ -73,8 +73,13 @@ def test_a_repeat_is_skipped_but_not_a_sentence_that_differs_in_one_figure(shelf
     assert ask(WHY, " ".join([*twins, twins[0]])).text == " ".join(twins)
 
 
-def test_it_is_not_found_if_the_writer_finds_no_answer(pool, ask):
+def test_the_writer_may_find_no_answer_only_where_the_quote_is_in_doubt(
+    pool, ask, writer, monkeypatch
+):
+    assert ask(WHY, "Not stated.").written == LEAK
+    monkeypatch.setattr(Fit, "confidence", lambda *_: 0.4)
     assert not ask(WHY, "Not stated.").found
+    assert ["Not stated" in each for each in writer.messages] == [False, True]
 
 
 def test_with_no_sentence_left_a_likely_quote_stands_and_an_unlikely_one_does_not(

@@ -19,9 +19,12 @@ from citewell.core.store import terms
 from citewell.core.trust.checker import Checker, Source
 from citewell.core.trust.verification import Draft
 
-# The confidence at which a quote stands, though the writer's answer failed, or it found none.
-_LIKELY, _SURE = 0.5, 0.75
+_LIKELY = 0.5  # The confidence at which a quote stands, though the writer's answer failed.
 _UNSUPPORTED = "The writer gave nothing that the passages support."
+
+
+def is_likely(quick: Quick) -> bool:
+    return (quick.trust.confidence or 0) >= _LIKELY
 
 
 class Prose:
@@ -64,13 +67,12 @@ class Prose:
             self._kept.append((sentence, weights))
 
     def draft(self, quick: Quick, notices: Sequence[str] = ()) -> Draft:
-        """With no sentence left it is "not found", unless the quote beneath plainly answers."""
+        """With no sentence left it is "not found", unless the quote is likely to answer."""
         if self._kept:
             said = (*notices, *filter(None, [_left_out(self._dropped)]))
             return Draft(self._reply(), form="written", writer=self._writer.name, notices=said)
-        is_sure = (quick.trust.confidence or 0) >= (_LIKELY if self._dropped else _SURE)
         if quick.draft and (
-            is_sure or quick.draft.is_extract or self._context.request.always_answer
+            is_likely(quick) or quick.draft.is_extract or self._context.request.always_answer
         ):
             return replace(quick.draft, notices=(_UNSUPPORTED,))
         return Draft(

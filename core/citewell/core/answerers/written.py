@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context, Quick
-from citewell.core.answerers.prose import Prose
+from citewell.core.answerers.prose import Prose, is_likely
 from citewell.core.generation.writing import Job
 from citewell.core.models.protocols import Writer
 from citewell.core.retrieval import spans
@@ -15,6 +15,8 @@ _WORTH_A_TRY = 0.15  # The confidence of a quote that isn't shown, but that the 
 _MOST_WORDS, _WORDS_A_PASSAGE = 190, 60
 _BEHIND = 3.0  # In logits: how much less relevant than the best another passage may be.
 _MOST_SENTENCES = 4
+# Offered this, a small writer takes it for much that is stated. So it is offered only in doubt.
+_WAY_OUT = "If the sources don't answer the question, reply: Not stated.\n"
 
 
 def revised(context: Context, quick: Quick, writer: Callable[[], Writer]) -> Draft | None:
@@ -29,7 +31,8 @@ def revised(context: Context, quick: Quick, writer: Callable[[], Writer]) -> Dra
         return None
     prose = Prose(context, writer(), excerpts.with_sources(shown, context.passages))
     job: Job = "comparison" if context.question.kind == "comparison" else "answer"
-    prose.write(job, shown, f"Question: {context.question.text}", _MOST_SENTENCES)
+    way_out = _WAY_OUT if job == "answer" and not is_likely(quick) else ""
+    prose.write(job, shown, f"{way_out}Question: {context.question.text}", _MOST_SENTENCES)
     return prose.draft(quick)
 
 

@@ -40,7 +40,8 @@ def _said(turn: Turn) -> list[str]:
 
 def steps(writer: Writer, question: str, progress: Progress) -> list[str]:
     """Questions in which #1 stands for the first one's answer. Empty if one look-up will do."""
-    found = _STEP.findall(writing.reply(writer, "steps", f"Question: {question}", progress))
+    message = f"Now split this question, and give only the numbered lines: {question}"
+    found = _STEP.findall(writing.reply(writer, "steps", message, progress))
     is_in_order = all(
         0 < int(number) <= before
         for before, step in enumerate(found)
