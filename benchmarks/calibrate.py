@@ -34,7 +34,7 @@ QUESTIONS = {
     "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
-CAREFUL_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 90}
+CAREFUL_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
 _MIN_LONG_F1 = 0.2
 # These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.

@@ -85,6 +85,15 @@ def test_a_question_in_the_tables_words_is_calculated(ledger, ask, question, exp
     assert (answer.text, answer.form) == (expected, "calculated")
 
 
+def test_a_total_names_the_longer_names_that_it_left_out(shelf, ask):
+    shelf.put("ledger.csv", f"{LEDGER}2026-03-09,Harlow Ltd,North,10.00\n")
+    answer = ask("What is the total amount for Harlow?")
+    assert answer.text == "415.35"
+    assert answer.notices == ("Left out: rows where Customer is “Harlow Ltd”.",)
+    both = ask("What is the total amount for Harlow and Harlow Ltd?")
+    assert (both.text, both.notices) == ("425.35", ())
+
+
 @pytest.mark.parametrize(
     ("question", "expected"),
     [

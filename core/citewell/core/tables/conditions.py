@@ -37,6 +37,7 @@ class Condition:
     value: str  # In plain words.
     is_range: bool = False
     is_loose: bool = False  # The words are only part of a cell, or stand in another column too.
+    namesakes: tuple[str, ...] = ()  # Longer cells with the same words, which the test leaves out.
 
 
 class Matches:
@@ -69,6 +70,16 @@ class Matches:
         )
         bracketed = (f"({t})" if " OR " in t and len(groups) > 1 else t for t in tests)
         return " AND ".join(bracketed), " and ".join(plain)
+
+    def passed_over(self) -> tuple[str, ...]:
+        """Notices of rows that may have been meant too, as "Acme Ltd" may be by "Acme"."""
+        tested = self.where()[0]
+        notices = []
+        for each in self.conditions:
+            left = [f"“{cell}”" for cell in each.namesakes if literal(cell) not in tested]
+            named = " or ".join([*left[:3], *["the like"] * (len(left) > 3)])
+            notices += [f"Left out: rows where {each.column.name} is {named}."] * bool(left)
+        return tuple(notices)
 
     def picks_one_row(self) -> bool:
         test = self.where()[0]
@@ -167,14 +178,17 @@ class Matches:
         column = min(held, key=distance)
         cells, name = held[column], quoted(column.name)
         is_loose = is_part or (len(held) > 1 and distance(column) == len(self.said))
+        said = self.said[at.start : at.stop]
+        holding = (c for c, own in self._cells[column].items() if any(operations.places(own, said)))
+        namesakes = () if is_part else tuple(c for c in holding if c not in cells)
         if len(cells) > _MOST_LISTED:
-            part = " ".join(self.said[at.start : at.stop])
+            part = " ".join(said)
             test, value = f"has_words({name}, {literal(part)})", f"anything with “{part}”"
         elif len(cells) > 1:
             test, value = f"{name} IN ({', '.join(map(literal, cells))})", " or ".join(cells)
         else:
             test, value = f"{name} = {literal(cells[0])}", cells[0]
-        return Condition(column, at, test, value, is_loose=is_loose)
+        return Condition(column, at, test, value, is_loose=is_loose, namesakes=namesakes)
 
     def _days(self) -> None:
         dated = [column for column in self.table.columns if column.kind == "date"]

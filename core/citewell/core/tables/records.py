@@ -44,7 +44,8 @@ def attempt(table: Table, question: str, *, is_statement: bool = False) -> Attem
     features["statement"] = float(is_statement)
     # "How many staff has Acme?" isn't answered by Acme's having one row.
     unknown = planner.unknown_noun if is_single or (planner.counts and not planner.test) else ()
-    return Attempt(WAY, replace(figure, features=features), (*unmatched, *unknown))
+    notices = figure.notices if figure.is_cell else figure.notices + planner.matches.passed_over()
+    return Attempt(WAY, replace(figure, features=features, notices=notices), (*unmatched, *unknown))
 
 
 class _Planner:
