@@ -85,6 +85,18 @@ def test_a_question_in_the_tables_words_is_calculated(ledger, ask, question, exp
     assert (answer.text, answer.form) == (expected, "calculated")
 
 
+@pytest.mark.parametrize(
+    "question", ["How many stops has Harbour?", "How many routes have a length under 5:00?"]
+)
+def test_rows_are_not_counted_for_a_cells_items_or_by_the_parts_of_a_time(shelf, ask, question):
+    rows = (f"Line {n};{n};Quay" for n in "3456789")
+    lines = ["Route;Length;Stops", "Harbour;2;Quay, Mill, Pier", *rows]
+    shelf.put("routes.csv", "\n".join(lines))
+    assert ask("How many routes have a length under 5?").text == "3"
+    assert ask(question).form != "calculated"
+    assert "Quay, Mill, Pier" in ask("How many stops has Harbour?").notices[0]
+
+
 def test_a_total_names_the_longer_names_that_it_left_out(shelf, ask):
     shelf.put("ledger.csv", f"{LEDGER}2026-03-09,Harlow Ltd,North,10.00\n")
     answer = ask("What is the total amount for Harlow?")

@@ -60,7 +60,11 @@ def refusal(context: Context) -> Draft | None:
     line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0] if cited.quote else ""
     said, own = operations.words(question), operations.words(f"{cited.passage.heading} {line}")
     operation = operations.operation(said, [n for n, word in enumerate(said) if word in own])
-    if table and operation != "cell" and not _may_be_a_cell(table, question, operation):
+    if (
+        table
+        and operation != "cell"
+        and (attempts(context)[0].fault or not _may_be_a_cell(table, question, operation))
+    ):
         return _declined(context, _why(context))
     is_old = context.search.retriever.kb.documents.predates_tables(cited.passage.document_id)
     if is_old and operation in ARITHMETIC and terms.table_rows(line or text):
@@ -164,7 +168,7 @@ def _may_be_a_cell(table: Table, question: str, operation: str) -> bool:
         return True
     if operation in _OF_SEVERAL or grids.is_statement(table):
         return operation in ("count", "first", "last")
-    return Matches(table, question).picks_one_row()
+    return Matches(table, question).only_row() is not None
 
 
 def _why(context: Context) -> str:

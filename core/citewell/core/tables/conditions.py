@@ -18,6 +18,7 @@ _MOST_LISTED = 6
 _LONGEST_VALUE = 200
 _IDLE = STOP | FILLER | operations.EVENTS
 _STEM = 4
+_CLOCK = re.compile(r"\d+(?::\d\d)+(?:\.\d+)?")  # Its parts are no amounts.
 _BESIDE, _NEAR = 1.5, 5  # Words between a number and its column's name.
 
 
@@ -81,12 +82,11 @@ class Matches:
             notices += [f"Left out: rows where {each.column.name} is {named}."] * bool(left)
         return tuple(notices)
 
-    def picks_one_row(self) -> bool:
+    def only_row(self) -> int | None:
+        """The one that meets the conditions, if no other does."""
         test = self.where()[0]
-        return (
-            bool(test)
-            and len(sql.run(self.table, f"SELECT 1 FROM t WHERE {test} LIMIT 2").rows) == 1
-        )
+        rows = sql.run(self.table, f"SELECT 1 FROM t WHERE {test} LIMIT 2").rows if test else []
+        return rows[0] if len(rows) == 1 else None
 
     def nearest_cells(self, column: Column) -> list[str]:
         """Those that share telling words with the question, the most first."""
@@ -253,7 +253,9 @@ class Matches:
         return signs
 
     def _numbers(self) -> None:
-        free = [n for n, word in enumerate(self.said) if is_number(word) and n not in self.taken]
+        timed = words(" ".join(_CLOCK.findall(self.question)))
+        numbers = (n for n, word in enumerate(self.said) if is_number(word) and word not in timed)
+        free = [n for n in numbers if n not in self.taken]
         signs = self._signs([range(n, n + 1) for n in free])
         for place, (sign, also) in zip(free, signs, strict=True):
             column = self._column_for(place, sign)

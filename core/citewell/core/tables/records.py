@@ -1,5 +1,6 @@
 """A question about a table of records, as one query, found by matching words."""
 
+import re
 from dataclasses import replace
 
 from citewell.core.language import operations
@@ -23,6 +24,7 @@ _COMPATIBLE: dict[Operation, tuple[Operation, ...]] = {
     "smallest": ("count", "total"),
     "count": ("total",),
 }
+_LISTS = re.compile(r"[,;] |(?:\S+ ){4}")
 
 
 def attempt(table: Table, question: str, *, is_statement: bool = False) -> Attempt:
@@ -38,7 +40,7 @@ def attempt(table: Table, question: str, *, is_statement: bool = False) -> Attem
     except QueryError:
         figure = None
     if not figure:
-        return Attempt(WAY, None, unmatched)
+        return Attempt(WAY, None, unmatched, planner.fault)
     is_single = planner.counts and figure.text == "1"
     features = {**figure.features, **planner.features(), "single": float(is_single)}
     features["statement"] = float(is_statement)
@@ -53,6 +55,7 @@ class _Planner:
         self.matches, self.table, self.said = matches, matches.table, matches.said
         self.test, self._plain = matches.where()
         self.counts, self._is_distinct, self._guesses = False, False, 0
+        self.fault = ""  # Why there is no plan, if the cause lies in the table.
         filtering = {n for each in matches.conditions for n in each.places}
         lone = {n for m in matches.mentions if len(m.places) == 1 for n in m.places}
         # A column called "Total" is meant only if no other is named.
@@ -208,6 +211,11 @@ class _Planner:
             column = next(m.column for m in (*counted, *measures) if self._is_measure(m))
             if not column.is_serial:
                 return self._aggregate()
+        row = self.matches.only_row() if counted else None
+        for cell in () if row is None else (m.column.cells[row] for m in counted):
+            if _LISTS.search(cell):
+                self.fault = f"These stand in one cell, so they weren't counted: “{cell}”."
+                return None
         self.counts = True
         self._used.update(m.column for m in counted)
         for column in (m.column for m in counted if m.column.kind == "text" or m.column.is_years):
