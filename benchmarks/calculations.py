@@ -34,7 +34,7 @@ from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
 MATCHED = {"tables": 500, "spreadsheets": 600}
-WRITTEN = {"tables": 100, "spreadsheets": 70}
+WRITTEN = {"tables": 500, "spreadsheets": 70}
 FILE = "confidence-tables.json"
 _FOLDS = 5
 _FEATURES = {

@@ -97,6 +97,20 @@ def test_rows_are_not_counted_for_a_cells_items_or_by_the_parts_of_a_time(shelf,
     assert "Quay, Mill, Pier" in ask("How many stops has Harbour?").notices[0]
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How many kettles were sold?", "19"),
+        ("How many lamps were sold in the South?", "4"),
+        ("How many rows are in the South?", "2"),
+    ],
+)
+def test_how_many_of_a_product_adds_up_its_quantity(shelf, ask, question, expected):
+    rows = ["North,Kettle,20,12", "South,Kettle,21,7", "South,Lamp,35,4", "North,Lamp,30,9"]
+    shelf.put("sales.csv", "\n".join(["Region,Product,Unit price,Qty", *rows]))
+    assert ask(question).text == expected
+
+
 def test_a_total_names_the_longer_names_that_it_left_out(shelf, ask):
     shelf.put("ledger.csv", f"{LEDGER}2026-03-09,Harlow Ltd,North,10.00\n")
     answer = ask("What is the total amount for Harlow?")

@@ -78,6 +78,7 @@ SPENDING = _set(
 WINNING = _set("win won")
 EVENTS = _set("game match race medal event")
 ROWS = _set("row entry record time item line")
+QUANTITIES = _set("unit quantity qty count stock sold piece pcs headcount inventory")
 RANKS = _set("rank position place placing finish pick no")
 PLACES = _set("location venue city place site town stadium nation region address office")
 JOINING = _set("and between to from versus vs compared than or")

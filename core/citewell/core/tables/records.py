@@ -211,6 +211,9 @@ class _Planner:
             column = next(m.column for m in (*counted, *measures) if self._is_measure(m))
             if not column.is_serial:
                 return self._aggregate()
+        if quantity := self._quantity():
+            self._used.add(quantity)
+            return self._over(quantity)
         row = self.matches.only_row() if counted else None
         for cell in () if row is None else (m.column.cells[row] for m in counted):
             if _LISTS.search(cell):
@@ -225,9 +228,21 @@ class _Planner:
                 return query, f"Count of different values of {column.name}{self._where()}"
         return f"SELECT COUNT(*) {self._from()}", f"Count of rows{self._where()}"
 
-    def _aggregate(self) -> Plan | None:
-        if (column := self._measure(may_guess=True)) is None:
+    def _quantity(self) -> Column | None:
+        """Asked how many kettles, it is what says how many each row of kettles stands for."""
+        if not any(self._noun in each.places for each in self.matches.conditions):
             return None
+        found = [c for c in self.table.measures if operations.QUANTITIES & {*words(c.title)}]
+        found = [c for c in found if not c.unit([0]).currency and "price" not in words(c.title)]
+        named = [m.column for m in self._mentions if m.column in found]
+        self._guesses += len(named or found) > 1
+        return next(iter(named or found), None)
+
+    def _aggregate(self) -> Plan | None:
+        column = self._measure(may_guess=True)
+        return column and self._over(column)
+
+    def _over(self, column: Column) -> Plan:
         function, name = ("AVG", "Average") if self.operation == "average" else ("SUM", "Total")
         query = f"SELECT {function}({quoted(column.name)}) {self._from()}"
         return query, f"{name} of {column.name}{self._where()}"
