@@ -14,6 +14,10 @@ _JUST_ONE = re.compile(
     r"\b(?:w[io]ns?|winner|became|first|last|next|final|original|current|most|least|best|\w{3,}est)\b",
     re.IGNORECASE,
 )
+_RULED_OUT = re.compile(
+    r"\b(?:not|never|except|excluding|without|unlike|rather than|instead of)\b[^.;()\n]{0,200}$",
+    re.IGNORECASE,
+)
 
 
 def may_have_several(question: str) -> bool:
@@ -23,6 +27,11 @@ def may_have_several(question: str) -> bool:
 
 def is_name(item: str) -> bool:
     return bool(re.match(rf"(?:\w+ )?{_NAME}", item))
+
+
+def is_ruled_out(text: str, start: int) -> bool:
+    """Whether the item there follows a negation in its clause: "Ann (not Bo or Cy)"."""
+    return bool(_RULED_OUT.search(text, max(start - 220, 0), start))
 
 
 def is_closed(items: str) -> bool:
