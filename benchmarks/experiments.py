@@ -70,11 +70,8 @@ def answers(sets: Sets) -> Iterator[str]:
             for other in BASELINES
         ]
         yield table([name, "Exact match", "F1", "Citation accuracy"], body)
-        read, disagree = (fmean(r[THOROUGH][key] for r in rows) for key in ("read", "disagree"))
-        yield (
-            f"Thorough read {read:.1f} of the five passages on average, and said that the sources "
-            f"disagree for {disagree:.0%} of the questions."
-        )
+        read = fmean(r[THOROUGH]["read"] for r in rows)
+        yield f"Thorough read {read:.1f} of the five passages on average."
     yield (
         f"The extractive reader is {trials.EXTRACTIVE_READER}, on the top passage. A single prompt "
         "of over 1,024 tokens is read in windows, like any long passage."

@@ -135,7 +135,6 @@ def _summary(outcome: Outcome) -> Row:
         "answered": not outcome.is_declined,
         "confidence": outcome.answer.confidence,
         "right": outcome.is_guess_right,
-        "disagree": bool(outcome.answer.rivals),
         "read": sum(each.read for each in outcome.answer.citations),
     }
 

@@ -240,7 +240,7 @@ class _Planner:
 
     def _aggregate(self) -> Plan | None:
         column = self._measure(may_guess=True)
-        return column and self._over(column)
+        return self._over(column) if column else None
 
     def _over(self, column: Column) -> Plan:
         function, name = ("AVG", "Average") if self.operation == "average" else ("SUM", "Total")
