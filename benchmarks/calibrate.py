@@ -35,6 +35,8 @@ QUESTIONS = {
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
 CAREFUL_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
+# The larger reader is surer of what it gets right, so it can afford higher ones.
+CAREFUL_THRESHOLDS = {"fact": 0.55, "unread": 0.75}
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
 _MIN_LONG_F1 = 0.2
 # These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
@@ -136,8 +138,12 @@ def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
 
 def all_fitted(cases: Sequence[Case], reader: str, is_careful: bool) -> list[Fit]:
     """The larger reader shares the fits that use no reader."""
-    own = (r for r in RECIPES if not is_careful or _OF_THE_READER.intersection(r.features))
-    return [fitted(recipe, cases, reader) for recipe in own]
+    careful = (
+        replace(recipe, threshold=CAREFUL_THRESHOLDS.get(recipe.answers, recipe.threshold))
+        for recipe in RECIPES
+        if _OF_THE_READER.intersection(recipe.features)
+    )
+    return [fitted(recipe, cases, reader) for recipe in (careful if is_careful else RECIPES)]
 
 
 def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | None, bool]:
