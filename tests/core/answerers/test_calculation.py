@@ -103,12 +103,33 @@ def test_rows_are_not_counted_for_a_cells_items_or_by_the_parts_of_a_time(shelf,
         ("How many kettles were sold?", "19"),
         ("How many lamps were sold in the South?", "4"),
         ("How many rows are in the South?", "2"),
+        ("How many items were sold in total?", "32"),
+        ("How many products were sold?", "2"),
+        ("What is the average qty per sale in the North?", "10.5"),
     ],
 )
 def test_how_many_of_a_product_adds_up_its_quantity(shelf, ask, question, expected):
     rows = ["North,Kettle,20,12", "South,Kettle,21,7", "South,Lamp,35,4", "North,Lamp,30,9"]
     shelf.put("sales.csv", "\n".join(["Region,Product,Unit price,Qty", *rows]))
     assert ask(question).text == expected
+
+
+def test_money_is_the_column_named_for_it_though_it_has_no_currency(shelf, ask):
+    rows = ["Kettle,9,90", "Lamp,1,150", "Kettle,2,20"]
+    shelf.put("sales.csv", "\n".join(["Product,Qty,Revenue", *rows]))
+    assert ask("Which product brought in the most money?").text == "Lamp"
+    assert ask("Which product sold the most?").text == "Kettle"
+
+
+def test_a_span_of_years_finds_the_column_that_shortens_it(shelf, ask):
+    rows = (f"{name},{n},{9 - n}" for n, name in enumerate(["Ash", "Birch", "Cedar", "Elm"]))
+    shelf.put("trees.csv", "\n".join(["site,losses_95_99,losses_00_04", *rows]))
+    assert ask("Which site had the most losses between 2000 and 2004?").text == "Ash"
+    assert ask("Total losses across all sites 1995-1999").text == "6"
+
+
+def test_the_first_week_is_not_the_first_row(ledger, ask):
+    assert ask("What was the amount for Harlow in the first week of January?").form != "calculated"
 
 
 def test_a_total_names_the_longer_names_that_it_left_out(shelf, ask):

@@ -28,6 +28,7 @@ _SAME = {
     "%": "percent", "percentage": "percent", "pts": "point", "qty": "quantity", "pos": "position",
     "does": "do", "this": "the", "country": "nation", "countries": "nation", "whats": "what",
     "nationality": "nation", "avg": "average", "won": "win", "lost": "loss", "series": "series",
+    **dict.fromkeys(("kilometre", "kilometres", "kilometer", "kilometers"), "km"),
 }  # fmt: skip
 
 
@@ -69,7 +70,8 @@ FILLER = _set(
     receive received represent represented respective respectively row score scored sheet show
     shown spreadsheet table take tell time together took value year season person people team
     compared comparison versus vs than against under thousand million billion used released located
-    produced aired occurred drafted picked composed column just exist""",
+    produced aired occurred drafted picked composed column just exist across bring brought generate
+    generated""",
 )
 SPENDING = _set(
     """spend spent pay paid cost sell sold buy bought owe owed charge charged bill billed worth
@@ -79,6 +81,10 @@ WINNING = _set("win won")
 EVENTS = _set("game match race medal event")
 ROWS = _set("row entry record time item line")
 QUANTITIES = _set("unit quantity qty count stock sold piece pcs headcount inventory")
+MONEY = _set("revenue amount price cost income spend fee salary")
+TRADING = _set("sell sold buy bought ship shipped ordered")
+DEALS = _set("order sale purchase transaction invoice payment")
+PERIODS = _set("week fortnight month quarter half")
 RANKS = _set("rank position place placing finish pick no")
 PLACES = _set("location venue city place site town stadium nation region address office")
 JOINING = _set("and between to from versus vs compared than or")
@@ -237,6 +243,12 @@ def akin(one: str, other: str) -> bool:
     return re.sub(ending, "", one) in (other, re.sub(ending, "", other)) or one == re.sub(
         ending, "", other
     )
+
+
+def shortened_years(title: Words) -> dict[str, str]:
+    """By the years that each may stand for, the two ends of a span such as "sales_19_21"."""
+    short = [word for word in title if word.isdecimal() and len(word) <= 2]
+    return {f"{c}{word:0>2}": word for word in short for c in (19, 20) if len(short) == 2}
 
 
 def as_typed(question: str, wanted: Collection[str]) -> list[str]:

@@ -122,6 +122,9 @@ class Matches:
             whole = words(re.sub(r"(?<=\w) ?\(.*?\)", "", column.title))
             name = set(words(column.title)) - STOP
             hits = {n: w for n in free for w in name if operations.akin(self.said[n], w)}
+            years = operations.shortened_years(whole)
+            ends = {n: years[self.said[n]] for n in free if self.said[n] in years}
+            hits = dict(sorted((hits | ends).items())) if len(ends) == 2 else hits
             share = len(set(hits.values()) & {*whole}) / max(1, len({*whole} - STOP))
             is_telling = any(w not in FILLER and len(w) > 1 for w in hits.values())
             if hits and (share == 1 or is_telling) and (share or len(hits) > 1):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from citewell.core.language import operations
 from citewell.core.language.operations import FILLER, STOP, Operation, words
@@ -48,6 +49,15 @@ def attempt(table: Table, question: str, *, is_statement: bool = False) -> Attem
     unknown = planner.unknown_noun if is_single or (planner.counts and not planner.test) else ()
     notices = figure.notices if figure.is_cell else figure.notices + planner.matches.passed_over()
     return Attempt(WAY, replace(figure, features=features, notices=notices), (*unmatched, *unknown))
+
+
+def _is_money(column: Column) -> bool:
+    currency = column.unit(range(min(len(column.cells), 9))).currency
+    return bool(currency or operations.MONEY.intersection(words(column.title)))
+
+
+def _is_quantity(column: Column) -> bool:
+    return not (operations.QUANTITIES.isdisjoint(words(column.title)) or _is_money(column))
 
 
 class _Planner:
@@ -101,6 +111,8 @@ class _Planner:
         if any(m.column in self._used and m.column.kind == "number" for m in self._mentions):
             idle |= operations.WINNING
         idle |= operations.EVENTS | ({"only"} if self.operation == "cell" else set())
+        if self.operation == "average" and self._is_per_row:
+            idle |= {"per", *operations.DEALS}
         if len(self.matches.conditions) < 2:
             idle -= {"or", "than"}
         unused = {
@@ -113,8 +125,17 @@ class _Planner:
             word
             for n, word in enumerate(self.said)
             if (n in unused or n not in self.matches.taken)
-            and not (n in cued or n == self._noun or word in idle)
+            and not (n in cued or (n == self._noun and not self._is_span(word)) or word in idle)
         )
+
+    def _is_span(self, noun: str) -> bool:
+        """The first week of January is not its first row."""
+        return self.operation in ("first", "last") and noun in operations.PERIODS
+
+    @property
+    def _is_per_row(self) -> bool:
+        each = operations.DEALS | operations.ROWS
+        return any(one == "per" and other in each for one, other in pairwise(self.said))
 
     def features(self) -> dict[str, float]:
         conditions = self.matches.conditions
@@ -147,11 +168,19 @@ class _Planner:
         found = [m.column for m in named[:1]]
         if not found and may_guess:
             found = [c for c in self.table.measures if c not in self._used]
-            priced = [c for c in found if c.unit(range(min(len(c.cells), 9))).currency]
-            found = priced if len(found) > 1 and self._is_about_money else found
+            found = self._spent(found) if len(found) > 1 and self._is_about_money else found
             self._guesses += not self._is_about_money
         self._used.update(found[:1])
         return found[0] if len(found) == 1 else None
+
+    def _spent(self, measures: list[Column]) -> list[Column]:
+        """What sold most goes by its quantity, and what was taken is no sum of prices."""
+        priced = list(filter(_is_money, measures))
+        if operations.TRADING.isdisjoint(self.said):
+            return priced
+        takings = [column for column in priced if "price" not in words(column.title)]
+        wants_money = self._asks_how_much or "money" in self.said
+        return takings if wants_money else list(filter(_is_quantity, measures)) or takings
 
     @property
     def _is_about_money(self) -> bool:
@@ -230,10 +259,13 @@ class _Planner:
 
     def _quantity(self) -> Column | None:
         """Asked how many kettles, it is what says how many each row of kettles stands for."""
-        if not any(self._noun in each.places for each in self.matches.conditions):
+        is_value = any(self._noun in each.places for each in self.matches.conditions)
+        is_goods = self.said[self._noun or 0] not in operations.DEALS | operations.ROWS - {"item"}
+        is_column = any(self._noun in each.places for each in self._mentions)
+        is_traded = not operations.TRADING.isdisjoint(self.said)
+        if not (is_value or (is_goods and is_traded and not is_column)):
             return None
-        found = [c for c in self.table.measures if operations.QUANTITIES & {*words(c.title)}]
-        found = [c for c in found if not c.unit([0]).currency and "price" not in words(c.title)]
+        found = list(filter(_is_quantity, self.table.measures))
         named = [m.column for m in self._mentions if m.column in found]
         self._guesses += len(named or found) > 1
         return next(iter(named or found), None)
@@ -258,7 +290,8 @@ class _Planner:
         is_named = any(m.column not in (measure, *tested) for m in before)
         target = self._target(measure, default=choice) if asks_which or is_named else None
         if measure is None:
-            return self._by_group(target, "COUNT(*)", "count of rows") if is_quantity else None
+            is_count = is_quantity and "money" not in self.said
+            return self._by_group(target, "COUNT(*)", "count of rows") if is_count else None
         is_rank = bool(operations.RANKS.intersection(words(measure.title)))
         # The top place has the smallest number.
         is_turned = is_rank and cue in ("top", "highest", "higher", "lowest", "lower")
