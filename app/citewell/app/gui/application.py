@@ -19,6 +19,8 @@ from citewell.core.store.library import Library
 
 _SPARE = "untitled"
 _NEVER = 10**9
+# The window waits this long for a busy thread after each call into Qt, and drawing makes many.
+_TURN_SECONDS = 0.0005
 
 
 class _Application(QApplication):
@@ -52,6 +54,7 @@ def prepare(application: QApplication) -> None:
             gc.collect()
 
     application.setStyle("Fusion")
+    sys.setswitchinterval(_TURN_SECONDS)
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     application.applicationStateChanged.connect(collect)
 

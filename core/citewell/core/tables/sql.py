@@ -6,6 +6,7 @@ The query may come from a model, so it can only read, and only for a short while
 import re
 import sqlite3
 import time
+import weakref
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ _TOKEN = re.compile(r"""'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]|\w+|\S"
 _QUOTES = "'\"`["
 _ENDS_A_CONDITION = ("group", "order", "limit", "union", "intersect", "except", "window", ";")
 _TYPES = {"number": "REAL", "date": "TEXT", "text": "TEXT COLLATE NOCASE"}
+_COPIES = weakref.WeakKeyDictionary[Table, tuple[tuple[str, ...], sqlite3.Connection]]()
 
 
 @dataclass(frozen=True)
@@ -114,15 +116,29 @@ def run(table: Table, query: str) -> Result:
 
 
 def _fill(db: sqlite3.Connection, table: Table, columns: Sequence[Column]) -> None:
+    """From the table's last copy, if that has these columns: inserting is most of the work."""
+    held, copy = _COPIES.get(table) or ((), sqlite3.connect(":memory:", check_same_thread=False))
+    if not held:
+        weakref.finalize(table, copy.close)
+    names = tuple(column.name for column in columns)
+    if names == held:
+        copy.backup(db)
+    else:
+        _insert(db, table, columns)
+        db.backup(copy)
+        _COPIES[table] = names, copy
+    db.create_aggregate("sum", 1, _Sum)  # type: ignore[arg-type]
+    db.create_aggregate("avg", 1, _Average)  # type: ignore[arg-type]
+    db.create_function("has_words", 2, _has_words, deterministic=True)
+
+
+def _insert(db: sqlite3.Connection, table: Table, columns: Sequence[Column]) -> None:
     definitions = ", ".join(f"{quoted(c.name)} {_TYPES[c.kind]}" for c in columns)
     db.execute(f"CREATE TABLE {NAME} ({definitions})")
     rows = list(zip(*(column.values for column in columns), strict=True))
     insert = f"INSERT INTO {NAME} VALUES ({', '.join('?' * len(columns))})"
     db.executemany(insert, (rows[number] for number in table.records))
     db.commit()
-    db.create_aggregate("sum", 1, _Sum)  # type: ignore[arg-type]
-    db.create_aggregate("avg", 1, _Average)  # type: ignore[arg-type]
-    db.create_function("has_words", 2, _has_words, deterministic=True)
 
 
 def _guard(db: sqlite3.Connection) -> Collection[str]:
