@@ -60,12 +60,10 @@ def refusal(context: Context) -> Draft | None:
     line = text[text.rfind("\n", 0, at) + 1 :].partition("\n")[0] if cited.quote else ""
     said, own = operations.words(question), operations.words(f"{cited.passage.heading} {line}")
     operation = operations.operation(said, [n for n, word in enumerate(said) if word in own])
-    if (
-        table
-        and operation != "cell"
-        and (attempts(context)[0].fault or not _may_be_a_cell(table, question, operation))
-    ):
-        return _declined(context, _why(context))
+    if table and operation != "cell":
+        best = attempts(context)[0]
+        if best.fault or not _may_be_a_cell(table, question, operation):
+            return _declined(context, best.fault or _why(context, best.unmatched))
     is_old = context.search.retriever.kb.documents.predates_tables(cited.passage.document_id)
     if is_old and operation in ARITHMETIC and terms.table_rows(line or text):
         why = "This table was imported before Citewell could calculate. Sync, or add its file "
@@ -171,11 +169,8 @@ def _may_be_a_cell(table: Table, question: str, operation: str) -> bool:
     return Matches(table, question).only_row() is not None
 
 
-def _why(context: Context) -> str:
-    best = attempts(context)[0]
-    if best.fault:
-        return best.fault
-    words = operations.as_typed(context.question.text, best.unmatched)
+def _why(context: Context, unmatched: tuple[str, ...]) -> str:
+    words = operations.as_typed(context.question.text, unmatched)
     quoted = ", ".join(f"“{word}”" for word in words[:3])
     cause = (
         f"Nothing in the table matches {quoted}, so nothing was calculated."

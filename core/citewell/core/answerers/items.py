@@ -37,7 +37,8 @@ def completed(context: Context, reply: Reply, decoded: Decoded) -> tuple[Reply, 
             break
         if (added := _next_item(context, decoded, cited, ranges)) is None:
             break
-        if len({enumerations.is_ruled_out(text, start) for start, _ in (added, ranges[0])}) > 1:
+        first = ranges[0]
+        if enumerations.is_ruled_out(text, added[0]) != enumerations.is_ruled_out(text, first[0]):
             break
         ranges.append(added)
     if ranges == [cited.quote]:

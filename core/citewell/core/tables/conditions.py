@@ -78,8 +78,9 @@ class Matches:
         notices = []
         for each in self.conditions:
             left = [f"“{cell}”" for cell in each.namesakes if literal(cell) not in tested]
-            named = " or ".join([*left[:3], *["the like"] * (len(left) > 3)])
-            notices += [f"Left out: rows where {each.column.name} is {named}."] * bool(left)
+            if left:
+                named = " or ".join(left[:3]) + (" or the like" if len(left) > 3 else "")
+                notices.append(f"Left out: rows where {each.column.name} is {named}.")
         return tuple(notices)
 
     def only_row(self) -> int | None:

@@ -243,11 +243,9 @@ class _Planner:
         if quantity := self._quantity():
             self._used.add(quantity)
             return self._over(quantity)
-        row = self.matches.only_row() if counted else None
-        for cell in () if row is None else (m.column.cells[row] for m in counted):
-            if _LISTS.search(cell):
-                self.fault = f"These stand in one cell, so they weren't counted: “{cell}”."
-                return None
+        if cell := self._cell_that_lists(counted):
+            self.fault = f"These stand in one cell, so they weren't counted: “{cell}”."
+            return None
         self.counts = True
         self._used.update(m.column for m in counted)
         for column in (m.column for m in counted if m.column.kind == "text" or m.column.is_years):
@@ -256,6 +254,12 @@ class _Planner:
                 query = f"SELECT COUNT(DISTINCT {quoted(column.name)}) {self._from()}"
                 return query, f"Count of different values of {column.name}{self._where()}"
         return f"SELECT COUNT(*) {self._from()}", f"Count of rows{self._where()}"
+
+    def _cell_that_lists(self, counted: list[Mention]) -> str | None:
+        """One of the only row that matches, if it holds several of what is to be counted."""
+        if not counted or (row := self.matches.only_row()) is None:
+            return None
+        return next(filter(_LISTS.search, (m.column.cells[row] for m in counted)), None)
 
     def _quantity(self) -> Column | None:
         """Asked how many kettles, it is what says how many each row of kettles stands for."""

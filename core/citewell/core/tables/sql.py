@@ -117,9 +117,10 @@ def run(table: Table, query: str) -> Result:
 
 def _fill(db: sqlite3.Connection, table: Table, columns: Sequence[Column]) -> None:
     """From the table's last copy, if that has these columns: inserting is most of the work."""
-    held, copy = _COPIES.get(table) or ((), sqlite3.connect(":memory:", check_same_thread=False))
-    if not held:
-        weakref.finalize(table, copy.close)
+    if table not in _COPIES:
+        _COPIES[table] = (), sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(table, _COPIES[table][1].close)
+    held, copy = _COPIES[table]
     names = tuple(column.name for column in columns)
     if names == held:
         copy.backup(db)
