@@ -26,13 +26,14 @@ analysis = Analysis(
         (str(MADE / "THIRD-PARTY-LICENCES.txt"), "."),
         (str(ROOT / "LICENSE"), "."),
         *collect_data_files("chardet"),
-        *collect_data_files("rapidocr"),
+        *collect_data_files("rapidocr", includes=["models/PP-OCR*"]),
         *collect_data_files("spellchecker"),
         *collect_data_files("kernels"),  # transformers imports it.
         *copy_metadata("citewell", recursive=True),
     ],
     excludes=[
         *("tkinter", "readline", "pytest", "hypothesis", "mypy", "matplotlib", "sklearn", "scipy"),
+        *("rapidocr", "cv2", "shapely"),  # Only rapidocr's models are used.
         *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtOpenGL", "PySide6.QtTest"),
     ],
 )

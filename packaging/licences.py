@@ -9,12 +9,12 @@ from packaging.utils import canonicalize_name
 _NOTICE = """Citewell is under the MIT licence. This build also holds Python, under the PSF
 licence, and the libraries below.
 
-Qt and PySide6 are used under the LGPL, version 3. So are FFmpeg (inside OpenCV) and GEOS (inside
-Shapely), under version 2.1. They are separate, unmodified shared libraries, which you may replace.
-Their sources are at code.qt.io, ffmpeg.org and libgeos.org. The texts of the LGPL 3, and of the GPL
-that it builds on, come next. That of the LGPL 2.1 is under Shapely.
+Qt and PySide6 are used under the LGPL, version 3. They are separate, unmodified shared libraries,
+which you may replace. Their sources are at code.qt.io. The texts of the LGPL 3, and of the GPL that
+it builds on, come next.
 
-Models aren't part of the build. 'citewell models list' gives the licence of each.
+Apart from OCR's, models aren't part of the build.
+'citewell models list' gives the licence of each.
 """
 _NAMES = ("licen", "copying", "notice", "thirdpartynotices")
 # Qt's wheels don't hold these.
@@ -32,7 +32,8 @@ def _needed(name: str, found: dict[str, metadata.Distribution]) -> dict[str, met
         key = canonicalize_name(needed.name)
         if key not in found and (not needed.marker or needed.marker.evaluate({"extra": ""})):
             found[key] = metadata.distribution(key)
-            _needed(key, found)
+            if key != "rapidocr":  # The build holds its models, and none of its code.
+                _needed(key, found)
     return found
 
 

@@ -1,10 +1,10 @@
 """Reading the picture of one line, with PP-OCR's recogniser and most of its work in 8 bits."""
 
 import math
+from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
 from onnx import helper, numpy_helper
 from PIL import Image
 
@@ -19,17 +19,8 @@ _LEAST_WEIGHTS = 96 * 192  # Smaller convolutions gain less than their rounding 
 class Recogniser:
     """It may be called from several threads."""
 
-    def __init__(self, stored: bytes) -> None:
-        model = onnx.load_from_string(stored)
-        known = next(each.value for each in model.metadata_props if each.key == "character")
-        self._characters = ["", *known.splitlines(), " "]
-        _quantise(model)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        options.enable_mem_pattern = False  # Nearly every line has another width.
-        self._session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-        )
+    def __init__(self, session: Any, characters: str) -> None:
+        self._session, self._characters = session, ["", *characters.splitlines(), " "]
 
     def read(self, strip: Image.Image) -> tuple[str, float]:
         """The text, by greedy CTC decoding, and the mean probability of its characters."""
@@ -46,8 +37,12 @@ class Recogniser:
         return tidy(text), float(steps[kept, best[kept]].sum() / max(len(kept), 1))
 
 
-def _quantise(model: onnx.ModelProto) -> None:
-    """Each large 1×1 convolution, with the bias that is added next, becomes an 8-bit product."""
+def quantised(stored: bytes) -> tuple[bytes, str]:
+    """The model, and the characters that it knows.
+
+    Each large 1×1 convolution, with the bias that is added next, becomes an 8-bit product.
+    """
+    model = onnx.load_from_string(stored)
     graph, nodes = model.graph, []
     constants = {each.name: each for each in graph.initializer}
     waiting = iter(graph.node)
@@ -64,6 +59,8 @@ def _quantise(model: onnx.ModelProto) -> None:
     graph.ClearField("node")
     graph.node.extend(nodes)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    characters = next(each.value for each in model.metadata_props if each.key == "character")
+    return model.SerializeToString(), characters
 
 
 def _product(

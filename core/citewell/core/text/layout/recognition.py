@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
+from importlib import metadata
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
 
 from citewell.core.system.native import cores
+from citewell.core.text.layout.detector import Corners, Detector
 
 if TYPE_CHECKING:
     from citewell.core.text.layout.recogniser import Recogniser
 
 _DETECTOR, _RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
-_DETECTED_SIDE = 1_280  # Finding a line takes fewer pixels than reading it.
 _NARROWEST_GUTTER = 0.7  # As a share of a line's box's height.
 
 
@@ -27,7 +28,7 @@ _NARROWEST_GUTTER = 0.7  # As a share of a line's box's height.
 class Reading:
     text: str
     score: float
-    corners: tuple[complex, ...]  # Clockwise from the top left, as x + iy.
+    corners: Corners
 
     @property
     def along(self) -> complex:
@@ -41,18 +42,13 @@ class Reading:
 def readings_of(picture: Image.Image) -> list[Reading]:
     """A line for each core is faster than every core on a padded batch."""
     image, (detector, recogniser) = picture.convert("RGB"), _engines()
-    sketch = image.copy()
-    sketch.thumbnail((_DETECTED_SIDE, _DETECTED_SIDE), Image.Resampling.BILINEAR)
-    boxes = getattr(detector(sketch), "boxes", None)
-    across, down = image.width / sketch.width, image.height / sketch.height
 
-    def read(box: Any) -> list[Reading]:
-        line = Reading("", 0.0, tuple(complex(x * across, y * down) for x, y in box))
-        pieces = _parted(image, line)
+    def read(corners: Corners) -> list[Reading]:
+        pieces = _parted(image, Reading("", 0.0, corners))
         return [Reading(*recogniser.read(_cut_out(image, each)), each.corners) for each in pieces]
 
     with ThreadPoolExecutor(cores()) as threads:
-        lines = threads.map(read, () if boxes is None else boxes.tolist())
+        lines = threads.map(read, detector.lines(image))
         return [piece for line in lines for piece in line if piece.text]
 
 
@@ -84,19 +80,23 @@ def _gutters(strip: Image.Image) -> list[tuple[float, float]]:
 
 
 @cache
-def _engines() -> tuple[Any, "Recogniser"]:
+def _engines() -> tuple[Detector, "Recogniser"]:
+    """rapidocr's own code is never imported, so a packaged build needs no OpenCV."""
+    from citewell.core.text.layout.recogniser import Recogniser, quantised  # Most PDFs need none.
+
+    models = Path(str(metadata.distribution("rapidocr").locate_file("rapidocr/models")))
+    recogniser, characters = quantised((models / _RECOGNISER).read_bytes())
+    detector = Detector(_session((models / _DETECTOR).read_bytes(), cores()))
+    return detector, Recogniser(_session(recogniser, 1), characters)
+
+
+def _session(model: bytes, threads: int) -> Any:
     # ONNX Runtime reports on its use to Microsoft, unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from rapidocr import RapidOCR  # Slow to import, and most PDFs never need it.
+    import onnxruntime
 
-    from citewell.core.text.layout.recogniser import Recogniser
-
-    models = files("rapidocr") / "models"
-    settings = {
-        "Det.model_path": str(models / _DETECTOR),  # So that it has nothing to download.
-        "EngineConfig.onnxruntime.intra_op_num_threads": cores(),
-        "Global.use_cls": False,
-        "Global.use_rec": False,
-        "Global.log_level": "error",
-    }
-    return RapidOCR(params=settings), Recogniser((models / _RECOGNISER).read_bytes())
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 4
+    options.enable_mem_pattern = False  # Nearly every picture has another size.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
