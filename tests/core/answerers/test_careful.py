@@ -2,12 +2,15 @@
 
 import pytest
 
+from citewell.app.output import phrases
+from citewell.core.answerers import fact, table, yes_no
 from citewell.core.errors import CancelledError, RequestError, WriterError
 from citewell.core.records.events import EarlyAnswer, MoreText
 from citewell.core.records.questions import Request, Turn
 from citewell.core.system import servers
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
+from tests.fakes.generators import CopyingGenerator
 from tests.fakes.progress import CancelsAt
 from tests.fakes.shelf import corpus
 
@@ -101,6 +104,64 @@ def test_an_opening_that_only_echoes_the_question_is_cut_if_it_fails_the_check(p
     reply = "Answer: The Lido pool was closed because a pipe leaked."
     answer = ask("Why was the lido pool closed?", reply)
     assert (answer.text, answer.notices) == ("Because a pipe leaked.", ())
+
+
+def test_what_the_writer_leaves_of_the_quote_follows_as_it_stands(shelf, ask):
+    also = "The pool stays closed until 9 May, when its tiles are dry."
+    shelf.put("leak.txt", f"{LEAK} {also}")
+    answer = ask(WHY, LEAK)
+    assert answer.written == f"{LEAK}\n{also}"
+    assert [(s.text, s.posterior) for s in answer.sentences] == [(LEAK, (1,)), (also, (1,))]
+    assert phrases.lines(answer) == [f"{LEAK} [1]", phrases.THEN_QUOTED, f"{also} [1]"]
+    assert phrases.THEN_QUOTED not in phrases.lines(ask(WHY, f"{LEAK} {also}"))
+
+
+def test_a_question_from_the_writer_is_no_answer(shelf, ask):
+    shelf.put("leak.txt", f"{WHY} {LEAK}")
+    assert ask(WHY, f"{WHY} {LEAK}").written == LEAK
+    assert ask(WHY, WHY).form == "quote"
+
+
+def fitted(monkeypatch, answers, confidence_):
+    levels = dict.fromkeys(("lenient", "balanced", "strict"), 0.5)
+    monkeypatch.setattr(confidence, "_fits", lambda: [Fit("", None, 0, {}, levels, answers)])
+    monkeypatch.setattr(Fit, "confidence", lambda *_: confidence_)
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [("The gate is red.", "red"), ("The gate was mended.", None), ("Red!?", None)],
+)
+def test_an_unsure_fact_is_given_only_if_the_writer_says_the_same(
+    shelf, ask, monkeypatch, reply, said
+):
+    shelf.put("gate.txt", "The gate is red. The gate was mended.")
+    fitted(monkeypatch, "fact", 0.4)
+    monkeypatch.setitem(table.ANSWERERS, "fact", (fact.draft,))
+    assert ask("What colour is the gate?", reply).text == said
+
+
+@pytest.mark.parametrize(("sure", "said"), [(0.6, None), (0.8, "yes")])
+def test_an_unsure_yes_is_withdrawn_if_the_text_does_not_settle_it(
+    shelf, ask, writer, monkeypatch, sure, said
+):
+    shelf.put("gate.txt", "The gate is red.")
+    fitted(monkeypatch, "yes_no", sure)
+    assert ask("Is the gate red?").text == "yes"
+    monkeypatch.setattr(yes_no, "entailment", lambda *_: {"unknown": 0.5})
+    assert ask("Is the gate red?").text == said
+    assert ask("Is the gate red?", always_answer=True).text == "yes"
+    assert writer.messages == []
+
+
+def test_the_careful_reader_is_asked_who_else_there_is(shelf, ask, monkeypatch):
+    def reply(self, asked, passage):
+        return "Bo" if "other than Ann?" in asked or "Ann" not in passage else "Ann"
+
+    monkeypatch.setattr(CopyingGenerator, "_reply", reply)
+    shelf.put("play.txt", "Ann played the miller. Later Bo played the miller.")
+    assert ask("Who played the miller?").text == "Ann, Bo"
+    assert shelf.ask("Who played the miller?", task="auto").text == "Ann"
 
 
 def test_the_quick_answer_comes_first_and_only_checked_text_streams(pool, shelf, ask, writer):
@@ -206,6 +267,9 @@ def test_a_follow_up_is_restated_in_the_words_of_the_thread_alone(shelf, ask):
         "red",
     )
     assert ask(typed, "What colour are Dutch tulips usually?", history=history).question == typed
+    assert ask(typed, "Assistant: What colour is the gate?", history=history).question == (
+        "What colour is the gate?"
+    )
     typed = "Sorry, I meant to ask how to paint it"
     assert ask(typed, "Can I ask to paint the gate?", history=history).question == typed
 

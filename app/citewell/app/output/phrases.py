@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from citewell.core.history.entries import Heading
@@ -28,6 +28,7 @@ MATCH = "How well this passage matched the question, among those found: its prio
 POSTERIOR = "A posterior is how much the answer leaned on a passage, not that it is true."
 ROW_TITLES = ("Question", "Document", "Answer", "Confidence", "Page")
 HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
+THEN_QUOTED = "In the source's own words:"
 DISAGREEMENT = "The sources disagree:"
 FROM_MEMORY = "From the model's memory alone, which is often wrong."
 UNREAD = "under 1%"
@@ -124,10 +125,20 @@ def headline(answer: Answer) -> str:
     return text if is_brief and not answer.quiz else ""
 
 
+def then_quoted(answer: Answer) -> tuple[Statement, ...]:
+    """The sentences that follow the writer's own, which fill the first line."""
+    own = (answer.written or "").partition("\n")[0]
+    starts = accumulate((len(each.text) + 1 for each in answer.sentences), initial=0)
+    pairs = zip(answer.sentences, starts, strict=False)
+    return tuple(each for each, start in pairs if answer.writer and start > len(own))
+
+
 def statements(answer: Answer) -> list[str]:
     """What stands beneath the headline, with its citations. A quote is cited once a passage."""
     if answer.quiz or answer.form == "written":
-        return [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
+        said = [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
+        own = len(said) - len(then_quoted(answer))
+        return [*said[:own], *[THEN_QUOTED] * (own < len(said)), *said[own:]]
     blocks, written, at = [], answer.written or "", 0
     for _, run in groupby(answer.sentences, lambda sentence: sentence.passage_id):
         start = at

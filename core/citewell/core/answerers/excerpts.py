@@ -21,7 +21,7 @@ _NEIGHBOURS = 3
 _FEWEST_WORDS, _MOST_WORDS, _MOST_WITH_STEPS = 60, 120, 155
 _MOST_JUDGED = 3  # Of a section's passages: those that were found, and then those that follow.
 # In logits. A sentence that is this near to the best one belongs to the answer.
-_NEAR, _SOFTNESS = 5.0, 3.0
+NEAR, _SOFTNESS = 5.0, 3.0
 _SURE = 0.5
 _LOOK_AHEAD = 2  # Sentences that may stand between an answer and its steps.
 
@@ -90,7 +90,7 @@ def _best_window(run: Sequence[Span], gaps: Sequence[float], anchor: int | None)
     if fits(0, len(run) - 1, _MOST_WITH_STEPS) and not all(each.is_prose for each in run):
         return 0, len(run) - 1  # Short instructions are of use only whole.
     centre = gaps.index(0) if anchor is None else anchor
-    near = sorted({centre, *(n for n, gap in enumerate(gaps) if gap <= _NEAR)})
+    near = sorted({centre, *(n for n, gap in enumerate(gaps) if gap <= NEAR)})
     first, last = max(
         (
             (a, b)
@@ -104,7 +104,7 @@ def _best_window(run: Sequence[Span], gaps: Sequence[float], anchor: int | None)
         first -= 1  # Back to what introduces a step or a command.
     # A short quote gets more of its passage, and then the start of its paragraph.
     while is_short(first, last) and fits(first, last + 1, _MOST_WORDS):
-        if run[last + 1].passage.id != run[last].passage.id and gaps[last + 1] > 2 * _NEAR:
+        if run[last + 1].passage.id != run[last].passage.id and gaps[last + 1] > 2 * NEAR:
             break
         last += 1
     while (

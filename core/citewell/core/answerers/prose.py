@@ -9,7 +9,7 @@ import numpy as np
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context, Quick
 from citewell.core.generation import writing
-from citewell.core.language import orders, refusals, words
+from citewell.core.language import amounts, orders, refusals, words
 from citewell.core.models.protocols import Floats, Writer
 from citewell.core.records.answers import Citation, Reply, Statement
 from citewell.core.records.events import MoreText
@@ -20,6 +20,8 @@ from citewell.core.trust.checker import Checker, Source
 from citewell.core.trust.verification import Draft
 
 _LIKELY = 0.5  # The confidence at which a quote stands, though the writer's answer failed.
+_SAID = 0.55  # Of a quoted sentence's telling words. With so many written, it would be a repeat.
+_MOST_WORDS = 150
 _UNSUPPORTED = "The writer gave nothing that the passages support."
 
 
@@ -33,10 +35,16 @@ class Prose:
         self._context, self._writer, self._passages = context, writer, passages
         self._places = {each.passage.id: place for place, each in enumerate(passages)}
         self._kept: list[tuple[str, Floats]] = []
+        self._quoted: list[Span] = []
         self._dropped = 0
 
-    def write(self, job: writing.Job, shown: Sequence[Span], ending: str, most: int) -> None:
-        """Up to `most` more sentences, from these spans alone. `ending` follows them."""
+    def write(
+        self, job: writing.Job, shown: Sequence[Span], ending: str, most: int, may_cut: bool = True
+    ) -> None:
+        """Up to `most` more sentences, from these spans alone. `ending` follows them.
+
+        If it `may_cut`, an answer that fails its check is tried without its echo of the question.
+        """
         context, sources = self._context, self._sources(shown)
         if not sources:
             return
@@ -54,7 +62,7 @@ class Prose:
             is_the_answer = job == "answer" and not self._kept
             posterior = checker.support(sentence)
             rest = is_the_answer and writing.without_echo(sentence, context.question.text)
-            if posterior is None and rest:
+            if posterior is None and rest and may_cut:
                 sentence, posterior = rest, checker.support(rest)
             if posterior is None:
                 self._dropped += 1
@@ -65,6 +73,16 @@ class Prose:
             weights[[self._places[each.citation.passage.id] for each in sources]] = posterior
             context.listener(MoreText(" " * bool(self._kept) + sentence))
             self._kept.append((sentence, weights))
+
+    def complete(self, quote: Sequence[Span]) -> None:
+        """A small writer stops early, and drops conditions. So what it left of these follows,
+        as it stands, from the second line on."""
+        written = " ".join(text for text, _ in self._kept)
+        room = _MOST_WORDS - len(written.split())
+        left = [s for s in quote if orders.without(s.text).strip() and not _is_in(written, s)]
+        if self._kept and left and left[0].words <= room:
+            self._quoted = spans.first_words(left, room)
+            self._context.listener(MoreText(f"\n{excerpts.joined(self._quoted)}"))
 
     def draft(self, quick: Quick, notices: Sequence[str] = ()) -> Draft:
         """With no sentence left it is "not found", unless the quote is likely to answer."""
@@ -91,7 +109,10 @@ class Prose:
 
     def _reply(self) -> Reply:
         """A passage's weight is its share of the sentences, each counted by its words."""
-        texts, rows = [text for text, _ in self._kept], np.array([row for _, row in self._kept])
+        alone = np.eye(len(self._passages))
+        quoted = [(span.text, alone[self._places[span.passage.id]]) for span in self._quoted]
+        every = [*self._kept, *quoted]
+        texts, rows = [text for text, _ in every], np.array([row for _, row in every])
         weights = np.average(rows, axis=0, weights=[len(text.split()) for text in texts])
         order, leaders = (-weights).argsort(stable=True).tolist(), rows.argmax(1).tolist()
         citations = (
@@ -109,8 +130,14 @@ class Prose:
             Statement(text, self._passages[leader].passage.id, tuple(row))
             for text, leader, row in zip(texts, leaders, rows[:, order].tolist(), strict=True)
         )
-        written = " ".join(texts)
+        written = " ".join(texts[: len(self._kept)])
+        written += f"\n{excerpts.joined(self._quoted)}" if self._quoted else ""
         return Reply(written, tuple(citations), written=written, sentences=tuple(sentences))
+
+
+def _is_in(written: str, span: Span) -> bool:
+    has_figures = amounts.figures(span.text) <= amounts.figures(written)
+    return has_figures and terms.coverage(span.text, written) >= _SAID
 
 
 def _set_out(sources: Sequence[Source]) -> str:

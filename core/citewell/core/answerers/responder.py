@@ -85,10 +85,8 @@ class Responder:
         return _assembled(request, self.question, self.retrieved, best, checks, seconds)
 
     def _revised(self, context: Context, best: Quick, early: Answer) -> Draft | None:
-        reviser, load = REVISERS.get(self.question.kind), self.writer
-        if not (reviser and load) or (
-            best.draft and (best.draft.is_final or best.draft.calculation)
-        ):
+        load = self.writer
+        if not load or (best.draft and (best.draft.is_final or best.draft.calculation)):
             return None
 
         @cache
@@ -97,7 +95,8 @@ class Responder:
                 context.listener(EarlyAnswer(early))
             return load()
 
-        return reviser(context, best, writer)
+        revisers = REVISERS.get(self.question.kind, ())
+        return next(filter(None, (revise(context, best, writer) for revise in revisers)), None)
 
     def _has_short_answer(self, context: Context) -> bool:
         text, request = self.question.text, context.request

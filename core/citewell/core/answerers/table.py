@@ -35,14 +35,15 @@ ANSWERERS: dict[Kind, tuple[Answerer, ...]] = {
     "quiz": (quiz.draft,),
 }
 
-# At the careful effort, the writer then has its turn.
-REVISERS: dict[Kind, Reviser] = {
-    "fact": hops.revised,
-    "yes_no": hops.revised,
-    "reason": written.revised,
-    "topic": written.revised,
-    "comparison": written.revised,
-    "summary": digest.revised,
+# At the careful effort, the writer then has its turn. The first with something to add gives it.
+REVISERS: dict[Kind, tuple[Reviser, ...]] = {
+    "fact": (hops.revised, written.in_doubt),
+    "list": (written.in_doubt,),
+    "yes_no": (hops.revised, yes_no.second_look),
+    "reason": (written.revised,),
+    "topic": (written.revised,),
+    "comparison": (written.revised,),
+    "summary": (digest.revised,),
 }
 
 # Asked to explain, a model always finds something to say. So a short answer goes first: it is

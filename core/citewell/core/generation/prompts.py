@@ -17,10 +17,10 @@ from citewell.core.records.documents import heading_line
 from citewell.core.records.questions import Kind, Reading
 from citewell.core.store import terms
 
-Purpose = Literal[Reading, "memory", "support"]
+Purpose = Literal[Reading, "memory", "support", "settled"]
 
 _MAX_TOKENS = 64
-_QUESTIONS = ("fact", "yes_no", "explain", "memory")
+_QUESTIONS = ("fact", "yes_no", "explain", "memory", "settled")
 _SHORT = ("fact", "yes_no")
 
 

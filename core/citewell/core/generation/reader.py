@@ -38,12 +38,12 @@ class Decoded:
 
 
 class Reader:
-    """It remembers its latest prompts, so that another decoding of one reads nothing again."""
+    """It remembers its last question, so that another decoding of it reads nothing again."""
 
     def __init__(self, generator: Generator, skips: bool) -> None:
         """`skips` lets it leave unread the passages that can't change the answer."""
         self.generator, self._skips = generator, skips
-        self._latest: dict[object, Prompted] = {}
+        self._latest: dict[tuple[object, ...], Prompted] = {}
 
     def put(
         self, kind: Reading, question: str, passages: Sequence[Citation], progress: Progress
@@ -52,7 +52,8 @@ class Reader:
         scores = [each.score for each in passages]
         key = kind, question, *texts, *scores
         if key not in self._latest:
-            self._latest = dict(list(self._latest.items())[1 - _REMEMBERED :])
+            same = [pair for pair in self._latest.items() if pair[0][1] == question]
+            self._latest = dict(same[1 - _REMEMBERED :])
             priors = scoring.log_priors(scores, kind)
             self._latest[key] = Prompted(self.generator, kind, question, texts, priors, progress)
         return self._latest[key]

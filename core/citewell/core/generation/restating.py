@@ -15,6 +15,7 @@ EARLIER_ANSWER = re.compile(r"#(\d)")
 _TURNS, _ANSWER_WORDS = 2, 30
 _MOST_NEW_WORDS = 1
 _STEP = re.compile(r"^ *\d[.)] *(\S.*)", re.MULTILINE)
+_SPEAKER = re.compile("^(?:Rewritten|Assistant|User|Last message):")
 _MOST_STEPS = 3
 
 
@@ -25,7 +26,7 @@ def standing_alone(
     lines = [line for turn in history[-_TURNS:] for line in _said(turn)]
     message = "\n".join([*lines, f"Last message: {question}"])
     said = writing.reply(writer, "follow_up", message, progress).partition("\n")[0]
-    said = said.removeprefix("Rewritten:").strip(' "')
+    said = _SPEAKER.sub("", said).strip(' "')
     stems = terms.stems(said)
     is_faithful = stems and len(stems - terms.stems(message)) <= _MOST_NEW_WORDS
     asks = {each[0] for each in topics.WH.finditer(question.lower())}

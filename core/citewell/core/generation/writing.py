@@ -24,6 +24,7 @@ _MARKUP = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _OPENING = re.compile(r"(?P<echo>.+?)(?:,? (?=because\b|by \w+ing\b)|, )(?P<rest>.+)")
+_NO_STATEMENT = (":", "?")
 _END = re.compile(r"[.!?…。][\"'”’»)]*$")
 
 
@@ -32,16 +33,17 @@ def reply(writer: Writer, job: Job, message: str, progress: Progress) -> str:
 
 
 def sentences(writer: Writer, job: Job, message: str, progress: Progress) -> Iterator[str]:
-    """Each as soon as the next begins. Lead-ins are left out, as is one that was cut short."""
+    """Each as soon as the next begins. Lead-ins, questions and one cut short are left out."""
     text, given, found = "", 0, list[str]()
     for piece in _pieces(writer, job, message, progress):
         text += piece
         plain = _MARKUP.sub("", _LINK.sub(r"\1", _THOUGHT.sub("", text)))
         found = [each for line in plain.splitlines() for each in boundaries.sentences(line)]
         found = [each.strip() for each in found if any(map(str.isalpha, each))]
-        yield from (each for each in found[given:-1] if not each.endswith(":"))
+        yield from (each for each in found[given:-1] if not each.endswith(_NO_STATEMENT))
         given = max(given, len(found) - 1)
-    yield from (each for each in found[given:] if _END.search(each) or len(found) == 1)
+    last = (each for each in found[given:] if not each.endswith(_NO_STATEMENT))
+    yield from (each for each in last if _END.search(each) or len(found) == 1)
 
 
 def without_echo(sentence: str, question: str) -> str | None:

@@ -40,7 +40,10 @@ def body(answer: Answer) -> Typeset:
         return Typeset(list(_documents(answer)), answer.sentences)
     if not answer.sentences and not phrases.headline(answer):
         return Typeset([Line((Piece(each),)) for each in (answer.text or "").splitlines()], ())
-    return Typeset(list(_listed(_shaped(answer, e) for e in _running(answer))), answer.sentences)
+    lines = list(_listed(_shaped(answer, each) for each in _running(answer)))
+    if phrases.then_quoted(answer):
+        lines.insert(1, Line((Piece(phrases.THEN_QUOTED, "quiet"),)))
+    return Typeset(lines, answer.sentences)
 
 
 def unnumbered(answer: Answer) -> Typeset:

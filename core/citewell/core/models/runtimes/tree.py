@@ -8,7 +8,7 @@ fed the passage's next tokens as guesses, and takes no pass while they prove rig
 """
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -19,6 +19,7 @@ from citewell.core.models.protocols import Floats, Tokens, Windows
 from citewell.core.progress import Progress
 
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
+_COPIED_BYTES = 350_000_000  # To share a step, their keys and values are copied end to end.
 _SCORED_TOKENS = 128
 _REMEMBERED_BYTES = 256_000_000
 Integers = NDArray[np.int64]
@@ -62,9 +63,9 @@ class Network(Protocol):
 class PromptCache:
     """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
 
-    def __init__(self, network: Network, guesses: int = 0) -> None:
-        """`guesses` is the most tokens to feed ahead of an answer."""
-        self.network, self.guesses = network, guesses
+    def __init__(self, network: Network, guesses: int = 0, room: int = _REMEMBERED_BYTES) -> None:
+        """`guesses` is the most tokens to feed ahead of an answer, and `room` is in bytes."""
+        self.network, self.guesses, self._room = network, guesses, room
         self._latest: OrderedDict[tuple[Tokens, ...], Memory] = OrderedDict()
 
     def __call__(self, prompts: Sequence[Windows], progress: Progress) -> "TreeReading":
@@ -74,7 +75,7 @@ class PromptCache:
         key, latest = tuple(map(tuple, windows)), self._latest
         memory = latest.pop(key) if key in latest else self.network.encode(windows, progress)
         latest[key] = memory
-        while sum(t.nbytes for each in latest.values() for t in each.tensors) > _REMEMBERED_BYTES:
+        while _bytes(latest.values()) > self._room:
             latest.popitem(last=False)
         return memory
 
@@ -88,7 +89,8 @@ class TreeReading:
         self._memories: dict[int, Memory] = {}
 
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
-        groups = (passages[start : start + _GROUP] for start in range(0, len(passages), _GROUP))
+        size = _GROUP if _bytes(self._read(passages, progress)) <= _COPIED_BYTES else 1
+        groups = (passages[start : start + size] for start in range(0, len(passages), size))
         return TreeDecoder([self.tree(group, progress) for group in groups], self._cache.guesses)
 
     def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
@@ -112,12 +114,19 @@ class TreeReading:
         return [scores[answer] for answer in answers]
 
     def tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
+        prompts = [self._prompts[each] for each in passages]
+        return Tree(self._cache.network, self._read(passages, progress), prompts)
+
+    def _read(self, passages: Sequence[int], progress: Progress) -> list[Memory]:
         for passage in passages:
             if passage not in self._memories:
                 progress.report("Reading passages", passage, len(self._prompts))
                 self._memories[passage] = self._cache.memory(self._prompts[passage], progress)
-        memories = [self._memories[passage] for passage in passages]
-        return Tree(self._cache.network, memories, [self._prompts[each] for each in passages])
+        return [self._memories[passage] for passage in passages]
+
+
+def _bytes(memories: Iterable[Memory]) -> int:
+    return sum(tensor.nbytes for memory in memories for tensor in memory.tensors)
 
 
 class Tree:

@@ -26,7 +26,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        start_reading=PromptCache(LlamaNetwork(converted)),
+        start_reading=PromptCache(LlamaNetwork(converted), room=0),
         end_token=converted.config["end_token"],
         positions=converted.config["max_position_embeddings"] - ANSWER_ROOM,
         style="chat",
@@ -83,7 +83,8 @@ class LlamaNetwork:
             past = self.run(new, positions, sees, past, positions[:0])[1]
         limit = self._template + _SAME_START
         others = [each for each, same in zip(self._starts, shared, strict=True) if same < limit]
-        own = tokens[:_START_TOKENS], [each[:, :, :_START_TOKENS].copy() for each in past]
+        kept = known if known >= limit else _START_TOKENS  # A second use shows where they end.
+        own = tokens[:kept], [each[:, :, :kept].copy() for each in past]
         self._starts = [*others[1 - _STARTS :], own]
         return past
 

@@ -1,0 +1,149 @@
+"""Careful, side by side with the same writer in llama.cpp and the top five passages in one prompt.
+
+    python benchmarks/peer.py DATA LLAMA_SERVER GGUF
+
+They take turns on each question, with all the cores and their models loaded. The peer is handed
+Citewell's passages for nothing, and keeps its instructions' cache. Both sides' replies are left in
+the work folder, as peer.careful.jsonl and peer.llama.jsonl.
+"""
+
+import json
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any
+
+import httpx2
+from tqdm import tqdm
+
+from citewell.app.output import to_json
+from citewell.core.evaluation import marking
+from citewell.core.evaluation.outcomes import Examiner
+from citewell.core.generation import prompts
+from citewell.core.language import refusals
+from citewell.core.models import catalog
+from citewell.core.progress import SILENT
+from citewell.core.records.questions import Request
+from citewell.core.system.native import cores
+from sets import Row, Sets, engine, table
+
+QUESTIONS, TRIALS, MOST_TOKENS = 60, 4, 160
+INSTRUCTIONS = (
+    "Answer the question briefly, from the passages alone. If they don't answer it, reply: "
+    "Not stated."
+)
+
+
+@contextmanager
+def llama_server(program: Path, model: Path) -> Iterator[httpx2.Client]:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    options = f"--host 127.0.0.1 --port {port} -t {cores()} -c 4096 -np 1 --jinja --log-disable"
+    with (
+        subprocess.Popen([program, "-m", model, *options.split()]) as server,
+        httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
+    ):
+        try:
+            while server.poll() is None and not _is_up(client):
+                time.sleep(0.5)
+            yield client
+        finally:
+            server.terminate()
+
+
+def _is_up(client: httpx2.Client) -> bool:
+    with suppress(httpx2.ConnectError):
+        return client.get("health").is_success
+    return False
+
+
+def chat(client: httpx2.Client, message: str, limit: int = MOST_TOKENS) -> tuple[str, Any]:
+    """The reply, and the server's own timings."""
+    body = {
+        "messages": [{"role": "user", "content": f"{INSTRUCTIONS}\n\n{message}"}],
+        "max_tokens": limit,
+        "temperature": 0,
+        "chat_template_kwargs": {"enable_thinking": False},
+    }
+    reply = client.post("v1/chat/completions", json=body).raise_for_status().json()
+    return reply["choices"][0]["message"]["content"].strip(), reply["timings"]
+
+
+def both(sets: Sets, client: httpx2.Client, number: int) -> tuple[Row, Row]:
+    labelled, kb = sets.questions("everyday")[number], sets.kb("everyday")
+    careful = Request(question="", task="auto", effort="careful")
+    request = Examiner(engine(), kb, careful).posed(labelled)[0]
+    started = time.perf_counter()
+    ours = to_json.answer(engine().ask(kb, request)) | {"took": time.perf_counter() - started}
+    passages = "\n\n".join(map(prompts.as_read, engine().search(kb, request)))
+    turns = "".join(f"User: {t.question}\nAssistant: {t.answer}\n" for t in request.history)
+    started = time.perf_counter()
+    said = chat(client, f"{passages}\n\n{turns}Question: {request.question}")[0]
+    is_found = not refusals.is_one(said.partition(". ")[0])
+    theirs = {"found": is_found, "answer": said if is_found else None, "written": said}
+    theirs["took"] = time.perf_counter() - started
+    for reply in (ours, theirs):
+        reply["right"] = marking.is_right(labelled, reply["answer"], reply["written"] or "")
+    return ours, theirs
+
+
+def speeds(sets: Sets, client: httpx2.Client) -> str:
+    """Tokens a second on prompts that neither has seen, with the replies that Careful asks for."""
+    writer: Any = engine().loader.writer(catalog.find_writer(), SILENT)
+    generator, kb, rates = writer.generator, sets.kb("nq"), []
+    for labelled in sets.questions("nq")[:TRIALS]:
+        found = engine().search(kb, Request(question=labelled.question, k=2))
+        passages = "\n\n".join(map(prompts.as_read, found))
+        message = f"{passages}\n\nQuestion: What do the passages say, in three sentences?"
+        times = [time.perf_counter()]
+        times += (time.perf_counter() for _ in writer.write(INSTRUCTIONS, message, 48, SILENT))
+        ours = len(generator.tokens(message)) / (times[1] - times[0])
+        theirs = chat(client, message, 48)[1]
+        writing = (len(times) - 2) / (times[-1] - times[1])
+        rates.append((ours, theirs["prompt_per_second"], writing, theirs["predicted_per_second"]))
+    a, b, c, d = map(median, zip(*rates, strict=True))
+    rows = [_row("Reading", TRIALS, a, b), _row("Writing", TRIALS, c, d)]
+    return table(["Tokens a second", "Prompts", "Careful", "Peer", "Ratio"], rows)
+
+
+def _row(name: str, count: int, ours: float, theirs: float) -> list[object]:
+    return [name, count, *(f"{each:.2f}" for each in (ours, theirs, ours / theirs))]
+
+
+def main() -> None:
+    parser = Sets.parser(__doc__)
+    parser.add_argument("program", type=Path, metavar="LLAMA_SERVER")
+    parser.add_argument("model", type=Path, metavar="GGUF")
+    parser.add_argument("--limit", type=int, default=QUESTIONS)
+    arguments = parser.parse_args()
+    sets = Sets(arguments.data, arguments.work)
+    engine().prepare(
+        sets.kb("everyday"), Request(question="?", task="auto", effort="careful"), SILENT
+    )
+    with llama_server(arguments.program, arguments.model) as client:
+        print(speeds(sets, client), end="\n\n", flush=True)
+        pairs = [both(sets, client, number) for number in tqdm(range(arguments.limit))]
+    sides = list(zip(*pairs, strict=True))
+    for name, replies in zip(("careful", "llama"), sides, strict=True):
+        lines = (f"{json.dumps(each)}\n" for each in replies)
+        (sets.work / f"peer.{name}.jsonl").write_text("".join(lines))
+    written = [n for n, (ours, _) in enumerate(pairs) if ours["writer"]]
+    figures = [
+        ("Right", len(pairs), [fmean(r["right"] for r in side) for side in sides]),
+        ("Median, s", len(pairs), [median(r["took"] for r in side) for side in sides]),
+        (
+            "Where Careful wrote",
+            len(written),
+            [median(s[n]["took"] for n in written) for s in sides],
+        ),
+    ]
+    rows = [_row(name, count, *two) for name, count, two in figures]
+    print(table(["", "Questions", "Careful", "Peer", "Ratio"], rows))
+
+
+if __name__ == "__main__":
+    main()
