@@ -84,10 +84,12 @@ def both(sets: Sets, client: httpx2.Client, number: int) -> tuple[Row, Row]:
     started = time.perf_counter()
     said = chat(client, f"{passages}\n\n{turns}Question: {request.question}")[0]
     is_found = not refusals.is_one(said.partition(". ")[0])
-    theirs = {"found": is_found, "answer": said if is_found else None, "written": said}
+    theirs: Row = {"found": is_found, "answer": said if is_found else None, "written": said}
     theirs["took"] = time.perf_counter() - started
     for reply in (ours, theirs):
-        reply["right"] = marking.is_right(labelled, reply["answer"], reply["written"] or "")
+        reply["right"] = not (reply["found"] or labelled.answers)
+        if reply["found"] and labelled.answers:
+            reply["right"] = marking.is_right(labelled, reply["answer"], reply["written"])
     return ours, theirs
 
 

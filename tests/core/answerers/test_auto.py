@@ -124,6 +124,19 @@ def test_documents_are_listed_with_their_sentences(shelf, ask):
     assert not ask("Which documents mention the lift?").found
 
 
+def test_with_no_passage_that_has_every_word_a_document_that_matches_well_is_named(shelf, ask):
+    shelf.put("a.txt", "Loud music must stop at night, in every flat.")
+    shelf.put("b.txt", "The roof is slate.")
+    assert ask("Which document covers loud music at night parties?").text == "a.txt"
+
+
+def test_the_list_in_the_section_that_is_named_beats_one_that_only_mentions_it(shelf, ask):
+    overview = "## Overview\n\nThe tips are about:\n\n- Packing tips\n- Driving tips\n- Food\n\n"
+    own = "## 2 Packing\n\nSome tips:\n\n- Roll shirts\n- Bag shoes\n- Weigh it\n"
+    shelf.put("trip.md", overview + own)
+    assert "Roll shirts" in ask("What are the tips for packing?").text
+
+
 def test_a_summary_has_a_sentence_from_each_section_and_says_what_it_is(shelf, ask):
     topics = "visits", "roof", "deficit", "plans"
     sections = (f"## On {t}\n\nThis year there was news of the {t} as well.\n\n" for t in topics)
@@ -132,6 +145,7 @@ def test_a_summary_has_a_sentence_from_each_section_and_says_what_it_is(shelf, a
     answer = ask("Summarise the annual report")
     assert [each.text.split()[-3] for each in answer.sentences] == list(topics)
     assert (answer.is_extract, answer.confidence) == (True, None)
+    assert ask("Summarise the annual report policy").written == answer.written
     assert ask("Summarise this document", documents=(1,)).written == answer.written
 
 

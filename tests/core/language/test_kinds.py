@@ -39,6 +39,12 @@ def test_a_question_is_known_by_how_it_opens(kind, question):
     [
         ("Which of my notes mention the boiler?", "documents", ("the boiler",)),
         ("Where is 'Harbour Heating' mentioned?", "documents", ("Harbour Heating",)),
+        ("Where do I mention rent?", "documents", ("rent",)),
+        ("What do we have on boilers?", "documents", ("boilers",)),
+        ("Is there anything about pets in my files?", "documents", ("pets",)),
+        ("find my notes on damp", "documents", ("damp",)),
+        ("Which document has the rule on noise?", "documents", ("noise",)),
+        ("What are the steps to end the lease?", "topic", ()),
         ("Which documents must applicants bring?", "list", ()),
         ("Summarise lease.pdf", "summary", ("lease.pdf",)),
         ("What are the main points of the lease?", "summary", ("the lease",)),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.language import kinds
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
 from citewell.core.retrieval import spans, widening
@@ -21,6 +22,7 @@ _JUDGED_WORDS = 100
 _BEHIND = (
     2.0  # How far a list's relevance may be behind the best passage's; twice if it is in that.
 )
+_OF_ITS_SECTION = 4.0  # In logits, for a list in the section that the question names.
 _MIN_NAMED = 0.5  # Of the question's words, in a heading whose subheadings are to be the answer.
 
 
@@ -47,6 +49,11 @@ class _Option:
         words = " ".join(each.text for each in (*self.lead, *self.items)).split()
         return f"{self.heading}: {' '.join(words[:_JUDGED_WORDS])}"
 
+    def is_named_in(self, question: str) -> bool:
+        """Whether that has every word of its section's heading, apart from a number."""
+        own = terms.stems("".join(self.hit.passage.source.headings[-1:]).lstrip("0123456789. "))
+        return bool(own) and own <= terms.stems(kinds.without_framing(question))
+
 
 def draft(context: Context) -> Draft | None:
     question, distinct = context.question.text, dict[Listed, _Option]()
@@ -54,7 +61,12 @@ def draft(context: Context) -> Draft | None:
         distinct.setdefault(option.listed, option)
     options = sorted(distinct.values(), key=lambda each: -terms.coverage(question, each.text))
     logits = context.search.relevance(question, [each.text for each in options[:_MOST_TRIED]])
-    relevance, best = max(zip(logits, options, strict=False), key=lambda p: p[0], default=(0, None))
+    favoured = (
+        x + _OF_ITS_SECTION * o.is_named_in(question) for x, o in zip(logits, options, strict=False)
+    )
+    relevance, best = max(
+        zip(favoured, options, strict=False), key=lambda p: p[0], default=(0, None)
+    )
     top = context.passages[0]
     is_in_top = best and any(item.passage.id == top.passage.id for item in best.items)
     if best is None or relevance < top.features["relevance"] - _BEHIND * (2 if is_in_top else 1):

@@ -4,20 +4,26 @@ from dataclasses import replace
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.records.documents import Passage
 from citewell.core.retrieval import scoring, spans
 from citewell.core.store import terms
 from citewell.core.trust.verification import Draft
 
 _MOST = 50
+_MIN_RELEVANCE = 0.0
 
 
 def draft(context: Context) -> Draft | None:
-    """By its words, in any of their forms: near meanings would make the list endless."""
+    """By its words, in any of their forms: near meanings would make the list endless.
+
+    Only if no passage has them all are the documents of those that match it well given.
+    """
     (subject,), retriever = context.question.subjects, context.search.retriever
     request, kb = retriever.request, retriever.kb
     with kb.db.reading():
         ids = kb.keywords.mentions(subject, request.documents, request.without)
         passages = kb.passages.get(ids[:_MOST])
+    passages = passages or _about(context, subject)
     if not passages:
         return None
     sentences = [
@@ -33,3 +39,11 @@ def draft(context: Context) -> Draft | None:
     reply = excerpts.quoted(sentences, alike, "\n".join([*names, *more]))
     lines = (f"{name}: {each.text}" for name, each in zip(names, sentences, strict=True))
     return Draft(replace(reply, written="\n".join(lines)), form="documents")
+
+
+def _about(context: Context, subject: str) -> list[Passage]:
+    best: dict[int, Passage] = {}
+    for hit in context.about(subject).passages:
+        if hit.features["relevance"] >= _MIN_RELEVANCE:
+            best.setdefault(hit.passage.document_id, hit.passage)
+    return list(best.values())

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from pathlib import PurePath
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import summaries
+from citewell.core.language import kinds, summaries
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import spans, widening
@@ -46,9 +47,10 @@ def named(context: Context) -> Citation | None:
     if not terms.stems(name):
         is_alone = len({each.passage.document_id for each in context.passages}) == 1
         return context.passages[0] if is_alone or context.question.earlier else None
-    for hit in (*context.passages, *context.about(name).passages):
+    hits = *context.passages, *context.about(name).passages
+    for wanted, hit in product((name, kinds.without_framing(name)), hits):
         passage = hit.passage
-        if terms.coverage(name, f"{PurePath(passage.document).name} {passage.source.title}") == 1:
+        if terms.coverage(wanted, f"{PurePath(passage.document).name} {passage.source.title}") == 1:
             return hit
     return None
 

@@ -27,7 +27,8 @@ _COURTESY = re.compile(
 _FILES = r"(?:documents?|docs?|files?|notes?|pages?|papers?|e-?mails?|reports?|contracts?|policies)"
 _MENTION = (
     r"(?:mentions?|mentioning|discuss(?:es)?|talks? about|refers? to|references?|contains?|"
-    r"covers?|deals? with|(?:are|is) about|says? (?:any|some)thing about|about)"
+    r"covers?|describes?|explains?|deals? with|(?:are|is) about|says? (?:any|some)thing about|"
+    r"(?:has|have) (?:\w+ ){1,2}(?:on|about)|about)"
 )
 _WHAT_IS = r"what(?: is| are|['’]?s)"
 _PLURAL = r"(?!(?:is|was|has|does) )\w+[^s\W]s"
@@ -61,6 +62,11 @@ _OPENINGS: list[tuple[Kind, str]] = [
     ("documents", rf"(?:(?:in )?which|what|list|find|show(?: me)?)(?: of| all| my| our| the)* "
                   rf"(?:\w+ )?{_FILES} (?:that |which |do I have )?{_MENTION} (.+)"),
     ("documents", r"where (?:is|are) (.+) (?:mentioned|discussed|referenced)$"),
+    ("documents", r"where (?:do|did) (?:I|we) (?:mention|write about) (.+)"),
+    ("documents", rf"(?:find|list|show(?: me)?)(?: all| my| our| the)* {_FILES} on (.+)"),
+    ("documents", rf"(?:what do (?:I|we) have|do (?:I|we) have (?:anything|any {_FILES})) "
+                  r"(?:on|about) (.+)"),
+    ("documents", rf"is there anything (?:on|about) (.+) in (?:my|our|the) {_FILES}$"),
     ("summary", rf"(?:summari[sz]e|sum up|tl;?dr|(?:give me |write |{_WHAT_IS} )?(?:an? |the )?"
                 r"(?:short |brief |quick )?(?:summary|overview|gist|"
                 r"(?:main|key) (?:points|findings|takeaways|ideas)))\b(?: of| in| from)?:? ?(.*)"),
@@ -70,6 +76,7 @@ _OPENINGS: list[tuple[Kind, str]] = [
     ("comparison", r"how (?:do|does|is|are) (.+?) (?:differ\w*|compare) (?:from|to|with) (.+)"),
     ("comparison", r"how do (.+?) and (.+?) (?:differ|compare)$"),
     ("comparison", rf"(?!{topics.WH.pattern})((?:\S+ ){{1,4}})(?:vs\.?|versus)((?: \S+){{1,4}})$"),
+    ("topic", r"what (?:are the steps|steps (?:do|should|must) (?:i|we|you))\b"),
     ("list", r"(?:list|enumerate|name (?:all|the)|what (?:are|were) (?:all|the|some|\S+['’]s)|"
              rf"(?:what|which) (?:\w+ )?{_PLURAL} (?:of|{topics.AUXILIARY}))\b"),
     ("authors", r"(?:who (?:wrote|authored)|(?:who (?:are|is) )?(?:the )?authors?(?: of)?)\b(.*)"),
