@@ -41,9 +41,10 @@ ERRORS = {"Figure": _swap(_FIGURE, "37"), "Name": _swap(_NAME, "Whitby"), "Negat
 
 
 def written(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    """Each sentence, with the passages that it leaned on."""
+    """Each sentence of the writer's own, with the passages that it leaned on."""
     for reply in (json.loads(line) for path in paths for line in path.read_bytes().splitlines()):
-        for sentence in reply["sentences"] if reply["writer"] else ():
+        own = reply["written"].partition("\n")[0] if reply["writer"] else ""
+        for sentence in (each for each in reply["sentences"] if each["text"] in own):
             weighed = zip(reply["citations"], sentence["posterior"], strict=True)
             sources = (f"{c['title']}: {c['text']}" for c, weight in weighed if weight >= 0.01)
             yield sentence["text"], "\n".join(sources)
