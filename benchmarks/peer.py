@@ -78,7 +78,8 @@ def both(sets: Sets, client: httpx2.Client, number: int) -> tuple[Row, Row]:
     careful = Request(question="", task="auto", effort="careful")
     request = Examiner(engine(), kb, careful).posed(labelled)[0]
     started = time.perf_counter()
-    ours = to_json.answer(engine().ask(kb, request)) | {"took": time.perf_counter() - started}
+    ours: Row = to_json.answer(engine().ask(kb, request))
+    ours["took"] = time.perf_counter() - started
     passages = "\n\n".join(map(prompts.as_read, engine().search(kb, request)))
     turns = "".join(f"User: {t.question}\nAssistant: {t.answer}\n" for t in request.history)
     started = time.perf_counter()
