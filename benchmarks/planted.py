@@ -4,7 +4,7 @@
 
 REPLIES are what `ask --batch --effort careful --json` printed. Each written sentence gets one wrong
 figure, name or negation. A figure or name is taken from its own sources where they have another,
-since that is the harder error to catch.
+since that is the harder error to catch. It is caught if nothing that is kept has it.
 """
 
 import argparse
@@ -56,7 +56,7 @@ def main() -> None:
     pairs = list(written(parser.parse_args().replies))
     planted = (
         [
-            (name, wrong, source)
+            (name, right, wrong, source)
             for right, source in pairs
             if (wrong := plant(right, source)) != right
         ]
@@ -65,8 +65,9 @@ def main() -> None:
     reader = engine().loader.generator(catalog.careful_reader().name, SILENT)
     caught: dict[str, list[bool]] = {name: [] for name in ERRORS}
     in_turn = (case for cases in zip_longest(*planted) for case in cases if case)
-    for name, wrong, source in islice(in_turn, SENTENCES):
-        caught[name].append(checker.chance(reader, wrong, source, SILENT) < checker.MIN_ENTAILMENT)
+    for name, right, wrong, source in islice(in_turn, SENTENCES):
+        kept = checker.borne_out(reader, wrong, source, SILENT)
+        caught[name].append(right.startswith(kept.rstrip(".")))
         if not caught[name][-1]:
             print(f"Missed, {name.lower()}: {wrong}")
     print(table(["Error", "Planted", "Caught"], [[n, len(c), sum(c)] for n, c in caught.items()]))

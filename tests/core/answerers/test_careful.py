@@ -8,7 +8,7 @@ from citewell.core.errors import CancelledError, RequestError, WriterError
 from citewell.core.records.events import EarlyAnswer, MoreText
 from citewell.core.records.questions import Request, Turn
 from citewell.core.system import servers
-from citewell.core.trust import confidence
+from citewell.core.trust import checker, confidence
 from citewell.core.trust.confidence import Fit
 from tests.fakes.generators import CopyingGenerator
 from tests.fakes.progress import CancelsAt
@@ -68,6 +68,16 @@ def test_a_sentence_that_its_sources_do_not_bear_out_is_left_out_and_counted(poo
     answer = ask(WHY, f"{LEAK} {invented}")
     assert answer.text == LEAK
     assert answer.notices == ("One sentence failed the check, and was left out.",)
+
+
+@pytest.mark.parametrize(("whole", "is_cut"), [(0.8, True), (0.99, False)])
+def test_a_doubtful_sentence_is_cut_before_a_clause_that_fails_alone(
+    pool, ask, monkeypatch, whole, is_cut
+):
+    longer = LEAK.replace(".", ", closing the pipe for good.")
+    chances = {longer: whole, LEAK: 0.99, "closing the pipe for good.": 0.1}
+    monkeypatch.setattr(checker, "entailment", lambda _, claim, *__: {"supported": chances[claim]})
+    assert ask(WHY, longer).sentences[0].text == (LEAK if is_cut else longer)
 
 
 def test_a_repeat_is_skipped_but_not_a_sentence_that_differs_in_one_figure(shelf, ask):

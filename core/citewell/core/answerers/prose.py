@@ -60,19 +60,20 @@ class Prose:
             if any({*words.normalised(sentence)} <= {*words.normalised(s)} for s, _ in self._kept):
                 continue
             is_the_answer = job == "answer" and not self._kept
-            posterior = checker.support(sentence)
+            supported = checker.support(sentence)
             rest = is_the_answer and writing.without_echo(sentence, context.question.text)
-            if posterior is None and rest and may_cut:
-                sentence, posterior = rest, checker.support(rest)
-            if posterior is None:
+            if supported is None and rest and may_cut:
+                supported = checker.support(rest)
+            if supported is None:
                 self._dropped += 1
                 if is_the_answer:  # What follows only adds to it, and would mislead alone.
                     break
                 continue
+            kept, posterior = supported
             weights = np.zeros(len(self._passages))
             weights[[self._places[each.citation.passage.id] for each in sources]] = posterior
-            context.listener(MoreText(" " * bool(self._kept) + sentence))
-            self._kept.append((sentence, weights))
+            context.listener(MoreText(" " * bool(self._kept) + kept))
+            self._kept.append((kept, weights))
 
     def complete(self, quote: Sequence[Span]) -> None:
         """A small writer stops early, and drops conditions. So what it left of these follows,

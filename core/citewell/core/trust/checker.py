@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from citewell.core.generation.prompted import Prompted, entailment
-from citewell.core.language import amounts
+from citewell.core.language import amounts, clauses
 from citewell.core.models.protocols import Floats, Generator
 from citewell.core.progress import Progress
 from citewell.core.rag import arrays, marginals
@@ -15,7 +15,8 @@ from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
 from citewell.core.store import terms
 
-MIN_ENTAILMENT = 0.5
+_MIN_ENTAILMENT = 0.5
+_SURE = 0.95
 _MIN_COVERAGE = 0.4
 _MIN_SHARE = 0.01
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
@@ -56,8 +57,8 @@ class Checker:
         scores = self._scores.score(tokens, len(self._sources), self._progress)[0]
         return np.asarray(marginals.sequence_posterior(self._scores.log_priors, scores))
 
-    def support(self, sentence: str) -> Floats | None:
-        """Its posterior, or None if its sources don't bear it out.
+    def support(self, sentence: str) -> tuple[str, Floats] | None:
+        """As much of it as its sources bear out, with the posterior of that.
 
         It is put to those that it leaned on and then, as it may join two, to all of them.
         """
@@ -65,8 +66,8 @@ class Checker:
         shares = zip(self._sources, posterior, strict=True)
         own = [source for source, share in shares if share >= _MIN_SHARE]
         for sources in dict.fromkeys(map(_joined, (own, self._sources))):
-            if chance(self._reader, sentence, sources, self._progress) >= MIN_ENTAILMENT:
-                return posterior
+            if kept := borne_out(self._reader, sentence, sources, self._progress):
+                return kept, posterior if kept == sentence else self.posterior(kept)
         return None
 
 
@@ -74,11 +75,24 @@ def _joined(sources: Sequence[Source]) -> str:
     return "\n".join(each.titled for each in sources)
 
 
-def chance(reader: Generator, sentence: str, source: str, progress: Progress) -> float:
-    """That the sentence follows. It is 0 if it has a figure, name or address of its own."""
+def borne_out(reader: Generator, sentence: str, source: str, progress: Progress) -> str:
+    """The sentence, or what comes before a clause that fails, or nothing.
+
+    The reader forgives a false ending after a true start, so those are put to it on their own.
+    """
+
+    def chance(claim: str) -> float:
+        return entailment(reader, claim, source, progress, "support")["supported"]
+
     if not _has_particulars(sentence, source) or terms.coverage(sentence, source) < _MIN_COVERAGE:
-        return 0.0
-    return entailment(reader, sentence, source, progress, "support")["supported"]
+        return ""
+    whole = chance(sentence)
+    if whole < _MIN_ENTAILMENT:
+        return ""
+    for clause, before in clauses.added(sentence) if whole < _SURE else ():
+        if chance(clause) < _MIN_ENTAILMENT:
+            return before if chance(before) >= _MIN_ENTAILMENT else ""
+    return sentence
 
 
 def _has_particulars(sentence: str, source: str) -> bool:

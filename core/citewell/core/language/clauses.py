@@ -1,0 +1,38 @@
+"""The clauses that an English sentence adds at its end, and is still true without."""
+
+import re
+
+_JOINED = re.compile(r"(?:and|while|with) (?P<rest>.+)")
+_PARTICIPLE = re.compile(r"[a-z]{2,}(?<!th)ing .+")
+# They look like participles, but limit or list what went before.
+_LIMITS = re.compile(
+    r"(?:accord|assum|barr|concern|depend|dur|exclud|follow|includ|pend|provid|regard)ing "
+)
+_OPENING = re.compile(
+    r"(?:after|although|as|at|because|before|by|during|for|if|in|on|once|since|to|unless|when"
+    r"|while|with) ",
+    re.IGNORECASE,
+)
+_FEWEST_WORDS = 4
+
+
+def added(sentence: str) -> list[tuple[str, str]]:
+    """Each as a sentence of its own, from the first, with the sentence as it stands before it."""
+    parts = sentence.rstrip(".").split(", ")
+    start = len(parts)
+    while start > 1 + bool(_OPENING.match(sentence)) and _own_words(parts[start - 1]):
+        start -= 1
+    is_a_list = start > 1 + bool(_OPENING.match(sentence)) and parts[-1].startswith("and ")
+    return [
+        (f"{_own_words(parts[n])}.", f"{', '.join(parts[:n])}.")
+        for n in range(len(parts) if is_a_list else start, len(parts))
+    ]
+
+
+def _own_words(part: str) -> str:
+    """Empty unless it is such a clause."""
+    if joined := _JOINED.fullmatch(part):
+        part = joined["rest"]
+    elif _LIMITS.match(part) or not _PARTICIPLE.fullmatch(part):
+        return ""
+    return part if len(part.split()) >= _FEWEST_WORDS else ""
