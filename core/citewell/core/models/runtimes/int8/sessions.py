@@ -11,10 +11,21 @@ from numpy.typing import NDArray
 Arrays = Sequence[NDArray[np.float32]]
 
 
-def open_session(path: Path, threads: int) -> Any:
+def _start() -> Any:
+    """With one pool of working memory. Left alone, each graph would keep its own at its largest."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, from the import onwards.
-    import onnxruntime
+    import onnxruntime as ort
 
+    kind = ort.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    pool = ort.OrtMemoryInfo("Cpu", kind, 0, ort.OrtMemType.DEFAULT)
+    ort.create_and_register_allocator(pool, ort.OrtArenaCfg({}))
+    return ort
+
+
+onnxruntime = _start()
+
+
+def open_session(path: Path, threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 4
@@ -23,6 +34,7 @@ def open_session(path: Path, threads: int) -> Any:
     options.enable_mem_pattern = False  # It would be planned anew for nearly every shape.
     # Otherwise its idle threads spin, and take the cores from the next graph's.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.use_env_allocators", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
