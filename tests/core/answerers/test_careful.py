@@ -80,6 +80,13 @@ def test_a_doubtful_sentence_is_cut_before_a_clause_that_fails_alone(
     assert ask(WHY, longer).sentences[0].text == (LEAK if is_cut else longer)
 
 
+@pytest.mark.parametrize(("name", "is_kept"), [("Ann Lee", True), ("Ann Shaw", False)])
+def test_a_name_may_not_be_put_together_from_two(shelf, ask, name, is_kept):
+    shelf.put("leak.txt", "The pool was closed by Ann M Lee because of a leak, says Bob Shaw.")
+    answer = ask(WHY, f"The pool was closed by {name} because of a leak.")
+    assert bool(answer.writer) == is_kept
+
+
 def test_a_repeat_is_skipped_but_not_a_sentence_that_differs_in_one_figure(shelf, ask):
     twins = [f"The pool was closed for {n} days because a pipe leaked." for n in (3, 4)]
     shelf.put("leak.txt", " ".join(twins))

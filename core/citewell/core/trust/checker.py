@@ -20,6 +20,8 @@ _SURE = 0.95
 _MIN_COVERAGE = 0.4
 _MIN_SHARE = 0.01
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
+_NAME_WORDS = 3  # The parts of a name may have a middle name between them, and either order.
+_WORD, _NEIGHBOURS = re.compile(r"\w+"), re.compile(r"\b(\w+)(?=[ -](\w+))")
 _ADDRESS = re.compile(r"(?:\w+://|www\.|\S+@)\S*[\w/]")
 
 
@@ -101,4 +103,13 @@ def _has_particulars(sentence: str, source: str) -> bool:
         <= amounts.figures(source) | amounts.in_words(source)
         and terms.stems(terms.names(sentence)) <= terms.stems(source)
         and all(address in source for address in _ADDRESS.findall(sentence))
+        and _has_whole_names(sentence, source)
     )
+
+
+def _has_whole_names(sentence: str, source: str) -> bool:
+    """Ann Lee and Bob Shaw don't make an Ann Shaw."""
+    names, words = set(terms.names(sentence).split()), _WORD.findall(source)
+    nearby = [terms.stems(" ".join(words[n : n + _NAME_WORDS])) for n in range(len(words))]
+    pairs = (terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two})
+    return all(any(pair <= each for each in nearby) for pair in pairs)
