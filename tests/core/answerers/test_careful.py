@@ -81,7 +81,8 @@ def test_a_doubtful_sentence_is_cut_before_a_clause_that_fails_alone(
 
 
 @pytest.mark.parametrize(("name", "is_kept"), [("Ann Lee", True), ("Ann Shaw", False)])
-def test_a_name_may_not_be_put_together_from_two(shelf, ask, name, is_kept):
+def test_a_name_may_not_be_put_together_from_two(shelf, ask, monkeypatch, name, is_kept):
+    monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 1.0})
     shelf.put("leak.txt", "The pool was closed by Ann M Lee because of a leak, says Bob Shaw.")
     answer = ask(WHY, f"The pool was closed by {name} because of a leak.")
     assert bool(answer.writer) == is_kept
