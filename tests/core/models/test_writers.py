@@ -133,4 +133,5 @@ def test_a_silent_server_can_be_cancelled(server):
         written(server.url, "one", CancelsAt("Writing"))
     server.is_over.set()
     for thread in set(threading.enumerate()) - before:
-        thread.join(10)
+        if thread.is_alive():  # The server may be only just starting its own.
+            thread.join(10)
