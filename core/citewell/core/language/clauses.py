@@ -19,13 +19,14 @@ _FEWEST_WORDS = 4
 def added(sentence: str) -> list[tuple[str, str]]:
     """Each as a sentence of its own, from the first, with the sentence as it stands before it."""
     parts = sentence.rstrip(".").split(", ")
+    main = 2 if _OPENING.match(sentence) else 1  # The parts up to and with the main clause.
     start = len(parts)
-    while start > 1 + bool(_OPENING.match(sentence)) and _own_words(parts[start - 1]):
+    while start > main and _own_words(parts[start - 1]):
         start -= 1
-    is_a_list = start > 1 + bool(_OPENING.match(sentence)) and parts[-1].startswith("and ")
+    if start > main and parts[-1].startswith("and "):  # It ends a list.
+        return []
     return [
-        (f"{_own_words(parts[n])}.", f"{', '.join(parts[:n])}.")
-        for n in range(len(parts) if is_a_list else start, len(parts))
+        (f"{_own_words(parts[n])}.", f"{', '.join(parts[:n])}.") for n in range(start, len(parts))
     ]
 
 

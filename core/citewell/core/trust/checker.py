@@ -109,7 +109,10 @@ def _has_particulars(sentence: str, source: str) -> bool:
 
 def _has_whole_names(sentence: str, source: str) -> bool:
     """Ann Lee and Bob Shaw don't make an Ann Shaw."""
-    names, words = set(terms.names(sentence).split()), _WORD.findall(source)
+    names = set(terms.names(sentence).split())
+    pairs = [terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two}]
+    if not pairs:
+        return True
+    words = _WORD.findall(source)
     nearby = [terms.stems(" ".join(words[n : n + _NAME_WORDS])) for n in range(len(words))]
-    pairs = (terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two})
     return all(any(pair <= each for each in nearby) for pair in pairs)
