@@ -12,9 +12,10 @@ PROMPTS = [[list(range(1, 20))], [[5, 6, 7, 1, 2, 9, 9, 3]]]
 class Network:
     """What it gives a token is the whole of what that token saw, so any mix-up shows."""
 
-    passes = 0
+    passes = readings = 0
 
     def encode(self, windows, progress):
+        self.readings += 1
         return Memory([np.zeros((1, 1, len(windows[0]), 1))], root=0)
 
     def cache(self, memories):
@@ -57,3 +58,28 @@ def test_rows_that_copy_stray_fork_and_end_see_what_they_would_without_guesses(s
         last = [last[p] + 1 if random.random() < 0.7 else int(random.integers(12)) for p in parents]
         steps.append((parents, last))
     assert decoded(steps, 6)[0] == decoded(steps, 0)[0]
+
+
+def read(cache, prompts):
+    reading = cache(prompts, SILENT)
+    reading.decoder(range(len(prompts)), SILENT)
+    return reading
+
+
+def test_a_prompt_that_a_reading_still_holds_is_not_read_again_however_large():
+    cache = PromptCache(Network(), room=0)
+    held = read(cache, PROMPTS)
+    read(cache, PROMPTS[:1])
+    assert cache.network.readings == 2
+    del held
+    read(cache, PROMPTS[:1])
+    assert cache.network.readings == 3
+
+
+@pytest.mark.parametrize(("is_held", "readings"), [(False, 2), (True, 3)])
+def test_prompts_in_use_leave_less_room_for_remembering_others(is_held, readings):
+    cache = PromptCache(Network(), room=8 * 20)
+    held = [read(cache, PROMPTS[:1])] * is_held
+    read(cache, PROMPTS[1:])
+    read(cache, PROMPTS[1:])
+    assert (cache.network.readings, len(held)) == (readings, is_held)

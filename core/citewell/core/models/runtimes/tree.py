@@ -11,6 +11,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +20,11 @@ from citewell.core.models.protocols import Floats, Tokens, Windows
 from citewell.core.progress import Progress
 
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
-_COPIED_BYTES = 350_000_000  # To share a step, their keys and values are copied end to end.
+_COPIED_BYTES = 250_000_000  # To share a step, their keys and values are copied end to end.
 _SCORED_TOKENS = 128
 _REMEMBERED_BYTES = 256_000_000
 Integers = NDArray[np.int64]
+_Key = tuple[Tokens, ...]
 
 
 @dataclass(frozen=True)
@@ -64,22 +66,26 @@ class PromptCache:
     """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
 
     def __init__(self, network: Network, guesses: int = 0, room: int = _REMEMBERED_BYTES) -> None:
-        """`guesses` is the most tokens to feed ahead of an answer, and `room` is in bytes."""
+        """`guesses` is the most tokens to feed ahead of an answer. `room` is in bytes, and prompts
+        that a reading still holds count against it."""
         self.network, self.guesses, self._room = network, guesses, room
-        self._latest: OrderedDict[tuple[Tokens, ...], Memory] = OrderedDict()
+        self._alive: WeakValueDictionary[_Key, Memory] = WeakValueDictionary()
+        self._latest: OrderedDict[_Key, Memory] = OrderedDict()
 
     def __call__(self, prompts: Sequence[Windows], progress: Progress) -> "TreeReading":
         return TreeReading(self, prompts)
 
     def memory(self, windows: Windows, progress: Progress) -> Memory:
-        key, latest = tuple(map(tuple, windows)), self._latest
-        memory = latest.pop(key) if key in latest else self.network.encode(windows, progress)
-        latest[key] = memory
-        while _bytes(latest.values()) > self._room:
-            latest.popitem(last=False)
+        key = tuple(map(tuple, windows))
+        memory = self._alive.get(key) or self.network.encode(windows, progress)
+        self._alive[key] = self._latest[key] = memory
+        self._latest.move_to_end(key)
+        while self._latest and _bytes(self._alive.values()) > self._room:
+            self._latest.popitem(last=False)
         return memory
 
     def forget(self) -> None:
+        self._alive.clear()
         self._latest.clear()
 
 
