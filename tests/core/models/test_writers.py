@@ -12,7 +12,7 @@ from citewell.core.errors import CancelledError, ModelError, WriterError
 from citewell.core.models import catalog, download, local_writer, originals, server_writer
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
-from citewell.core.models.runtimes.int8 import llama_graph
+from citewell.core.models.runtimes.int8 import conversion, llama_graph
 from citewell.core.models.server_writer import ServerWriter
 from citewell.core.progress import SILENT
 from tests.fakes import writers
@@ -74,6 +74,15 @@ def test_a_writer_runs_on_when_its_download_is_deleted(tmp_path, monkeypatch):
     originals.delete(spec)
     assert (snapshot.exists(), originals.is_here(spec)) == (False, True)
     assert np.array_equal(scores(spec.name, "auto"), before)
+
+
+def test_the_careful_reader_is_converted_when_it_is_downloaded(tmp_path, monkeypatch):
+    monkeypatch.setattr(download, "fetch", lambda *_, **__: tmp_path)
+    converted = []
+    monkeypatch.setattr(conversion, "converted", lambda spec, _, use, __: converted.append(use))
+    for spec in catalog.defaults("careful"):
+        originals.fetch(spec, SILENT)
+    assert converted == ["generator", "chat"]
 
 
 @pytest.fixture

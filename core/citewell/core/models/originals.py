@@ -16,10 +16,13 @@ def is_here(spec: ModelSpec) -> bool:
 
 
 def fetch(spec: ModelSpec, progress: Progress) -> Path:
-    """Downloads or checks it. A writer is converted too, so that its first answer doesn't wait."""
+    """Downloads or checks it. Careful's models are converted too: in a first answer, that would
+    add a wait, and leave torch in memory beside them."""
     folder = conversion.alone(spec) or download.fetch(spec, progress, thorough=True)
     if spec in catalog.writers():
         conversion.converted(spec, folder, "chat", progress)
+    elif spec == catalog.careful_reader():
+        conversion.converted(spec, folder, "generator", progress)
     return folder
 
 
