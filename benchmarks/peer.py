@@ -3,8 +3,8 @@
     python benchmarks/peer.py DATA LLAMA_SERVER GGUF
 
 They take turns on each question, with all the cores and their models loaded. The peer is handed
-Citewell's passages for nothing, and keeps its instructions' cache. Both sides' replies are left in
-the work folder, as peer.careful.jsonl and peer.llama.jsonl.
+Citewell's passages for nothing, and keeps its instructions' cache. Each pair of replies is added to
+peer.jsonl in the work folder, and a run that is stopped carries on from there.
 """
 
 import json
@@ -127,13 +127,13 @@ def main() -> None:
     engine().prepare(
         sets.kb("everyday"), Request(question="?", task="auto", effort="careful"), SILENT
     )
-    with llama_server(arguments.program, arguments.model) as client:
+    path = sets.work / "peer.jsonl"
+    with llama_server(arguments.program, arguments.model) as client, path.open("a", 1) as file:
         print(speeds(sets, client), end="\n\n", flush=True)
-        pairs = [both(sets, client, number) for number in tqdm(range(arguments.limit))]
+        for number in tqdm(range(len(path.read_bytes().splitlines()), arguments.limit)):
+            print(json.dumps(both(sets, client, number)), file=file)
+    pairs = list(map(json.loads, path.read_bytes().splitlines()))[: arguments.limit]
     sides = list(zip(*pairs, strict=True))
-    for name, replies in zip(("careful", "llama"), sides, strict=True):
-        lines = (f"{json.dumps(each)}\n" for each in replies)
-        (sets.work / f"peer.{name}.jsonl").write_text("".join(lines))
     written = [n for n, (ours, _) in enumerate(pairs) if ours["writer"]]
     figures = [
         ("Right", len(pairs), [fmean(r["right"] for r in side) for side in sides]),
