@@ -88,6 +88,19 @@ def test_a_name_may_not_be_put_together_from_two(shelf, ask, monkeypatch, name, 
     assert bool(answer.writer) == is_kept
 
 
+@pytest.mark.parametrize(("wrong", "right"), [("Bob", "Ann"), ("12", "30")], ids=["name", "figure"])
+@pytest.mark.parametrize(("preferred", "is_kept"), [(0.99, False), (0.91, True)])
+def test_a_sentence_fails_if_the_reader_prefers_it_with_the_name_or_figure_that_stands_there(
+    shelf, ask, monkeypatch, wrong, right, preferred, is_kept
+):
+    true = "The pool was closed by Ann for 30 days because of a leak."
+    shelf.put("leak.txt", f"{true} It is 12 metres long, says Bob.")
+    chances = {true: preferred, true.replace(right, wrong): 0.9}
+    monkeypatch.setattr(checker, "entailment", lambda _, claim, *__: {"supported": chances[claim]})
+    assert bool(ask(WHY, true.replace(right, wrong)).writer) == is_kept
+    assert ask(WHY, true).writer
+
+
 def test_a_repeat_is_skipped_but_not_a_sentence_that_differs_in_one_figure(shelf, ask):
     twins = [f"The pool was closed for {n} days because a pipe leaked." for n in (3, 4)]
     shelf.put("leak.txt", " ".join(twins))

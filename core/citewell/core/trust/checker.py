@@ -14,9 +14,11 @@ from citewell.core.rag import arrays, marginals
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
 from citewell.core.store import terms
+from citewell.core.trust import mix_ups
 
 _MIN_ENTAILMENT = 0.5
 _SURE = 0.95
+_RIVAL_ODDS = 1.65  # Half a logit.
 _MIN_COVERAGE = 0.4
 _MIN_SHARE = 0.01
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
@@ -80,7 +82,8 @@ def _joined(sources: Sequence[Source]) -> str:
 def borne_out(reader: Generator, sentence: str, source: str, progress: Progress) -> str:
     """The sentence, or what comes before a clause that fails, or nothing.
 
-    The reader forgives a false ending after a true start, so those are put to it on their own.
+    The reader forgives a name in the wrong place, though it prefers the right one, so it is asked
+    about both. It forgives a false ending after a true start, so those are put to it on their own.
     """
 
     def chance(claim: str) -> float:
@@ -90,6 +93,9 @@ def borne_out(reader: Generator, sentence: str, source: str, progress: Progress)
         return ""
     whole = chance(sentence)
     if whole < _MIN_ENTAILMENT:
+        return ""
+    other = chance(rival) if (rival := mix_ups.rival(sentence, source)) else 0.0
+    if other * (1 - whole) > _RIVAL_ODDS * whole * (1 - other):
         return ""
     for clause, before in clauses.added(sentence) if whole < _SURE else ():
         if chance(clause) < _MIN_ENTAILMENT:
