@@ -19,9 +19,8 @@ from citewell.core.trust.verification import Draft
 _HITS, _NEIGHBOURS, _MOST_TRIED = 3, 40, 6
 _MOST_WORDS = 150  # Past this, each item is cut to its first sentence.
 _JUDGED_WORDS = 100
-_BEHIND = (
-    2.0  # How far a list's relevance may be behind the best passage's; twice if it is in that.
-)
+# How far a list's relevance may be behind the best passage's; twice as far if it is in that.
+_BEHIND = 2.0
 _OF_ITS_SECTION = 4.0  # In logits, for a list in the section that the question names.
 _MIN_NAMED = 0.5  # Of the question's words, in a heading whose subheadings are to be the answer.
 

@@ -88,7 +88,7 @@ class Prose:
     def draft(self, quick: Quick, notices: Sequence[str] = ()) -> Draft:
         """With no sentence left it is "not found", unless the quote is likely to answer."""
         if self._kept:
-            said = (*notices, *filter(None, [_left_out(self._dropped)]))
+            said = (*notices, *_left_out(self._dropped))
             return Draft(self._reply(), form="written", writer=self._writer.name, notices=said)
         if quick.draft and (
             is_likely(quick) or quick.draft.is_extract or self._context.request.always_answer
@@ -157,8 +157,7 @@ def _evidence(cited: Citation, written: Sequence[str]) -> tuple[int, int] | None
     return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None
 
 
-def _left_out(count: int) -> str:
-    counted = "One sentence" if count == 1 else f"{count} sentences"
-    return f"{counted} failed the check, and {'was' if count == 1 else 'were'} left out." * bool(
-        count
-    )
+def _left_out(count: int) -> list[str]:
+    if count > 1:
+        return [f"{count} sentences failed the check, and were left out."]
+    return ["One sentence failed the check, and was left out."] if count else []

@@ -6,7 +6,7 @@ turn before helps retrieval instead. Words are only moved, so nothing is invente
 
 import re
 
-from citewell.core.language import topics
+from citewell.core.language import amounts, topics
 from citewell.core.records.questions import Turn
 
 _LINK = re.compile(r"(?:(?:and|so|then|also|but|ok|okay|now)\b[, ]*)+", re.I)
@@ -20,7 +20,6 @@ _EMPTY_IT = re.compile(
     re.I,
 )
 _HAS_OWN_SUBJECT = re.compile(r"\b(?:the|a|an|my|our|your) \w+|\band\b|(?<= )[A-Z]\w")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PERSONS, _OWNERS = ("he", "him", "his", "she", "her"), ("its", "their", "his")
 _LONGEST_NAME, _LONGEST_FOLLOW_UP = 5, 8
 
@@ -93,7 +92,7 @@ def _in_place(phrase: str, before: str) -> str | None:
     if re.fullmatch(topics.PREPOSITION, first):
         same = list(re.finditer(rf" {first} ", before, re.I))
         return f"{before[: same[-1].start()] if same else before} {phrase}"
-    if _NUMBER.fullmatch(phrase) and (numbers := list(_NUMBER.finditer(before))):
+    if amounts.NUMBER.fullmatch(phrase) and (numbers := list(amounts.NUMBER.finditer(before))):
         return before[: numbers[-1].start()] + phrase + before[numbers[-1].end() :]
     is_thing = len(phrase.split()) <= 3 and not _PRONOUN.search(phrase) and first != "if"
     return before.replace(topic, phrase, 1) if topic and is_thing else None

@@ -20,7 +20,9 @@ _AMOUNT = re.compile(
 _GROUPS = r"(?:\d+|[1-9]\d{{0,2}}(?:[{0} '’]\d{{3}})+|[1-9]\d?(?:{0}\d\d)+{0}\d{{3}})?"
 _WITH_POINT = re.compile(_GROUPS.format(",") + r"(?:\.\d*)?(?:[eE][-+]?\d+)?")
 _WITH_COMMA = re.compile(_GROUPS.format(r"\.") + r"(?:,\d+)?(?:[eE][-+]?\d+)?")
-_MONTHS = {spelling: n for n, name in enumerate(dates.MONTHS, 1) for spelling in (name, name[:3])}
+_MONTHS = {
+    spelling: n for n, name in enumerate(dates.MONTHS, 1) for spelling in (name, name[:3])
+} | {"sept": 9}
 _ORDINALS = ("st", "nd", "rd", "th")
 _TIME = r"(?:[T ,]+\d\d?:\d\d\S*(?: ?[AP]M)?)?"
 _ISO = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
@@ -80,8 +82,8 @@ def day(text: str, *, month_first: bool = False) -> str | None:
         parts = found[1], found[2], found[3]
     elif found := _IN_DIGITS.fullmatch(text):
         parts = (found[4], found[1], found[3]) if month_first else (found[4], found[3], found[1])
-    elif (found := _IN_WORDS.fullmatch(text)) and found[2].lower()[:3] in _MONTHS:
-        parts = found[4], _MONTHS[found[2].lower()[:3]], found[1] or found[3]
+    elif (found := _IN_WORDS.fullmatch(text)) and found[2].lower() in _MONTHS:
+        parts = found[4], _MONTHS[found[2].lower()], found[1] or found[3]
     else:
         return None
     year = int(parts[0])

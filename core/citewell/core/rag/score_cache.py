@@ -12,7 +12,9 @@ from citewell.core.rag.beam import Beam, Search
 class ScoreCache:
     """`standing` answers are wanted under every passage read, so they share its first pass."""
 
-    def __init__(self, reading: Reading, log_priors: Floats, standing: Sequence[Tokens] = ()):
+    def __init__(
+        self, reading: Reading, log_priors: Floats, standing: Sequence[Tokens] = ()
+    ) -> None:
         self.reading, self.log_priors, self._standing = reading, log_priors, standing
         self._beams: dict[tuple[Search, int], Beam] = {}
         self._scores: dict[tuple[Tokens, int], Floats] = {}

@@ -108,9 +108,7 @@ class Answer:
     tokens: tuple[TokenWeights, ...] = ()
     is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
     confidence: float | None = None  # Of the best guess too, when nothing was found.
-    features: Mapping[str, float] = field(
-        default_factory=dict
-    )  # What confidence is worked out from.
+    features: Mapping[str, float] = field(default_factory=dict)  # Confidence comes of these.
     is_unquoted: bool = False  # A short answer that stands in none of its passages.
     rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
     sentences: tuple[Statement, ...] = ()  # Of `written`.
@@ -119,9 +117,7 @@ class Answer:
     lacks_reranker: bool = False
     steps: tuple[Step, ...] = ()
     calculation: Calculation | None = None
-    writer: str | None = (
-        None  # Who wrote it from several passages at once, if no variant decoded it.
-    )
+    writer: str | None = None  # Who wrote it from several passages, if no variant decoded it.
     notices: tuple[str, ...] = ()  # What went wrong or was left out on the way, in sentences.
 
     @property
