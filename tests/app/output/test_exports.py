@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser
 from citewell.app.output import exports
 from citewell.app.output.exports import Row
 from citewell.core.errors import RequestError
+from citewell.core.records.answers import Step
 
 HOSTILE = '<img src=x> ![a](b) *b* `c` &amp; | # {{ 7 * 7 }} "Zoë"'
 
@@ -44,6 +45,20 @@ def test_json_and_the_clipboard_carry_the_citation(answer, tmp_path):
     assert json.loads((tmp_path / "a.json").read_bytes())[0]["citations"][0]["quote"] == [12, 15]
     assert "\nred\n" in exports.as_text(Row(answer))
     assert "[1] <b>n</b> (posterior 100%)\n“The gate is red." in exports.as_text(Row(answer))
+
+
+def test_a_short_answer_that_is_its_whole_sentence_is_still_copied(answer):
+    whole = replace(answer, text=answer.written)
+    assert f"\n{answer.written} [1]\n" in exports.as_text(Row(whole))
+
+
+def test_steps_are_exported_with_the_passages_that_they_cite(answer):
+    (cited,) = answer.citations
+    earlier = replace(cited, passage=replace(cited.passage, id=99, text="Ann's."), posterior=0.0)
+    step = Step("Whose is the farm?", "Ann", 99)
+    text = exports.as_text(Row(replace(answer, citations=(cited, earlier), steps=(step,))))
+    assert "\n1. Whose is the farm? Ann [2]\n" in text
+    assert text.endswith("“Ann's.”")
 
 
 def test_another_format_is_refused(answer, tmp_path):

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell import resources
-from citewell.app.output import phrases, templates, to_json, working
+from citewell.app.output import phrases, templates, to_json, weights, working
 from citewell.app.output.printable import printable, printable_json
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import storable
 from citewell.core.system.paths import replacing
 
-_MIN_POSTERIOR = 0.05
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It starts like a formula, and is none.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$!]|(?<=^\d)\.|(?<=^\d\d)\.|^[-+=]|(?<=\w):(?=//)")
@@ -39,13 +38,7 @@ class Row:
     @property
     def sources(self) -> list[tuple[int, Citation]]:
         """Numbered as on screen: those that the answer leaned on or points to."""
-        answer = self.answer
-        named = {each.passage_id for each in (*answer.rivals, *answer.sentences, *answer.quiz)}
-        return [
-            (number, citation)
-            for number, citation in enumerate(answer.citations, 1)
-            if (citation.posterior or 0) >= _MIN_POSTERIOR or citation.passage.id in named
-        ]
+        return [(n + 1, self.answer.citations[n]) for n in weights.leaned_on(self.answer)]
 
     @property
     def lines(self) -> list[str]:
@@ -53,8 +46,8 @@ class Row:
         answer = self.answer
         if not answer.found:
             return ["Not found"]
-        is_short = answer.form == "short" and not answer.quiz
-        return [phrases.headline(answer)] if is_short else phrases.lines(answer)
+        headline = phrases.headline(answer)
+        return [headline] if headline and answer.form == "short" else phrases.lines(answer)
 
     @property
     def notes(self) -> list[str]:
@@ -65,6 +58,7 @@ class Row:
         confidence = phrases.confidence(answer) if answer.found else ""
         worked = answer.calculation
         how = [working.summary(worked), f"Working: {worked.expression}"] if worked else []
+        how += phrases.steps(answer)
         return list(filter(None, [*how, confidence, *phrases.cautions(answer), *sides]))
 
 

@@ -272,7 +272,7 @@ def understood(question: str) -> str:
 
 
 def meanwhile(early: Answer) -> str:
-    return f"In short: {early.text}. Writing more…"
+    return f"In short: {(early.text or '').removesuffix('.')}. Writing more…"
 
 
 def row_cells(answer: Answer, document: str | None) -> tuple[str, ...]:

@@ -168,6 +168,5 @@ def _unpaired(
     old: list[sqlite3.Row], new: list[sqlite3.Row], kept: list[tuple[int, int]]
 ) -> tuple[list[sqlite3.Row], list[sqlite3.Row]]:
     ids, positions = {pair[0] for pair in kept}, {pair[1] for pair in kept}
-    return [row for row in old if row[0] not in ids], [
-        row for row in new if row[0] not in positions
-    ]
+    left = [row for row in old if row[0] not in ids]
+    return left, [row for row in new if row[0] not in positions]

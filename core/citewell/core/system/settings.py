@@ -21,9 +21,7 @@ class Settings:
     effort: str = ""  # The window's; empty until the person has chosen.
     writer: str = ""  # The window's, a model or a server's address; empty for the default.
     writer_model: str = ""
-    allowed_servers: str = (
-        ""  # Those off this computer that text may be sent to, with spaces between.
-    )
+    allowed_servers: str = ""  # Those elsewhere that may be sent text, with spaces between.
     decoding: str = "thorough"
     retrieval: str = "hybrid"
     k: int = 5

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from citewell.app.gui.evidence import typesetting
 from citewell.app.gui.evidence.calculation_view import CalculationView
-from citewell.app.gui.evidence.sources import MIN_WEIGHT, Sources
+from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import (
@@ -22,7 +22,7 @@ from citewell.app.gui.widgets.basics import (
     styled,
 )
 from citewell.app.gui.widgets.heat_map import HeatMap
-from citewell.app.output import phrases
+from citewell.app.output import phrases, weights
 from citewell.core import advice
 from citewell.core.records.answers import Answer
 
@@ -128,21 +128,12 @@ class AnswerView(QFrame):
 
 
 def _leaned_on(answer: Answer) -> list[int]:
-    """The places of the citations that matter to it, or to any of its sentences."""
+    """With no answer, it is the place of the nearest sentence's passage."""
     if not answer.found:
         nearest = advice.nearest(answer)
         ids = [each.passage.id for each in answer.citations]
         return [ids.index(nearest.passage_id or 0)] if nearest else []
-    named = {each.passage_id for each in (*answer.rivals, *answer.sentences, *answer.quiz)}
-    named |= {step.passage_id for step in answer.steps}
-    weighty = {n for s in answer.sentences for n, p in enumerate(s.posterior) if p >= MIN_WEIGHT}
-    return [
-        place
-        for place, citation in enumerate(answer.citations)
-        if (citation.posterior or 0) >= MIN_WEIGHT
-        or citation.passage.id in named
-        or place in weighty
-    ][:_MOST_SHOWN]
+    return weights.leaned_on(answer)[:_MOST_SHOWN]
 
 
 def _heat_map(answer: Answer) -> HeatMap:

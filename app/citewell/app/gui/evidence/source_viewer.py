@@ -55,16 +55,10 @@ class SourceViewer(Dialog):
         self._quote, self._password = None if passage.edited else quote, ""
         self.origin: Origin | None = None
         self._is_withheld = False
-        self._number, self._job = (
-            1,
-            session.viewing.submit(
-                "Opening", partial(_locate, session.library, kb, passage), self._show
-            ),
-        )
-        self._place, self._notice = (
-            paragraph(phrases.place(passage), "strong"),
-            paragraph(style="warning"),
-        )
+        self._number, locate = 1, partial(_locate, session.library, kb, passage)
+        self._job = session.viewing.submit("Opening", locate, self._show)
+        self._place = paragraph(phrases.place(passage), "strong")
+        self._notice = paragraph(style="warning")
         self.page, self.text, self._stack = PageView(), TextView(), QStackedWidget()
         for view in (self.text, self.page):
             self._stack.addWidget(view)

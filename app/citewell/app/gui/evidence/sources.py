@@ -13,9 +13,9 @@ from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import column, join_tab_order
 from citewell.app.gui.widgets.prose import Prose
 from citewell.app.output import phrases
+from citewell.app.output.weights import MIN_WEIGHT
 from citewell.core.records.answers import Citation, Statement
 
-MIN_WEIGHT = 0.05  # Below it, a passage doesn't count among a sentence's or an answer's sources.
 _UNSUPPORTED = "No passage supports this. Don't rely on it."
 
 

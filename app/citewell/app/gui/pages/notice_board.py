@@ -16,11 +16,8 @@ class NoticeBoard(Notices):
 
     def __init__(self, asking: Asking, importing: Importing) -> None:
         super().__init__()
-        self._session, self._downloads, self._importing = (
-            asking.session,
-            asking.downloads,
-            importing,
-        )
+        self._session, self._downloads = asking.session, asking.downloads
+        self._importing = importing
         self._session.contents_changed.connect(self._follow_contents)
         self._downloads.spare_found.connect(self._offer_to_delete)
 

@@ -102,11 +102,8 @@ class SearchPage(QWidget):
         )
         kinds = list(filter(None, [self.kind.currentData()]))
         days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)
-        within, path, self._searched = (
-            scope.Scope(request.documents, kinds, *days),
-            session.path,
-            request,
-        )
+        within, path = scope.Scope(request.documents, kinds, *days), session.path
+        self._searched = request
 
         def work(job: Job) -> tuple[list[Passage], set[str]]:
             kb = session.asking.open(path)
