@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from citewell.core.generation import quotes
-from citewell.core.models.protocols import Generator, Tokens
+from citewell.core.models.protocols import UNFINISHED, Generator, Tokens
 from citewell.core.rag import labels
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records.answers import Alternative, Citation, Reply, Statement, TokenWeights
@@ -14,7 +14,6 @@ from citewell.core.records.questions import NOT_ENOUGH
 from citewell.core.store import terms
 
 _ALTERNATIVES = 5
-_UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes decode.
 
 
 class Attribution:
@@ -85,7 +84,7 @@ class Attribution:
         texts = [self._generator.text(candidate.tokens[:n]) for n in range(len(candidate.tokens))]
         unread = [None] * (len(self.passages) - len(order))
         return tuple(
-            TokenWeights(after.removeprefix(before.rstrip(_UNFINISHED)), (*weights, *unread))
+            TokenWeights(after.removeprefix(before.rstrip(UNFINISHED)), (*weights, *unread))
             for (before, after), weights in zip(
                 pairwise(["", self.text(candidate)] if candidate.label else texts),
                 candidate.token_posteriors[order].T.tolist(),

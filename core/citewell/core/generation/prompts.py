@@ -13,7 +13,7 @@ from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
 from citewell.core.records.answers import Citation
-from citewell.core.records.documents import heading_line
+from citewell.core.records.documents import headed, heading_line
 from citewell.core.records.questions import Kind, Reading
 from citewell.core.store import terms
 
@@ -82,9 +82,7 @@ def as_read(citation: Citation, style: str = "flan", question: str = "") -> str:
     passage, text = citation.passage, orders.without(citation.passage.text)
     text = terms.with_matching_rows(question, text)
     heading = heading_line(citation.inherited, (passage.heading,))
-    if style == "rag":
-        return f"{heading} / {text}"
-    return f"{heading}: {text}" if heading else text
+    return f"{heading} / {text}" if style == "rag" else headed(heading, text)
 
 
 def _as_written(question: str) -> str:

@@ -6,11 +6,10 @@ from itertools import islice, takewhile
 
 from citewell.core.errors import WriterError
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Prompt
+from citewell.core.models.protocols import UNFINISHED, Prompt
 from citewell.core.models.runtimes.tree import Tree, TreeReading
 from citewell.core.progress import Progress
 
-_UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes decode.
 _GUESSES = ((3, 5), (2, 3), (1, 1))  # After so many tokens that match, so many are guessed.
 
 
@@ -33,7 +32,7 @@ class LocalWriter:
         for token in islice(takewhile(generator.end_token.__ne__, every), limit):
             progress.report("Writing the answer")
             tokens.append(token)
-            text = generator.text(tuple(tokens)).rstrip(_UNFINISHED)
+            text = generator.text(tuple(tokens)).rstrip(UNFINISHED)
             if piece := text[len(said) :]:
                 said = text
                 yield piece

@@ -13,6 +13,7 @@ Floats = NDArray[np.floating[Any]]
 Tokens = tuple[int, ...]
 Windows = list[list[int]]
 """One passage in its prompt. Nearly always one window; several if it is over the token limit."""
+UNFINISHED = "\N{REPLACEMENT CHARACTER}"  # How half of a character's bytes decode.
 
 
 @dataclass(frozen=True)

@@ -142,6 +142,11 @@ def heading_line(title: str, headings: tuple[str, ...]) -> str:
     return " / ".join(dict.fromkeys(part for part in (title, *headings) if part))
 
 
+def headed(heading: str, text: str) -> str:
+    """What gets read or reranked for a passage."""
+    return f"{heading}: {text}" if heading else text
+
+
 def with_heading(source: Chunk, text: str) -> str:
     """What gets embedded for a passage."""
     heading = heading_line(source.title, source.headings)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from citewell.core.language import acronyms, follow_ups
 from citewell.core.models.protocols import Reranker
 from citewell.core.records.answers import Citation
-from citewell.core.records.documents import heading_line
+from citewell.core.records.documents import headed, heading_line
 from citewell.core.records.questions import Question
 from citewell.core.retrieval import dating, scoring, widening
 from citewell.core.retrieval.candidates import Retriever
@@ -74,8 +74,7 @@ class Search:
 
 
 def _titled(match: Match) -> str:
-    heading = heading_line(match.inherited, (match.passage.heading,))
-    return f"{heading}: {match.passage.text}" if heading else match.passage.text
+    return headed(heading_line(match.inherited, (match.passage.heading,)), match.passage.text)
 
 
 def _best(matches: Sequence[Match]) -> float:

@@ -12,7 +12,7 @@ from citewell.core.models.protocols import Floats, Generator
 from citewell.core.progress import Progress
 from citewell.core.rag import arrays, marginals
 from citewell.core.records.answers import Citation
-from citewell.core.records.documents import heading_line
+from citewell.core.records.documents import headed, heading_line
 from citewell.core.store import terms
 from citewell.core.trust import mix_ups
 
@@ -40,7 +40,7 @@ class Source:
 
     @property
     def titled(self) -> str:
-        return f"{self.heading}: {self.text}" if self.heading else self.text
+        return headed(self.heading, self.text)
 
 
 class Checker:
