@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from citewell.core.models.runtimes import tree
 from citewell.core.models.runtimes.tree import Memory, PromptCache
 from citewell.core.progress import SILENT
 
@@ -83,3 +84,17 @@ def test_prompts_in_use_leave_less_room_for_remembering_others(is_held, readings
     read(cache, PROMPTS[1:])
     read(cache, PROMPTS[1:])
     assert (cache.network.readings, len(held)) == (readings, is_held)
+
+
+@pytest.mark.parametrize(("limit", "readings"), [(8 * 30, 3), (8 * 29, 4), (0, 5)])
+def test_past_the_limit_an_earlier_reading_lets_go_of_its_last_prompts(
+    monkeypatch, limit, readings
+):
+    monkeypatch.setattr(tree, "_HELD_BYTES", limit)
+    cache = PromptCache(Network(), room=0)
+    earlier = read(cache, PROMPTS)
+    before = earlier.decoder([0, 1], SILENT).step().tolist()
+    assert cache.network.readings == 2  # However large, it keeps its own.
+    read(cache, [[[1, 2, 3]]])
+    assert earlier.decoder([0, 1], SILENT).step().tolist() == before
+    assert cache.network.readings == readings

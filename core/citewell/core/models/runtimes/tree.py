@@ -11,7 +11,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,7 @@ _GROUP = 6  # Passages that share a step. Each row pays for attending to all of 
 _COPIED_BYTES = 250_000_000  # To share a step, their keys and values are copied end to end.
 _SCORED_TOKENS = 128
 _REMEMBERED_BYTES = 256_000_000
+_HELD_BYTES = 500_000_000  # By readings. Five long passages take that much of flan-t5-large.
 Integers = NDArray[np.int64]
 _Key = tuple[Tokens, ...]
 
@@ -71,18 +72,29 @@ class PromptCache:
         self.network, self.guesses, self._room = network, guesses, room
         self._alive: WeakValueDictionary[_Key, Memory] = WeakValueDictionary()
         self._latest: OrderedDict[_Key, Memory] = OrderedDict()
+        self._held: WeakKeyDictionary[TreeReading, dict[_Key, Memory]] = WeakKeyDictionary()
 
     def __call__(self, prompts: Sequence[Windows], progress: Progress) -> "TreeReading":
         return TreeReading(self, prompts)
 
-    def memory(self, windows: Windows, progress: Progress) -> Memory:
+    def memory(self, reading: "TreeReading", passage: int, progress: Progress) -> Memory:
+        """The reading holds it from now on, unless another needs the space."""
+        windows, own = reading.prompts[passage], self._held.setdefault(reading, {})
         key = tuple(map(tuple, windows))
-        memory = self._alive.get(key) or self.network.encode(windows, progress)
-        self._alive[key] = self._latest[key] = memory
-        self._latest.move_to_end(key)
+        if key not in own:
+            progress.report("Reading passages", passage, len(reading.prompts))
+            own[key] = self._alive.get(key) or self.network.encode(windows, progress)
+            self._alive[key] = self._latest[key] = own[key]
+            self._latest.move_to_end(key)
+            self._make_room(own)
+        return own[key]
+
+    def _make_room(self, spared: dict[_Key, Memory]) -> None:
         while self._latest and _bytes(self._alive.values()) > self._room:
             self._latest.popitem(last=False)
-        return memory
+        for held in list(self._held.values()):
+            while held and held is not spared and _bytes(self._alive.values()) > _HELD_BYTES:
+                held.popitem()
 
     def forget(self) -> None:
         self._alive.clear()
@@ -91,8 +103,7 @@ class PromptCache:
 
 class TreeReading:
     def __init__(self, prompt_cache: PromptCache, prompts: Sequence[Windows]) -> None:
-        self._cache, self._prompts = prompt_cache, prompts
-        self._memories: dict[int, Memory] = {}
+        self._cache, self.prompts = prompt_cache, prompts
 
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
         size = _GROUP if _bytes(self._read(passages, progress)) <= _COPIED_BYTES else 1
@@ -120,15 +131,11 @@ class TreeReading:
         return [scores[answer] for answer in answers]
 
     def tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
-        prompts = [self._prompts[each] for each in passages]
+        prompts = [self.prompts[each] for each in passages]
         return Tree(self._cache.network, self._read(passages, progress), prompts)
 
     def _read(self, passages: Sequence[int], progress: Progress) -> list[Memory]:
-        for passage in passages:
-            if passage not in self._memories:
-                progress.report("Reading passages", passage, len(self._prompts))
-                self._memories[passage] = self._cache.memory(self._prompts[passage], progress)
-        return [self._memories[passage] for passage in passages]
+        return [self._cache.memory(self, passage, progress) for passage in passages]
 
 
 def _bytes(memories: Iterable[Memory]) -> int:
