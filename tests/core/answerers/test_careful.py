@@ -10,7 +10,7 @@ from citewell.core.records.questions import Request, Turn
 from citewell.core.system import servers
 from citewell.core.trust import checker, confidence
 from citewell.core.trust.confidence import Fit
-from tests.fakes.generators import CopyingGenerator
+from tests.fakes.generators import CopyingGenerator, TableReading
 from tests.fakes.progress import CancelsAt
 from tests.fakes.shelf import corpus
 
@@ -52,6 +52,29 @@ def test_each_written_sentence_has_weights_and_the_answer_names_its_writer(pool,
         leader = answer.citations[sentence.posterior.index(max(sentence.posterior))]
         assert leader.passage.id == sentence.passage_id
     assert sum(each.posterior for each in answer.citations) == pytest.approx(1)
+
+
+def test_a_sentence_that_joins_two_passages_is_weighed_by_clause_and_cites_both(
+    pool, ask, monkeypatch
+):
+    def read(self, prompt, passages, progress, plain=CopyingGenerator.read):
+        """In an explanation, a passage's own words are a thousand times as likely as others."""
+        if "sentences" not in prompt.after:
+            return plain(self, prompt, passages, progress)
+        own = [self.tokens(each.lower().rstrip(".")) for each in passages]
+        return TableReading(lambda z, _: [0.1 if t in own[z] else 1e-4 for t in range(99)])
+
+    def entailment(reader, claim, source, *_):
+        return {"supported": float(LEAK in source and COST in source)}
+
+    monkeypatch.setattr(CopyingGenerator, "read", read)
+    monkeypatch.setattr(checker, "entailment", entailment)
+    joined = "A pipe leaked here and mending the closed pool cost 490 pounds in all."
+    answer = ask(WHY, joined)
+    weights = {each.passage.document: each.posterior for each in answer.citations}
+    assert weights == pytest.approx({"leak.txt": 4 / 15, "cost.txt": 11 / 15}, abs=0.01)
+    assert all(each.evidence for each in answer.citations)
+    assert phrases.statements(answer) == [f"{joined} [1][2]"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from pathlib import Path
 
+from citewell.app.output.weights import behind
 from citewell.core.history.entries import Heading
 from citewell.core.history.erasure import Erased
 from citewell.core.history.recheck import Recheck
@@ -175,6 +176,8 @@ def cited(answer: Answer, statement: Statement | Step) -> str:
     """Empty for a step whose passage the answer itself doesn't cite."""
     if statement.passage_id is None:
         return "[unsupported]"
+    if answer.form == "written" and isinstance(statement, Statement):
+        return "".join(f"[{place + 1}]" for place in behind(answer.citations, statement))
     numbers = {citation.passage.id: f"[{n}]" for n, citation in enumerate(answer.citations, 1)}
     return numbers.get(statement.passage_id, "")
 

@@ -1,8 +1,20 @@
 """Which of an answer's passages count as its sources, in the window and in an export."""
 
-from citewell.core.records.answers import Answer
+from collections.abc import Sequence
+
+from citewell.core.records.answers import Answer, Citation, Statement
 
 MIN_WEIGHT = 0.05
+
+
+def behind(citations: Sequence[Citation], sentence: Statement) -> list[int]:
+    """The places of a sentence's own sources. One that no passage supports has none."""
+    weighty = {place for place, weight in enumerate(sentence.posterior) if weight >= MIN_WEIGHT}
+    return [
+        place
+        for place, citation in enumerate(citations if sentence.passage_id is not None else ())
+        if citation.passage.id == sentence.passage_id or place in weighty
+    ]
 
 
 def leaned_on(answer: Answer) -> list[int]:

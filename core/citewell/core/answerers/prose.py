@@ -22,6 +22,7 @@ from citewell.core.trust.verification import Draft
 _LIKELY = 0.5  # The confidence at which a quote stands, though the writer's answer failed.
 _SAID = 0.55  # Of a quoted sentence's telling words. With so many written, it would be a repeat.
 _MOST_WORDS = 150
+_A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
 _UNSUPPORTED = "The writer gave nothing that the passages support."
 
 
@@ -122,7 +123,7 @@ class Prose:
                 posterior=weights[n].item(),
                 evidence=_evidence(
                     self._passages[n],
-                    [t for t, own in zip(texts, leaders, strict=True) if own == n],
+                    [t for t, row in every if row[n] >= min(row.max(), _A_CLAUSE)],
                 ),
             )
             for n in order

@@ -1,4 +1,4 @@
-"""The clauses that an English sentence adds at its end, and is still true without."""
+"""Where an English sentence's clauses start, and which it is still true without."""
 
 import re
 
@@ -14,10 +14,20 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _FEWEST_WORDS = 4
+_BREAK = re.compile(r"(?<=[,;])(?= )|(?= (?:and|because|but|whereas|while) )")
+
+
+def starts(sentence: str) -> list[int]:
+    """The places where one ends and the next starts. A few words in a list don't make one."""
+    found = [0]
+    for at in (each.start() for each in _BREAK.finditer(sentence)):
+        if min(len(sentence[found[-1] : at].split()), len(sentence[at:].split())) >= _FEWEST_WORDS:
+            found.append(at)
+    return found[1:]
 
 
 def added(sentence: str) -> list[tuple[str, str]]:
-    """Each as a sentence of its own, from the first, with the sentence as it stands before it."""
+    """Those at its end, each as a sentence of its own, with the sentence as it stands before it."""
     parts = sentence.rstrip(".").split(", ")
     main = 2 if _OPENING.match(sentence) else 1  # The parts up to and with the main clause.
     start = len(parts)

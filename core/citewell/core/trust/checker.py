@@ -53,25 +53,30 @@ class Checker:
         log_priors = marginals.log_prior(arrays.log(priors))
         self._scores = Prompted(reader, "explain", question, texts, log_priors, progress).cache
 
-    def posterior(self, sentence: str) -> Floats:
-        """p(z|x,y), in the order of the sources. It needs only p(y|x,z), whoever wrote y."""
+    def posterior(self, sentence: str, cuts: Sequence[int] = ()) -> Floats:
+        """p(z|x,y), in the order of the sources. It needs only p(y|x,z), whoever wrote y.
+
+        With `cuts`, each part of the text draws its own passage, and counts by its tokens.
+        """
         if len(self._sources) == 1:
             return np.ones(1)
-        tokens = [self._reader.answer(sentence)]
-        scores = self._scores.score(tokens, len(self._sources), self._progress)[0]
-        return np.asarray(marginals.sequence_posterior(self._scores.log_priors, scores))
+        answer, priors = self._reader.answer, self._scores.log_priors
+        scores = self._scores.score([answer(sentence)], len(self._sources), self._progress)[0]
+        parts = np.split(scores, [len(answer(sentence[:cut])) - 1 for cut in cuts], -1)
+        posteriors = [marginals.sequence_posterior(priors, part) for part in parts]
+        return np.asarray(np.average(posteriors, 0, [part.shape[-1] for part in parts]))
 
     def support(self, sentence: str) -> tuple[str, Floats] | None:
         """As much of it as its sources bear out, with the posterior of that.
 
-        It is put to those that it leaned on and then, as it may join two, to all of them.
+        It is put to those that it leaned on and then, as it may join two, to all of them. In that
+        case no one passage is behind the whole, so it is weighed a clause at a time.
         """
-        posterior = self.posterior(sentence)
-        shares = zip(self._sources, posterior, strict=True)
+        shares = zip(self._sources, self.posterior(sentence), strict=True)
         own = [source for source, share in shares if share >= _MIN_SHARE]
-        for sources in dict.fromkeys(map(_joined, (own, self._sources))):
+        for is_joint, sources in enumerate(dict.fromkeys(map(_joined, (own, self._sources)))):
             if kept := borne_out(self._reader, sentence, sources, self._progress):
-                return kept, posterior if kept == sentence else self.posterior(kept)
+                return kept, self.posterior(kept, clauses.starts(kept) if is_joint else ())
         return None
 
 

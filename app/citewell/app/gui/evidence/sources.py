@@ -13,7 +13,7 @@ from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import column, join_tab_order
 from citewell.app.gui.widgets.prose import Prose
 from citewell.app.output import phrases
-from citewell.app.output.weights import MIN_WEIGHT
+from citewell.app.output.weights import behind
 from citewell.core.records.answers import Citation, Statement
 
 _UNSUPPORTED = "No passage supports this. Don't rely on it."
@@ -85,15 +85,9 @@ class Sources(QWidget):
         SourceViewer(self.window(), self._session, self._kb, passages[0], quote)
 
     def _weights(self, sentence: Statement) -> dict[int, float | None]:
-        """Of its sources, by their places. A sentence that none supports has none."""
-        if sentence.passage_id is None:
-            return {}
+        """Of its sources, by their places."""
         weights = dict(enumerate(sentence.posterior))
-        return {
-            place: weights.get(place)
-            for place, citation in enumerate(self._citations)
-            if citation.passage.id == sentence.passage_id or weights.get(place, 0) >= MIN_WEIGHT
-        }
+        return {place: weights.get(place) for place in behind(self._citations, sentence)}
 
     def _note(self, sentence: Statement) -> str:
         if sentence.passage_id is None:
