@@ -61,7 +61,7 @@ def test_pointing_at_a_sentence_lights_its_sources_and_a_click_opens_the_page(
 ):
     Scribe(engine, monkeypatch, lambda answer: written(answer, *SENTENCES))
     user.ask("What is the gate?")
-    assert user.sees("It has a red gate. [1] Slate tops it. [2] Ann built it. [unsupported]")
+    assert user.sees("It has a red gate. [1][2] Slate tops it. [2] Ann built it. [unsupported]")
     assert user.sees("Careful, written by Scribe from several passages at once")
     view, seen = prose(user), []
     for sentence in range(3):
@@ -70,6 +70,18 @@ def test_pointing_at_a_sentence_lights_its_sources_and_a_click_opens_the_page(
     assert seen == [["This sentence 90%", "This sentence 10%"], ["This sentence 98%"], []]
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=centre_of(view, 1))
     user.wait(lambda: user.sees("2 of 2"))
+
+
+def test_every_passage_that_written_prose_cites_is_listed(user, house, engine, monkeypatch):
+    def rewrite(answer):
+        first = answer.citations[0]
+        cited = (replace(first, passage=replace(first.passage, id=n)) for n in range(1, 9))
+        return written(replace(answer, citations=tuple(cited)), ("It is red.", (1 / 8,) * 8))
+
+    Scribe(engine, monkeypatch, rewrite)
+    user.ask("What is the gate?")
+    assert user.sees("It is red. [1][2][3][4][5][6][7][8]")
+    assert len(user.cards()) == 8
 
 
 def test_unsupported_text_looks_different_and_opens_nothing(user, house, engine, monkeypatch):

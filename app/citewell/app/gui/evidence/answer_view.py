@@ -26,7 +26,7 @@ from citewell.app.output import phrases, weights
 from citewell.core import advice
 from citewell.core.records.answers import Answer
 
-_MOST_SHOWN = 6  # Passages, before the details are opened.
+_MOST_SHOWN = 6  # Passages, before the details are opened. Written prose shows all it cites.
 _NEAREST_SHOWN = 3
 _LONGEST_TITLE = 40  # Characters. A longer answer is set smaller.
 
@@ -133,7 +133,7 @@ def _leaned_on(answer: Answer) -> list[int]:
         nearest = advice.nearest(answer)
         ids = [each.passage.id for each in answer.citations]
         return [ids.index(nearest.passage_id or 0)] if nearest else []
-    return weights.leaned_on(answer)[:_MOST_SHOWN]
+    return weights.leaned_on(answer)[: None if answer.form == "written" else _MOST_SHOWN]
 
 
 def _heat_map(answer: Answer) -> HeatMap:
