@@ -199,7 +199,7 @@ def main() -> None:
     torch.set_num_threads(cores())
     rivals = Rivals(sets.work)
     print(answering(sets, rivals, "nq", 20, slow=6), end="\n\n", flush=True)
-    print(answering(sets, rivals, "sleepqa", 8, slow=0), end="\n\n", flush=True)
+    print(answering(sets, rivals, "sleepqa", 40, slow=0), end="\n\n", flush=True)
     print(importing(sets))
 
 
