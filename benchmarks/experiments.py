@@ -2,7 +2,7 @@
 
     python benchmarks/experiments.py DATA
 
-It takes about an hour and a half on two cores, and carries on where it stopped.
+It takes from half an hour to an hour and a half on two cores, and carries on where it stopped.
 """
 
 from collections.abc import Iterable, Iterator
@@ -35,7 +35,8 @@ INTRODUCTION = """# Experiments
 Each table uses a set's first evaluation questions, and none of them was used to choose anything.
 A ± is a 95% interval by the normal approximation, which is too narrow for a small sample near
 0 or 1. [Benchmarks](benchmarks.md) describes the data,
-and says why these scores can't be compared with the paper's: the orderings are what to look at."""
+and says why these scores can't be compared with the paper's: the orderings are what to look at.
+[The exam](benchmarks.md#the-exam) measures what people get by default."""
 
 
 def interval(values: Iterable[float]) -> tuple[float, float]:
