@@ -111,6 +111,19 @@ def test_a_name_may_not_be_put_together_from_two(shelf, ask, monkeypatch, name, 
     assert bool(answer.writer) == is_kept
 
 
+@pytest.mark.parametrize(
+    ("stands", "written", "is_kept"),
+    [("a PC", "PCs", True), ("NDAs", "an NDA", True), ("a PC", "TVs", False)],
+)
+def test_an_acronym_and_its_plural_are_one_name(shelf, ask, monkeypatch, stands, written, is_kept):
+    true = f"The pool was closed because a leak ruined {written}."
+    shelf.put("leak.txt", true.replace(written, stands))
+    monkeypatch.setattr(
+        checker, "entailment", lambda _, claim, *__: {"supported": 0.9 if claim == true else 0.99}
+    )
+    assert bool(ask(WHY, true).writer) == is_kept
+
+
 @pytest.mark.parametrize(("wrong", "right"), [("Bob", "Ann"), ("12", "30")], ids=["name", "figure"])
 @pytest.mark.parametrize(("preferred", "is_kept"), [(0.99, False), (0.91, True)])
 def test_a_sentence_fails_if_the_reader_prefers_it_with_the_name_or_figure_that_stands_there(

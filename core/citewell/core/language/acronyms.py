@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 _AFTER = re.compile(r"\(([A-Z][A-Z&]{1,7})s?\)")
 _BEFORE = re.compile(r"\b([A-Z]{2,8}) (?:\(|stands for |means )([\w -]{5,80})")
 _WORD = re.compile(r"[^\W\d_]+")
+_PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _MOST_WORDS = 30
 _SKIPPABLE = frozenset(["a", "and", "for", "in", "of", "on", "the", "to"])
 
@@ -34,6 +35,11 @@ def other_form(text: str, short: str, long: str) -> str:
     has_long = bool(re.search(rf"\b{spelt}s?\b", text, re.IGNORECASE))
     has_short = bool(re.search(rf"\b{re.escape(short)}s?\b", text))
     return "" if has_long == has_short else short if has_long else long
+
+
+def singular(text: str) -> str:
+    """With PC for PCs. An acronym is too short for its first letters to make the two alike."""
+    return _PLURAL.sub("", text)
 
 
 def _definitions(text: str) -> Iterator[tuple[str, str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from citewell.core.generation.prompted import Prompted, entailment
-from citewell.core.language import amounts, clauses
+from citewell.core.language import acronyms, amounts, clauses
 from citewell.core.models.protocols import Floats, Generator
 from citewell.core.progress import Progress
 from citewell.core.rag import arrays, marginals
@@ -112,15 +112,16 @@ def _has_particulars(sentence: str, source: str) -> bool:
     return (
         amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
         <= amounts.figures(source) | amounts.in_words(source)
-        and terms.stems(terms.names(sentence)) <= terms.stems(source)
         and all(address in source for address in _ADDRESS.findall(sentence))
-        and _has_whole_names(sentence, source)
+        and _has_whole_names(acronyms.singular(sentence), acronyms.singular(source))
     )
 
 
 def _has_whole_names(sentence: str, source: str) -> bool:
     """Ann Lee and Bob Shaw don't make an Ann Shaw."""
     names = set(terms.names(sentence).split())
+    if not terms.stems(" ".join(names)) <= terms.stems(source):
+        return False
     pairs = [terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two}]
     if not pairs:
         return True

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from citewell.core.language import acronyms
 from citewell.core.store import terms
 
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
@@ -16,7 +17,9 @@ def rival(sentence: str, source: str) -> str | None:
     """
     matches, theirs = list(_WORD.finditer(sentence)), _WORD.findall(source)
     ours, names = [each[0] for each in matches], {*terms.names(f"{sentence}\n{source}").split()}
-    own_stems, their_stems = ([w.lower()[:_STEM] for w in words] for words in (ours, theirs))
+    own_stems, their_stems = (
+        [acronyms.singular(word).lower()[:_STEM] for word in words] for words in (ours, theirs)
+    )
 
     def sort(word: str) -> str:
         return "figure" if word[0].isdigit() else "name" * (word in names)
