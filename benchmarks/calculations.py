@@ -69,7 +69,7 @@ def context(sets: Sets, name: str, number: int) -> Context | None:
     kb, writer = sets.kb(name), RememberedWriter(sets.work / "replies")
     examiner = Examiner(engine(), kb, Request(question="", task="auto"))
     request = examiner.posed(sets.questions(name)[number])[0]
-    question = understanding.understand(request, "auto", kb.lexicon)
+    question = understanding.understand(request, "auto", kb.lexicon(request))
     if question.kind not in AHEAD["careful"] or not (found := engine().search(kb, request)):
         return None
     search = Search(Retriever(kb, request, None), None)

@@ -13,6 +13,7 @@ from citewell.core.records.questions import Request
 from citewell.core.retrieval import spans
 from citewell.core.store import terms
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.lexicon import Lexicon
 
 _WORD = re.compile(r"[^\W\d_]{3,25}")
 _MOST_ABSENT = 4
@@ -23,7 +24,7 @@ _UNRELATED = -8.0  # A passage that only shares a word, as "source code" does wi
 
 @dataclass(frozen=True)
 class Advice:
-    absent: tuple[str, ...] = ()  # The question's words that no passage has.
+    absent: tuple[str, ...] = ()  # The question's words that no searched passage has.
     respelt: str | None = None  # The question with the documents' spelling, which has an answer.
     is_elsewhere: bool = False  # Documents or passages that were left out do answer it.
     has_guess: bool = False
@@ -45,7 +46,7 @@ def advise(
 
     # The writer is too slow to try things with, and another reader would have to be loaded.
     plain = replace(request, effort="quick", model=catalog.reader_for(request), from_memory=False)
-    absent = _absent(question, kb)
+    absent = _absent(question, kb.lexicon(request))
     respelt = _respelt(question, absent, answer)
     is_narrowed = request.documents is not None or bool(request.without)
     is_respelt = respelt != question and finds(replace(plain, question=respelt, history=()))
@@ -68,10 +69,10 @@ def nearest(answer: Answer) -> Statement | None:
     return Statement(best.text, best.passage.id) if best and shares[best] else None
 
 
-def _absent(question: str, kb: KnowledgeBase) -> tuple[str, ...]:
+def _absent(question: str, lexicon: Lexicon) -> tuple[str, ...]:
     words = dict.fromkeys(_WORD.findall(kinds.without_framing(question)))
     telling = (word for word in words if terms.stems(word) and not topics.is_joining(word))
-    return tuple(word for word in telling if not kb.lexicon.has(word))[:_MOST_ABSENT]
+    return tuple(word for word in telling if not lexicon.has(word))[:_MOST_ABSENT]
 
 
 def _respelt(question: str, absent: tuple[str, ...], answer: Answer) -> str:

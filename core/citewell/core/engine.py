@@ -181,7 +181,7 @@ class Engine:
         started, encoder = time.perf_counter(), search.retriever.encoder
         # Without a reranker nothing can be quoted, so every question gets a short answer.
         task = "answer" if request.task == "auto" and not search.reranker else request.task
-        question = understanding.understand(request, task, kb.lexicon)
+        question = understanding.understand(request, task, kb.lexicon(request))
         if task != request.task and request.effort == "careful":
             question = understanding.for_a_writer(question)
         if encoder:

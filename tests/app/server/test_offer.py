@@ -109,6 +109,35 @@ def test_with_in_no_other_document_is_read_or_listed(house, serve):
     assert client.post("/v1/search", json={"question": "gate", "in": "gate.txt"}).status_code == 403
 
 
+def test_a_document_that_is_not_served_cannot_be_told_from_one_that_does_not_exist(house, serve):
+    house.put("private/rent.md", "The rent is a secret.")
+    client = serve(within=(str(house.folder / "rent.md"),))
+
+    def reply(*names):
+        response = client.post("/v1/search", json={"question": "rent", "in": names})
+        return response.status_code, response.json()
+
+    private = house.folder / "private"
+    for name in ("gate.txt", "#1", "#99", str(private), str(private / "rent.md")):
+        assert reply(name) == reply("rent.md", name) == reply("nothing.txt")
+    assert reply("nothing.txt")[0] == 403
+    assert [each["text"] for each in reply("rent.md")[1]["passages"]] == ["The rent is 940 pounds."]
+
+
+def test_a_served_name_that_becomes_ambiguous_reveals_no_path(house, serve):
+    client = serve(within=("rent.md",))
+    house.put("private/rent.md", "The rent is a secret.")
+    response = client.get("/v1/documents")
+    assert (response.status_code, "private" in response.text) == (400, False)
+
+
+def test_no_word_of_a_document_that_is_not_served_mends_a_question(house, serve):
+    house.put("plans.txt", "Project Zorblat starts in May.")
+    question = {"question": "When does Zorblatt start?"}
+    assert "Zorblat " in serve().post("/v1/ask", json=question).text
+    assert "Zorblat " not in serve(within=("rent.md",)).post("/v1/ask", json=question).text
+
+
 def test_a_path_on_another_computer_is_not_looked_up():
     with pytest.raises(ValidationError, match="network share"):
         request(document=r"\\server\share\a.pdf")

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.app.server.fields import Ask, Query
-from citewell.core.errors import CitewellError
+from citewell.core.errors import CitewellError, RequestError
 from citewell.core.models import catalog
 from citewell.core.records.documents import folded
 from citewell.core.records.questions import Precision, Request
 from citewell.core.store.companions import SUFFIX
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
+from citewell.core.store.naming import UnknownNameError
 
 
 class NotOfferedError(CitewellError):
@@ -47,12 +48,20 @@ class Offer:
         raise NotOfferedError("kb", "--kb", "Name one of its knowledge bases")
 
     def documents(self, kb: KnowledgeBase, named: tuple[str, ...] = ()) -> tuple[int, ...] | None:
-        served, wanted = kb.documents.find_all(self.within), kb.documents.find_all(named)
-        if served is None or wanted is None:
-            return wanted or served
-        if both := tuple(sorted(set(served) & set(wanted))):
-            return both
-        raise NotOfferedError("in", "--in", "Name one of its documents")
+        """A document that isn't served gets the same refusal as one that doesn't exist."""
+        if not self.within:
+            return kb.documents.find_all(named)
+        try:
+            served = kb.documents.find_all(self.within)
+        except RequestError:  # Its message may name other documents.
+            raise RequestError(
+                "What this server's --in names has gone, or is no longer the only one of its name. "
+                "Have the server started again."
+            ) from None
+        try:
+            return kb.documents.find_all(named, among=served)
+        except UnknownNameError:
+            raise NotOfferedError("in", "--in", "Name one of its documents") from None
 
     def request(self, fields: Query) -> Request:
         own = self.defaults

@@ -84,10 +84,12 @@ class Documents:
             failed=self._db.value("SELECT count(*) FROM files WHERE error IS NOT NULL"),
         )
 
-    def find_all(self, wanted: Iterable[str]) -> tuple[int, ...] | None:
-        """For a filter: naming nothing gives None, which stands for every document."""
-        found = (id_ for name in wanted for id_ in self._naming.documents(name))
-        return tuple(dict.fromkeys(found)) or None
+    def find_all(
+        self, wanted: Iterable[str], among: tuple[int, ...] | None = None
+    ) -> tuple[int, ...] | None:
+        """The ids for a filter. Naming nothing gives `among`, where None is every document."""
+        found = (id_ for name in wanted for id_ in self._naming.documents(name, among))
+        return tuple(dict.fromkeys(found)) or among
 
     def remove(self, ids: Iterable[int], paths: Iterable[Path] = ()) -> None:
         """Remove documents whole, and single files, failed or not. Syncs then leave them out.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from citewell.core.records.documents import storable
+from citewell.core.records.questions import Request
 from citewell.core.store import database
 from citewell.core.store.cells import Cells
 from citewell.core.store.consent import FULL, Consent, ConsentFile
@@ -45,7 +46,6 @@ class KnowledgeBase:
         self.edits = Edits(self.db)
         self.kept = Kept(self.db)
         self.keywords = Keywords(self.db)
-        self.lexicon = Lexicon(self.db)
         self.vectors = Vectors(self.db)
 
     @cached_property
@@ -59,6 +59,10 @@ class KnowledgeBase:
     @cached_property
     def identity(self) -> str:
         return identity_of(self.db)
+
+    def lexicon(self, request: Request) -> Lexicon:
+        """The words of only those passages that the request may draw on."""
+        return Lexicon(self.db, request.documents, request.without)
 
     def consent(self) -> Consent:
         return self._consent_file.read(self.identity) if self._consent_file else FULL

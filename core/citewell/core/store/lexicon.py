@@ -1,38 +1,51 @@
-"""The knowledge base's own words, as the keyword index knows them."""
+"""The words of the passages that a question may draw on, as the keyword index knows them."""
 
 import re
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
 
-_MATCHING = "FROM passage_words WHERE passage_words MATCH ?"
+_MATCHING = """FROM passage_words CROSS JOIN passages ON passages.id = passage_words.rowid
+    WHERE (:documents IS NULL OR document_id IN (SELECT value FROM json_each(:documents)))
+    AND passages.id NOT IN (SELECT value FROM json_each(:without)) AND passage_words MATCH"""
 _SAMPLE, _SEARCHED = 40, 200
 _MARKED = re.compile("\x02(.*?)\x03")
 
 
 class Lexicon:
-    def __init__(self, db: Database) -> None:
+    def __init__(
+        self, db: Database, documents: Collection[int] | None, without: Collection[int] = ()
+    ) -> None:
+        """It knows only those `documents`, or all for None, and no passage in `without`."""
         self._db = db
+        self._scope = {
+            "documents": None if documents is None else as_json(documents),
+            "without": as_json(without),
+        }
 
     def has(self, word: str) -> bool:
-        return bool(self._db.rows(f"SELECT 1 {_MATCHING} LIMIT 1", [terms.any_phrase([word])]))
+        return bool(self._column(f"SELECT 1 {_MATCHING} :words LIMIT 1", terms.any_phrase([word])))
 
     def forms_of(self, words: Collection[str]) -> list[str]:
         marks = "char(2), char(3)"
-        marked = self._db.column(
+        marked = self._column(
             f"""SELECT highlight(passage_words, 0, {marks}) || highlight(passage_words, 1, {marks})
-            {_MATCHING} LIMIT {_SAMPLE}""",
-            [terms.any_phrase(words)],
+            {_MATCHING} :words LIMIT {_SAMPLE}""",
+            terms.any_phrase(words),
         )
         return [form for text in marked for form in _MARKED.findall(text)]
 
     def defining(self, acronyms: Iterable[str]) -> list[str]:
         """Initials often spell a common word, so only the first passages with each are tried."""
-        return self._db.column(
-            f"""SELECT DISTINCT text FROM json_each(?) AS clue, passage_words
-            WHERE passage_words.rowid IN (SELECT rowid FROM passage_words
-                WHERE passage_words MATCH '"' || clue.value || '"' LIMIT {_SEARCHED})
+        return self._column(
+            f"""SELECT DISTINCT text FROM json_each(:words) AS clue, passage_words
+            WHERE passage_words.rowid IN (
+                SELECT passages.id {_MATCHING} '"' || clue.value || '"' LIMIT {_SEARCHED})
             AND instr(text, upper(clue.value))""",
-            [as_json(each for each in acronyms if terms.stems(each))],
+            as_json(each for each in acronyms if terms.stems(each)),
         )
+
+    def _column(self, sql: str, words: str) -> list[Any]:
+        return self._db.column(sql, {**self._scope, "words": words})

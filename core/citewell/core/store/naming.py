@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -24,22 +24,30 @@ class Naming:
     def __init__(self, db: Database) -> None:
         self._db, self._files, self._departed = db, Files(db), Departed(db)
 
-    def documents(self, wanted: str) -> list[int]:
-        """The ids that a path, a file's name, a note's title, `#id` or a folder stands for."""
+    def documents(self, wanted: str, among: Collection[int] | None = None) -> list[int]:
+        """The ids that a path, a file's name, a note's title, `#id` or a folder stands for.
+
+        With `among`, the result and any error are as if there were no other documents.
+        """
+
+        def visible(ids: Iterable[int | None]) -> set[int]:
+            found = set(filter(None, ids))
+            return found if among is None else found.intersection(among)
+
         wanted, path = storable(wanted), as_path(wanted)
         known = self._files.get(path)
-        if known and known.document_id:
-            return [known.document_id]
+        if known and (at_path := visible([known.document_id])):
+            return list(at_path)
         names = [(f.document_id, f.path.name) for f in self._files.called(wanted) if f.document_id]
         names += [(id_, name) for id_, name, is_live in self._notes() if is_live]
         if re.fullmatch(r"#[0-9]{1,18}", wanted):
             here = self._db.column("SELECT id FROM documents WHERE id = ?", [wanted[1:]])
             names += [(id_, wanted) for id_ in here]
         for fold in (str, folded):
-            if named := {id_ for id_, name in names if fold(name) == fold(wanted)}:
+            if named := visible(id_ for id_, name in names if fold(name) == fold(wanted)):
                 _require_one(wanted, {e.path or f"#{e.id}" for e in self._departed.identify(named)})
                 return list(named)
-        inside = {file.document_id for file in self._files.under(path) if file.document_id}
+        inside = visible(file.document_id for file in self._files.under(path))
         if not inside or not wanted.strip():
             raise UnknownNameError(wanted)
         return sorted(inside)
