@@ -41,6 +41,14 @@ def page_parts(sheets: Iterable[Sheet | Step]) -> Iterator[Part]:
     yield from document.held
 
 
+def picture_blocks(sheet: Sheet) -> Iterator[Block]:
+    """The text of a picture inside a document. Its large type heads nothing outside it."""
+    for part in page_parts([sheet]):
+        if isinstance(part, Block):
+            kind = "prose" if part.kind == "heading" else part.kind
+            yield replace(part, kind=kind, level=0)
+
+
 class _Document:
     """What carries over from page to page."""
 
