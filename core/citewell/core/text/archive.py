@@ -32,7 +32,12 @@ class Archive:
 
     def read(self, name: str) -> bytes:
         _refuse_over(self.zipped.getinfo(name).file_size, TREE_BYTES)
-        return self.zipped.read(name)
+        with self.zipped.open(name) as part:  # With no size given, a false one would be no limit.
+            return part.read(self.zipped.getinfo(name).file_size)
+
+    def markup_bytes(self) -> int:
+        entries = self.zipped.infolist()
+        return sum(each.file_size for each in entries if each.filename.lower().endswith(_MARKUP))
 
     def xml(self, name: str) -> Element:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -87,11 +92,10 @@ def open_archive(source: Source) -> Iterator[Archive]:
                 f"Open it and save a copy as {source.path.suffix.lower()} with no password."
             )
         with ZipFile(stream) as zipped:
-            entries = zipped.infolist()
-            _refuse_over(sum(entry.file_size for entry in entries), UNPACKED_BYTES)
-            markup = (entry for entry in entries if entry.filename.lower().endswith(_MARKUP))
-            _refuse_over(sum(entry.file_size for entry in markup), UNPACKED_MARKUP_BYTES)
-            yield Archive(zipped)
+            archive = Archive(zipped)
+            _refuse_over(sum(entry.file_size for entry in zipped.infolist()), UNPACKED_BYTES)
+            _refuse_over(archive.markup_bytes(), UNPACKED_MARKUP_BYTES)
+            yield archive
 
 
 def local_name(element: Element) -> str:

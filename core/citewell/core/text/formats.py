@@ -15,7 +15,7 @@ class Format:
     suffixes: str
     most_bytes: int
     is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
-    version: int = 3  # Raised when the same file reads differently, so that syncs read it again.
+    version: int = 4  # Raised when the same file reads differently, so that syncs read it again.
 
 
 _READABLE = (
@@ -57,6 +57,8 @@ _FORMATS = {suffix: known for known in _READABLE for suffix in known.suffixes.sp
 _ADVICE = {suffix: advice for suffixes, advice in _CONVERSIONS for suffix in suffixes.split()}
 
 SUFFIXES = frozenset(_FORMATS)
+# Asked to open a file of source code, the system may run it.
+OPENABLE_SUFFIXES = frozenset(key for key, known in _FORMATS.items() if known.reader != "code")
 
 
 def is_document(path: Path) -> bool:

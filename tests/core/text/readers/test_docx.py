@@ -147,3 +147,56 @@ def test_embedded_chunks_are_read_in_place_or_reported(tmp_path):
     path = write_word(tmp_path / "a.docx", body, files)
     assert lines_of(path) == ["Seven years.", "In full.", "End."]
     assert notices_of(path)[0].startswith("The part c.docx wasn't read.")
+
+
+def level(depth, text, kind="decimal", more=""):
+    return f'<lvl ilvl="{depth}">{more}<numFmt val="{kind}"/><lvlText val="{text}"/></lvl>'
+
+
+def labels_of(path, levels, depths, numbering="", styles="", name=1):
+    numbering += f'<abstractNum abstractNumId="0">{levels}</abstractNum>'
+    numbering += '<num numId="1"><abstractNumId val="0"/></num>'
+    item = '<p><pPr><numPr><ilvl val="{}"/><numId val="{}"/></numPr></pPr><r><t>x</t></r></p>'
+    body = "".join(item.format(depth, name) for depth in depths)
+    lines = lines_of(write_word(path / "a.docx", body, numbering=numbering, styles=styles))
+    return [line.removesuffix("x").strip() for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("levels", "labels"),
+    [
+        (level(0, "%1") + level(1, "%1.%2", "decimalZero"), "1 1.01 1.02 2 2.01"),
+        (level(0, "%1", "upperRoman") + level(1, "%1.%2", "decimalZero", "<isLgl/>"),
+         "I 1.01 1.02 II 2.01"),
+        (level(0, "%1", "upperLetter") + level(1, "%2.", more='<lvlRestart val="0"/>'),
+         "A 1. 2. B 3."),
+        (level(0, "Part%1", "none") + level(1, "%1%2."), "Part 1. 2. Part 1."),
+        (level(0, "%1", "ordinalText") + level(1, "%2", "ordinal"), "First 1st 2nd Second 1st"),
+    ],
+)  # fmt: skip
+def test_clauses_follow_their_series_and_their_rule_for_starting_again(tmp_path, levels, labels):
+    assert labels_of(tmp_path, levels, [0, 1, 1, 0, 1]) == labels.split()
+
+
+def test_a_list_takes_its_numbers_from_its_list_style(tmp_path):
+    borrower = '<abstractNum abstractNumId="5"><numStyleLink val="Terms"/></abstractNum>'
+    borrower += '<num numId="2"><abstractNumId val="5"/></num>'
+    style = '<style styleId="Terms"><pPr><numPr><numId val="1"/></numPr></pPr></style>'
+    levels = level(0, "%1.") + level(1, "%1.%2")
+    assert labels_of(tmp_path, levels, [0, 1, 0], borrower, style, name=2) == ["1.", "1.1", "2."]
+
+
+def test_a_list_can_be_made_to_start_at_nought(tmp_path):
+    own = '<num numId="2"><abstractNumId val="0"/>'
+    own += '<lvlOverride ilvl="0"><startOverride val="0"/></lvlOverride></num>'
+    assert labels_of(tmp_path, level(0, "%1."), [0, 0], own, name=2) == ["0.", "1."]
+
+
+def test_a_style_is_at_the_level_that_names_it(tmp_path):
+    levels = level(0, "%1.") + level(1, "%1.%2", more='<pStyle val="Sub"/>')
+    numbering = f'<abstractNum abstractNumId="0">{levels}</abstractNum>'
+    numbering += '<num numId="1"><abstractNumId val="0"/></num>'
+    styles = '<style styleId="Sub"><pPr><numPr><numId val="1"/></numPr></pPr></style>'
+    body = f'<p><pPr><pStyle val="Sub"/></pPr>{run("Rent")}</p>'
+    path = write_word(tmp_path / "a.docx", body, numbering=numbering, styles=styles)
+    assert lines_of(path) == ["1.1 Rent"]

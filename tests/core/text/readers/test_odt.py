@@ -41,3 +41,12 @@ def test_a_form_gives_its_ticks_but_no_prompts_or_hidden_sections(tmp_path):
     <p>Due: <placeholder>Click here</placeholder></p><section display="none"><p>80</p></section>"""
     path = write_opendocument(tmp_path / "a.odt", body)
     assert lines_of(path) == ["Family (not selected: Adult)", "Due:"]
+
+
+def test_a_list_keeps_its_leading_zero_and_goes_on_from_the_list_that_it_names(tmp_path):
+    rule = '<list-level-style-number level="1" num-format="01, 02, 03, ..." num-suffix="."/>'
+    item = "<list-item><p>x</p></list-item>"
+    body = f'<list style-name="L" id="first">{item * 2}</list><list style-name="L">{item}</list>'
+    body += f'<list style-name="L" continue-list="first">{item}</list>'
+    path = write_opendocument(tmp_path / "a.odt", body, f'<list-style name="L">{rule}</list-style>')
+    assert lines_of(path) == ["01. x", "02. x", "01. x", "03. x"]

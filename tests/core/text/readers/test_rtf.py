@@ -44,3 +44,17 @@ BOX = r"{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\fftype1\ffres%d\ffdefres0
 def test_text_reads_as_a_word_processor_shows_it(tmp_path, rtf, lines):
     fonts = r"{\fonttbl{\f1\fcharset2 Symbol;}{\f2\fcharset238 Arial;}}"
     assert lines_of(write(tmp_path / "a.rtf", rf"{{\rtf1\ansi{fonts}{rtf}}}")) == lines
+
+
+@pytest.mark.parametrize(
+    ("opening", "body", "text"),
+    [
+        (r"\ansicpg1251{\fonttbl{\f0\fcharset0 A;}}", r"\f0 Caf\'e9 \'a346", "Café £46"),
+        (r"\ansicpg1252\deff1{\fonttbl{\f1\fcharset204 A;}}", r"\plain \'c4\'e0", "Да"),
+        (r"\ansicpg1251\deff0{\fonttbl{\f0\fcharset1 A;}}", r"\'c4\'e0", "Да"),
+        (r"{\fonttbl{\f0\cpg1253 A;}{\f1 B;}}", r"\f0 \'e1\f1 \'e1", "αá"),
+        (r"\mac ", r"Caf\'8e", "Café"),
+    ],
+)
+def test_text_is_in_the_code_page_of_its_font(tmp_path, opening, body, text):
+    assert lines_of(write(tmp_path / "a.rtf", rf"{{\rtf1{opening}{body}}}")) == [text]

@@ -1,4 +1,6 @@
+import io
 from datetime import date
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -6,7 +8,7 @@ import xlwt
 from xlsxwriter import Workbook
 
 from tests.core.text.reading import chunks_of, lines_of, notices_of
-from tests.fakes.files import write_zip
+from tests.fakes.files import write, write_zip
 from tests.fakes.styled import write_opendocument
 
 
@@ -32,6 +34,13 @@ SHOWN = [
     (46477, "d mmmm yyyy", "31 March 2027"),
     (46477, '[$-411]ggge"年"m"月"d"日"', "2027-03-31"),
     (-3, "0;[Red]0", "-3"),
+    (-862.75, "#,##0.00 [$EUR];[Red]#,##0.00 [$EUR]", "-862.75 EUR"),
+    (-5, '"CHF" 0".--";[Red]"CHF" 0".--"', "-CHF 5.--"),
+    (-5, '"R$" 0.00;[Red]"R$" 0.00', "-R$ 5.00"),
+    (-5, '0 "kg (net)";[Red]0 "kg (net)"', "-5 kg (net)"),
+    (-5, "0;[Red](0)", "(5)"),
+    (-5, "0;[Red]0-", "5-"),
+    (-5, '0 "CR";[Red]0 "DR"', "5 DR"),
     (1e20, "yyyy", "1e+20"),
     (1234567890123, "General", "1234567890123"),
 ]
@@ -124,3 +133,70 @@ def test_a_stray_cell_far_away_is_just_one_more_row(tmp_path, cell):
         sheet.write_row(1, 0, ["Bolt", 9])
         sheet.write(cell, "stray")
     assert lines_of(tmp_path / "a.xlsx") == ["Item: Bolt; Stock: 9", "stray"]
+
+
+def test_an_opendocument_sheet_keeps_a_red_sign_and_reports_an_uncalculated_formula(tmp_path):
+    cells = (
+        '<table-cell><p>Balance</p></table-cell><table-cell value="-8.5"><p>8,50 EUR</p>'
+        '</table-cell><table-cell formula="of:=[.B1]*2" value="0"/>'
+    )
+    table = f'<table name="Sheet1"><table-row>{cells}</table-row></table>'
+    path = write_opendocument(tmp_path / "a.ods", table)
+    assert lines_of(path) == ["Balance: -8,50 EUR"]
+    assert notices_of(path) == ["Left out: formulas with no saved result."]
+
+
+def write_order(path, cost, saved=0):
+    with Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Item", "Count", "Cost"])
+        sheet.write_row(1, 0, ["Bench", 12])
+        sheet.write_formula("C2", cost, workbook.add_format({"num_format": "0.00"}), saved)
+    return path
+
+
+@pytest.mark.parametrize("saved", [0, "", 99])
+def test_formulas_that_a_program_left_uncalculated_are_calculated(tmp_path, saved):
+    path = write_order(tmp_path / "a.xlsx", "=IF(B2>5,SUM(B:B)*22,1)", saved)
+    assert lines_of(path) == ["Item: Bench; Count: 12; Cost: 264.00"]
+    assert lines_of(Path("attached.xlsx"), content=path.read_bytes()) == lines_of(path)
+    assert "Citewell calculated them" in notices_of(path)[0]
+
+
+def test_a_formula_that_really_gives_nought_needs_no_notice(tmp_path):
+    path = write_order(tmp_path / "a.xlsx", "=B2-12")
+    assert (lines_of(path), notices_of(path)) == (["Item: Bench; Count: 12; Cost: 0.00"], [])
+
+
+@pytest.mark.parametrize("cost", ["=OURS(B2)", "=IFERROR(OURS(B2),0)", "=[1]Prices!A1", "=C2+1"])
+def test_a_formula_that_cannot_be_calculated_is_left_out_and_reported(tmp_path, cost):
+    path = write_order(tmp_path / "a.xlsx", cost)
+    assert lines_of(path) == ["Item: Bench; Count: 12", "Cost"]
+    assert notices_of(path) == ["Left out: formulas with no saved result."]
+    assert lines_of(write_order(path, cost, saved=7)) == ["Item: Bench; Count: 12; Cost: 7.00"]
+
+
+def test_an_array_formula_and_a_long_chain_of_references_are_calculated(tmp_path):
+    with Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, ["Left", "Twice"])
+        sheet.write_column(1, 0, [*(f"=A{row}+1" for row in range(3, 5003)), 0])
+        sheet.write_array_formula("B2:B3", "{=A2:A3*2}")
+    assert lines_of(tmp_path / "a.xlsx")[:2] == [
+        *("Left: 5000; Twice: 10000", "Left: 4999; Twice: 9998")
+    ]
+
+
+@pytest.mark.parametrize("is_nought", [False, True])
+def test_the_binary_format_reports_its_uncalculated_formulas(tmp_path, is_nought):
+    workbook, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Sheet1")
+    for column, value in enumerate(["Bench", 12, xlwt.Formula("B1*22")]):
+        sheet.write(0, column, value)
+    workbook.save(saved)
+    empty = (0xFFFF_0000_0000_0003).to_bytes(8, "little") + b"\0\0"
+    assert empty in saved.getvalue()
+    data = saved.getvalue().replace(empty, bytes(8) + b"\2\0" if is_nought else empty)
+    path = write(tmp_path / "a.xls", data)
+    assert lines_of(path) == ["Bench: 12"]
+    assert notices_of(path) == ["Left out: formulas with no saved result."]

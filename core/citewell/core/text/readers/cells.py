@@ -17,12 +17,15 @@ from citewell.core.text.runs import PLAIN, Style, shown
 from citewell.core.text.tables import Stored, sheet_blocks
 
 ROWS_A_STEP = 1_000
+UNCALCULATED = "formulas with no saved result"
 
 _ISO_DATE = "yyyy-mm-dd"
 # These are shown in the way of whichever country the file is opened in.
 _LOCAL_FORMATS = dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), _ISO_DATE)
 _LOCAL_FORMATS |= dict.fromkeys(range(32, 36), "h:mm:ss") | {22: f"{_ISO_DATE} hh:mm"}
 _LITERALS = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general', re.IGNORECASE)
+# A minus or a triangle before the figure, brackets around it, or a book-keeper's mark after it.
+_SIGN = re.compile(r"^\D*[-−–▲▼△<]|\([^)]*\d|(?<![-–.,])[-−–]\W*$|(?<![a-z])[cd]r\b", re.IGNORECASE)
 _ERA = re.compile("ge|bb|e+[./m]")
 
 
@@ -43,6 +46,13 @@ class Sheet:
     def put(self, row: int, column: int, text: str) -> None:
         if text.strip():
             self.cells[row][column] = text
+
+    def take(self, row: int, column: int) -> str:
+        """Remove a cell, and return its text."""
+        text = self.cells[row].pop(column, "")
+        if not self.cells[row]:
+            del self.cells[row]
+        return text
 
     def add_comment(self, row: int, column: int, author: str, text: str) -> None:
         """It names its row's label and its cell, since it is read apart from them."""
@@ -93,6 +103,12 @@ class Look(NamedTuple):
         return cell if held is None else Stored(cell, held)
 
 
+def signed(text: str, value: float) -> str:
+    """Give a minus to a negative number whose format shows that only by its colour."""
+    lacks_sign = value < 0 and re.search("[1-9]", text) and not _SIGN.search(text)
+    return f"-{text.strip()}" if lacks_sign else text
+
+
 def format_code(number: int, own: str | None) -> str:
     """`own` is the code that the file gives for this number, if any."""
     return _LOCAL_FORMATS.get(number) or own or std_format_strings.get(number, "General")
@@ -123,6 +139,5 @@ def _displayed(value: float, code: str, from_1904: bool) -> str:
         code = _ISO_DATE
     with suppress(ArithmeticError, ValueError):
         text = format_value(value, code, from_1904)
-        is_red_only = value < 0 and text.color and not re.search(r"[-−(▲▼△A-Z]", text)
-        return plain if text.startswith("###") else f"-{text.strip()}" if is_red_only else str(text)
+        return plain if text.startswith("###") else signed(str(text), value)
     return plain

@@ -46,8 +46,8 @@ class _Document:
             parts = (part for kind in kinds for part in archive.related(self._main, kind))
             return [entry for part in parts for entry in part]
 
-        self._styles = Styles(entries("styles"))
-        self._numbering = Numbering(entries("numbering"))
+        styles = entries("styles")
+        self._styles, self._numbering = Styles(styles), Numbering(entries("numbering"), styles)
         self._notes = {
             (f"{local_name(note)}Reference", attribute(note, "id")): note
             for note in entries("footnotes", "endnotes", "comments")

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
-from citewell.core.text.lists import BULLET, MARKER, numeral
+from citewell.core.text.lists import BULLET, MARKER
+from citewell.core.text.numerals import numeral
 from citewell.core.text.parts import Block, Omissions, heading
 from citewell.core.text.readers.dom import Dom, parse
 from citewell.core.text.runs import PLAIN, Run, Style, shown

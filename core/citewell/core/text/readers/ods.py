@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from citewell.core.text.archive import Archive, Element, attribute, local_name
 from citewell.core.text.parts import Omissions, Step
-from citewell.core.text.readers.cells import ROWS_A_STEP, Area, Sheet
+from citewell.core.text.readers.cells import ROWS_A_STEP, UNCALCULATED, Area, Sheet, signed
 from citewell.core.text.readers.opendocument import Text, count
 from citewell.core.text.tables import Stored
 
@@ -41,6 +41,9 @@ def _add_row(sheet: Sheet, row: int, cells: Element, text: Text, column_styles: 
     for cell in cells:
         column, end = end, end + count(cell, "columns-repeated")
         value = attribute(cell, "value") or attribute(cell, "date-value")
+        if attribute(cell, "formula") and not len(cell) and not value.strip("0."):
+            text.omissions.add(UNCALCULATED)  # A spreadsheet program saves the text that it shows.
+            continue
         if local_name(cell) != "table-cell" or not (len(cell) or value):
             continue
         name = attribute(cell, "style-name") or "".join(column_styles[column : column + 1])
@@ -67,6 +70,7 @@ def _with_value(shown: str, cell: Element) -> str:
         return Stored(shown, day[:10])
     scale = 100 if attribute(cell, "value-type") == "percentage" else 1
     try:
-        return Stored(shown, float(f"{float(attribute(cell, 'value')) * scale:.15g}"))
+        value = float(attribute(cell, "value"))
     except ValueError:
         return shown
+    return Stored(signed(shown, value), float(f"{value * scale:.15g}"))

@@ -26,7 +26,7 @@ class Text:
     def __init__(self, archive: Archive, omissions: Omissions) -> None:
         if archive.optional_xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
             raise UnreadableFileError(LOCKED)
-        self._omissions, self._lists = omissions, Lists()
+        self.omissions, self._lists = omissions, Lists()
         self._styles: dict[str, tuple[str, dict[str, str]]] = {}  # Each one's parent and settings.
         self._controls: dict[str, str] = {}
         self.learn(archive.optional_xml("styles.xml").iterfind("{*}styles"))
@@ -71,7 +71,7 @@ class Text:
     def read(self, element: Element, style: Style = PLAIN) -> Iterator[Block]:
         name = local_name(element)
         if name in _OMITTED:
-            self._omissions.add(_OMITTED[name])
+            self.omissions.add(_OMITTED[name])
         elif name in ("p", "h"):
             yield from self._paragraph(element, style)
         elif name == "table":
@@ -96,7 +96,7 @@ class Text:
         asides: list[Element] = []
         for field in paragraph.iterfind("{*}hidden-paragraph"):
             style = _hidden_if(field, style)
-        text = tidy_lines(shown(self._runs(paragraph, style, asides), self._omissions))
+        text = tidy_lines(shown(self._runs(paragraph, style, asides), self.omissions))
         label = self._lists.next_label(paragraph)
         text = f"{label} {text}" if label and text else text
         if local_name(paragraph) == "h":

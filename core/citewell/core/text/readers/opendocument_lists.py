@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from citewell.core.text.archive import Element, attribute, local_name
-from citewell.core.text.lists import BULLET, numeral
+from citewell.core.text.lists import BULLET
+from citewell.core.text.numerals import numeral
 
 _OUTLINE = ""  # Stands for the name of the style that numbers headings.
 
@@ -13,6 +14,7 @@ class Lists:
         self._rules: dict[str, dict[int, Element]] = {}  # By style and level, as are the counts.
         self._counts: defaultdict[str, dict[int, int]] = defaultdict(dict)
         self._latest: dict[str, Element] = {}  # By style, the outermost list last counted.
+        self._reached: dict[str, dict[int, int]] = {}  # By a list's id, how far it has counted.
 
     def learn(self, definitions: Element) -> None:
         for style in definitions.iterchildren("{*}list-style", "{*}outline-style"):
@@ -34,12 +36,17 @@ class Lists:
             return BULLET
         outer = nest[-1]
         goes_on = attribute(outer, "continue-numbering") == "true"
-        if self._latest.get(name) is not outer and not (
-            goes_on or attribute(outer, "continue-list")
-        ):
-            self._counts[name] = {}
+        continued = attribute(outer, "continue-list")
+        if self._latest.get(name) is not outer:
+            if continued in self._reached:
+                self._counts[name] = self._reached[continued]
+            elif not (goes_on or continued):
+                self._counts[name] = {}
         self._latest[name] = outer
-        return self._label(name, len(nest), item)
+        label = self._label(name, len(nest), item)
+        for key in filter(None, (attribute(outer, "id"), continued)):
+            self._reached[key] = self._counts[name]
+        return label
 
     def _label(self, name: str, level: int, owner: Element) -> str:
         rules = self._rules.get(name, {})
@@ -57,7 +64,7 @@ class Lists:
         counts[level] = int(attribute(owner, "start-value") or following)
         depths = range(level + 1 - int(attribute(rule, "display-levels") or 1), level + 1)
         number = ".".join(
-            numeral(counts.setdefault(depth, start(depth)), series)
+            numeral(counts.setdefault(depth, start(depth)), series.partition(",")[0])
             for depth in depths
             if (series := attribute(rules.get(depth), "num-format"))
         )

@@ -12,7 +12,8 @@ from citewell.core.text.archive import (
     local_name,
     open_archive,
 )
-from citewell.core.text.lists import BULLET, numeral
+from citewell.core.text.lists import BULLET
+from citewell.core.text.numerals import numeral
 from citewell.core.text.parts import Block, Omissions, Page, Part, Source, Step, comment, heading
 from citewell.core.text.readers.drawing import diagram_blocks, graphics, text_of
 from citewell.core.text.tables import table_blocks

@@ -68,7 +68,7 @@ class _Document:
         self._encodings: dict[int | None, str] = {None: "cp1252"}  # By font.
         self._symbol_fonts: dict[int | None, str] = {}
         self._settings: dict[str, list[str]] = {}
-        self._numbers: dict[str, int] = {}  # The latest of each word of a form's field.
+        self._numbers: dict[str, int] = {}  # The default font, and the latest field's settings.
         self._is_drawn = False  # The latest field is read from its code, and not its result.
         self._is_optional, self._skipped = False, 0
 
@@ -85,7 +85,7 @@ class _Document:
         elif group.story is None:
             return
         elif isinstance(token, bytes):
-            encoding = self._encodings.get(group.font, self._encodings[None])
+            encoding = self._encodings.get(self._font(), self._encodings[None])
             self._write(token[skipped:].decode(encoding, "replace"))
         else:
             is_optional, self._is_optional = self._is_optional, token.name == "*"
@@ -95,7 +95,7 @@ class _Document:
     def _opened(self, word: Word, group: _Group, is_optional: bool) -> _Group | None:
         """The group, if the word says that it isn't running text."""
         if word.name in _ASIDES:
-            return _Group(Story(self._omissions), word.name, font=group.font)
+            return _Group(Story(self._omissions), word.name, PLAIN, group.font, group.stand_ins)
         if word.name in _SETTINGS:
             self._settings.setdefault(word.name, []).append("")
             return group._replace(role=word.name)
@@ -114,14 +114,18 @@ class _Document:
             self._skipped = group.stand_ins
         elif word.name in _CHARACTERS:
             self._write(_CHARACTERS[word.name])
-        elif word.name in ("ansicpg", "fcharset") and (encoding := code_page(word)):
-            self._encodings[group.font if word.name == "fcharset" else None] = encoding
-        elif word.name in ("ffres", "ffdefres"):
+        elif encoding := code_page(word):
+            self._encodings[group.font if group.role == "fonttbl" else None] = encoding
+        elif word.name in ("deff", "ffres", "ffdefres"):
             self._numbers[word.name] = word.number or 0
         elif not group.role or group.role in _ASIDES:
             story.take(word)
         if word.name == "fldrslt" and self._is_drawn:
             self.groups[-1] = group._replace(story=None)
+
+    def _font(self) -> int | None:
+        own = self.groups[-1].font
+        return self._numbers.get("deff") if own is None else own
 
     def _write(self, text: str) -> None:
         group = self.groups[-1]
@@ -131,7 +135,7 @@ class _Document:
         elif group.role in _SETTINGS:
             self._settings[group.role][-1] += text
         elif group.story:
-            font = self._symbol_fonts.get(group.font, "")
+            font = self._symbol_fonts.get(self._font(), "")
             group.story.runs.append(
                 (text, group.style._replace(font=font) if font else group.style)
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from citewell.core.text.archive import open_archive
-from citewell.core.text.parts import Omissions, Page, Part, Source, Step, Title, heading
+from citewell.core.text.parts import Omissions, Page, Part, Source, Title, heading
 from citewell.core.text.readers import ods, xls, xlsx
 from citewell.core.text.readers.cells import Sheet
 
@@ -16,7 +16,7 @@ def read(source: Source) -> Iterator[Part]:
     yield Title("", final=True)
     omissions = Omissions()
     for sheet in _sheets(source, omissions):
-        if isinstance(sheet, Step):
+        if not isinstance(sheet, Sheet):
             yield sheet
         elif sheet.cells or sheet.remarks:
             yield Page(None, stands_alone=True)
@@ -26,7 +26,7 @@ def read(source: Source) -> Iterator[Part]:
     yield omissions
 
 
-def _sheets(source: Source, omissions: Omissions) -> Iterator[Sheet | Step]:
+def _sheets(source: Source, omissions: Omissions) -> Iterator[Sheet | Part]:
     """By what the file is, since programs save one format under another's ending."""
     with source.open() as stream:
         is_zipped = stream.read(2) == b"PK"
@@ -34,4 +34,7 @@ def _sheets(source: Source, omissions: Omissions) -> Iterator[Sheet | Step]:
         yield from xls.sheets(source.read_bytes(), omissions)
         return
     with open_archive(source) as archive:
-        yield from (ods if "content.xml" in archive else xlsx).sheets(archive, omissions)
+        if "content.xml" in archive:
+            yield from ods.sheets(archive, omissions)
+        else:
+            yield from xlsx.sheets(archive, source, omissions)

@@ -3,12 +3,22 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
+from citewell.core.records.documents import Notice
 from citewell.core.text.archive import Archive, Element, attribute, link_id, local_name
-from citewell.core.text.parts import Block, Omissions, Step
+from citewell.core.text.parts import Block, Omissions, Part, Source, Step
 from citewell.core.text.readers import drawing
-from citewell.core.text.readers.cells import ROWS_A_STEP, Area, Look, Sheet, format_code
+from citewell.core.text.readers.cells import (
+    ROWS_A_STEP,
+    UNCALCULATED,
+    Area,
+    Look,
+    Sheet,
+    format_code,
+)
 from citewell.core.text.readers.docx_runs import SHIFTS, is_on
+from citewell.core.text.readers.formulas import Calculator
 from citewell.core.text.runs import PLAIN, Style, shown
 from citewell.core.text.symbols import symbol_font
 
@@ -17,61 +27,134 @@ _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _Text = tuple[tuple[str, Style | None], ...]  # A run with no style has its cell's.
 
 
-def sheets(archive: Archive, omissions: Omissions) -> Iterator[Sheet | Step]:
-    main = archive.main_part()
-    listing, names = archive.xml(main), archive.links(main, "worksheet")
-    from_1904 = attribute(listing.find("{*}workbookPr"), "date1904") in ("1", "true")
-    looks = [look for part in archive.related(main, "styles") for look in _looks(part, from_1904)]
-    strings = [
-        _text(item)
-        for name in archive.links(main, "sharedStrings").values()
-        for item in archive.stream(name, "si")
-    ]
-    people = {
-        attribute(each, "id"): attribute(each, "displayName")
-        for part in archive.related(main, "person")
-        for each in part
-    }
-    for entry in listing.iterfind("{*}sheets/{*}sheet"):
-        if (name := names.get(link_id(entry))) is None:
-            omissions.add("charts")
-            continue
-        sheet = Sheet(attribute(entry, "name"))
-        yield from _fill(sheet, archive.stream(name, "row", "mergeCell"), looks, strings, omissions)
-        for reference, author, text in _comments(archive, name, people, omissions):
-            rows, columns = _area(reference)
-            sheet.add_comment(rows[0], columns[0], author, text)
-        if archive.links(name, "ctrlProp"):
-            omissions.add("form controls")
-        for part_name in archive.links(name, "drawing").values():
-            part = archive.xml(part_name)
-            omissions |= drawing.graphics(part)
-            sheet.remarks += (Block(drawing.text_of(box, omissions)) for box in part.iter("{*}sp"))
-            sheet.remarks += drawing.diagram_blocks(archive, part_name, omissions)
-        yield sheet
+class _Formula(NamedTuple):
+    row: int
+    column: int
+    look: Look
+    has_result: bool  # What is saved is neither nothing nor 0, which programs put in its place.
 
 
-def _fill(
-    sheet: Sheet,
-    elements: Iterator[Element],
-    looks: list[Look],
-    strings: list[_Text],
-    omissions: Omissions,
-) -> Iterator[Step]:
-    row = 0
-    for count, element in enumerate(elements):
-        if count % ROWS_A_STEP == 0:
-            yield Step("Reading")
-        if local_name(element) == "mergeCell":
-            sheet.merged.append(_area(attribute(element, "ref")))
-            continue
-        row, column = int(element.get("r") or row + 1), 0
-        for cell in element.iterchildren("{*}c"):
-            column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
-            if len(cell):
-                index = int(cell.get("s") or 0)
-                look = looks[index] if index < len(looks) else Look()
-                sheet.put(row, column, _value(cell, look, strings, omissions))
+def sheets(archive: Archive, source: Source, omissions: Omissions) -> Iterator[Sheet | Part]:
+    return _Workbook(archive, source, omissions).sheets()
+
+
+class _Workbook:
+    def __init__(self, archive: Archive, source: Source, omissions: Omissions) -> None:
+        self._archive, self._omissions, self._main = archive, omissions, archive.main_part()
+        self._listing = archive.xml(self._main)
+        from_1904 = _is_set(self._listing.find("{*}workbookPr"), "date1904")
+        styles = archive.related(self._main, "styles")
+        self._looks = [look for part in styles for look in _looks(part, from_1904)]
+        self._strings = [
+            _text(item)
+            for name in archive.links(self._main, "sharedStrings").values()
+            for item in archive.stream(name, "si")
+        ]
+        self._calculator, self._has_calculated = Calculator(source, archive), False
+
+    def sheets(self) -> Iterator[Sheet | Part]:
+        archive, omissions = self._archive, self._omissions
+        names = archive.links(self._main, "worksheet")
+        people = {
+            attribute(each, "id"): attribute(each, "displayName")
+            for part in archive.related(self._main, "person")
+            for each in part
+        }
+        for entry in self._listing.iterfind("{*}sheets/{*}sheet"):
+            if (name := names.get(link_id(entry))) is None:
+                omissions.add("charts")
+                continue
+            sheet = Sheet(attribute(entry, "name"))
+            yield from self._fill(sheet, name)
+            for reference, author, text in _comments(archive, name, people, omissions):
+                rows, columns = _area(reference)
+                sheet.add_comment(rows[0], columns[0], author, text)
+            if archive.links(name, "ctrlProp"):
+                omissions.add("form controls")
+            for part_name in archive.links(name, "drawing").values():
+                part = archive.xml(part_name)
+                omissions |= drawing.graphics(part)
+                boxes = part.iter("{*}sp")
+                sheet.remarks += (Block(drawing.text_of(box, omissions)) for box in boxes)
+                sheet.remarks += drawing.diagram_blocks(archive, part_name, omissions)
+            yield sheet
+        if self._has_calculated:
+            yield Notice(
+                "Its formulas were saved uncalculated, so Citewell calculated them. To use your "
+                "spreadsheet program's own results, open the file there and save it."
+            )
+
+    def _fill(self, sheet: Sheet, name: str) -> Iterator[Step]:
+        row, formulas = 0, list[_Formula]()
+        arrays: list[Area] = []  # Only the first cell of each holds its formula.
+        for count, element in enumerate(self._archive.stream(name, "row", "mergeCell")):
+            if count % ROWS_A_STEP == 0:
+                yield Step("Reading")
+            if local_name(element) == "mergeCell":
+                sheet.merged.append(_area(attribute(element, "ref")))
+                continue
+            row, column = int(element.get("r") or row + 1), 0
+            arrays = [area for area in arrays if row in area.rows]
+            for cell in element.iterchildren("{*}c"):
+                column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
+                if not len(cell):
+                    continue
+                index, parts = int(cell.get("s") or 0), {local_name(each): each for each in cell}
+                look = self._looks[index] if index < len(self._looks) else Look()
+                sheet.put(row, column, self._value(cell.get("t", "n"), parts, look))
+                if "f" in parts and parts["f"].get("t") == "array":
+                    arrays.append(_area(attribute(parts["f"], "ref")))
+                if "f" in parts or (arrays and any(column in area.columns for area in arrays)):
+                    saved = (parts["v"].text or "") if "v" in parts else ""
+                    formulas.append(_Formula(row, column, look, bool(saved.strip("0."))))
+                    if "v" not in parts or not (saved or cell.get("t") == "str"):
+                        self._calculate(sheet, formulas.pop())
+        for formula in formulas if self._doubts(formulas) else ():
+            self._calculate(sheet, formula)
+
+    def _doubts(self, formulas: list[_Formula]) -> bool:
+        """Tell whether a sheet's saved results may not be what a spreadsheet program shows."""
+        if _is_set(self._listing.find("{*}calcPr"), "fullCalcOnLoad"):
+            return True
+        was_calculated = bool(self._archive.links(self._main, "calcChain"))
+        return not (was_calculated or any(formula.has_result for formula in formulas))
+
+    def _calculate(self, sheet: Sheet, formula: _Formula) -> None:
+        row, column, look, has_result = formula
+        result = self._calculator.result(sheet.name, row, column)
+        if result is None and has_result:
+            return
+        saved = sheet.take(row, column)
+        if result is None:
+            self._omissions.add(UNCALCULATED)
+            return
+        if isinstance(result, float):
+            text = look.number(result, self._omissions)
+        else:
+            text = str(result).upper() if isinstance(result, bool) else result
+            text = shown([(text, look.style)], self._omissions)
+        sheet.put(row, column, text)
+        self._has_calculated |= text != saved
+
+    def _value(self, kind: str, parts: dict[str, Element], look: Look) -> str:
+        if "is" in parts:
+            return _shown(_text(parts["is"]), look.style, self._omissions)
+        value = parts["v"].text if "v" in parts else None
+        if not value:
+            return ""
+        if kind == "n":
+            return look.number(float(value), self._omissions)
+        if kind == "s":
+            return _shown(self._strings[int(value)], look.style, self._omissions)
+        if kind == "b":
+            value = "TRUE" if value in ("1", "true") else "FALSE"
+        elif kind == "d":
+            value = re.sub(r"T00:00:00(\.0+)?Z?$", "", value).replace("T", " ")
+        return shown([(value, look.style)], self._omissions)
+
+
+def _is_set(element: Element | None, name: str) -> bool:
+    return attribute(element, name) in ("1", "true")
 
 
 def _looks(styles: Element, from_1904: bool) -> Iterator[Look]:
@@ -106,26 +189,6 @@ def _text(item: Element) -> _Text:
 
 def _shown(text: _Text, inherited: Style, omissions: Omissions) -> str:
     return shown(((piece, style or inherited) for piece, style in text), omissions)
-
-
-def _value(cell: Element, look: Look, strings: list[_Text], omissions: Omissions) -> str:
-    kind, parts = cell.get("t", "n"), {local_name(each): each for each in cell}
-    if "is" in parts:
-        return _shown(_text(parts["is"]), look.style, omissions)
-    value = parts["v"].text if "v" in parts else None
-    if not value:
-        if kind != "str" and "f" in parts:
-            omissions.add("formulas with no saved result")
-        return ""
-    if kind == "n":
-        return look.number(float(value), omissions)
-    if kind == "s":
-        return _shown(strings[int(value)], look.style, omissions)
-    if kind == "b":
-        value = "TRUE" if value in ("1", "true") else "FALSE"
-    elif kind == "d":
-        value = re.sub(r"T00:00:00(\.0+)?Z?$", "", value).replace("T", " ")
-    return shown([(value, look.style)], omissions)
 
 
 def _comments(
