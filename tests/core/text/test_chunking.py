@@ -102,3 +102,10 @@ def test_any_bullet_becomes_a_dash_but_a_minus_stays():
     assert cut(Block("• keys\n▪ 2 fobs\n– card\n– 5 degrees"))[0].text == (
         "- keys\n- 2 fobs\n- card\n– 5 degrees"
     )
+
+
+def test_only_the_passage_that_came_from_a_picture_is_labelled_as_ocr():
+    typed, seen = Block("The gate is painted red every spring."), "The roof is slate, laid in 1931."
+    assert [chunk.ocr for chunk in chunks([typed, Block(seen, ocr=True), typed])] == [
+        *(False, True, False)
+    ]

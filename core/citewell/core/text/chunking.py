@@ -49,6 +49,7 @@ class _Place:
 
     rows: bool = False
     listing: bool = False
+    ocr: bool = False
 
 
 class _Chunker:
@@ -87,7 +88,7 @@ class _Chunker:
                 yield from self._cut()
             self._enter(replace(block, text=tidy(text)))
         else:
-            place = _Place(block.kind == "row", block.listing)
+            place = _Place(block.kind == "row", block.listing, block.ocr)
             if self._place not in (None, place):
                 yield from self._cut()
             self._place = place
@@ -181,7 +182,7 @@ class _Chunker:
             start=start,
             end=end,
             boxes=tuple(line.box for line in self._lines[first:last]),
-            ocr=page.ocr if page else False,
+            ocr=place.ocr or bool(page and page.ocr),
             listing=place.listing or is_listing(text, headings),
             rows=rows_within(self._rows[top:bottom], start, end),
         )

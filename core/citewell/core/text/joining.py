@@ -65,5 +65,6 @@ def _joined(first: _Piece, second: _Piece) -> _Piece:
     if first.is_short and second.is_short:
         headings = tuple(heading for heading in a.headings if heading in b.headings)
     text, boxes, rows = f"{a.text}\n{b.text}", a.boxes + b.boxes, rows_of_both(a, b)
-    whole = replace(a, text=text, headings=headings, end=b.end, boxes=boxes, rows=rows)
+    ocr = a.ocr or b.ocr
+    whole = replace(a, text=text, headings=headings, end=b.end, boxes=boxes, rows=rows, ocr=ocr)
     return _Piece(whole, first.rows or second.rows)

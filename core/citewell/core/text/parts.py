@@ -76,6 +76,7 @@ class Block:
     listing: bool = False
     quoted: bool = False
     row: TableRow | None = None
+    ocr: bool = False  # It was read from a picture, on a page that otherwise has text.
 
 
 class Omissions(set[str]):
