@@ -44,7 +44,11 @@ def _is_sound(file: Path, thorough: bool) -> bool:
     try:
         etag, stamp = json.loads(_record(file).read_bytes())
     except (OSError, ValueError, TypeError):
-        etag, stamp = file.resolve().name, None  # The cache names a blob after its ETag.
+        etag, stamp = "", None
+    if file.is_symlink():
+        # The first link leads to a blob named after its ETag. That may itself lead to a blob
+        # that several models share, which is named by another kind of hash.
+        etag = file.readlink().name
     if stamp == _stamp(file) and not thorough:
         return True
     is_same = matches(file, etag)

@@ -80,6 +80,11 @@ def local_folder(spec: ModelSpec) -> Path | None:
     return None
 
 
+def is_pinned(spec: ModelSpec, folder: Path) -> bool:
+    """Whether the folder holds the revision that Citewell itself would download."""
+    return _revisions().get(spec.source, folder.name) == folder.name
+
+
 def is_cached(name: str) -> bool:
     """Whether it is a hub name, and all there. No folder of that name is looked at."""
     return bool(_HUB_NAME.fullmatch(name) and local_folder(ModelSpec(name, name)))
@@ -149,7 +154,7 @@ def _download(spec: ModelSpec, progress: Progress) -> None:
     revision, names = _listing(spec.source, _revisions().get(spec.source))
     blobs = Path(constants.HF_HUB_CACHE, f"models--{spec.source.replace('/', '--')}", "blobs")
     blobs.mkdir(parents=True, exist_ok=True)
-    for name in _wanted(names):
+    for name in wanted(names):
         progress.check()
         _fetch_file(spec, revision, name, blobs, progress)
 
@@ -165,7 +170,7 @@ def _listing(source: str, revision: str | None) -> tuple[str | None, list[str]]:
     return revision, [file.rfilename for file in listing.siblings or ()]
 
 
-def _wanted(names: list[str]) -> Iterator[str]:
+def wanted(names: list[str]) -> Iterator[str]:
     """The model's own weights come last, so that their presence shows that it is all there.
 
     Other folders than these hold the same model for other runtimes.
@@ -188,9 +193,11 @@ def _fetch_file(
     url = hub.hf_hub_url(spec.source, name, revision=revision)
     file = hub.get_hf_file_metadata(url, timeout=_TIMEOUT)
     etag = file.etag if file.etag and re.fullmatch(r"[\w-]+", file.etag) else ""
-    for _ in range(2):
+    for is_retry in (False, True):
         placed = hub.try_to_load_from_cache(spec.source, name, revision=file.commit_hash)
-        if etag and file.size and file.size > _MEGABYTE and not isinstance(placed, str):
+        # On a retry, the library would link the same damaged blob from its shared store.
+        is_by_range = is_retry or (file.size or 0) > _MEGABYTE
+        if etag and file.size and is_by_range and not isinstance(placed, str):
             stage = Download(f"Downloading {spec.name} (MB)")
             _fetch_blob(url, blobs / etag, file.size, stage, progress)
         with disable_progress_bars():

@@ -1,7 +1,9 @@
 """A chat model's download, which is three times the size of the converted copy that is run."""
 
-import shutil
+import math
 from pathlib import Path
+
+import huggingface_hub as hub
 
 from citewell.core.errors import ModelError
 from citewell.core.models import catalog, download
@@ -28,23 +30,44 @@ def fetch(spec: ModelSpec, progress: Progress) -> Path:
 
 def spare_megabytes(spec: ModelSpec) -> int:
     """What deleting the download would free. 0 if it is needed, or is the person's own folder."""
-    folder = download.local_folder(spec)
-    if not folder or Path(spec.source).is_absolute():
-        return 0
-    if not conversion.manifest(conversion.place(spec, folder, "chat")):
-        return 0
-    return round(sum(file.stat().st_size for file in folder.iterdir()) / 1e6) or 1
+    deletion = _deletion(spec)
+    return math.ceil(deletion.expected_freed_size / 1e6) if deletion else 0
 
 
 def delete(spec: ModelSpec) -> None:
-    folder = download.local_folder(spec)
-    if not (folder and spare_megabytes(spec)):
+    folder, deletion = download.local_folder(spec), _deletion(spec)
+    if not (folder and deletion and deletion.expected_freed_size):
         raise ModelError(f"{spec.name} has no download that it can do without.")
     try:
         conversion.set_apart(conversion.place(spec, folder, "chat"))
-        shutil.rmtree(folder.parent.parent)  # The model's own part of the cache.
+        deletion.execute()
+        for blob in deletion.blobs:  # The library only logs a failure.
+            blob.unlink(missing_ok=True)
     except OSError as error:
         raise ModelError(
             f"The download of {spec.name} can't be deleted ({error.strerror or error}). Close any "
             "program that uses it, and try again."
         ) from error
+
+
+def _deletion(spec: ModelSpec) -> hub.DeleteCacheStrategy | None:
+    """Plans to delete the files that were converted, and none that other programs have fetched.
+
+    The library keeps a blob that another revision or another model shares, and doesn't count it.
+    """
+    folder = download.local_folder(spec)
+    if not folder or Path(spec.source).is_absolute():
+        return None
+    if not conversion.manifest(conversion.place(spec, folder, "chat")):
+        return None
+    if conversion.alone(spec) and not download.is_pinned(spec, folder):
+        return None
+    cache, snapshot = hub.scan_cache_dir(folder.parents[2]), folder.resolve()
+    revisions = (each for repo in cache.repos for each in repo.revisions)
+    files = {
+        file.file_path.relative_to(snapshot).as_posix(): file
+        for revision in revisions
+        if revision.snapshot_path == snapshot
+        for file in revision.files
+    }
+    return cache.delete_files(*(files[name] for name in set(download.wanted(list(files)))))
