@@ -34,6 +34,7 @@ NOT_JSON = 'Send one JSON object in UTF-8, such as {"question": "Who signed?"}.'
 _MAX_RESULTS = 1000
 _MAX_ID = 2**63 - 1  # SQLite's.
 _MAX_PROBLEMS = 5
+_PAGE = 50
 
 
 def _not_a_share(name: str) -> str:
@@ -62,6 +63,17 @@ class Fields(BaseModel):
 
 class Where(Fields):
     kb: _Text | None = Field(None, description="A knowledge base's name. Usually left out.")
+
+
+class Listing(Where):
+    offset: int = Field(0, ge=0, description="How many to skip: the last page's `next_offset`.")
+    limit: int | None = Field(None, ge=1, description="The most to list. Without it, all.")
+
+
+class Page(Listing):
+    """Assistants cap the size of a result, so theirs come a page at a time."""
+
+    limit: int = Field(_PAGE, ge=1, description="The most to list.")
 
 
 class Exchange(BaseModel):

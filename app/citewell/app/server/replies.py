@@ -53,6 +53,8 @@ class Document(_Open):
 
 class Documents(_Open):
     documents: list[Document]
+    total: int
+    next_offset: int | None = Field(description="The `offset` of the next page, if there is one.")
 
 
 class KnowledgeBases(_Open):

@@ -9,7 +9,7 @@ from typing import Self
 
 from citewell.app.output import to_json
 from citewell.app.output.to_json import Object
-from citewell.app.server.fields import Ask, Search, Where
+from citewell.app.server.fields import Ask, Listing, Search, Where
 from citewell.app.server.offer import Offer
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
@@ -88,11 +88,16 @@ class Service:
 
         return await self._in_turn(fields, work)
 
-    async def documents(self, fields: Where) -> Object:
+    async def documents(self, fields: Listing) -> Object:
         def work(kb: KnowledgeBase, job: Job) -> Object:
             served = set(self._offer.documents(kb) or ())
-            listed = (each for each in kb.documents.all() if not served or each.id in served)
-            return {"documents": list(map(to_json.document, listed))}
+            listed = [each for each in kb.documents.all() if not served or each.id in served]
+            end = fields.offset + (fields.limit or len(listed))
+            return {
+                "documents": list(map(to_json.document, listed[fields.offset : end])),
+                "total": len(listed),
+                "next_offset": end if end < len(listed) else None,
+            }
 
         return await self._in_turn(fields, work)
 

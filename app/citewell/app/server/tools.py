@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from itertools import count
 from typing import Any
@@ -17,6 +18,7 @@ from citewell.app.output.printable import printable_json
 from citewell.app.output.to_json import Object
 from citewell.app.server import fields
 from citewell.app.server.service import Service
+from citewell.app.server.slow_calls import SlowCalls
 from citewell.core.errors import CitewellError, RequestError
 
 _PROGRESS_SECONDS = 2.0
@@ -30,7 +32,7 @@ _ONLY_READS = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
 @dataclass(frozen=True)
 class _Tool:
     takes: type[fields.Fields]
-    run: Callable[[Service, Any], Awaitable[Object]]
+    run: Callable[[Service, Any, Callable[[Object], object]], Awaitable[Object]]
     about: str
 
 
@@ -45,20 +47,28 @@ _TOOLS = {
     ),
     "search": _Tool(
         fields.Search,
-        Service.search,
+        lambda service, given, _: service.search(given),
         "Find the passages of the person's documents that best match a question or some words, "
         "best first, to read them yourself. It is quicker than `ask`.",
     ),
-    "documents": _Tool(fields.Where, Service.documents, "List a knowledge base's documents."),
+    "documents": _Tool(
+        fields.Page,
+        lambda service, given, _: service.documents(given),
+        "List a knowledge base's documents, a page at a time. Unless `next_offset` is null, give "
+        "it as `offset` for the next page.",
+    ),
     "knowledge_bases": _Tool(
         fields.Fields,
-        lambda service, _: service.knowledge_bases(),
+        lambda service, *_: service.knowledge_bases(),
         "List the knowledge bases, for the other tools' `kb`. The default comes first.",
     ),
 }
 
 
-def server(service: Service) -> Server[Any]:
+def server(service: Service, wait_seconds: float | None = None) -> Server[Any]:
+    """A call that takes longer than `wait_seconds` is told to come back for its result."""
+    slow_calls = SlowCalls(wait_seconds)
+
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(*each) for each in _TOOLS.items()])
 
@@ -69,7 +79,10 @@ def server(service: Service) -> Server[Any]:
             raise MCPError(types.INVALID_PARAMS, f"The tools are {', '.join(_TOOLS)}.")
         reporting = asyncio.create_task(_report(context, service))
         try:
-            result = await tool.run(service, _checked(tool, call.arguments or {}))
+            given = _checked(tool, call.arguments or {})
+            result = await slow_calls.result(
+                (call.name, repr(given)), partial(tool.run, service, given)
+            )
         except CitewellError as error:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         finally:
@@ -90,9 +103,9 @@ def server(service: Service) -> Server[Any]:
     return made
 
 
-async def serve(service: Service) -> None:
+async def serve(service: Service, wait_seconds: float | None) -> None:
     """Until standard input closes."""
-    made = server(service)
+    made = server(service, wait_seconds)
     async with stdio_server() as (reading, writing):
         await made.run(reading, writing, made.create_initialization_options())
 
@@ -114,7 +127,7 @@ def _checked(tool: _Tool, arguments: Object) -> fields.Fields:
 
 
 async def _report(context: ServerRequestContext[Any], service: Service) -> None:
-    """Clients give up on a call that stays silent."""
+    """Some clients give up on a call that stays silent."""
     for step in count(1):
         await asyncio.sleep(_PROGRESS_SECONDS)
         await context.session.report_progress(step, message=service.stage())

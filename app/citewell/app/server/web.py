@@ -85,7 +85,7 @@ def _application(service: Service) -> FastAPI:
         return reply(await _for(client, service.search(body)))
 
     @app.get("/v1/documents", response_model=replies.Documents)
-    async def documents(where: Annotated[fields.Where, Query()], client: Request) -> Response:
+    async def documents(where: Annotated[fields.Listing, Query()], client: Request) -> Response:
         """List a knowledge base's documents."""
         return reply(await _for(client, service.documents(where)))
 
