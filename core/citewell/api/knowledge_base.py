@@ -65,6 +65,7 @@ class KnowledgeBase:
         effort: Effort = "quick",
         writer: Name | None = None,
         writer_model: str | None = None,
+        writer_key_env: str | None = None,
     ) -> Answer:
         """`after` is an earlier answer, whose question this one may follow up."""
         if task not in TASKS or variant not in _VARIANTS or effort not in get_args(Effort):
@@ -80,6 +81,7 @@ class KnowledgeBase:
             effort="careful" if writer else effort,
             writer=os.fspath(writer) if writer else None,
             writer_model=writer_model,
+            writer_key_env=writer_key_env,
         )
         answer = Conversation(_engine(), lambda: self._kb).ask(request)
         return Answer(

@@ -37,6 +37,10 @@ class WriterError(ModelError):
     """The writer can't be had, or failed on the way. The answer is then given without it."""
 
 
+class CutOffError(WriterError):
+    """The writer reached its limit, so the text that it has given stops short."""
+
+
 class CancelledError(CitewellError):
     """The person stopped the work. Whatever had finished is kept."""
 

@@ -177,3 +177,30 @@ def test_a_server_is_listed_writes_the_answer_and_leaves_the_quote_when_it_fails
         server.reply = 500, "text/plain", "Out of memory"
         user.ask("Why was the pool closed?")
     assert (user.sees("Out of memory"), user.sees("a pipe leaked. [1]")) == (True, True)
+
+
+def test_a_model_that_the_server_forwards_needs_consent_and_stays_in_sight(user, home, monkeypatch):
+    monkeypatch.setenv("WRITER_KEY", "sesame")
+    with writers.server() as server:
+        server.is_ollama, server.key = True, "sesame"
+        server.models = {"renamed": {"remote_host": "https://cloud.invalid"}, "small": {}}
+        user.choose("Decoding", "Writer")
+        user.click("Use a server as the writer…")
+        dialog = user.dialog()
+        dialog.address.setText(server.url)
+        dialog.key_env.setText("sesame")
+        user.click("List its models")
+        assert user.sees("the variable's name, not the key", dialog)
+        dialog.key_env.setText("WRITER_KEY")
+        user.click("List its models")
+    assert dialog.model.currentText() == "small"
+    dialog.model.setCurrentIndex(1)
+    user.click("OK", dialog)
+    assert "runs renamed on another computer" in user.dialog().text()
+    user.click("Cancel", user.dialog())
+    assert not settings.load(home).writer
+    user.click("OK", dialog)
+    user.click("Allow", user.dialog())
+    assert user.sees("Careful answers may leave this computer")
+    assert settings.load(home).writer_key_env == "WRITER_KEY"
+    assert "sesame" not in (home / "settings.json").read_text()

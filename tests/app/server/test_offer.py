@@ -29,7 +29,10 @@ def test_a_field_overrides_its_flag_and_the_other_flags_stand():
 def test_every_flag_that_shapes_an_answer_is_a_field():
     flags = {each.name for each in asking.flags(lambda: None).__click_params__}
     assert flags & {each.name for each in cli.commands["serve"].params} == flags
-    assert flags - set(Ask.model_fields) == {"allow_remote_writer"}  # Only the person agrees.
+    assert flags - set(Ask.model_fields) == {
+        "allow_remote_writer",
+        "writer_key_env",
+    }  # The person's.
 
 
 def test_naming_a_writer_asks_for_a_careful_answer_as_on_the_command_line():

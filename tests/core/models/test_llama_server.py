@@ -8,8 +8,10 @@ from contextlib import suppress
 
 import pytest
 
-from citewell.core.errors import WriterError
-from citewell.core.models import server_writer
+from citewell.core.errors import CutOffError, WriterError
+from citewell.core.models import server_models
+from citewell.core.models.server_client import Server
+from citewell.core.models.server_writer import ServerWriter
 from citewell.core.progress import SILENT
 
 PROGRAM, MODEL = os.environ.get("LLAMA_SERVER"), os.environ.get("LLAMA_GGUF")
@@ -17,22 +19,24 @@ pytestmark = pytest.mark.skipif(not (PROGRAM and MODEL), reason="needs llama-ser
 
 
 @pytest.fixture
-def served():
+def served(monkeypatch):
+    monkeypatch.setenv("WRITER_KEY", "sesame")
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -c 512 -np 1 --jinja --log-disable"
+    options = f"--host 127.0.0.1 --port {port} -c 512 -np 1 --jinja --log-disable --api-key sesame"
     with subprocess.Popen([PROGRAM, "-m", MODEL, *options.split()]) as process:
-        url, names = f"http://127.0.0.1:{port}/v1", []
+        server, names = Server(f"http://127.0.0.1:{port}/v1", "WRITER_KEY"), []
         while not names and process.poll() is None:
             time.sleep(0.5)
             with suppress(WriterError):
-                names = server_writer.models(url)
-        yield server_writer.ServerWriter(url, None), process
+                names = server_models.chat_models(server)
+        yield server, process
         process.kill()
 
 
 def test_it_streams_refuses_a_long_text_and_says_when_it_breaks_off_or_is_stopped(served):
-    writer, process = served
+    server, process = served
+    writer = ServerWriter(server, None)
     pieces = list(writer.write("Answer briefly.", "The gate is red. Its colour?", 20, SILENT))
     assert len(pieces) > 1
     assert "red" in "".join(pieces).lower()
@@ -45,3 +49,11 @@ def test_it_streams_refuses_a_long_text_and_says_when_it_breaks_off_or_is_stoppe
         list(stream)
     with pytest.raises(WriterError, match="can't be reached"):
         list(writer.write("Answer.", "Hello?", 5, SILENT))
+
+
+def test_it_wants_its_key_and_says_when_a_reply_reaches_the_limit(served):
+    server, _ = served
+    with pytest.raises(WriterError, match="--writer-key-env"):
+        list(ServerWriter(Server(server.url), None).write("Answer.", "Hello?", 5, SILENT))
+    with pytest.raises(CutOffError):
+        list(ServerWriter(server, None).write("Count to a hundred.", "In words.", 5, SILENT))

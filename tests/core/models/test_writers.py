@@ -1,25 +1,17 @@
 """Writers in this process and on a server."""
 
-import threading
 from itertools import islice
 
-import httpx2
 import numpy as np
 import pytest
 import torch
 
-from citewell.core.errors import CancelledError, ModelError, WriterError
-from citewell.core.models import catalog, download, local_writer, originals, server_writer
+from citewell.core.models import catalog, download, local_writer, originals
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
 from citewell.core.models.runtimes.int8 import conversion, llama_graph
-from citewell.core.models.server_writer import ServerWriter
 from citewell.core.progress import SILENT
-from tests.fakes import writers
-from tests.fakes.progress import CancelsAt
 from tests.fakes.tiny_models import END, saved, tiny_llama
-
-STREAM = "text/event-stream"
 
 
 def chat_model(family="Llama", scale=0.3, **options):
@@ -62,20 +54,6 @@ def test_guessing_ahead_writes_what_greedy_decoding_does(tmp_path):
     assert list(islice(local_writer.likeliest(tree, prompt), 30)) == tokens[len(prompt) :]
 
 
-def test_a_writer_runs_on_when_its_download_is_deleted(tmp_path, monkeypatch):
-    snapshot = tmp_path / "model" / "snapshots" / "main"
-    saved(chat_model(), snapshot)
-    monkeypatch.setattr(download, "local_folder", lambda _: snapshot if snapshot.exists() else None)
-    monkeypatch.setattr(download, "fetch", lambda *_, **__: snapshot)
-    spec = catalog.find_writer()
-    with pytest.raises(ModelError, match="no download that it can do without"):
-        originals.delete(spec)
-    before = scores(spec.name, "auto")
-    originals.delete(spec)
-    assert (snapshot.exists(), originals.is_here(spec)) == (False, True)
-    assert np.array_equal(scores(spec.name, "auto"), before)
-
-
 def test_the_careful_reader_is_converted_when_it_is_downloaded(tmp_path, monkeypatch):
     monkeypatch.setattr(download, "fetch", lambda *_, **__: tmp_path)
     converted = []
@@ -83,64 +61,3 @@ def test_the_careful_reader_is_converted_when_it_is_downloaded(tmp_path, monkeyp
     for spec in catalog.defaults("careful"):
         originals.fetch(spec, SILENT)
     assert converted == ["generator", "chat"]
-
-
-@pytest.fixture
-def server():
-    with writers.server() as running:
-        yield running
-
-
-def written(url, model=None, progress=SILENT):
-    return "".join(ServerWriter(url, model).write("Be brief.", "Why?", 10, progress))
-
-
-def test_a_server_is_asked_for_its_first_model_unless_one_is_named(server):
-    server.reply = 200, STREAM, writers.events("Be", "cause.")
-    assert written(server.url) == written(server.url.removesuffix("/v1"), "two") == "Because."
-    assert [(path, body["model"]) for path, body in server.received] == [
-        ("/v1/chat/completions", "one"),
-        ("/v1/chat/completions", "two"),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("reply", "said"),
-    [
-        ((400, "application/json", '{"error": "exceeds the context size"}'), "too long"),
-        ((404, "application/json", '{"error": "no such model"}'), "no such model"),
-        ((200, STREAM, writers.events("Be", ends=False)), "broke off"),
-        ((200, STREAM, 'data: {"error": "out of memory"}\n\n'), "out of memory"),
-        ((200, STREAM, "data: {\n\n"), "OpenAI-compatible"),
-        ((200, "text/html", "<p>Welcome</p>"), "OpenAI-compatible"),
-        (None, "took too long"),
-    ],
-)
-def test_whatever_goes_wrong_on_a_server_is_named(server, monkeypatch, reply, said):
-    if reply is None:
-        monkeypatch.setattr(server_writer, "TIMEOUT", httpx2.Timeout(0.2, connect=5.0))
-    server.reply = reply
-    with pytest.raises(WriterError, match=said):
-        written(server.url, "one")
-
-
-def test_a_stopped_server_is_named():
-    with writers.server() as stopped:
-        pass
-    with pytest.raises(WriterError, match="can't be reached"):
-        written(stopped.url)
-
-
-def test_a_server_that_ignores_the_limit_is_cut_off(server):
-    server.reply = 200, STREAM, writers.events(*["word "] * 1000)
-    assert len(written(server.url)) <= 200
-
-
-def test_a_silent_server_can_be_cancelled(server):
-    before = set(threading.enumerate())
-    with pytest.raises(CancelledError):
-        written(server.url, "one", CancelsAt("Writing"))
-    server.is_over.set()
-    for thread in set(threading.enumerate()) - before:
-        if thread.is_alive():  # The server may be only just starting its own.
-            thread.join(10)

@@ -16,7 +16,7 @@ from citewell.core.records.questions import (
     Request,
     Strictness,
 )
-from citewell.core.system import paths, servers
+from citewell.core.system import paths, servers, settings
 
 _FLAGS = (
     options.choice(
@@ -26,11 +26,8 @@ _FLAGS = (
         "auto chooses the form of answer. Or: a short answer, an explanation, quiz questions on a "
         "topic, or a check of a claim.",
     ),
-    click.option(
-        "--effort",
-        type=click.Choice(get_args(Effort), case_sensitive=False),
-        help="quick, the default, uses the small models. careful adds a larger reader and a "
-        "writer, and downloads them (9.3 GB) if need be.",
+    options.effort(
+        "quick uses the small models. careful uses larger ones, and downloads them if need be."
     ),
     click.option(
         "--writer",
@@ -39,9 +36,15 @@ _FLAGS = (
     ),
     click.option("--writer-model", metavar="NAME", help="Which of that server's models."),
     click.option(
+        "--writer-key-env",
+        metavar="NAME",
+        help="The environment variable that holds that server's API key.",
+    ),
+    click.option(
         "--allow-remote-writer",
         is_flag=True,
-        help="Agree, once, to send questions and passages to a --writer on another computer.",
+        help="Agree, once, to send questions and passages to a --writer on another computer, "
+        "or to a model that it forwards to one.",
     ),
     options.choice(
         "--variant",
@@ -96,11 +99,15 @@ def set_up(
     **rest: Any,
 ) -> tuple[Engine, Request]:
     """The request has no question or documents yet. Naming a writer asks for careful answers."""
-    if not servers.is_server(writer) and (rest["writer_model"] or allow_remote_writer):
-        raise click.UsageError("--writer-model and --allow-remote-writer go with --writer URL.")
+    for_a_server = rest["writer_model"] or rest["writer_key_env"] or allow_remote_writer
+    if for_a_server and not servers.is_server(writer):
+        raise click.UsageError(
+            "--writer-model, --writer-key-env and --allow-remote-writer go with --writer URL."
+        )
     if writer and allow_remote_writer:
         servers.allow(paths.home(), writer)
+        servers.allow_forwarding(paths.home(), writer, rest["writer_model"])
     chosen = Decoding.TOKEN if variant == "token" else Decoding[decoding.upper()]
-    effort = effort or ("careful" if writer else "quick")
+    effort = effort or ("careful" if writer else settings.load(paths.home()).chosen_effort)
     request = Request(question="", decoding=chosen, effort=effort, writer=writer, **rest)
     return Engine(Loader(precision)), request

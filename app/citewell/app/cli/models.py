@@ -1,11 +1,10 @@
-from typing import get_args
-
 import click
 
 from citewell.app.cli import options
 from citewell.app.cli.terminal import Bar, say, say_json, say_table, warn
 from citewell.core.models import catalog
-from citewell.core.records.questions import Effort, Request
+from citewell.core.records.questions import Effort
+from citewell.core.system import paths, settings
 
 
 @click.group("models", invoke_without_command=True)
@@ -59,9 +58,9 @@ def list_(as_json: bool) -> None:
 
 @command.command("download")
 @click.argument("names", metavar="[NAME]...", nargs=-1)
-@options.choice("--effort", get_args(Effort), Request.effort, "Whose defaults to download.")
+@options.effort("Whose defaults to download.")
 @options.as_json
-def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
+def download_(names: tuple[str, ...], effort: Effort | None, as_json: bool) -> None:
     """Download models, or the defaults. After Ctrl+C, it resumes where it stopped.
 
     One that is here already is checked, and any damaged file is downloaded again.
@@ -71,6 +70,7 @@ def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
     """
     from citewell.core.models import originals
 
+    effort = effort or settings.load(paths.home()).chosen_effort
     with Bar() as bar:
         specs = [catalog.find_any(name) for name in names] or catalog.defaults(effort)
         folders = {spec.name: str(originals.fetch(spec, bar)) for spec in specs}
@@ -81,6 +81,29 @@ def download_(names: tuple[str, ...], effort: Effort, as_json: bool) -> None:
     for spec in specs:
         if spare := originals.spare_megabytes(spec):
             warn(f"'citewell models trim {spec.name}' would free {spare:,} MB.")
+
+
+@command.command("use")
+@click.argument("effort", type=options.EFFORT)
+@options.as_json
+def use(effort: Effort, as_json: bool) -> None:
+    """Choose the effort of answers from now on, here and in the window.
+
+    \b
+    Example: citewell models use careful
+    """
+    from citewell.core.models import originals
+
+    settings.save(paths.home(), effort=effort)
+    if as_json:
+        say_json({"effort": effort})
+    else:
+        say(f"Answers are {effort} from now on.")
+    missing = (spec for spec in catalog.defaults(effort) if not originals.is_here(spec))
+    if megabytes := sum(spec.megabytes or 0 for spec in missing):
+        warn(
+            f"Its models take a download of {megabytes:,} MB. 'citewell models download' starts it."
+        )
 
 
 @command.command("trim")

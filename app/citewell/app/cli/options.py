@@ -7,11 +7,12 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from citewell.core.records.questions import Request, Retrieval
+from citewell.core.records.questions import Effort, Request, Retrieval
 from citewell.core.store.library import Library
 
 Command = TypeVar("Command", bound=Callable[..., None])
 PATH = click.Path(path_type=Path, readable=False)
+EFFORT = click.Choice(get_args(Effort), case_sensitive=False)
 
 
 def choice(
@@ -19,6 +20,15 @@ def choice(
 ) -> Callable[[Command], Command]:
     kind = click.Choice(values, case_sensitive=False)
     return click.option(flag, type=kind, default=default, show_default=True, help=help_)
+
+
+def effort(help_: str) -> Callable[[Command], Command]:
+    """--effort, which is None unless it is given."""
+    return click.option(
+        "--effort",
+        type=EFFORT,
+        help=f"{help_}  [default: the one that 'models use' or the window chose, or else quick]",
+    )
 
 
 kb_alone = click.option(

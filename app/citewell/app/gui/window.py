@@ -246,12 +246,15 @@ class MainWindow(QMainWindow):
         self.browser.table.setFocus()
 
     def _show_server(self) -> None:
-        writer = self.asking.request.writer
-        is_elsewhere = servers.is_elsewhere(writer)
-        if writer and is_elsewhere:
-            self._elsewhere.setText(f"Careful answers send text to {servers.origin(writer)}")
-            self._elsewhere.setToolTip(tooltip("Decoding > Writer changes this."))
-        self._elsewhere.setVisible(is_elsewhere)
+        writer, model = self.asking.request.writer or "", self.asking.request.writer_model
+        home, said = self.session.library.home, ""
+        if servers.is_elsewhere(writer):
+            said = f"Careful answers send text to {servers.origin(writer)}"
+        elif servers.is_server(writer) and servers.is_forwarding_allowed(home, writer, model):
+            said = f"Careful answers may leave this computer through {servers.origin(writer)}"
+        self._elsewhere.setText(said)
+        self._elsewhere.setToolTip(tooltip("Decoding > Writer changes this."))
+        self._elsewhere.setVisible(bool(said))
 
     def _show_training_link(self) -> None:
         training = self.training

@@ -29,7 +29,7 @@ def recheck(
     """
     request = entry.request
     if not kb.consent().is_full:
-        request = replace(request, writer=None, writer_model=None)
+        request = replace(request, writer=None, writer_model=None, writer_key_env=None)
         if request.model and not catalog.preset(request.model, catalog.generators()):
             raise ModelError(
                 f"This history came from elsewhere, and wants the model '{request.model}', which "

@@ -75,6 +75,7 @@ class _Request(Struct, kw_only=True):
     earlier: tuple[str, ...] = ()  # The questions of the turns before.
     writer: str | None = None
     writer_model: str | None = None
+    writer_key_env: str | None = None
 
     @classmethod
     def of(cls, r: Request) -> Self:
@@ -84,7 +85,7 @@ class _Request(Struct, kw_only=True):
             always_answer=r.always_answer, task=r.task, strictness=r.strictness,
             without=r.without, read_all=r.read_all, from_memory=r.from_memory,
             effort=r.effort, earlier=tuple(turn.question for turn in r.history),
-            writer=r.writer, writer_model=r.writer_model,
+            writer=r.writer, writer_model=r.writer_model, writer_key_env=r.writer_key_env,
         )  # fmt: skip
 
     def restored(self) -> Request:
@@ -94,7 +95,7 @@ class _Request(Struct, kw_only=True):
             always_answer=self.always_answer, task=self.task, strictness=self.strictness,
             without=self.without, read_all=self.read_all, from_memory=self.from_memory,
             effort=self.effort, history=tuple(map(Turn, self.earlier)),
-            writer=self.writer, writer_model=self.writer_model,
+            writer=self.writer, writer_model=self.writer_model, writer_key_env=self.writer_key_env,
         )  # fmt: skip
 
 

@@ -1,141 +1,182 @@
-"""A model on an OpenAI-compatible server, such as Ollama, LM Studio or llama-server, as a writer.
-
-Only the address that the person gave is reached: no proxy is used, and no redirection followed.
-"""
+"""A writer on an OpenAI-compatible server, such as Ollama, LM Studio or llama-server."""
 
 import json
 import queue
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx2
 
-from citewell.core.errors import WriterError
+from citewell.core.errors import CutOffError
+from citewell.core.models import server_models
+from citewell.core.models.server_client import TOO_SLOW, RejectedRequestError, Server
 from citewell.core.progress import Progress
-from citewell.core.system import servers
+from citewell.core.system import paths, servers
 
-TIMEOUT = httpx2.Timeout(120.0, connect=5.0)  # Seconds of silence. A model may have to be loaded.
+_SILENT_SECONDS = 120.0  # With no new text. The server may have to load its model first.
 _CHARACTERS_A_TOKEN = 20  # At the very most. This stops a server that ignores the limit.
-_QUOTED = 200  # Characters of a server's complaint.
+_THINKING_TOKENS = 2048  # Added to the limit for a model that can't be stopped from thinking.
+_OPENS_THOUGHT, _ENDS_THOUGHT = "<think>", "</think>"
+_CUT_OFF = "cut its reply off before the end. Ask a narrower question, or use another model"
+_ONLY_THOUGHT = "has a model that thought and wrote nothing. Use one that can stop thinking"
 
 
-def models(url: str) -> list[str]:
-    """The names of those that the server offers."""
-    with _client(url) as client, _explained(url):
-        response = _accepted(client.get("models", timeout=TIMEOUT.connect), url)
-        return [str(each["id"]) for each in response.json()["data"]]
+class _Piece(NamedTuple):
+    text: str
+    is_thought: bool = False
 
 
 class ServerWriter:
-    def __init__(self, url: str, model: str | None) -> None:
-        self._url, self._named = url, model
+    def __init__(self, server: Server, model: str | None) -> None:
+        self._server, self._named = server, model
+        self._must_think = False
+        # Ollama heeds the first, and llama-server and vLLM the second. Some reject either.
+        self._switches: dict[str, Any] = {
+            "reasoning_effort": "none",
+            "chat_template_kwargs": {"enable_thinking": False},
+        }
 
     @cached_property
     def model(self) -> str:
-        if first := self._named or next(iter(models(self._url)), None):
-            return first
-        raise WriterError(f"The server at {servers.origin(self._url)} has no model. Load one.")
+        """The named model, or else the first that can chat. A forwarded one needs consent."""
+        server = self._server
+        if self._named:
+            chosen = server_models.named(server, self._named)
+        elif offered := server_models.chat_models(server):
+            chosen = offered[0]
+        else:
+            raise server.error("has no model that can chat. Load one")
+        if chosen.is_forwarded:
+            servers.require_forwarding_allowed(paths.home(), server.url, self._named, chosen.name)
+        return chosen.name
 
     @property
     def name(self) -> str:
-        return f"{self.model} at {servers.origin(self._url)}"
+        return f"{self.model} at {self._server.origin}"
 
     def write(
         self, instructions: str, message: str, limit: int, progress: Progress
     ) -> Iterator[str]:
-        """A thread does the waiting, so that the person can cancel while the server is silent."""
+        """Yields the reply without the model's thoughts. One that is cut off ends in CutOffError.
+
+        Before any text has come, it may ask again: without a switch that the server rejects, or
+        with room for thoughts.
+        """
+        prompt, has_written = f"{instructions}\n\n{message}", False
+        try:
+            with closing(self._reply(prompt, limit, progress)) as reply:
+                for piece in _with_thoughts_apart(reply):
+                    if not piece.is_thought:
+                        has_written = True
+                        yield piece.text
+                    elif not (has_written or self._must_think):
+                        self._must_think = True
+                        break
+                else:
+                    if has_written:
+                        return
+                    raise self._wrote_nothing()
+        except RejectedRequestError:
+            if not self._switches:
+                raise
+            del self._switches[next(iter(self._switches))]
+        except CutOffError:
+            if has_written:
+                raise
+            raise self._wrote_nothing() from None
+        yield from self.write(instructions, message, limit, progress)
+
+    def _wrote_nothing(self) -> Exception:
+        return self._server.error(
+            _ONLY_THOUGHT if self._must_think else "wrote nothing. Use another model"
+        )
+
+    def _reply(self, prompt: str, limit: int, progress: Progress) -> Generator[_Piece]:
+        """A thread does the waiting, so that the person can cancel while the server is silent.
+
+        The time is kept here, since comments and empty pieces keep a connection alive for ever.
+        """
+        limit += _THINKING_TOKENS if self._must_think else 0
         body = {
             "model": self.model,
-            "messages": [{"role": "user", "content": f"{instructions}\n\n{message}"}],
+            "messages": [{"role": "user", "content": prompt}],
             "max_tokens": limit,
             "temperature": 0,
             "stream": True,
-            "chat_template_kwargs": {"enable_thinking": False},
+            **self._switches,
         }
-        pieces, room = queue.SimpleQueue[str | Exception | None](), limit * _CHARACTERS_A_TOKEN
-        with _client(self._url) as client:
+        pieces, room = queue.SimpleQueue[_Piece | Exception | None](), limit * _CHARACTERS_A_TOKEN
+        with self._server.client(_SILENT_SECONDS) as client:
             threading.Thread(target=self._relay, args=(client, body, pieces), daemon=True).start()
+            heard = time.monotonic()
             while room > 0:
                 progress.report("Writing the answer")
                 try:
                     piece = pieces.get(timeout=0.1)
                 except queue.Empty:
+                    if time.monotonic() - heard > _SILENT_SECONDS:
+                        raise self._server.error(TOO_SLOW) from None
                     continue
                 if isinstance(piece, Exception):
                     raise piece
                 if piece is None:
                     return
-                room -= len(piece) or 1
+                heard, room = time.monotonic(), room - len(piece.text)
                 yield piece
+        raise self._server.error(_CUT_OFF, CutOffError)
 
     def _relay(
-        self, client: httpx2.Client, body: Any, pieces: queue.SimpleQueue[str | Exception | None]
+        self, client: httpx2.Client, body: Any, pieces: queue.SimpleQueue[_Piece | Exception | None]
     ) -> None:
         try:
             with (
-                _explained(self._url),
-                client.sse("chat/completions", method="POST", json=body) as s,
+                self._server.explaining(),
+                client.sse("chat/completions", method="POST", json=body) as events,
             ):
-                _accepted(s.response, self._url)
-                for piece in self._pieces(s):
+                self._server.require_success(events.response)
+                for piece in self._pieces(events):
                     pieces.put(piece)
             pieces.put(None)
         except Exception as error:  # It is raised on the thread that asked.
             pieces.put(error)
 
-    def _pieces(self, events: httpx2.EventSource) -> Iterator[str]:
-        for event in events:
-            if event.data == "[DONE]":
+    def _pieces(self, events: httpx2.EventSource) -> Iterator[_Piece]:
+        for data in filter(None, (event.data for event in events)):
+            if data == "[DONE]":
                 return
-            chunk = json.loads(event.data)
+            chunk = json.loads(data)
             if "error" in chunk:
-                raise _refusal(self._url, event.data)
+                raise self._server.refusal(data)
             for choice in chunk["choices"][:1]:
-                yield str(choice.get("delta", {}).get("content") or "")
+                delta = choice.get("delta") or {}
+                if thought := delta.get("reasoning") or delta.get("reasoning_content"):
+                    yield _Piece(str(thought), is_thought=True)
+                if text := delta.get("content"):
+                    yield _Piece(str(text))
+                if choice.get("finish_reason") in ("length", "content_filter", "abort"):
+                    raise self._server.error(_CUT_OFF, CutOffError)
                 if choice.get("finish_reason"):
                     return
         raise httpx2.ReadError("The stream has no end.")
 
 
-def _client(url: str) -> httpx2.Client:
-    """A bare address gets the path that all these servers use."""
-    is_bare = url.strip().rstrip("/").lower() == servers.origin(url)
-    with _explained(url):
-        base = url.strip().rstrip("/") + "/v1" * is_bare
-        return httpx2.Client(base_url=base, timeout=TIMEOUT, trust_env=False)
-
-
-def _accepted(response: httpx2.Response, url: str) -> httpx2.Response:
-    if response.is_success:
-        return response
-    said = next(response.iter_text(), "")
-    raise _refusal(url, f"{response.status_code} {said or response.reason_phrase}")
-
-
-def _refusal(url: str, said: str) -> WriterError:
-    server = f"The writer's server at {servers.origin(url)}"
-    if any(word in said.lower() for word in ("context", "too long", "too large")):
-        return WriterError(f"{server} found the text too long. Give its model a larger context.")
-    quoted = " ".join(said.split())[:_QUOTED]
-    return WriterError(f"{server} refused ({quoted}). Check its address and the model's name.")
-
-
-@contextmanager
-def _explained(url: str) -> Iterator[None]:
-    server = f"The writer's server at {servers.origin(url)}"
-    try:
-        yield
-    except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL) as error:
-        raise WriterError(f"{server} can't be reached. Start it, or check its address.") from error
-    except httpx2.TimeoutException as error:
-        raise WriterError(f"{server} took too long. Try again, or use a smaller model.") from error
-    except (httpx2.SSEError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise WriterError(
-            f"{server} didn't answer as an OpenAI-compatible one does. Check its address, which "
-            "usually ends in /v1."
-        ) from error
-    except httpx2.HTTPError as error:
-        raise WriterError(f"{server} broke off its reply. See that it is running.") from error
+def _with_thoughts_apart(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
+    """Some servers leave the thoughts at the start of the text, between tags."""
+    opening: str | None = ""  # The text so far, until the reply proper has begun.
+    for piece in pieces:
+        if piece.is_thought or opening is None:
+            yield piece
+            continue
+        opening = (opening + piece.text).lstrip()
+        if opening.startswith(_OPENS_THOUGHT):
+            thought, ending, rest = opening.removeprefix(_OPENS_THOUGHT).partition(_ENDS_THOUGHT)
+            if not _ENDS_THOUGHT.startswith(thought.strip()):
+                yield _Piece(thought, is_thought=True)
+            opening = rest.lstrip() if ending else opening
+        if not (opening.startswith(_OPENS_THOUGHT) or _OPENS_THOUGHT.startswith(opening)):
+            yield _Piece(opening)
+            opening = None

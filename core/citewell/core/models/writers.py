@@ -1,6 +1,6 @@
 """The writer that a request names: a model in this process, or one on a server."""
 
-from citewell.core.errors import ModelError, RequestError, WriterError
+from citewell.core.errors import ModelError, WriterError
 from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Writer
@@ -10,21 +10,23 @@ from citewell.core.system import paths, servers
 
 
 def check_consent(request: Request) -> None:
-    url = request.writer or ""
-    if not servers.is_allowed(paths.home(), url):
-        raise RequestError(
-            f"{servers.origin(url)} is another computer, and would be sent your questions and "
-            "passages of your documents. To agree, once, add --allow-remote-writer, or choose it "
-            "as the writer in the window."
-        )
+    """Refuses a server that the person hasn't agreed to, or whose key is missing. No network."""
+    url, model = request.writer or "", request.writer_model
+    if not servers.is_server(url):
+        return
+    servers.require_allowed(paths.home(), url)
+    if model and servers.is_cloud_name(model):
+        servers.require_forwarding_allowed(paths.home(), url, model, model)
+    servers.api_key(request.writer_key_env)
 
 
 def chosen(request: Request, loader: Loader, progress: Progress) -> Writer:
     if request.writer and servers.is_server(request.writer):
+        from citewell.core.models.server_client import Server
         from citewell.core.models.server_writer import ServerWriter
 
         check_consent(request)
-        return ServerWriter(request.writer, request.writer_model)
+        return ServerWriter(Server(request.writer, request.writer_key_env), request.writer_model)
     try:
         return loader.writer(catalog.find_writer(request.writer), progress)
     except ModelError as error:

@@ -87,6 +87,7 @@ class Request:
     effort: Effort = "quick"
     writer: str | None = None  # For careful answers: a model, or a server's address.
     writer_model: str | None = None  # Which of that server's models.
+    writer_key_env: str | None = None  # The environment variable that holds its API key.
     strictness: Strictness = "balanced"
     without: tuple[int, ...] = ()  # Ids of passages to leave out.
     read_all: bool = False  # Read even the passages that can't change the answer.

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from citewell.core.records.questions import Effort
 from citewell.core.system.paths import replacing
 
 _VERSION = 1
@@ -18,10 +19,11 @@ class Settings:
     strictness: str = "balanced"
     model: str = ""  # The window's generator; empty for the default.
     zoom: int = 100  # The size of the window's text, in percent.
-    effort: str = ""  # The window's; empty until the person has chosen.
+    effort: str = ""  # The window's and the command line's; empty until the person has chosen.
     writer: str = ""  # The window's, a model or a server's address; empty for the default.
     writer_model: str = ""
-    allowed_servers: str = ""  # Those elsewhere that may be sent text, with spaces between.
+    writer_key_env: str = ""
+    allowed_servers: str = ""  # Each server, or forwarded model, that may be sent text.
     decoding: str = "thorough"
     retrieval: str = "hybrid"
     k: int = 5
@@ -29,6 +31,10 @@ class Settings:
     follow_ups: bool = True
     geometry: str = ""  # The window's, and then its divider's, as Qt saves them, in hexadecimal.
     divider: str = ""
+
+    @property
+    def chosen_effort(self) -> Effort:
+        return "careful" if self.effort == "careful" else "quick"
 
 
 def load(home: Path) -> Settings:

@@ -61,7 +61,7 @@ class DecodingMenu(QMenu):
 
         def use(name: str) -> None:
             if not servers.is_server(name):
-                asking.prefer(writer=name or None, writer_model=None)
+                asking.prefer(writer=name or None, writer_model=None, writer_key_env=None)
                 asking.downloads.look_for_spare(asking.request)
             elif name != current:  # Only that dialog asks for consent.
                 ServerDialog(self._window, asking).address.setText(name)

@@ -185,5 +185,10 @@ class HistoryPage(QWidget):
 
 def _rechecked(engine: Engine, entry: Entry, now: Request, kb: KnowledgeBase, job: Job) -> Recheck:
     """By today's writer: the status bar names only that one's server."""
-    request = replace(entry.request, writer=now.writer, writer_model=now.writer_model)
+    request = replace(
+        entry.request,
+        writer=now.writer,
+        writer_model=now.writer_model,
+        writer_key_env=now.writer_key_env,
+    )
     return recheck(engine, kb, replace(entry, request=request), job)

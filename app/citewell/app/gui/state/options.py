@@ -7,7 +7,6 @@ from citewell.core.records.questions import (
     MAX_BEAMS,
     MAX_K,
     Decoding,
-    Effort,
     Request,
     Retrieval,
     Strictness,
@@ -23,9 +22,10 @@ def remembered(saved: Settings) -> Request:
         question="",
         task="auto",
         model=saved.model or None,
-        effort=next((e for e in get_args(Effort) if e == saved.effort), default.effort),
+        effort=saved.chosen_effort,
         writer=_writer(saved.writer),
         writer_model=saved.writer_model or None,
+        writer_key_env=saved.writer_key_env or None,
         strictness=next(
             (s for s in get_args(Strictness) if s == saved.strictness), default.strictness
         ),
@@ -51,6 +51,7 @@ def as_settings(request: Request) -> dict[str, str | int]:
         "effort": request.effort,
         "writer": request.writer or "",
         "writer_model": request.writer_model or "",
+        "writer_key_env": request.writer_key_env or "",
         "strictness": request.strictness,
         "retrieval": request.retrieval,
         "decoding": request.decoding.name.lower(),
