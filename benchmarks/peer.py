@@ -8,11 +8,7 @@ peer.jsonl in the work folder, and a run that is stopped carries on from there.
 """
 
 import json
-import socket
-import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any
@@ -25,40 +21,16 @@ from citewell.core.evaluation import marking
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.generation import prompts
 from citewell.core.language import refusals
-from citewell.core.models import catalog
 from citewell.core.progress import SILENT
 from citewell.core.records.questions import Request
-from citewell.core.system.native import cores
+from llama_cpp import llama_server
 from sets import Row, Sets, engine, table
 
-QUESTIONS, TRIALS, MOST_TOKENS = 60, 4, 160
+QUESTIONS, MOST_TOKENS = 60, 160
 INSTRUCTIONS = (
     "Answer the question briefly, from the passages alone. If they don't answer it, reply: "
     "Not stated."
 )
-
-
-@contextmanager
-def llama_server(program: Path, model: Path) -> Iterator[httpx2.Client]:
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -t {cores()} -c 4096 -np 1 --jinja --log-disable"
-    with (
-        subprocess.Popen([program, "-m", model, *options.split()]) as server,
-        httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
-    ):
-        try:
-            while server.poll() is None and not _is_up(client):
-                time.sleep(0.5)
-            yield client
-        finally:
-            server.terminate()
-
-
-def _is_up(client: httpx2.Client) -> bool:
-    with suppress(httpx2.ConnectError):
-        return client.get("health").is_success
-    return False
 
 
 def chat(client: httpx2.Client, message: str, limit: int = MOST_TOKENS) -> tuple[str, Any]:
@@ -94,25 +66,6 @@ def both(sets: Sets, client: httpx2.Client, number: int) -> tuple[Row, Row]:
     return ours, theirs
 
 
-def speeds(sets: Sets, client: httpx2.Client) -> str:
-    """Tokens a second on prompts that neither has seen, with the replies that Careful asks for."""
-    writer: Any = engine().loader.writer(catalog.find_writer(), SILENT)
-    generator, kb, rates = writer.generator, sets.kb("nq"), []
-    for labelled in sets.questions("nq")[:TRIALS]:
-        found = engine().search(kb, Request(question=labelled.question, k=2))
-        passages = "\n\n".join(map(prompts.as_read, found))
-        message = f"{passages}\n\nQuestion: What do the passages say, in three sentences?"
-        times = [time.perf_counter()]
-        times += (time.perf_counter() for _ in writer.write(INSTRUCTIONS, message, 48, SILENT))
-        ours = len(generator.tokens(message)) / (times[1] - times[0])
-        theirs = chat(client, message, 48)[1]
-        writing = (len(times) - 2) / (times[-1] - times[1])
-        rates.append((ours, theirs["prompt_per_second"], writing, theirs["predicted_per_second"]))
-    a, b, c, d = map(median, zip(*rates, strict=True))
-    rows = [_row("Reading", TRIALS, a, b), _row("Writing", TRIALS, c, d)]
-    return table(["Tokens a second", "Prompts", "Careful", "Peer", "Ratio"], rows)
-
-
 def _row(name: str, count: int, ours: float, theirs: float) -> list[object]:
     return [name, count, *(f"{each:.2f}" for each in (ours, theirs, ours / theirs))]
 
@@ -129,7 +82,6 @@ def main() -> None:
     )
     path = sets.work / "peer.jsonl"
     with llama_server(arguments.program, arguments.model) as client, path.open("a", 1) as file:
-        print(speeds(sets, client), end="\n\n", flush=True)
         for number in tqdm(range(len(path.read_bytes().splitlines()), arguments.limit)):
             print(json.dumps(both(sets, client, number)), file=file)
     pairs = list(map(json.loads, path.read_bytes().splitlines()))[: arguments.limit]

@@ -47,7 +47,7 @@ def tiny_llama(seed, vocabulary, family="Llama", width=16, **options):
 def saved(model, folder, words=WORDS):
     model.save_pretrained(folder)
     tokenizer = word_tokenizer(words)
-    if model.config.model_type in ("llama", "smollm3"):
+    if type(model).__name__.endswith(("CausalLM", "Gemma3ForConditionalGeneration")):
         tokenizer.chat_template = "f {{ messages[-1].content }} </s> e"
     tokenizer.save_pretrained(folder)
     return str(folder)

@@ -11,6 +11,10 @@ class Download(str):
     """A stage that uses the network, which is worth a word even where no progress is shown."""
 
 
+class Notice(str):
+    """A cost that the person should hear of before it is paid. It stays when the stage is over."""
+
+
 class Progress(Protocol):
     """Both methods raise `CancelledError` once the work has been cancelled."""
 

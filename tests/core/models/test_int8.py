@@ -49,7 +49,7 @@ def test_a_bert_in_int8_is_close_to_float32_and_has_its_fingerprint(tmp_path):
 
 
 def test_no_two_neighbouring_weights_can_overflow_a_16_bit_sum():
-    weights, _ = graph._quantised(np.random.default_rng(0).uniform(-1, 1, (50, 64)))
+    weights, _ = graph.quantised(np.random.default_rng(0).uniform(-1, 1, (50, 64)))
     assert np.abs(weights[::2].astype(int) + weights[1::2]).max() * 255 < 2**15
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from citewell.core.models.runtimes import tree
-from citewell.core.models.runtimes.tree import Memory, PromptCache
+from citewell.core.models.runtimes.guesses import from_passage, from_prompt
+from citewell.core.models.runtimes.tree import Fed, Memory, PromptCache
 from citewell.core.progress import SILENT
 
 PROMPTS = [[list(range(1, 20))], [[5, 6, 7, 1, 2, 9, 9, 3]]]
@@ -15,7 +16,7 @@ class Network:
 
     passes = readings = 0
 
-    def encode(self, windows, progress):
+    def encode(self, windows, known, progress):
         self.readings += 1
         return Memory([np.zeros((1, 1, len(windows[0]), 1))], root=0)
 
@@ -27,30 +28,33 @@ class Network:
         self.passes += 1
         self.nodes = np.append(self.nodes, feed.tokens)
         seen = feed.sees_node @ (self.nodes * (feed.depths + 1) ** 2)
-        return np.stack([seen, feed.sees_node.sum(1), feed.sees_prompt.sum(1), feed.positions], 1)
+        told = [seen, feed.sees_node.sum(1), feed.sees_prompt.sum(1), feed.positions]
+        return Fed(np.stack(told, 1))
 
     def keep(self, nodes):
         self.nodes = self.nodes[nodes]
 
 
-def decoded(steps, guesses, passages=(0, 1)):
+def decoded(steps, guesser, passages=(0, 1)):
     network, seen = Network(), []
-    decoder = PromptCache(network, guesses)(PROMPTS, SILENT).decoder(passages, SILENT)
+    decoder = PromptCache(network, guesser)(PROMPTS, SILENT).decoder(passages, SILENT)
     for parents, tokens in steps:
         decoder.extend(parents, tokens)
         seen.append(decoder.step().tolist())
     return seen, network.passes
 
 
-def test_an_answer_that_copies_its_passage_takes_a_third_of_the_passes():
+@pytest.mark.parametrize("guesser", [from_passage, from_prompt])
+def test_an_answer_that_copies_its_passage_takes_a_third_of_the_passes(guesser):
     steps = [([0], [token]) for token in range(2, 19)]
-    (plain, every), (guessed, fewer) = decoded(steps, 0, [0]), decoded(steps, 6, [0])
+    (plain, every), (guessed, fewer) = decoded(steps, None, [0]), decoded(steps, guesser, [0])
     assert (guessed, every) == (plain, 18)
     assert fewer <= 6
 
 
+@pytest.mark.parametrize("guesser", [from_passage, from_prompt])
 @pytest.mark.parametrize("seed", range(20))
-def test_rows_that_copy_stray_fork_and_end_see_what_they_would_without_guesses(seed):
+def test_rows_that_copy_stray_fork_and_end_see_what_they_would_without_guesses(seed, guesser):
     random, last, steps = np.random.default_rng(seed), [0, 4], []
     for _ in range(40):
         parents = list(range(len(last)))
@@ -58,7 +62,7 @@ def test_rows_that_copy_stray_fork_and_end_see_what_they_would_without_guesses(s
             parents = random.integers(len(last), size=random.integers(1, 4)).tolist()
         last = [last[p] + 1 if random.random() < 0.7 else int(random.integers(12)) for p in parents]
         steps.append((parents, last))
-    assert decoded(steps, 6)[0] == decoded(steps, 0)[0]
+    assert decoded(steps, guesser)[0] == decoded(steps, None)[0]
 
 
 def read(cache, prompts):

@@ -10,8 +10,6 @@ from citewell.core.models.protocols import Prompt, Reading, Tokens, Windows
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
 
-ANSWER_ROOM = 128  # Positions that a chat model keeps free after its prompt.
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TextGenerator:

@@ -8,9 +8,31 @@ from citewell.core.errors import ModelError
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.tokenizer import PlainTokenizer
 
-# SmolLM3's template would otherwise put today's date into every prompt.
-_SYSTEM = {"smollm3": "You are a careful assistant. /no_think /system_override"}
+_ANSWER_ROOM = 384  # Positions that a chat model keeps free after its prompt.
+# These templates would otherwise put today's date into every prompt.
+_SYSTEM = {
+    "granite": "You are a careful assistant.",
+    "smollm3": "You are a careful assistant. /no_think /system_override",
+}
 _MESSAGE = "@message@"
+
+
+def longest_prompt(config: Any) -> int | None:
+    """How many tokens a prompt may have, if the architecture sets a limit.
+
+    Within its window, a sliding layer sees everything, so one mask serves every layer.
+    """
+    limits = [getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window")]
+    positions: int | None = min(filter(None, limits), default=None)
+    return positions and positions - min(_ANSWER_ROOM, positions // 2)
+
+
+def probed_layer(layers: int) -> int:
+    """After how many layers the hidden state is read.
+
+    At three fifths of its depth, a model's state best tells whether a text answers a question.
+    """
+    return max(3 * layers // 5, 1)
 
 
 def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[PlainTokenizer, int]:

@@ -10,17 +10,27 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+import psutil
+
 from citewell.core.errors import ModelError
 from citewell.core.models import download
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.runtimes.devices import best_device
-from citewell.core.models.runtimes.int8.conversion import alone, is_bert, is_llama, is_t5, manifest
-from citewell.core.progress import Progress
+from citewell.core.models.runtimes.families import (
+    Config,
+    is_bert,
+    is_llama,
+    is_t5,
+    refuse_quantised,
+)
+from citewell.core.models.runtimes.int8.conversion import alone, manifest
+from citewell.core.progress import Notice, Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
 
 Role = Literal["encoder", "queries", "reranker", "generator", "writer"]
-Config = dict[str, Any]
+
+_LARGE_MEGABYTES = 2000  # Twice what the default reader takes in float32.
 
 
 @dataclass(frozen=True)
@@ -56,7 +66,7 @@ RUNTIMES = (
     Runtime("float32.pooling:load", ("encoder", "queries"), lambda c: not _is_seq2seq(c)),
     Runtime("int8.bert:CrossEncoder", ("reranker",), is_bert, 1.5),
     Runtime("int8.t5:load", ("generator",), lambda c: is_t5(c) and _is_seq2seq(c), 1.2),
-    Runtime("int8.llama:load", ("generator",), is_llama, 0.7),
+    Runtime("int8.llama:load", ("generator",), is_llama, 1.0),
     Runtime("float32.seq2seq:load", ("generator",), _is_seq2seq),
     Runtime("float32.causal:load", ("generator",), lambda config: True),
 )
@@ -69,6 +79,9 @@ def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) 
     folder, config = (
         (copy, manifest(copy)["config"]) if copy else download.configured(spec, progress)
     )
+    if not copy:
+        refuse_quantised(spec.name, folder, config)
+        config["has_safetensors"] = any(folder.glob("model*.safetensors"))
     able = (each for each in RUNTIMES if role in each.roles and each.runs(config))
     runtime = min(able, key=lambda each: each.is_int8 != wants_int8, default=None)
     if runtime is None:
@@ -76,12 +89,25 @@ def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) 
     # The knowledge base chose the encoder, so one without 8-bit graphs is no mistake.
     if precision == "int8" and role == "generator" and not runtime.is_int8:
         raise ModelError(
-            f"{spec.name} can't run in int8, which is for the T5 and Llama families. Use "
-            "--precision auto."
+            f"{spec.name} can't run in int8, which is for T5, Llama, Granite, SmolLM, Qwen and "
+            "Mistral. Use --precision auto."
         )
     size = (copy / "weights").stat().st_size if copy else _weights(folder, config) * runtime.bytes
     megabytes = size / 1e6
+    if not runtime.is_int8 and megabytes > _LARGE_MEGABYTES:
+        _announce_memory(spec, megabytes, progress)
     return Plan(megabytes, partial(_load, runtime, spec, folder, progress))
+
+
+def _announce_memory(spec: ModelSpec, megabytes: float, progress: Progress) -> None:
+    """Say what float32 will take, and refuse a model that the computer could never hold."""
+    need = f"{spec.name} runs in float32, which takes about {megabytes / 1e3:.1f} GB of memory"
+    if megabytes * 1e6 > (total := psutil.virtual_memory().total):
+        raise ModelError(
+            f"{need}, and this computer has {total / 1e9:.1f} GB. Choose a model from 'citewell "
+            "models list', with --precision auto."
+        )
+    progress.report(Notice(f"{need}."))
 
 
 def _weights(folder: Path, config: Config) -> float:

@@ -16,7 +16,8 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.core.models.protocols import Floats, Tokens, Windows
+from citewell.core.models.protocols import Floats, Probe, Tokens, Windows
+from citewell.core.models.runtimes.guesses import Guesser
 from citewell.core.progress import Progress
 
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
@@ -35,6 +36,7 @@ class Memory:
     tensors: Sequence[Any]  # Keys and values by turns, for each layer: [1, heads, tokens, width].
     root: int  # The token that is fed to get an answer's first.
     position: int = 0  # Where the root stands.
+    tokens: Tokens = ()  # Those whose keys and values another prompt that starts alike can reuse.
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,24 @@ class Feed:
     positions: Integers  # [new]
 
 
+@dataclass(frozen=True)
+class Fed:
+    """What the model makes of each new token."""
+
+    log_probs: Floats  # Of the token that follows: [new, vocabulary].
+    states: Floats | None = None  # A chat model's hidden states: [new, width].
+
+
 class Cache(Protocol):
-    def feed(self, feed: Feed) -> Floats:
-        """log p of what follows each new token: [new, vocabulary]."""
+    def feed(self, feed: Feed) -> Fed: ...
 
     def keep(self, nodes: Integers) -> None:
         """Forget every other node."""
 
 
 class Network(Protocol):
-    def encode(self, windows: Windows, progress: Progress) -> Memory: ...
+    def encode(self, windows: Windows, known: Sequence[Memory], progress: Progress) -> Memory:
+        """Read a prompt. It may take over the start that it shares with one that is `known`."""
 
     def cache(self, memories: Sequence[Memory]) -> Cache:
         """With no nodes yet."""
@@ -66,10 +76,11 @@ class Network(Protocol):
 class PromptCache:
     """Remembers its latest prompts, so that asking again with fewer passages reads nothing."""
 
-    def __init__(self, network: Network, guesses: int = 0, room: int = _REMEMBERED_BYTES) -> None:
-        """`guesses` is the most tokens to feed ahead of an answer. `room` is in bytes, and prompts
-        that a reading still holds count against it."""
-        self.network, self.guesses, self._room = network, guesses, room
+    def __init__(
+        self, network: Network, guesser: Guesser | None = None, room: int = _REMEMBERED_BYTES
+    ) -> None:
+        """`room` is in bytes, and prompts that a reading still holds count against it."""
+        self.network, self.guesser, self._room = network, guesser, room
         self._alive: WeakValueDictionary[_Key, Memory] = WeakValueDictionary()
         self._latest: OrderedDict[_Key, Memory] = OrderedDict()
         self._held: WeakKeyDictionary[TreeReading, dict[_Key, Memory]] = WeakKeyDictionary()
@@ -83,11 +94,14 @@ class PromptCache:
         key = tuple(map(tuple, windows))
         if key not in own:
             progress.report("Reading passages", passage, len(reading.prompts))
-            own[key] = self._alive.get(key) or self.network.encode(windows, progress)
+            own[key] = self._alive.get(key) or self._encode(windows, progress)
             self._alive[key] = self._latest[key] = own[key]
             self._latest.move_to_end(key)
             self._make_room(own)
         return own[key]
+
+    def _encode(self, windows: Windows, progress: Progress) -> Memory:
+        return self.network.encode(windows, list(self._alive.values()), progress)
 
     def _make_room(self, spared: dict[_Key, Memory]) -> None:
         while self._latest and _bytes(self._alive.values()) > self._room:
@@ -108,7 +122,7 @@ class TreeReading:
     def decoder(self, passages: Sequence[int], progress: Progress) -> "TreeDecoder":
         size = _GROUP if _bytes(self._read(passages, progress)) <= _COPIED_BYTES else 1
         groups = (passages[start : start + size] for start in range(0, len(passages), size))
-        return TreeDecoder([self.tree(group, progress) for group in groups], self._cache.guesses)
+        return TreeDecoder([self.tree(group, progress) for group in groups], self._cache.guesser)
 
     def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         scores: dict[Tokens, Floats] = {}
@@ -121,14 +135,27 @@ class TreeReading:
                 batch.append(answer := waiting.pop())
                 for length in range(len(answer)):
                     nodes.setdefault(answer[:length], len(nodes))
-            tree = self.tree([passage], progress)
-            parents = [nodes[start[:-1]] if start else -1 for start in nodes]
-            tokens = [start[-1] if start else tree.roots[0] for start in nodes]
-            log_probs = tree.grow(parents, tokens, [0] * len(nodes))
+            log_probs = self._fed(nodes, passage, progress).log_probs
             for answer in batch:
                 path = [nodes[answer[:length]] for length in range(len(answer))]
                 scores[answer] = log_probs[path, list(answer)]
         return [scores[answer] for answer in answers]
+
+    def probe(self, starts: Sequence[Tokens], passage: int, progress: Progress) -> list[Probe]:
+        prefixes = (start[:length] for start in starts for length in range(len(start) + 1))
+        nodes = {prefix: node for node, prefix in enumerate(dict.fromkeys(prefixes))}
+        fed = self._fed(nodes, passage, progress)
+        return [
+            Probe(fed.log_probs[node].copy(), None if fed.states is None else fed.states[node])
+            for node in map(nodes.__getitem__, starts)
+        ]
+
+    def _fed(self, nodes: dict[Tokens, int], passage: int, progress: Progress) -> Fed:
+        """Feed a whole tree in one pass. Each node is named by what has been written so far."""
+        tree = self.tree([passage], progress)
+        parents = [nodes[start[:-1]] if start else -1 for start in nodes]
+        tokens = [start[-1] if start else tree.roots[0] for start in nodes]
+        return tree.grow(parents, tokens, [0] * len(nodes))
 
     def tree(self, passages: Sequence[int], progress: Progress) -> "Tree":
         prompts = [self.prompts[each] for each in passages]
@@ -156,7 +183,7 @@ class Tree:
         self._starts = np.array([memory.position for memory in memories])
         self.paths: list[list[int]] = []  # Each node's ancestors, and then itself.
 
-    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Floats:
+    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Fed:
         """Feed tokens, each below an earlier node or, with the parent -1, as a root."""
         first = len(self.paths)
         for node, parent in enumerate(parents, first):
@@ -197,19 +224,14 @@ class _Row:
         leaf = self.tree.paths[self.leaf][-1 - len(self.guessed)] if self.guessed else self.leaf
         return _Row(self.tree, self.owner, leaf, written)
 
-    def guess(self, most: int) -> Tokens:
-        """How the prompt goes on: two tokens for each that it has just had in common."""
-        prompt, said = self.tree.prompts[self.owner], [*self.written, *self.guessed]
-        for length in range(min(len(said) - 1, most // 2), 0, -1):
-            for end in range(length, len(prompt)):
-                if prompt[end - length : end] == said[-length:]:
-                    return tuple(prompt[end : end + max(2 * length - len(self.guessed), 0)])
-        return ()
+    def guess(self, guesser: Guesser | None) -> Tokens:
+        prompt = self.tree.prompts[self.owner]
+        return guesser(prompt, self.written, self.guessed) if guesser else ()
 
 
 class TreeDecoder:
-    def __init__(self, trees: Sequence[Tree], guesses: int = 0) -> None:
-        self._guesses = guesses
+    def __init__(self, trees: Sequence[Tree], guesser: Guesser | None) -> None:
+        self._guesser = guesser
         self._rows = [_Row(tree, owner) for tree in trees for owner in range(len(tree.roots))]
         self.extend(range(len(self._rows)), [root for tree in trees for root in tree.roots])
 
@@ -226,17 +248,17 @@ class TreeDecoder:
 
     def _fed(self, tree: Tree, rows: Sequence[_Row]) -> list[_Row]:
         """After one pass. Rival beams part too often for guesses to pay."""
-        most = self._guesses if len({row.owner for row in rows}) == len(rows) else 0
+        guesser = self._guesser if len({row.owner for row in rows}) == len(rows) else None
         leaves = [row.leaf for row in rows]
         leaves = tree.prune(leaves) if tree.paths else leaves
         parents, tokens, owners, grown = list[int](), list[int](), list[int](), []
         for row, leaf in zip(rows, leaves, strict=True):
-            guess, start = row.guess(most), len(tokens)
+            guess, start = row.guess(guesser), len(tokens)
             for token in guess if row.log_probs else (row.written[-1], *guess):
                 parents.append(leaf)
                 leaf = len(tree.paths) + len(tokens)
                 tokens.append(token)
                 owners.append(row.owner)
             grown.append((replace(row, leaf=leaf, guessed=row.guessed + guess), start, len(tokens)))
-        found = tree.grow(parents, tokens, owners)
+        found = tree.grow(parents, tokens, owners).log_probs
         return [replace(row, log_probs=(*row.log_probs, *found[a:b])) for row, a, b in grown]

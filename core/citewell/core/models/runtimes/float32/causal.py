@@ -11,35 +11,33 @@ from transformers import AutoModelForCausalLM, DynamicCache
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import GeneratorSpec
-from citewell.core.models.generator import ANSWER_ROOM, TextGenerator
-from citewell.core.models.protocols import Floats, Windows
+from citewell.core.models.generator import TextGenerator
+from citewell.core.models.protocols import Windows
 from citewell.core.models.runtimes import chat
 from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
-from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.guesses import from_prompt
+from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
     model, tokenizer = pretrained.load(AutoModelForCausalLM, folder, "a generator", best_device())
-    config = model.config
+    config = model.config.get_text_config()  # Gemma 3 keeps these settings a level down.
     kinds = set(getattr(config, "layer_types", None) or ())
     if kinds - {"full_attention", "sliding_attention"}:
         raise ModelError(
             f"Citewell can't decode with a {config.model_type} model, which has layers without "
             "attention. Choose one from 'citewell models list'."
         )
-    # Within its window, a sliding layer sees everything, so one mask serves every layer.
-    limits = [getattr(config, name, None) for name in ("max_position_embeddings", "sliding_window")]
-    positions = min(filter(None, limits), default=None)
     stops = model.generation_config.eos_token_id
     framed, end = chat.framing(spec.name, tokenizer, config.model_type, stops)
     return TextGenerator(
         spec=spec,
         tokenizer=framed,
-        start_reading=PromptCache(CausalNetwork(model)),
+        start_reading=PromptCache(CausalNetwork(model), from_prompt),
         end_token=end,
-        positions=positions and positions - ANSWER_ROOM,
+        positions=chat.longest_prompt(config),
         style="chat",
         is_lazy=True,
     )
@@ -52,7 +50,7 @@ class CausalNetwork:
         self._model = model
 
     @torch.inference_mode()
-    def encode(self, windows: Windows, progress: Progress) -> Memory:
+    def encode(self, windows: Windows, known: Sequence[Memory], progress: Progress) -> Memory:
         parts = []
         for window in windows:
             progress.check()
@@ -72,20 +70,22 @@ class CausalCache:
         self._model, self._tensors, self._prompts = model, tensors, tensors[0].shape[2]
 
     @torch.inference_mode()
-    def feed(self, feed: Feed) -> Floats:
+    def feed(self, feed: Feed) -> Fed:
         cache, device = DynamicCache(), self._model.device
         for layer in range(len(self._tensors) // 2):
             cache.update(self._tensors[2 * layer], self._tensors[2 * layer + 1], layer)
         sees = np.concatenate([feed.sees_prompt, feed.sees_node], axis=1)
-        logits: Tensor = self._model(
+        output = self._model(
             input_ids=torch.tensor(feed.tokens[None], device=device),
             position_ids=torch.tensor(feed.positions[None], device=device),
             attention_mask=torch.tensor(np.where(sees, 0, -1e9)[None, None]).float().to(device),
             cache=cache,
             use_cache=True,
-        ).logits
-        self._tensors = _tensors(cache)
-        return logits[0].log_softmax(-1).cpu().numpy()
+            output_hidden_states=True,
+        )
+        self._tensors, layers = _tensors(cache), output.hidden_states
+        states = layers[chat.probed_layer(len(layers) - 1)]
+        return Fed(output.logits[0].log_softmax(-1).cpu().numpy(), states[0].cpu().numpy())
 
     def keep(self, nodes: Integers) -> None:
         kept = torch.tensor(np.concatenate([np.arange(self._prompts), self._prompts + nodes]))

@@ -6,13 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import torch
 import transformers
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
-from citewell.core.models.runtimes.chat import framing
+from citewell.core.models.runtimes.chat import framing, longest_prompt
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.runtimes.int8 import bert_graph, llama_graph, t5_graphs
+from citewell.core.models.runtimes.int8.llama_weights import Checkpoint
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
 
@@ -36,12 +38,15 @@ def whole(source: Path, use: str) -> Opened:
 
 
 def chat(spec: ModelSpec, source: Path) -> Opened:
-    """Its weights stay on disk."""
+    """Open a chat model. Its weights stay on disk until each is converted."""
     options = {"local_files_only": True, "trust_remote_code": False}
     try:
         config = transformers.AutoConfig.from_pretrained(source, **options)
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, **options)
-        checkpoint = llama_graph.Checkpoint(source)
+        checkpoint = Checkpoint(source)
+        with torch.device("meta"):  # With no weights: only its way of turning positions is wanted.
+            shell = transformers.AutoModel.from_config(config)  # type: ignore[no-untyped-call]
+        rotary = type(shell.rotary_emb)(config)
     except Exception as error:  # Loaders raise whatever their parsers do.
         raise ModelError(
             f"The model in {source} can't be converted ({error}). Copy its folder again, or use "
@@ -49,4 +54,12 @@ def chat(spec: ModelSpec, source: Path) -> Opened:
         ) from error
     framed, end = framing(spec.name, tokenizer, config.model_type, config.eos_token_id)
     write = partial(llama_graph.write, checkpoint, config)
-    return Opened(framed, {**config.to_dict(), "end_token": end}, write)
+    settings = {
+        **config.to_dict(),
+        "end_token": end,
+        "longest_prompt": longest_prompt(config),
+        "head_dim": llama_graph.head_width(config),
+        "rotary_rates": rotary.inv_freq.tolist(),
+        "rotary_scale": rotary.attention_scaling,
+    }
+    return Opened(framed, settings, write)

@@ -16,6 +16,7 @@ from huggingface_hub import constants
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
+from citewell.core.models.runtimes.families import CHAT_GRAPH
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
 from citewell.core.system.native import preload_torch
@@ -23,8 +24,8 @@ from citewell.core.system.paths import replacing
 
 Use = Literal["encoder", "reranker", "generator", "chat"]
 
-BLOCK = 64  # Weights that share a scale, in a chat model.
-_RECIPE = 1  # Raise it whenever the graphs' inputs or results change.
+# Raise a use's number whenever its graphs' inputs or results change.
+_RECIPES: dict[Use, int] = {"encoder": 1, "reranker": 1, "generator": 1, "chat": 2}
 _MANIFEST = "manifest.json"
 
 
@@ -33,37 +34,6 @@ class Converted:
     folder: Path
     tokenizer: PlainTokenizer
     config: dict[str, Any]
-
-
-def is_t5(config: dict[str, Any]) -> bool:
-    """Of a kind that can be converted."""
-    activation = config.get("feed_forward_proj", "relu")
-    return config.get("model_type") == "t5" and activation in ("relu", "gated-gelu")
-
-
-def is_bert(config: dict[str, Any]) -> bool:
-    """Of a kind that can be converted."""
-    return (
-        config.get("model_type") == "bert"
-        and config.get("hidden_act", "gelu") == "gelu"
-        and config.get("position_embedding_type", "absolute") == "absolute"
-        and not config.get("is_decoder")
-        and config.get("pools_by_mean", True)
-    )
-
-
-def is_llama(config: dict[str, Any]) -> bool:
-    """Of a kind that can be converted."""
-    widths = [config.get(name, 1) for name in ("hidden_size", "intermediate_size")]
-    rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
-    return (
-        config.get("model_type") in ("llama", "smollm3")
-        and config.get("hidden_act", "silu") == "silu"
-        and rope.get("rope_type", rope.get("type", "default")) == "default"
-        and not any(map(config.get, ("attention_bias", "mlp_bias", "use_sliding_window")))
-        and not any(width % BLOCK for width in widths)
-        and config.get("head_dim") in (None, widths[0] / config.get("num_attention_heads", 1))
-    )
 
 
 def root() -> Path:
@@ -77,31 +47,35 @@ def place(spec: ModelSpec, source: Path, use: Use) -> Path:
 
 
 def manifest(folder: Path) -> dict[str, Any]:
-    """Empty unless a conversion has finished there."""
+    """What a finished conversion says of itself. It is empty if none there can still be run."""
     try:
-        return dict(json.loads((folder / _MANIFEST).read_bytes()))
-    except (OSError, ValueError, TypeError):
+        said = dict(json.loads((folder / _MANIFEST).read_bytes()))
+        is_outdated = _is_chat(folder) and said["source"][0] != _RECIPES["chat"]
+    except (OSError, ValueError, TypeError, LookupError):
         return {}
+    return {} if is_outdated else said
 
 
 def alone(spec: ModelSpec) -> Path | None:
     """Where a chat model's copy is, if that has been set apart from its checkpoint."""
     folder = place(spec, Path(), "chat")
-    return folder if manifest(folder).get("source") == [_RECIPE] else None
+    return folder if manifest(folder).get("source") == [_RECIPES["chat"]] else None
 
 
 def set_apart(folder: Path) -> None:
-    apart = {**manifest(folder), "source": [_RECIPE], "from": str(folder)}
+    """Mark a copy as one that stands without its checkpoint. It keeps its recipe's number."""
+    said = manifest(folder)
+    apart = {**said, "source": said["source"][:1], "from": str(folder)}
     with replacing(folder / _MANIFEST) as scratch:
         scratch.write_text(json.dumps(apart), "utf-8")
 
 
 def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Converted:
     """Converts first if the cache is missing, outdated or damaged."""
-    folder = place(spec, source, use)
+    folder, recipe = place(spec, source, use), _RECIPES[use]
     if source == folder:
-        return _read(folder, [_RECIPE]) or _lost(spec, folder)
-    stamp = [_RECIPE, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
+        return _read(folder, [recipe]) or _lost(spec, folder)
+    stamp = [recipe, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
     if found := _read(folder, stamp):
         return found
     waiting = f"Waiting for {spec.name} to be prepared"
@@ -140,7 +114,7 @@ def _convert(
 ) -> Converted:
     stage = f"Preparing {spec.name}, once only"
     progress.report(stage)
-    _drop_orphans()
+    _drop_useless()
     preload_torch()
     from citewell.core.models.runtimes.int8 import checkpoints
 
@@ -153,19 +127,25 @@ def _convert(
         (folder / "tokenizer.json").write_text(opened.tokenizer.to_json(), "utf-8")
         said = {"source": stamp, "checksums": _checksums(folder), "config": opened.config}
         text = json.dumps({**said, "from": str(source.resolve())})
-        (folder / _MANIFEST).write_text(text, "utf-8")  # Last: it marks the end.
+        with replacing(folder / _MANIFEST) as scratch:  # Last: it marks the end.
+            scratch.write_text(text, "utf-8")
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)
         raise
     return Converted(folder, opened.tokenizer, opened.config)
 
 
-def _drop_orphans() -> None:
-    """Trained models come and go, and each leaves hundreds of megabytes here."""
+def _drop_useless() -> None:
+    """Delete the copies that are outdated, or whose checkpoint has gone. Each is large."""
     for path in root().glob(f"*/{_MANIFEST}"):
         with suppress(OSError, KeyError, TypeError):
-            if not Path(manifest(path.parent)["from"]).exists():
+            said = manifest(path.parent)
+            if not Path(said["from"]).exists() if said else _is_chat(path.parent):
                 shutil.rmtree(path.parent)
+
+
+def _is_chat(folder: Path) -> bool:
+    return (folder / CHAT_GRAPH).exists()
 
 
 def _files(folder: Path) -> list[Path]:

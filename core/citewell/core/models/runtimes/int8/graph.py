@@ -9,15 +9,13 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from citewell.core.models.runtimes.int8.conversion import BLOCK
-
 FLOAT, INTEGER = TensorProto.FLOAT, TensorProto.INT64
 _CONTRIBUTED = {
-    "DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "MatMulIntegerToFloat", "MatMulNBits",
-    "MultiHeadAttention", "QuickGelu",
+    "DynamicQuantizeMatMul", "FastGelu", "FusedMatMul", "GroupQueryAttention",
+    "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu",
 }  # fmt: skip
 _PAGE = 4096
-_MIDDLE = np.uint8(128)
+MIDDLE = np.uint8(128)
 _FINE = 254  # How many of the remainder's steps make one step of the first eight bits.
 
 
@@ -64,13 +62,13 @@ class Graph:
 
     def linear(self, x: str, weight: Any, bias: Any = "") -> str:
         """x Wᵀ + b, with one 8-bit scale for all of x. So x must hold a single text."""
-        return self.op("DynamicQuantizeMatMul", x, *_quantised(weight), "", bias)
+        return self.op("DynamicQuantizeMatMul", x, *quantised(weight), "", bias)
 
     def linear_by_token(self, x: str, *weights: Any) -> list[str]:
         """x Wᵀ for each W and x [1, tokens, width], with an 8-bit scale for each token: for values
         with large outliers. These arrays outgrow the cache, so none is copied that needn't be."""
         size = self._step(x)
-        middles = self.op("Expand", _MIDDLE, self.op("Shape", x, start=1, end=2))
+        middles = self.op("Expand", MIDDLE, self.op("Shape", x, start=1, end=2))
         bytes_ = self.op("QuantizeLinear", x, self.op("Reshape", size, [-1]), middles, axis=1)
         return [self.op("Mul", self._product(bytes_, weight), size) for weight in weights]
 
@@ -85,7 +83,7 @@ class Graph:
         steps = self.op("Div", x, size)
         whole = self.op("Round", steps)
         rest = self.op("Mul", self.op("Sub", steps, whole), float(_FINE))
-        bytes_ = self.op("QuantizeLinear", self.op("Concat", whole, rest, axis=1), 1.0, _MIDDLE)
+        bytes_ = self.op("QuantizeLinear", self.op("Concat", whole, rest, axis=1), 1.0, MIDDLE)
         both = self._product(bytes_, np.concatenate(weights))
         coarse, fine = self.ops("Split", 2, both, axis=1, num_outputs=2)
         joined = self.op("Mul", self.op("Add", coarse, self.op("Mul", fine, 1 / _FINE)), size)
@@ -93,17 +91,6 @@ class Graph:
         return (
             self.ops("Split", count, joined, axis=-1, num_outputs=count) if count > 1 else [joined]
         )
-
-    def block_linear(self, x: str, blocks: NDArray[np.uint8], scales: Any) -> str:
-        """x Wᵀ for W as `in_blocks` gives it. Each block of each token has its own 8-bit scale."""
-        outputs, count, size = blocks.shape
-        shape = {"K": count * BLOCK, "N": outputs, "bits": 8 * size // BLOCK, "block_size": BLOCK}
-        return self.op("MatMulNBits", x, blocks, scales, accuracy_level=4, **shape)
-
-    def block_rows(self, rows: str, blocks: NDArray[np.uint8], scales: Any) -> str:
-        """Some rows of an 8-bit W."""
-        steps = self.op("Sub", self.op("Cast", self.op("Gather", blocks, rows), to=FLOAT), 128.0)
-        return self.op("Flatten", self.op("Mul", steps, self.op("Gather", scales[..., None], rows)))
 
     def save(self, path: Path, outputs: Sequence[str]) -> None:
         described = [helper.make_tensor_value_info(name, FLOAT, None) for name in outputs]
@@ -119,11 +106,11 @@ class Graph:
         return self.op("Add", self.op("Mul", largest, 1 / 127), 1e-20)
 
     def _product(self, bytes_: str, weight: Any) -> str:
-        integers, scales = _quantised(weight)
-        return self.op("MatMulIntegerToFloat", bytes_, integers, 1.0, scales, _MIDDLE)
+        integers, scales = quantised(weight)
+        return self.op("MatMulIntegerToFloat", bytes_, integers, 1.0, scales, MIDDLE)
 
 
-def _quantised(weight: Any) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+def quantised(weight: Any) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     """A torch-style [outputs, inputs] matrix as [inputs, outputs] bytes, with each output's scale.
 
     An x86 processor without VNNI adds each two neighbouring products in 16 bits, and clips the
@@ -133,20 +120,3 @@ def _quantised(weight: Any) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     pairs = np.abs(matrix[:, :-1:2] + matrix[:, 1::2])
     scales = np.maximum(np.abs(matrix).max(1), pairs.max(1)) / 127 + 1e-20
     return np.rint(matrix / scales[:, None]).astype(np.int8).T, scales
-
-
-def in_blocks(
-    matrix: NDArray[np.float32], bits: int
-) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
-    """[outputs, inputs] as [outputs, blocks, bytes] in 4 or 8 bits, and each block's scale.
-
-    A block's largest weight takes the one step that has no opposite, and the scale is then fitted
-    to the rounded steps by least squares.
-    """
-    blocks, middle = matrix.reshape(len(matrix), -1, BLOCK), 2 ** (bits - 1)
-    high, low = blocks.max(-1, keepdims=True), blocks.min(-1, keepdims=True)
-    scales = np.where(high > -low, high, low) / np.float32(-middle) + np.float32(1e-20)
-    steps = np.rint(blocks / scales).clip(-middle, middle - 1)
-    fitted = np.vecdot(steps, blocks) / np.maximum(np.vecdot(steps, steps), 1)
-    unsigned = (steps + middle).astype(np.uint8)
-    return unsigned if bits == 8 else unsigned[..., ::2] | unsigned[..., 1::2] << 4, fitted

@@ -1,6 +1,5 @@
 """Running a converted chat model as a generator. llama_graph.py says what the graph takes."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,17 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
-from citewell.core.models.generator import ANSWER_ROOM, TextGenerator
-from citewell.core.models.protocols import Floats, Windows
+from citewell.core.models.generator import TextGenerator
+from citewell.core.models.protocols import Tokens, Windows
+from citewell.core.models.runtimes.families import CHAT_GRAPH
+from citewell.core.models.runtimes.guesses import from_prompt
 from citewell.core.models.runtimes.int8 import conversion, sessions
-from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
-from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.int8.sessions import Arrays
+from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 from citewell.core.system.native import cores
 
-_STRIDE = 96  # Tokens that are read between two chances to cancel.
-_STARTS, _START_TOKENS = 6, 320
-_SAME_START = 24  # Tokens past the template's own that mark the same instructions.
+_STRIDE = 120  # Tokens that are read between two chances to cancel.
+_SPARE_SLOTS = 128  # For answers. A cache that fills them is moved to one with twice as many.
+_REMEMBERED_BYTES = 400_000_000  # About three sources, for the next question to start from.
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
@@ -26,81 +27,121 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        start_reading=PromptCache(LlamaNetwork(converted), room=0),
+        start_reading=PromptCache(LlamaNetwork(converted), from_prompt, _REMEMBERED_BYTES),
         end_token=converted.config["end_token"],
-        positions=converted.config["max_position_embeddings"] - ANSWER_ROOM,
+        positions=converted.config["longest_prompt"],
         style="chat",
         is_lazy=True,
     )
 
 
 class LlamaNetwork:
-    """It keeps the starts of its latest prompts, so that instructions are read only once."""
-
     def __init__(self, converted: conversion.Converted) -> None:
-        config = converted.config
-        self._session = sessions.open_session(converted.folder / "chat.onnx", cores())
-        width = config["hidden_size"] // config["num_attention_heads"]
-        rates = config["rope_parameters"]["rope_theta"] ** -(np.arange(0, width, 2) / width)
-        self._rates = np.tile(rates, 2)
-        nothing = np.zeros((1, config["num_key_value_heads"], 0, width), np.float32)
-        self._nothing = [nothing] * 2 * config["num_hidden_layers"]
-        self._starts: list[tuple[list[int], Arrays]] = []
-        self._template = len(converted.tokenizer.opening)
+        self.config = converted.config
+        self.session = sessions.open_session(converted.folder / CHAT_GRAPH, cores())
 
-    def encode(self, windows: Windows, progress: Progress) -> Memory:
-        parts = [self._read(window[:-1], progress) for window in windows]
-        return Memory(joined(parts), windows[0][-1], max(map(len, windows)) - 1)
+    def encode(self, windows: Windows, known: Sequence[Memory], progress: Progress) -> Memory:
+        """A long passage's windows each start at position 0, and the answer attends to them all."""
+        parts = [self._read(tuple(window[:-1]), known, progress) for window in windows]
+        position = max(map(len, windows)) - 1
+        return Memory(sessions.joined(parts), windows[0][-1], position, tuple(windows[0][:-1]))
 
     def cache(self, memories: Sequence[Memory]) -> "LlamaCache":
-        return LlamaCache(self, joined([memory.tensors for memory in memories]))
+        return LlamaCache(self, memories)
 
-    def run(
-        self,
-        tokens: Integers,
-        positions: Integers,
-        sees: NDArray[np.bool_],
-        past: Arrays,
-        wanted: Integers,
-    ) -> tuple[Floats, Arrays]:
-        angles = positions[:, None] * self._rates
-        floats = {"cos": np.cos(angles), "sin": np.sin(angles), "mask": np.where(sees, 0, -1e9)}
-        inputs = {name: array.astype(np.float32) for name, array in floats.items()}
-        inputs |= {"tokens": tokens, "wanted": wanted, **named("past", past)}
-        log_probs, *present = self._session.run(None, inputs)
-        return log_probs, present
-
-    def _read(self, tokens: list[int], progress: Progress) -> Arrays:
-        shared = [len(os.path.commonprefix([tokens, start])) for start, _ in self._starts]  # noqa: RUF071
-        known = max(shared, default=0)
-        tensors = self._starts[shared.index(known)][1] if known else self._nothing
-        past: Arrays = [np.ascontiguousarray(each[:, :, :known]) for each in tensors]
-        for start in range(known, len(tokens), _STRIDE):
+    def _read(self, tokens: Tokens, known: Sequence[Memory], progress: Progress) -> Arrays:
+        """The keys and values of a prompt. Only what follows its longest known start is read."""
+        slots = Slots(self, len(tokens))
+        if likest := max(known, key=lambda memory: _shared(memory.tokens, tokens), default=None):
+            slots.append(likest.tensors, _shared(likest.tokens, tokens))
+        while (start := slots.filled) < len(tokens):
             progress.check()
             new = np.array(tokens[start : start + _STRIDE])
-            positions = start + np.arange(len(new))
-            sees = np.arange(start + len(new)) <= positions[:, None]
-            past = self.run(new, positions, sees, past, positions[:0])[1]
-        limit = self._template + _SAME_START
-        others = [each for each, same in zip(self._starts, shared, strict=True) if same < limit]
-        kept = known if known >= limit else _START_TOKENS  # A second use shows where they end.
-        own = tokens[:kept], [each[:, :, :kept].copy() for each in past]
-        self._starts = [*others[1 - _STARTS :], own]
-        return past
+            sees = np.ones((len(new), start + len(new)), bool)  # The graph hides later tokens.
+            slots.run(new, start + np.arange(len(new)), sees, wanted=0)
+        return slots.tensors
+
+
+def _shared(first: Tokens, second: Tokens) -> int:
+    """How many tokens they start with in common."""
+    differences = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
+
+
+class Slots:
+    """Room for some tokens' keys and values, which the graph reads and fills in place."""
+
+    def __init__(self, network: LlamaNetwork, size: int) -> None:
+        config, self._session = network.config, network.session
+        layers, heads = config["num_hidden_layers"], config["num_key_value_heads"]
+        block = np.zeros((2 * layers, 1, heads, size, config["head_dim"]), np.float32)
+        self.tensors, self.size, self.filled = list(block), size, 0
+        self._binding = self._session.io_binding()
+        outputs = [output.name for output in self._session.get_outputs()]
+        self._results = outputs[:2]
+        for name in self._results:
+            self._binding.bind_output(name)
+        for number, (name, tensor) in enumerate(zip(outputs[2:], self.tensors, strict=True)):
+            shared = sessions.onnxruntime.OrtValue.ortvalue_from_numpy(tensor)
+            self._binding.bind_ortvalue_input(f"past{number}", shared)
+            self._binding.bind_ortvalue_output(name, shared)
+        angles = np.arange(size)[:, None] * np.array(config["rotary_rates"])
+        self._waves = {
+            name: (wave(angles) * config["rotary_scale"]).astype(np.float32)
+            for name, wave in (("cos", np.cos), ("sin", np.sin))
+        }
+
+    def append(self, tensors: Arrays, count: int) -> None:
+        """Copy in the first `count` tokens of these keys and values."""
+        for own, given in zip(self.tensors, tensors, strict=True):
+            own[:, :, self.filled : self.filled + count] = given[:, :, :count]
+        self.filled += count
+
+    def run(
+        self, tokens: Integers, positions: Integers, sees: NDArray[np.bool_], wanted: int
+    ) -> Fed:
+        """Feed tokens into the next slots, and predict from the last `wanted` of them."""
+        length = self.filled + len(tokens)
+        inputs = {
+            "tokens": tokens[None].astype(np.int64),
+            "positions": positions[None].astype(np.int64),
+            "mask": np.where(sees, np.float32(0), np.float32(-1e9))[None, None],
+            "length": np.array(length, np.int32),
+            "last": np.array([length - 1], np.int32),
+            "wanted": np.arange(len(tokens) - wanted, len(tokens), dtype=np.int64),
+            **self._waves,
+        }
+        for name, array in inputs.items():
+            self._binding.bind_cpu_input(name, array)
+        for name in self._results:  # Anew, since their shapes change.
+            self._binding.bind_output(name)
+        self._session.run_with_iobinding(self._binding)
+        self.filled, results = length, self._binding.get_outputs()
+        return Fed(*(np.array(results[n].numpy()[0]) for n in range(2)))
 
 
 class LlamaCache:
-    """The prompts' keys and values come first, and the nodes' after them."""
+    """The prompts' keys and values come first, and the nodes' after them.
 
-    def __init__(self, network: LlamaNetwork, tensors: Arrays) -> None:
-        self._network, self._tensors, self._prompts = network, tensors, tensors[0].shape[2]
+    The prompts' are copied once, at the start. Every continuation then reads that one copy.
+    """
 
-    def feed(self, feed: Feed) -> Floats:
+    def __init__(self, network: LlamaNetwork, memories: Sequence[Memory]) -> None:
+        lengths = [memory.tensors[0].shape[2] for memory in memories]
+        self._network, self._prompts = network, sum(lengths)
+        self._slots = Slots(network, self._prompts + _SPARE_SLOTS)
+        for memory, length in zip(memories, lengths, strict=True):
+            self._slots.append(memory.tensors, length)
+
+    def feed(self, feed: Feed) -> Fed:
+        nodes = feed.sees_node.shape[1]
+        if self._prompts + nodes > self._slots.size:
+            full, self._slots = self._slots, Slots(self._network, self._prompts + 2 * nodes)
+            self._slots.append(full.tensors, full.filled)
         sees = np.concatenate([feed.sees_prompt, feed.sees_node], axis=1)
-        given = feed.tokens, feed.positions, sees, self._tensors, np.arange(len(feed.tokens))
-        log_probs, self._tensors = self._network.run(*given)
-        return log_probs
+        return self._slots.run(feed.tokens, feed.positions, sees, len(feed.tokens))
 
     def keep(self, nodes: Integers) -> None:
-        kept = np.concatenate([np.arange(self._prompts), self._prompts + nodes])
-        self._tensors = [each.take(kept, axis=2) for each in self._tensors]
+        start, self._slots.filled = self._prompts, self._prompts + len(nodes)
+        for tensor in self._slots.tensors:
+            tensor[:, :, start : start + len(nodes)] = tensor[:, :, start + nodes]

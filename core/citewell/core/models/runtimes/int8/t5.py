@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Floats, Windows
+from citewell.core.models.protocols import Windows
+from citewell.core.models.runtimes.guesses import from_passage
 from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
-from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 from citewell.core.system.native import cores
-
-_GUESSES = 6
 
 
 def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator:
@@ -23,7 +22,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
     return TextGenerator(
         spec=spec,
         tokenizer=converted.tokenizer,
-        start_reading=PromptCache(T5Network(converted), _GUESSES),
+        start_reading=PromptCache(T5Network(converted), from_passage),
         end_token=converted.config["eos_token_id"],
         positions=None,
         style=spec.style or "flan",
@@ -40,7 +39,7 @@ class T5Network:
         self._reach: int = converted.config["relative_attention_max_distance"]
         self._start: int = converted.config.get("decoder_start_token_id") or 0
 
-    def encode(self, windows: Windows, progress: Progress) -> Memory:
+    def encode(self, windows: Windows, known: Sequence[Memory], progress: Progress) -> Memory:
         parts = []
         for window in windows:
             progress.check()
@@ -64,7 +63,7 @@ class T5Cache:
         self._network, self._cross = network, named("cross", cross)
         self._past = [array[:, :, :0] for array in cross]
 
-    def feed(self, feed: Feed) -> Floats:
+    def feed(self, feed: Feed) -> Fed:
         inputs = {
             "tokens": feed.tokens[None],
             "distances": self._network.distances(feed.positions, feed.depths, feed.sees_node),
@@ -73,7 +72,7 @@ class T5Cache:
             **named("past", self._past),
         }
         log_probs, *self._past = self._network.decoder.run(None, inputs)
-        return np.asarray(log_probs[0])
+        return Fed(log_probs[0])
 
     def keep(self, nodes: Integers) -> None:
         self._past = [array.take(nodes, axis=2) for array in self._past]
