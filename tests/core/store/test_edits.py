@@ -135,9 +135,12 @@ def test_a_conflict_ends_when_the_file_changes_back(shelf, edits):
     assert [(p.text, p.conflict) for p in shelf.passages()] == [("The gate is blue.", False)]
 
 
-def test_the_report_warns_when_muted_text_was_replaced(shelf, edits):
+def test_the_report_says_what_became_of_muted_text(shelf, edits):
     edits.mute(1)
-    assert "1 muted or deleted passage" in shelf.put("c.jsonl", corpus("The gate is pink.")).message
+    assert (
+        "out of answers as 1 passage" in shelf.put("c.jsonl", corpus("The gate is pink.")).message
+    )
+    assert "1 muted or deleted passage has gone" in shelf.put("c.jsonl", corpus(RENT)).message
 
 
 def test_work_follows_a_file_that_parts_from_its_copy(shelf, edits):

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citewell.core.errors import UnavailableFileError, UnreadableFileError
+from citewell.core.ingest.carrying_over import Work
 from citewell.core.ingest.given_vectors import GivenVectors
-from citewell.core.ingest.recutting import recut
 from citewell.core.progress import Progress
 from citewell.core.records.documents import Chunk, FileReport, Notice, counted, storable
 from citewell.core.store.documents import Reading
@@ -144,39 +144,13 @@ class Importer:
         if Stamp.of(path) != stamp:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
         predecessor = self.kb.documents.predecessor(path, content_hash)
-        moves = ({}, {}) if format_.is_corpus else self._recut(path, content_hash, predecessor)
-        yield Reading(format_.version, _message(list(notices)), moves[0], predecessor, moves[1])
+        known = self.kb.files.get(path)
+        work = Work(self.kb, known.document_id if known else None, predecessor, content_hash)
+        reading = Reading(format_.version, _message(list(notices)), predecessor=predecessor)
+        yield work.onto_corpus(reading) if format_.is_corpus else work.onto_file(reading)
         shutil.rmtree(checkpoint, ignore_errors=True)
         with suppress(OSError):
             checkpoint.parent.rmdir()
-
-    def _recut(
-        self, path: Path, content_hash: str, predecessor: int | None
-    ) -> tuple[dict[int, int], dict[int, int]]:
-        """Cut the staged text around the person's work, and say where each piece of it now goes.
-
-        First the document's own passages, by position, and then the kept changes, by id.
-        """
-        kb, known = self.kb, self.kb.files.get(path)
-        own = known.document_id if known else None
-        before, worked_on = kb.staging.standing(own) if own else ([], [])
-        kept = kb.kept.texts(filter(None, [own, predecessor]))
-        if not (worked_on or kept):
-            return {}, {}
-        ids = dict(enumerate(kept, start=len(before)))
-        is_same = (
-            kb.documents.content_hash(own) == content_hash
-            if own
-            else kb.documents.has_met(content_hash)
-        )
-        chunks, places = recut(
-            kb.staging.chunks(), [*before, *kept.values()], [*worked_on, *ids], is_same_file=is_same
-        )
-        kb.staging.fill(chunks)
-        return (
-            {was: now for was, now in places.items() if was not in ids},
-            {ids[was]: now for was, now in places.items() if was in ids},
-        )
 
 
 def _message(notices: list[str]) -> str | None:

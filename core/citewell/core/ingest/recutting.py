@@ -41,9 +41,9 @@ def recut(
 
     If the file has changed too, only a text that is there word for word has a successor.
     """
-    old, new = ({_flat(chunk) for chunk in each} for each in (before, chunks))
-    words = [[] if _flat(each) in old else _words(each, n) for n, each in enumerate(chunks)]
-    wanted = {at: _words(before[at], 0) for at in worked_on if _flat(before[at]) not in new}
+    old, new = ({flat(chunk) for chunk in each} for each in (before, chunks))
+    words = [[] if flat(each) in old else _words(each, n) for n, each in enumerate(chunks)]
+    wanted = {at: _words(before[at], 0) for at in worked_on if flat(before[at]) not in new}
     shared = _shared_pairs(words, wanted)
     owners: dict[_Word, int] = {}
     for place, own in wanted.items():
@@ -63,7 +63,8 @@ def recut(
     return _carved(chunks, words, owners, {at: before[at] for at in wanted if is_same_file})
 
 
-def _flat(chunk: Chunk) -> str:
+def flat(chunk: Chunk) -> str:
+    """Its text on one line, since text that is only wrapped differently is the same."""
     return " ".join(chunk.text.split())
 
 
@@ -154,7 +155,7 @@ def _carved(
         taken = {box for at in unmoved.keys() & {at for at, _ in runs} for box in unmoved[at].boxes}
         cuts = [0, *(start for _, start in runs[1:]), len(chunk.text)]
         for (place, _), (start, end) in zip(runs, pairwise(cuts), strict=True):
-            piece = _slice(chunk, start, end) if len(runs) > 1 else chunk
+            piece = piece_of(chunk, start, end) if len(runs) > 1 else chunk
             if place is None:
                 pieces.append(replace(piece, boxes=tuple(b for b in piece.boxes if b not in taken)))
             elif place in successors:
@@ -171,7 +172,7 @@ def _carved(
     return pieces, successors
 
 
-def _slice(chunk: Chunk, start: int, end: int) -> Chunk:
+def piece_of(chunk: Chunk, start: int, end: int) -> Chunk:
     text = chunk.text[start:end].rstrip()
     end = start + len(text)
     rows = rows_within(chunk.rows, start, end)

@@ -11,6 +11,7 @@ from citewell.core.records.documents import (
     Document,
     FileReport,
     FileStatus,
+    PassageState,
     counted,
 )
 from citewell.core.store.database import AMONG, Database, as_json
@@ -46,6 +47,8 @@ class Reading:
     successors: Mapping[int, int] = field(default_factory=dict)  # As `Staging.publish` takes them.
     predecessor: int | None = None
     places: Mapping[int, int] = field(default_factory=dict)  # As `Kept.put_back` takes them.
+    hidden: Mapping[int, PassageState] = field(default_factory=dict)  # As `Staging.hide` does.
+    borrowed: Collection[int] = ()  # Other documents' kept changes that `hidden` carries on.
 
 
 class Documents:
@@ -236,9 +239,15 @@ class Documents:
                 document_id, latest, reading.places, from_others=not is_returning
             )
             put_back += self._kept.restore_conflicts(document_id)
+            self._staging.hide(document_id, reading.hidden)
+            self._kept.mark_copied(reading.borrowed, document_id)
             Keywords(self._db).catch_up(document_id)
             waiting = self._kept.count(filter(None, [reading.predecessor]))
-        notes = [reading.message, *_explain(upset), *_explain_kept(put_back, waiting)]
+        notes = [
+            reading.message,
+            *_explain(upset, len(reading.hidden)),
+            *_explain_kept(put_back, waiting),
+        ]
         return " ".join(filter(None, notes)) or None
 
     def is_outdated(self, document_id: int, reader: int) -> bool:
@@ -295,14 +304,19 @@ def _explain_kept(put_back: int, waiting: int) -> Iterable[str]:
         yield f"Your changes to {counted(waiting, 'passage')} are kept, in case the text returns."
 
 
-def _explain(upset: Upset) -> Iterable[str]:
+def _explain(upset: Upset, still_hidden: int) -> Iterable[str]:
     if upset.conflicts:
         yield (
             f"The text changed under {counted(upset.conflicts, 'edited passage')}: both versions "
             "are kept, and yours is marked as a conflict."
         )
-    if upset.unhidden:
+    if still_hidden:
         yield (
-            f"The text changed under {counted(upset.unhidden, 'muted or deleted passage')}: "
-            "any text that took its place can be cited."
+            f"Text that you muted or deleted has changed, and stays out of answers as "
+            f"{counted(still_hidden, 'passage')}. Restore any that should be cited."
+        )
+    elif upset.hidden:
+        yield (
+            f"The text of {counted(upset.hidden, 'muted or deleted passage')} has gone. It stays "
+            "out of answers if it returns."
         )

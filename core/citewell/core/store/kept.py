@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 
 from citewell.core.errors import RequestError
-from citewell.core.records.documents import Chunk, KeptChange
+from citewell.core.records.documents import KeptChange
 from citewell.core.store import rows
 from citewell.core.store.database import AMONG, Database, as_json
 from citewell.core.store.departed import Departed
@@ -72,11 +72,24 @@ class Kept:
             WHERE {column} {AMONG} AND {_IS_WORK} RETURNING 1"""
         return len(self._db.rows(insert, [as_json(ids)]))
 
-    def texts(self, document_ids: Iterable[int]) -> dict[int, Chunk]:
-        """What was changed in these documents or those that they succeed, by the change's id."""
+    def of(self, document_ids: Iterable[int]) -> list[rows.Earlier]:
+        """What was changed in these documents, or in those that they succeed."""
         theirs = [as_json(self._departed.lineage(document_ids))]
         found = self._db.rows(f"SELECT * FROM kept WHERE document_id {AMONG}", theirs)
-        return {row["id"]: rows.to_chunk(row) for row in found}
+        return [rows.to_earlier(row, "id") for row in found]
+
+    def hidden_in_others(self, document_ids: Iterable[int]) -> list[rows.Earlier]:
+        """The other documents' mutes and deletions that wait, and that are long enough to tell."""
+        found = self._db.rows(
+            f"""SELECT * FROM kept WHERE state != 'active' AND copied_to IS NULL
+            AND NOT document_id {AMONG}""",
+            [as_json(self._departed.lineage(document_ids))],
+        )
+        return [rows.to_earlier(row, "id") for row in found if _is_telling(row)]
+
+    def mark_copied(self, ids: Iterable[int], document_id: int) -> None:
+        update = f"UPDATE kept SET copied_to = ? WHERE id {AMONG}"
+        self._db.run(update, [document_id, as_json(ids)])
 
     def put_back(
         self, document_id: int, after: int, places: Mapping[int, int], *, from_others: bool
@@ -96,7 +109,7 @@ class Kept:
                 AND original_hash IN (SELECT original_hash {_UNTOUCHED})""",
                 whose,
             )
-            changes += [r for r in others if len(r["original_text"].split()) >= _TELLING_WORDS]
+            changes += filter(_is_telling, others)
         pairs = self._paired(changes, places, whose) if changes else {}
         for passage_id, change in pairs.items():
             self._apply(change, passage_id, document_id)
@@ -141,4 +154,8 @@ class Kept:
         if change["document_id"] == document_id:
             self._db.run("DELETE FROM kept WHERE id = ?", [change["id"]])
         else:
-            self._db.run("UPDATE kept SET copied_to = ? WHERE id = ?", [document_id, change["id"]])
+            self.mark_copied([change["id"]], document_id)
+
+
+def _is_telling(change: sqlite3.Row) -> bool:
+    return len(change["original_text"].split()) >= _TELLING_WORDS

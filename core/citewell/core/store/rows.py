@@ -3,11 +3,11 @@
 import hashlib
 import json
 import sqlite3
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
-from citewell.core.records.documents import Chunk, Passage, TableRow, with_heading
+from citewell.core.records.documents import Chunk, Passage, PassageState, TableRow, with_heading
 from citewell.core.store.database import as_json
 
 _NEW_COLUMNS = (
@@ -23,6 +23,23 @@ _CELLS = msgspec.json.Decoder(tuple[TableRow, ...])
 
 SELECT_PASSAGES = """SELECT passages.*, documents.name AS document
     FROM passages JOIN documents ON documents.id = document_id"""
+
+
+class Earlier(NamedTuple):
+    """A passage of a file's earlier version, and what the person did to it."""
+
+    key: int  # Its position in its document or, if it is a kept change, that change's id.
+    source: Chunk
+    state: PassageState
+    edited_text: str | None
+
+    @property
+    def is_changed(self) -> bool:
+        return self.state != "active" or self.edited_text is not None
+
+
+def to_earlier(row: sqlite3.Row, key: str) -> Earlier:
+    return Earlier(row[key], to_chunk(row), row["state"], row["edited_text"])
 
 
 def text_key(source: Chunk, text: str) -> bytes:

@@ -9,12 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from citewell.core.records.documents import Chunk
+from citewell.core.records.documents import Chunk, PassageState
 from citewell.core.store import rows
 from citewell.core.store.database import AMONG, Database, as_json
 from citewell.core.store.kept import Kept
 
 _BATCH = 500
+_SMALL_CORPUS = 20_000
+_ATTACHED = "FROM passages WHERE document_id = ?1 AND detached IS NULL"
 _IS_LIVE_EDIT = "edited_text IS NOT NULL AND state != 'deleted'"
 
 
@@ -23,7 +25,7 @@ class Upset:
     """How much of a person's work a file's new version got in the way of."""
 
     conflicts: int  # Edited passages whose original changed.
-    unhidden: int  # Muted or deleted passages whose original changed.
+    hidden: int  # Muted or deleted passages whose original changed.
 
 
 class Staging:
@@ -58,21 +60,38 @@ class Staging:
         found = self._db.rows("SELECT * FROM staged ORDER BY position")
         return [replace(rows.to_chunk(row), rows=rows.table_rows(row)) for row in found]
 
-    def standing(self, document_id: int) -> tuple[list[Chunk], list[int]]:
-        """A document's passages as its file gave them, and the places of those a person changed.
+    def has_work(self, document_id: int) -> bool:
+        """Whether the person has changed any passage that the document's file gave."""
+        return bool(self._db.value(f"SELECT 1 {_ATTACHED} AND {rows.IS_CHANGED}", [document_id]))
 
-        Both are empty if none was changed.
+    def standing(self, document_id: int) -> list[rows.Earlier]:
+        """A document's passages as its file gave them, in order."""
+        found = self._db.rows(f"SELECT * {_ATTACHED} ORDER BY position", [document_id])
+        return [rows.to_earlier(row, "position") for row in found]
+
+    def difference(self, document_id: int | None) -> tuple[list[rows.Earlier], dict[int, Chunk]]:
+        """The document's passages, and the staged ones by position.
+
+        A large corpus doesn't fit in memory, so past a size those that both have are left out.
         """
-        attached = "FROM passages WHERE document_id = ? AND detached IS NULL"
-        changed = self._db.column(
-            f"SELECT position {attached} AND {rows.IS_CHANGED}", [document_id]
+        sides = (
+            f"SELECT * {_ATTACHED} AND (?2 OR original_hash NOT IN "
+            "(SELECT original_hash FROM staged))",
+            f"SELECT * FROM staged WHERE ?2 OR original_hash NOT IN "
+            f"(SELECT original_hash {_ATTACHED})",
         )
-        found = (
-            self._db.rows(f"SELECT * {attached} ORDER BY position", [document_id])
-            if changed
-            else []
+        is_small = self._db.value("SELECT count(*) FROM staged") <= _SMALL_CORPUS
+        old, new = (self._db.rows(f"{s} ORDER BY position", [document_id, is_small]) for s in sides)
+        staged = {row["position"]: rows.to_chunk(row) for row in new}
+        return [rows.to_earlier(row, "position") for row in old], staged
+
+    def hide(self, document_id: int, states: Mapping[int, PassageState]) -> None:
+        """Mute or delete the published passages at these positions, unless they are hidden."""
+        self._db.run_many(
+            """UPDATE passages SET state = ?
+            WHERE document_id = ? AND position = ? AND detached IS NULL AND state = 'active'""",
+            ((state, document_id, position) for position, state in states.items()),
         )
-        return list(map(rows.to_chunk, found)), changed
 
     def publish(self, document_id: int, successors: Mapping[int, int]) -> Upset:
         """Make the staged passages the document's. Call it inside a write transaction.

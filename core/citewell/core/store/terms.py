@@ -64,6 +64,11 @@ def stems(text: str) -> set[str]:
     return {word if word.isdigit() else word[:_STEM] for word in telling}
 
 
+def telling_words(text: str) -> set[str]:
+    """Its whole words in lower case, without those that every text has."""
+    return set(_words(text)) - _STOP_WORDS
+
+
 def coverage(question: str, text: str) -> float:
     """The share of the question's telling words that the text has, going by how they start."""
     wanted = {word[:_STEM] for word in _words(question) if word not in _STOP_WORDS}
