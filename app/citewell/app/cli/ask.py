@@ -51,6 +51,7 @@ from citewell.core.store.library import Library
     metavar="FILE",
     help="Also write the rows that went into a calculation, as .csv.",
 )
+@options.force
 @options.kb
 @click.option("--versus", metavar="KB", help="Ask this knowledge base too.")
 @options.as_json
@@ -64,6 +65,7 @@ def command(
     save: bool,
     export: Path | None,
     export_rows: Path | None,
+    force: bool,
     within: tuple[str, ...],
     reference: str | None,
     versus: str | None,
@@ -79,9 +81,13 @@ def command(
         raise click.UsageError("Give only one of --each, --compare and --stream.")
     if export_rows and (each or compare or batch or versus):
         raise click.UsageError("--export-rows is for one answer. Ask a single question.")
+    if export and export_rows and export.resolve() == export_rows.resolve():
+        raise click.UsageError("--export and --export-rows name the same file. Give one each.")
     lines = questions.given(question, batch)
     if export:
-        exports.check(export)
+        exports.check(export, force)
+    if export_rows:
+        exports.check_rows(export_rows, force)
     library, (engine, settings) = Library(), asking.set_up(**flags)
     rows: list[Row] = []
     with Bar() as bar, ExitStack() as stack:
@@ -99,9 +105,9 @@ def command(
             found = list(ask(asker.following(request, after) if after else request))
             rows += found if export or export_rows else []
     if export:
-        exports.write(export, rows)
+        exports.write(export, rows, force)
     if export_rows:
-        exports.write_rows(export_rows, rows[0].answer)
+        exports.write_rows(export_rows, rows[0].answer, force)
 
 
 @dataclass(frozen=True)

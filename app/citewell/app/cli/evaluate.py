@@ -11,6 +11,7 @@ from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.history import reports
 from citewell.core.ingest.question_files import read_labelled
 from citewell.core.store.library import Library
+from citewell.core.system import own_files
 
 
 @click.command("evaluate")
@@ -27,6 +28,7 @@ from citewell.core.store.library import Library
     is_flag=True,
     help='Leave out the passages that bear each answer, so that "not found" is right.',
 )
+@options.force
 @asking.flags
 @options.kb
 @options.as_json
@@ -35,6 +37,7 @@ def command(
     limit: int | None,
     report: Path | None,
     without_evidence: bool,
+    force: bool,
     within: tuple[str, ...],
     reference: str | None,
     as_json: bool,
@@ -48,7 +51,9 @@ def command(
     labelled, library = read_labelled(questions)[:limit], Library()
     engine, request = asking.set_up(**flags)
     with library.open(reference) as kb, Bar() as bar:
+        force |= report is None  # All that is in Citewell's own folder of reports is its own.
         report = _writable(report, library.reports / f"{questions.stem}.html")
+        own_files.require_replaceable(report, force)
         request = replace(request, documents=kb.documents.find_all(within))
         outcomes = list(Examiner(engine, kb, request, without_evidence).examine(labelled, bar))
         title, identity = f"{questions.name} on {library.reference(kb.path)}", kb.identity
@@ -62,7 +67,7 @@ def command(
     else:
         say_table(["Measure", "Score"], listed(scores))
     shown = (outcome.answer for outcome in outcomes if outcome.failure)
-    reports.write(report, as_html(title, request, scores, outcomes), identity, shown)
+    reports.write(report, as_html(title, request, scores, outcomes), identity, shown, force)
     (warn if as_json else say)(f"The report is {report}")
 
 

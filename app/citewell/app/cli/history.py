@@ -34,10 +34,11 @@ def _entries(reference: str | None) -> Iterator[Entries]:
 @click.option("--find", default="", metavar="WORDS", help="Only those with all these words.")
 @click.option("--pinned", is_flag=True, help="Only the pinned ones.")
 @options.export
+@options.force
 @options.kb
 @options.as_json
 def list_(
-    find: str, pinned: bool, export: Path | None, reference: str | None, as_json: bool
+    find: str, pinned: bool, export: Path | None, force: bool, reference: str | None, as_json: bool
 ) -> None:
     """List saved answers, newest first.
 
@@ -48,7 +49,7 @@ def list_(
         headings = entries.headings(find, pinned)
         ids = [heading.id for heading in headings]
         if export:
-            exports.write(export, [exports.Row(entry.answer) for entry in entries.each(ids)])
+            exports.write(export, [exports.Row(entry.answer) for entry in entries.each(ids)], force)
         if as_json:
             say_json_list(map(to_json.entry, entries.each(ids)))
         else:

@@ -70,6 +70,9 @@ batch = click.option(
 export = click.option(
     "--export", type=PATH, metavar="FILE", help="Also write them as .md, .html, .csv or .json."
 )
+force = click.option(
+    "--force", is_flag=True, help="Replace a file even if Citewell didn't write it."
+)
 k = click.option(
     "-k",
     type=click.IntRange(min=1),

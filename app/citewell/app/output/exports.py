@@ -13,7 +13,7 @@ from citewell.app.output.printable import printable, printable_json
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import storable
-from citewell.core.system.paths import replacing
+from citewell.core.system import own_files
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It starts like a formula, and is none.
@@ -67,37 +67,43 @@ def as_text(row: Row) -> str:
     return printable("\n".join([row.title, *row.lines, *row.notes, *quotes]))
 
 
-def check(path: Path) -> None:
+def check(path: Path, force: bool = False) -> None:
     """Call it before the work whose results are to go there."""
     if path.suffix.lower() not in _WRITERS or not path.absolute().parent.is_dir() or path.is_dir():
         raise RequestError(
             f"Answers can't be exported to {path}. Name a .md, .html, .csv or .json file in a "
             "folder that exists."
         )
+    own_files.require_replaceable(path, force)
 
 
-def write(path: Path, rows: Sequence[Row]) -> None:
-    check(path)
-    with replacing(path) as scratch:
-        scratch.write_bytes(storable(_WRITERS[path.suffix.lower()](rows)).encode())
-
-
-def write_rows(path: Path, answer: Answer) -> None:
-    """Those that went into its calculation, as CSV. A saved answer has only the first of many."""
-    if not (worked := answer.calculation):
-        raise RequestError("This answer wasn't calculated from a table, so it has no rows.")
+def check_rows(path: Path, force: bool = False) -> None:
+    """The same as `check`, for the rows of a calculation."""
     if path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir() or path.is_dir():
         raise RequestError(
             f"Rows can't be exported to {path}. Name a .csv file in a folder that exists."
         )
+    own_files.require_replaceable(path, force)
+
+
+def write(path: Path, rows: Sequence[Row], force: bool = False) -> None:
+    """Only with `force` does it replace a file that Citewell didn't write."""
+    check(path, force)
+    own_files.write(path, storable(_WRITERS[path.suffix.lower()](rows)).encode(), force)
+
+
+def write_rows(path: Path, answer: Answer, force: bool = False) -> None:
+    """Those that went into its calculation, as CSV. A saved answer has only the first of many."""
+    if not (worked := answer.calculation):
+        raise RequestError("This answer wasn't calculated from a table, so it has no rows.")
+    check_rows(path, force)
     rows = [row.cells for row in (*worked.rows, *worked.rest)]
     if len(rows) < worked.row_count:
         rows.append((f"Only {len(rows):,} of {worked.row_count:,} rows were saved. Ask again.",))
     text = io.StringIO()
     for cells in [worked.columns] * any(worked.columns) + rows:
         csv.writer(text).writerow(c if _NEGATIVE.fullmatch(c) else _cell(c) for c in cells)
-    with replacing(path) as scratch:
-        scratch.write_bytes(storable(text.getvalue()).encode("utf-8-sig"))
+    own_files.write(path, storable(text.getvalue()).encode("utf-8-sig"), force)
 
 
 def fields(row: Row) -> to_json.Object:

@@ -7,19 +7,20 @@ from pathlib import Path
 
 from citewell.core.history import provenance
 from citewell.core.records.answers import Answer
-from citewell.core.system.paths import replacing
+from citewell.core.system import own_files
 
 _MARK = re.compile(r"<!-- Documents of ([0-9a-f]*):([ 0-9]*) -->\s*\Z")
 
 
-def write(path: Path, page: str, identity: str, shown: Iterable[Answer]) -> None:
+def write(
+    path: Path, page: str, identity: str, shown: Iterable[Answer], force: bool = False
+) -> None:
     """Of each answer, the page shows the text and the first passage."""
     ids: set[int] = set()
     for answer in shown:
         ids |= {*provenance.sources(answer), *(c.passage.document_id for c in answer.citations[:1])}
     mark = f"<!-- Documents of {_key(identity)}: {' '.join(map(str, sorted(ids)))} -->"
-    with replacing(path, private=True) as scratch:
-        scratch.write_text(f"{page}\n{mark}\n", "utf-8", "replace")
+    own_files.write(path, f"{page}\n{mark}\n".encode(errors="replace"), force, private=True)
 
 
 def showing(

@@ -1,5 +1,6 @@
 """The folder that a training writes to."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,15 +11,26 @@ from citewell.core.errors import RequestError
 from citewell.core.models import trained
 
 _LOCK = ".training"
+_SAVED = re.compile(r"(latest|step-\d+)\.safetensors")
 
 
 def check(out: Path) -> None:
     """It must be new, empty, or hold an unfinished training: nothing is ever overwritten."""
-    if not out.exists() or (out / trained.CHECKPOINT).is_dir():
+    if not out.exists() or _is_unfinished(out):
         return
     if not out.is_dir() or any(each.name != _LOCK for each in out.iterdir()):
         held = "a trained model" if (out / trained.MANIFEST).exists() else "other files"
         raise RequestError(f"{out} holds {held} already. Choose a new or empty folder.")
+
+
+def _is_unfinished(out: Path) -> bool:
+    """Other programs call a folder "checkpoint" too, and finishing would delete it."""
+    checkpoint = out / trained.CHECKPOINT
+    if not checkpoint.is_dir():
+        return False
+    saved = [each.name for each in checkpoint.iterdir() if not each.name.startswith(".")]
+    others = [e for e in out.iterdir() if e != checkpoint and not e.name.startswith(".")]
+    return all(map(_SAVED.fullmatch, saved)) and bool(saved or not others)
 
 
 @contextmanager

@@ -26,9 +26,10 @@ def export_rows(parent: QWidget, session: Session, answer: Answer) -> None:
     """Those that went into a calculation."""
 
     def write(paths: list[Path]) -> None:
+        is_agreed = paths[0].exists()  # `ask_paths` has asked about it.
         session.editing.submit(
             "Exporting",
-            lambda _: exports.write_rows(paths[0], answer),
+            lambda _: exports.write_rows(paths[0], answer, force=is_agreed),
             lambda _: session.announced.emit(f"Exported the rows to {paths[0]}"),
         )
 
@@ -39,9 +40,10 @@ def export_rows(parent: QWidget, session: Session, answer: Answer) -> None:
 def export(parent: QWidget, session: Session, rows: Sequence[Row]) -> None:
     def write(paths: list[Path]) -> None:
         done = f"Exported {counted(len(rows), 'answer')} to {paths[0]}"
+        is_agreed = paths[0].exists()  # `ask_paths` has asked about it.
         session.editing.submit(
             "Exporting",
-            lambda _: exports.write(paths[0], rows),
+            lambda _: exports.write(paths[0], rows, force=is_agreed),
             lambda _: session.announced.emit(done),
         )
 

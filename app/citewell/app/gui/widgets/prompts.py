@@ -85,14 +85,25 @@ def ask_paths(
     kinds: str = "",
     save_as: str = "",
 ) -> None:
+    """With `save_as`, a file that exists is passed on only once the person agrees to replace it."""
+
+    def accept() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        if save_as and paths[0].exists():
+            confirm(parent, f"{paths[0]} exists. Replace it?", "Replace", lambda: then(paths))
+        else:
+            then(paths)
+
     dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setFileMode(mode)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(Path(save_as).suffix)  # So that it asks before replacing that.
+        dialog.setDefaultSuffix(Path(save_as).suffix)
+        # A system's own dialog would ask about the name as typed, before Qt adds that ending.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.selectFile(save_as)
         dialog.filterSelected.connect(lambda kind: _retype(dialog, kind))
-    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    dialog.accepted.connect(accept)
     _open(dialog)
 
 
