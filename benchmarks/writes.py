@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from citewell.core import sharing
 from citewell.core.history import correcting, erasure
 from citewell.core.history.file import History
 from citewell.core.ingest import batch, embedding
@@ -73,7 +74,7 @@ def furnish(root: Path) -> None:
             _correct(kb, _save(kb, first + 2))
         (root / "files" / f"{_FILES - 1}.jsonl").unlink()
         _imported(kb, batch.sync(kb))
-    library.export(None, root / "backup.citewell", with_history=True)
+    sharing.export(library, None, root / "backup.citewell", with_history=True)
 
 
 def _write(root: Path, number: int, name: str = "", extra: int = 0) -> None:
@@ -149,7 +150,7 @@ def _lose_released(root: Path) -> None:
 
 
 def _older_export(root: Path) -> None:
-    with Library().open(str(Library().export(None, root / "out" / "x"))) as kb:
+    with Library().open(str(sharing.export(Library(), None, root / "out" / "x"))) as kb:
         _save(kb, 5)
     with Library().open() as kb:
         kb.edits.mute(9)
@@ -206,7 +207,9 @@ OPERATIONS = (
     Operation("Duplicate", lambda root: Library().duplicate(None, "new")),
     Operation(
         "Export, replacing a file",
-        lambda root: Library().export(None, root / "out" / "x", overwrite=True, with_history=True),
+        lambda root: sharing.export(
+            Library(), None, root / "out" / "x", overwrite=True, with_history=True
+        ),
         _older_export,
     ),
     Operation("Import a backup", lambda root: Library().import_file(root / "backup.citewell")),

@@ -17,6 +17,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from citewell.core import sharing
 from citewell.core.engine import Engine
 from citewell.core.history import correcting, erasure
 from citewell.core.store.library import Library
@@ -140,7 +141,7 @@ class AnyDay(RuleBasedStateMachine):
     @rule(is_whole=st.booleans(), is_history_lost=st.booleans())
     def export_lose_and_import(self, is_whole, is_history_lost):
         backup = self.root / "backup.citewell"
-        self.library.export(None, backup, overwrite=True, with_history=is_whole)
+        sharing.export(self.library, None, backup, overwrite=True, with_history=is_whole)
         self.shelf.kb.close()
         if is_whole and is_history_lost:
             self.library.delete(self.library.current())

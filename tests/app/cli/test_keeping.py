@@ -82,7 +82,7 @@ def test_erasing_says_what_will_go_and_a_dry_run_stops_there(run, gate, folder):
 
 @pytest.mark.parametrize("is_by_api", [False, True])
 def test_an_imported_one_reads_nothing_until_it_is_trusted(run, gate, is_by_api):
-    run("kb", "export", "../out.citewell")
+    run("kb", "export", "../out.citewell", "--history")
     assert str(gate.parent) in run("kb", "import", "../out.citewell")
     gate.write_text("The gate is green.")
     assert "--trust" in run("sync", "--kb", "out")

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from citewell.core import sharing
 from citewell.core.store.library import Library
 from tests.fakes.shelf import Shelf
 
@@ -87,7 +88,7 @@ def test_one_from_elsewhere_reads_nothing_until_the_person_agrees(user, engine, 
         shelf.add(user.folder)
     shelf.write("diary.txt", "Private words.")
     user.choose("Knowledge Base", "Open File")
-    user.pick_file(stranger.export(None, tmp_path / "theirs"))
+    user.pick_file(sharing.export(stranger, None, tmp_path / "theirs", with_history=True))
     user.choose("File", "Sync Now")
     assert (user.documents(), user.session.contents.folders) == (["a.txt"], ())
     user.ask("What is the gate?")
@@ -98,3 +99,23 @@ def test_one_from_elsewhere_reads_nothing_until_the_person_agrees(user, engine, 
     assert str(user.folder) in user.dialog().text()
     user.click("Trust", user.dialog())
     assert (user.documents(), user.sees("From elsewhere")) == (["a.txt", "diary.txt"], False)
+
+
+def test_an_export_asks_before_it_replaces_a_file_under_the_name_with_its_ending(user):
+    user.add("a.txt", "The gate is red.")
+    user.ask("What is the gate?")
+    theirs = user.folder / "page.html"
+    theirs.write_text("Mine.")
+    for choice, is_kept in (("Cancel", True), ("Replace", False)):
+        user.choose("File", "Export Answers")
+        user.pick_file(user.folder / "page")
+        user.click(choice, user.dialog())
+        assert (theirs.read_text("utf-8") == "Mine.") == is_kept
+
+
+def test_a_knowledge_base_is_not_exported_over_a_file_that_nobody_was_asked_about(user):
+    theirs = user.folder / "work.old.citewell"
+    theirs.write_text("Mine.")
+    user.choose("Knowledge Base", "Export")
+    user.pick_file(user.folder / "work.old")
+    assert ("exists already" in user.dialog().text(), theirs.read_text()) == (True, "Mine.")

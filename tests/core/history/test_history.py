@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from citewell.core import sharing
 from citewell.core.errors import StorageError
 from citewell.core.history.correcting import correct, note_for
 from citewell.core.history.file import History
@@ -82,7 +83,7 @@ def test_a_second_correction_replaces_the_first_and_its_note(shelf, history):
 def test_the_history_follows_its_knowledge_base_and_stays_out_of_exports(library, tmp_path):
     with History(library.create("old")) as history:
         history.corrections.save("Secret?", "answer", "x", (), None)
-    assert b"Secret" not in library.export("old", tmp_path).read_bytes()
+    assert b"Secret" not in sharing.export(library, "old", tmp_path).read_bytes()
     with History(library.rename("old", "new")) as history:
         assert len(history.corrections.all()) == 1
     assert list(library.delete("new").parent.iterdir()) == []

@@ -1,5 +1,6 @@
 import pytest
 
+from citewell.core import sharing
 from citewell.core.conversation import Conversation
 from citewell.core.errors import RequestError
 from citewell.core.history.file import History
@@ -37,7 +38,7 @@ def test_a_name_does_not_outlast_an_entry_that_it_may_quote(entries):
 
 def test_threads_and_their_names_survive_a_backup(entries, library, tmp_path):
     entries.rename("t", "The house")
-    backup = library.export(None, tmp_path / "b.citewell", with_history=True)
+    backup = sharing.export(library, None, tmp_path / "b.citewell", with_history=True)
     with History(library.import_file(backup, "restored")) as history:
         assert names(history.entries) == ["What is the roof?", "The house"]
         assert [each.answer.text for each in history.entries.turns("t")] == ["red", "slate"]

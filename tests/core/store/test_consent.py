@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from citewell.core import sharing
 from citewell.core.errors import ModelError, StorageError
 from citewell.core.history.file import History
 from citewell.core.history.recheck import recheck
@@ -35,7 +36,7 @@ def theirs(engine, folder, tmp_path):
         shelf.save("The gate?", model="stranger/reader")
     for name in ("watched/diary.txt", "single.txt"):
         shelf.write(name, f"Private words in {name}.")
-    return stranger.export(None, tmp_path / "theirs", with_history=True)
+    return sharing.export(stranger, None, tmp_path / "theirs", with_history=True)
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_it_stays_untrusted_however_it_is_opened_copied_or_renamed(library, thei
     assert not reads(None)
     library.import_file(theirs, "imported")
     library.duplicate(str(theirs), "copied")
-    library.export("imported", library.locate("exported"))
+    sharing.export(library, "imported", library.locate("exported"))
     library.rename("imported", "Imported")
     library.rename("Imported", "renamed")
     library.rename(str(theirs), "moved")

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from citewell.core import sharing
 from citewell.core.errors import StorageError
 from citewell.core.history import correcting, erasure
 from citewell.core.history.file import History
@@ -53,7 +54,7 @@ def backup(library, at, tmp_path):
         shelf.put("a.txt", "The gate is crimson.")
         correcting.correct(shelf.kb, shelf.save("The gate?"), "blue", None)
     library.use("work")
-    return library.export("work", tmp_path / "backup")
+    return sharing.export(library, "work", tmp_path / "backup")
 
 
 def kill(step, *call):
@@ -139,27 +140,27 @@ def test_an_export_never_deletes_its_targets_history(library, backup, at, histor
     with monkeypatch.context() as patch:
         patch.setattr(Database, "seal", fail)
         with pytest.raises(StorageError):
-            library.export("other", target, overwrite=True)
+            sharing.export(library, "other", target, overwrite=True)
     assert history_of(target) == WHOLE
-    library.export("other", target, overwrite=True)
+    sharing.export(library, "other", target, overwrite=True)
     assert (history_of(target), history_of(backup)) == (EMPTY, WHOLE)
 
 
 def test_a_whole_backup_carries_the_history_and_a_plain_export_of_it_does_not(
     library, backup, history_of, tmp_path
 ):
-    whole = library.export("work", tmp_path / "whole", with_history=True)
+    whole = sharing.export(library, "work", tmp_path / "whole", with_history=True)
     elsewhere = Library(tmp_path / "elsewhere")
     with History(elsewhere.import_file(whole)) as history:
         (entry,), (correction,) = history.entries.all(), history.corrections.all()
     assert (entry.answer.text, correction.answer) == ("crimson", "blue")
     assert history_of(whole) == WHOLE
     for source, name in ((elsewhere, "whole"), (library, str(whole))):
-        assert b"The gate?" not in source.export(name, backup, overwrite=True).read_bytes()
+        assert b"The gate?" not in sharing.export(source, name, backup, overwrite=True).read_bytes()
 
 
 def test_a_whole_backup_and_a_newer_history_are_merged(library, backup, at, history_of):
-    library.export("work", backup, overwrite=True, with_history=True)
+    sharing.export(library, "work", backup, overwrite=True, with_history=True)
     with at("work") as shelf:
         correcting.correct(shelf.kb, shelf.save("Which gate?"), "green", None)
     library.locate("work").unlink()

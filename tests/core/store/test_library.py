@@ -4,6 +4,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from citewell.core import sharing
 from citewell.core.errors import RequestError, StorageError
 from citewell.core.store import database, integrity
 from citewell.core.store.library import Library
@@ -90,7 +91,7 @@ def test_an_export_is_one_file_with_text_edits_and_vectors(shelf, library, tmp_p
     shelf.kb.edits.edit(1, "The gate is blue.")
     shelf.search("gate")
     (tmp_path / "out").mkdir()
-    exported = library.export(None, tmp_path / "out" / "backup")
+    exported = sharing.export(library, None, tmp_path / "out" / "backup")
     before = exported.read_bytes()
     elsewhere = Library(tmp_path / "elsewhere")
     elsewhere.import_file(exported)
@@ -101,14 +102,14 @@ def test_an_export_is_one_file_with_text_edits_and_vectors(shelf, library, tmp_p
         assert shelf.engine.loader.encoder(None, None).embedded == []
         assert kb.files.folders() == []
     with pytest.raises(RequestError, match="exists already"):
-        library.export(None, exported)
+        sharing.export(library, None, exported)
 
 
 def test_an_export_holds_no_text_of_a_removed_document(shelf, library, tmp_path):
     shelf.put("a.txt", "The combination is xylophone.")
     shelf.put("b.txt", "The gate is red.")
     shelf.kb.documents.remove_named(["a.txt"])
-    assert b"xylophon" not in library.export(None, tmp_path / "out").read_bytes()
+    assert b"xylophon" not in sharing.export(library, None, tmp_path / "out").read_bytes()
 
 
 def test_a_duplicate_goes_its_own_way(shelf, library):

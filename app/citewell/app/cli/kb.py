@@ -5,8 +5,9 @@ import click
 
 from citewell.app.cli import options, trusting
 from citewell.app.cli.terminal import Bar, say, say_json, warn
-from citewell.app.output import phrases, to_json
+from citewell.app.output import keeping_phrases, phrases, to_json
 from citewell.app.output.printable import one_line
+from citewell.core import sharing
 from citewell.core.ingest import embedding
 from citewell.core.models.loader import Loader
 from citewell.core.store.library import Library
@@ -109,13 +110,15 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
 @command.command()
 @click.argument("arguments", metavar="[NAME] FILE", nargs=-1, required=True)
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-@click.option("--history", is_flag=True, help="With the history and corrections: a whole backup.")
+@click.option(
+    "--history", is_flag=True, help="A whole backup, with all that you took out, and the history."
+)
 @options.kb_alone
 @options.as_json
 def export(
     arguments: tuple[str, ...], force: bool, history: bool, reference: str | None, as_json: bool
 ) -> None:
-    """Write a knowledge base to one portable file.
+    """Write what a knowledge base answers from to one file, to share. Or back all of it up.
 
     \b
     Example: citewell kb export work backup.citewell --history
@@ -124,8 +127,10 @@ def export(
     if len(named) > (reference is None):
         raise click.UsageError("Give one knowledge base, then one file.")
     name = next(iter(named), reference)
-    target = Library().export(name, Path(file), overwrite=force, with_history=history)
+    target = sharing.export(Library(), name, Path(file), overwrite=force, with_history=history)
     _done("Exported to", target.resolve(), as_json)
+    if not history:
+        warn(f"{keeping_phrases.PLAIN_EXPORT} For a backup, add --history.")
 
 
 @command.command("import")

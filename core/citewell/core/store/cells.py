@@ -1,7 +1,7 @@
 """The passages that hold tables' rows, with those rows cell by cell."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from citewell.core.records.documents import TableRow
@@ -64,6 +64,12 @@ class Cells:
                 )
                 for row in found
             ]
+
+    def replace(self, by_passage: Mapping[int, Sequence[TableRow]]) -> None:
+        self._db.run_many(
+            "UPDATE passages SET cells = ? WHERE id = ?",
+            ((rows.to_cells(own), passage_id) for passage_id, own in by_passage.items()),
+        )
 
     def lead_in(self, document_id: int, passage: RowPassage, row: TableRow) -> str:
         """The prose just before a table's first row, as it now stands."""

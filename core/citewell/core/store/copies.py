@@ -9,7 +9,6 @@ from citewell.core.errors import StorageError
 from citewell.core.store import companions, histories, integrity
 from citewell.core.store.database import Database
 from citewell.core.store.knowledge_base import (
-    KnowledgeBase,
     checkpoints_path,
     history_path,
     index_path,
@@ -18,9 +17,9 @@ from citewell.core.system import paths
 
 
 @contextmanager
-def outgoing(kb: KnowledgeBase, scratch: Path, target: Path) -> Iterator[Database]:
+def outgoing(source: Database, scratch: Path, target: Path) -> Iterator[Database]:
     """A copy with no history in it, to alter before it is sealed."""
-    kb.db.copy_to(scratch, target)
+    source.copy_to(scratch, target)
     with closing(Database(scratch, shown_as=target)) as copy:
         histories.drop_packed(copy)
         copy.run("UPDATE about SET is_erasing = 0")  # Sealing does as much.

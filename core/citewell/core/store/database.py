@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -17,9 +18,10 @@ from citewell.core.store.migrations import FORMAT, Format
 from citewell.core.system.paths import make_private, replacing
 
 Parameters = Sequence[Any] | Mapping[str, Any]
-Mode = Literal["use", "new", "inspect", "blank"]
+Mode = Literal["use", "new", "inspect", "blank", "temporary"]
 """`use` migrates the file, and only reads it if it can't be written. `new` takes an empty file.
-`inspect` leaves it as it is. `blank` stands in for one that can't be made."""
+`inspect` leaves it as it is. `blank` stands in for one that can't be made.
+`temporary` is empty, and has no file that anyone can open or that could outlast a kill."""
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `as_json` of a list.
 
@@ -88,7 +90,7 @@ class Database:
                 ". Use a packaged build, or a Python from python.org or 'uv python install'."
             )
         self.path, self._format, self._shown = path, format_, shown_as or path
-        self.is_writable = mode in ("use", "new")
+        self.is_writable = mode in ("use", "new", "temporary")
         # SQLite takes an empty file for a new database, and deletes its log.
         if mode in ("use", "inspect") and path.is_file() and not path.stat().st_size:
             raise self.damaged()
@@ -142,14 +144,28 @@ class Database:
         with self._errors(shown_as), closing(sqlite3.connect(scratch)) as copy:
             self._connection.backup(copy)
 
+    @contextmanager
+    def temporary_copy(self) -> Iterator["Database"]:
+        with closing(Database(self.path, "temporary", self._format)) as copy:
+            with self._errors(Path(tempfile.gettempdir())):
+                self._connection.backup(copy._connection)
+            copy.run("PRAGMA foreign_keys = ON")
+            yield copy
+
+    def compact(self) -> None:
+        """Unmerged keyword segments and free pages still hold words of removed documents."""
+        for table in self._format.word_tables:
+            self.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+        self.run("VACUUM")
+
     def seal(self) -> None:
         """Make it one file, with no log beside it and nothing in it that was deleted."""
         self.run("PRAGMA journal_mode = DELETE")
-        self._compact()
+        self.compact()
 
     def scrub(self) -> None:
         """Leave no byte of what was deleted, in the file or in its log."""
-        self._compact()
+        self.compact()
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise StorageError(
                 f"{self.path} is being read by another program. Close it, and repeat."
@@ -180,12 +196,6 @@ class Database:
         except (sqlite3.Error, ValueError, TypeError) as error:
             raise self.damaged() from error
 
-    def _compact(self) -> None:
-        """Unmerged keyword segments and free pages still hold words of removed documents."""
-        for table in self._format.word_tables:
-            self.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-        self.run("VACUUM")
-
     def _connect(self, uri: str) -> sqlite3.Connection:
         with self._errors():
             connection = sqlite3.connect(
@@ -203,6 +213,9 @@ class Database:
     def _open(self, mode: Mode) -> None:
         if mode == "blank":
             self._migrate_in_memory()
+        elif mode == "temporary":
+            self.close()
+            self._connection = self._connect("")
         elif mode == "inspect":
             self._attach("mode=ro")
         else:

@@ -162,6 +162,10 @@ class Documents:
         content_hash: str | None = self._db.value(query, [document_id])
         return content_hash
 
+    def has_file(self, document_id: int) -> bool:
+        """Whether it came from a file, even one that can't be reached from here."""
+        return bool(self._paths(document_id))
+
     def has_met(self, content_hash: str) -> bool:
         """Whether this content is here, or once was."""
         here = self._db.value("SELECT id FROM documents WHERE content_hash = ?", [content_hash])
@@ -176,6 +180,8 @@ class Documents:
             if not found:
                 return None
             (document_id, name), previous = found[0], self._document_at(path)
+            if path.is_absolute():
+                self._files.drop_placeless(document_id)
             self._files.record(path, stamp, document_id)
             if previous == document_id:
                 return FileReport(str(path), "unchanged", self.size(document_id))

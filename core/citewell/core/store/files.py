@@ -60,7 +60,10 @@ class Withheld:
 
 
 class Files:
-    """`all`, `of` and `folders` say what to go and read, so they leave out what lacks consent."""
+    """`all`, `of` and `folders` say what to go and read, so they leave out what lacks consent.
+
+    They also leave out the relative paths of a plain export, which stand for no place.
+    """
 
     def __init__(self, db: Database, consent: Callable[[], Consent] = lambda: FULL) -> None:
         self._db, self._consent = db, consent
@@ -96,6 +99,12 @@ class Files:
             [str(path), document_id, *astuple(stamp), error, folded(path.name)],
         )
 
+    def drop_placeless(self, document_id: int) -> None:
+        """A plain export's document has met its file, and has no more use for a relative path."""
+        for file in self._select("document_id = ? AND size < 0 AND error IS NULL", [document_id]):
+            if not file.path.is_absolute():
+                self._db.run("DELETE FROM files WHERE path = ?", [str(file.path)])
+
     def dismiss_if_copy(self, path: Path, stamp: Stamp, content_hash: str) -> bool:
         """A file that was removed stays so when it is renamed, moved, copied or away for a time."""
         return bool(
@@ -127,7 +136,11 @@ class Files:
         if consent.is_full:
             return Withheld()
         folders, files = (
-            [path for path in map(Path, self._db.column(query)) if not consent.covers(path)]
+            [
+                p
+                for p in map(Path, self._db.column(query))
+                if p.is_absolute() and not consent.covers(p)
+            ]
             for query in (
                 "SELECT path FROM folders ORDER BY 1",
                 "SELECT path FROM files ORDER BY 1",
@@ -153,7 +166,7 @@ class Files:
 
     def _covered(self, files: list[KnownFile]) -> list[KnownFile]:
         consent = self._consent()
-        return [file for file in files if consent.covers(file.path)]
+        return [file for file in files if file.path.is_absolute() and consent.covers(file.path)]
 
     def _select(self, condition: str, parameters: Parameters = ()) -> list[KnownFile]:
         found = self._db.rows(f"SELECT * FROM files WHERE {condition} ORDER BY path", parameters)

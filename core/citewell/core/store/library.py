@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from citewell.core.store.knowledge_base import (
     identity_of,
 )
 from citewell.core.store.migrations import NEW_IDENTITY
-from citewell.core.system import paths, settings
+from citewell.core.system import own_files, paths, settings
 from citewell.core.system.settings import Settings
 
 _MAX_NAME_BYTES = 180
@@ -150,7 +150,7 @@ class Library:
             target = self._vacant(name)
             with (
                 self._building(target, kb.consent()) as scratch,
-                copies.outgoing(kb, scratch, target) as copy,
+                copies.outgoing(kb.db, scratch, target) as copy,
             ):
                 copy.run(f"UPDATE about SET identity = {NEW_IDENTITY}")
         return target
@@ -159,12 +159,15 @@ class Library:
         self,
         reference: str | None,
         target: Path,
+        strip: Callable[[Database], None] | None,
         *,
-        overwrite: bool = False,
-        with_history: bool = False,
+        overwrite: bool,
     ) -> Path:
-        """Write one file with the text, edits and vectors, and perhaps the history too."""
-        with self.open(reference) as kb:
+        """Write one file with what `strip` leaves of a copy or, for None, a whole backup.
+
+        What is stripped never reaches the target's folder, which others may be able to read.
+        """
+        with self.open(reference) as kb, ExitStack() as stack:
             if target.is_dir():
                 target /= kb.path.name
             elif target.suffix.lower() != SUFFIX:
@@ -177,9 +180,13 @@ class Library:
                 self._require_unused(target, may_be_damaged=True)
             # An export may be sent away and come back changed, so it never gains trust.
             consent = None if kb.consent().is_full else NONE
+            source = kb.db
+            if strip:
+                source = stack.enter_context(kb.db.temporary_copy())
+                strip(source)
             building = self._building(target.resolve(), consent, overwrite)
-            with building as scratch, copies.outgoing(kb, scratch, target) as copy:
-                if with_history:
+            with building as scratch, copies.outgoing(source, scratch, target) as copy:
+                if not strip:
                     with closing(histories.open_for(kb.db)) as history:
                         histories.pack(history, copy)
         return target
@@ -216,7 +223,8 @@ class Library:
             noted = (Path(os.fsdecode(note.read_bytes())) for note in notes if note.stat().st_size)
             for folder in {self._folder, path.parent, *noted}:
                 companions.tidy(folder)
-            for folder in (self.home, self.reports, self._trust, self._unfinished):
+            written = self.home / own_files.FOLDER
+            for folder in (self.home, self.reports, self._trust, self._unfinished, written):
                 for left in paths.abandoned(folder, "*"):
                     left.unlink(missing_ok=True)
 

@@ -45,7 +45,9 @@ class Naming:
             names += [(id_, wanted) for id_ in here]
         for fold in (str, folded):
             if named := visible(id_ for id_, name in names if fold(name) == fold(wanted)):
-                _require_one(wanted, {e.path or f"#{e.id}" for e in self._departed.identify(named)})
+                _require_one(
+                    wanted, {_unique(e.id, e.path) for e in self._departed.identify(named)}
+                )
                 return list(named)
         inside = visible(file.document_id for file in self._files.under(path))
         if not inside or not wanted.strip():
@@ -95,7 +97,7 @@ class Naming:
         named = [e for e in self._former if folded(wanted) in (folded(e[1]), f"#{e[0]}")]
         ids = {id_ for id_, _, _ in named}
         if len(ids) > 1:
-            _require_one(wanted, {path or f"#{id_}" for id_, _, path in named})
+            _require_one(wanted, {_unique(id_, path) for id_, _, path in named})
         return ids
 
     def _notes(self) -> list[tuple[int, str, bool]]:
@@ -109,6 +111,10 @@ class Naming:
 
 def as_path(name: str) -> Path:
     return Path(os.path.realpath(storable(name)))
+
+
+def _unique(document_id: int, path: str | None) -> str:
+    return path if path and Path(path).is_absolute() else f"#{document_id}"
 
 
 def _require_one(wanted: str, places: Collection[str]) -> None:

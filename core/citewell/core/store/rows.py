@@ -3,6 +3,7 @@
 import hashlib
 import json
 import sqlite3
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -47,11 +48,20 @@ def text_key(source: Chunk, text: str) -> bytes:
     return _hash(with_heading(source, text))
 
 
+def original_hash(text: str) -> bytes:
+    """Names a passage's text in its file. Text that is only wrapped differently is the same."""
+    return _hash(" ".join(text.split()))
+
+
+def to_cells(table_rows: Sequence[TableRow]) -> str | None:
+    return msgspec.json.encode(table_rows).decode() if table_rows else None
+
+
 def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
     """Parameters for NEW_VALUES."""
     return {
         "position": position,
-        "original_hash": _hash(" ".join(chunk.text.split())),  # Reflowed text is the same text.
+        "original_hash": original_hash(chunk.text),
         "source_id": chunk.source_id,
         "page": chunk.page,
         "page_label": chunk.page_label,
@@ -63,7 +73,7 @@ def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
         "headings": as_json(chunk.headings),
         "original_text": chunk.text,
         "boxes": as_json([round(edge, 4) for edge in box] for box in chunk.boxes),
-        "cells": msgspec.json.encode(chunk.rows).decode() if chunk.rows else None,
+        "cells": to_cells(chunk.rows),
         "text_key": text_key(chunk, chunk.text),
     }
 

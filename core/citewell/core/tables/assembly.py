@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from citewell.core.language import quantities
 from citewell.core.records.documents import TableRow, counted
-from citewell.core.store.cells import RowPassage
+from citewell.core.store.cells import Cells, RowPassage
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.tables import revising, totals
 from citewell.core.tables.table import Row, Table
@@ -25,7 +25,7 @@ _RECENT = WeakKeyDictionary()
 
 
 @dataclass
-class _Block:
+class Block:
     """One table as it is printed, with every row that its file gives."""
 
     names: tuple[str, ...]
@@ -65,22 +65,24 @@ def _assembled(
             each._replace(is_active=False) if each.id in without else each
             for each in kb.cells.of(document_id)
         ]
-        blocks = _blocks(kb, document_id, [each for each in passages if not each.is_detached])
+        blocks = blocks_of(
+            kb.cells, document_id, [each for each in passages if not each.is_detached]
+        )
     conflicts = {r.names for p in passages if p.is_detached and p.is_active for r in p.rows}
-    alike: defaultdict[object, list[_Block]] = defaultdict(list)
+    alike: defaultdict[object, list[Block]] = defaultdict(list)
     for block in blocks:
         alike[(block.names, block.scale) if any(block.names) else id(block)].append(block)
     tables = (_table(each, each[0].names in conflicts, name) for each in alike.values())
     return [table for table in tables if table.rows]
 
 
-def _blocks(kb: KnowledgeBase, document_id: int, passages: Sequence[RowPassage]) -> list[_Block]:
-    blocks: list[_Block] = []
+def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) -> list[Block]:
+    blocks: list[Block] = []
 
-    def opened(passage: RowPassage, row: TableRow) -> _Block:
-        text = kb.cells.lead_in(document_id, passage, row) if len(blocks) < _MOST_LEAD_INS else ""
+    def opened(passage: RowPassage, row: TableRow) -> Block:
+        text = cells.lead_in(document_id, passage, row) if len(blocks) < _MOST_LEAD_INS else ""
         lines = [line[-_LEAD_IN_CHARACTERS:] for line in text.split("\n") if line]
-        return _Block(row.names, passage.outline, lines[-_LEAD_IN_LINES:])
+        return Block(row.names, passage.outline, lines[-_LEAD_IN_LINES:])
 
     for passage in passages:
         for row in passage.rows:
@@ -99,14 +101,11 @@ def _blocks(kb: KnowledgeBase, document_id: int, passages: Sequence[RowPassage])
     return blocks
 
 
-def _table(blocks: Sequence[_Block], has_conflict: bool, document: str) -> Table:
+def _table(blocks: Sequence[Block], has_conflict: bool, document: str) -> Table:
     rows: list[Row] = []
     hidden = unread = 0
     for block, label in zip(blocks, _labels(blocks), strict=True):
-        # Totals are told by the file's own figures, which an edit or a mute would put out.
-        own = list(_sectioned(block, label))
-        _fill_down(own)
-        totals.mark(own)
+        own = records_of(block, label)
         hidden += sum(id(row) in block.hidden and not row.is_total for row in own)
         own, lost = _as_it_stands(block, own)
         rows += own
@@ -125,7 +124,18 @@ def _table(blocks: Sequence[_Block], has_conflict: bool, document: str) -> Table
     return Table(first.names, rows, caption, first.scale, applying, document)
 
 
-def _labels(blocks: Sequence[_Block]) -> list[str]:
+def records_of(block: Block, label: str = "") -> list[Row]:
+    """Gives the file's rows their sections and labels, and marks its totals.
+
+    Totals are told by the file's own figures, which an edit or a mute would put out.
+    """
+    own = list(_sectioned(block, label))
+    _fill_down(own)
+    totals.mark(own)
+    return own
+
+
+def _labels(blocks: Sequence[Block]) -> list[str]:
     """What stands above each that doesn't stand above them all."""
     for above in ([b.headings for b in blocks], [tuple(b.lead_in[-1:]) for b in blocks]):
         shared = set(above[0]).intersection(*above)
@@ -135,7 +145,7 @@ def _labels(blocks: Sequence[_Block]) -> list[str]:
     return [""] * len(blocks)
 
 
-def _sectioned(block: _Block, label: str) -> Iterator[Row]:
+def _sectioned(block: Block, label: str) -> Iterator[Row]:
     """Without repeats of the header, or the lone cells that head sections or are remarks."""
     width, section = len(block.names) or len(block.rows[0].cells), ""
     for row in block.rows:
@@ -163,8 +173,8 @@ def _fill_down(rows: Sequence[Row]) -> None:
                 row.cells = (label, *row.cells[1:])
 
 
-def _as_it_stands(block: _Block, rows: list[Row]) -> tuple[list[Row], int]:
-    """With how many edited lines couldn't be read."""
+def changes_to(block: Block) -> tuple[dict[int, Row | None], dict[int, list[Row]], int]:
+    """By a row's `id`, what it has become and the rows added after it; and the lines not read."""
     changed: dict[int, Row | None] = dict.fromkeys(block.hidden)
     following: defaultdict[int, list[Row]] = defaultdict(list)
     unread = 0
@@ -178,6 +188,12 @@ def _as_it_stands(block: _Block, rows: list[Row]) -> tuple[list[Row], int]:
         totals.mark(added)
         following[id(last)] += (replace(r, block=last.block, section=last.section) for r in added)
         unread += lost
+    return changed, following, unread
+
+
+def _as_it_stands(block: Block, rows: list[Row]) -> tuple[list[Row], int]:
+    """With how many edited lines couldn't be read."""
+    changed, following, unread = changes_to(block)
     if not changed:
         return rows, unread
     kept = {id(row) for row in rows}

@@ -105,7 +105,8 @@ class SourceViewer(Dialog):
         assert self.origin
         state = _STATES.get(self.origin.state, "").format(path=self.origin.path)
         state = _WITHHELD if self._is_withheld else state
-        edited = _EDITED * (self._cited.edited and self.origin.state != "note")
+        has_original = self._cited.edited and self._cited.source.text != self._cited.text
+        edited = _EDITED * (has_original and self.origin.state != "note")
         self._notice.setText(" ".join(filter(None, [problem, state, edited])))
         self._notice.setVisible(bool(self._notice.text()))
 
@@ -165,7 +166,7 @@ def _locate(library: Library, path: Path, cited: Passage, job: Job) -> tuple[Ori
     """And whether it has a file that mayn't be looked at."""
     with library.open_at(path) as kb:
         origin = sources.locate(kb, cited)
-        return origin, not origin.path and kb.documents.content_hash(cited.document_id) is not None
+        return origin, not origin.path and kb.documents.has_file(cited.document_id)
 
 
 def _tool(sign: str, name: str, keys: str, action: Callable[[], object]) -> QPushButton:

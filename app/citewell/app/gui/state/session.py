@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.state.listing import Group, grouped
-from citewell.app.output import phrases
+from citewell.app.output import keeping_phrases, phrases
+from citewell.core import sharing
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError, describe
 from citewell.core.history import erasure
@@ -23,6 +24,7 @@ from citewell.core.language import tongues
 from citewell.core.models import catalog
 from citewell.core.records.documents import Document, KeptChange
 from citewell.core.store import browsing
+from citewell.core.store.companions import SUFFIX
 from citewell.core.store.departed import Departed
 from citewell.core.store.files import Folder, KnownFile, Withheld
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -202,11 +204,13 @@ class Session(QObject):
         self.editing.submit(stage, lambda _: action(self.library), lambda p: self.switch(str(p)))
 
     def export(self, target: Path, with_history: bool) -> None:
-        name = self.name
+        """The person has agreed to replace a file that is there now, and no other."""
+        export = partial(sharing.export, self.library, self.name, target, with_history=with_history)
+        overwrite, note = target.is_file(), "" if with_history else keeping_phrases.PLAIN_EXPORT
         self.editing.submit(
             "Exporting",
-            lambda _: self.library.export(name, target, overwrite=True, with_history=with_history),
-            lambda written: self.announced.emit(f"Exported to {written}"),
+            lambda _: export(overwrite=overwrite and target.suffix.lower() == SUFFIX),
+            lambda written: self.announced.emit(f"Exported to {written}. {note}".strip()),
         )
 
     def rename(self, name: str) -> None:
