@@ -155,6 +155,7 @@ def _sectioned(block: Block, label: str) -> Iterator[Row]:
             is_label = width > 2 or text.endswith(":") or text.count(" ") > 3
             if is_label and (cells[0] or any(map(str.isalpha, text))):
                 section = "" if id(row) in block.hidden else text.removesuffix(":")
+                row.block, row.section = label, section  # For a row that an edit adds after it.
                 continue
         if cells != block.names:
             row.block, row.section = label, section
