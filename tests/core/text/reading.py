@@ -4,13 +4,18 @@ import random
 
 from citewell.core.records.documents import Chunk, Notice
 from citewell.core.text.extraction import extract
+from citewell.core.text.neighbours import OnDisk
 from citewell.core.text.parts import Source
 
 _WORDS = "tenant shall pay the rent on time and keep every window of house in good repair"
 
 
+def events_of(path, **options):
+    return extract(Source(path, **{"neighbours": OnDisk(path), **options}))
+
+
 def chunks_of(path, **options):
-    return [event for event in extract(Source(path, **options)) if isinstance(event, Chunk)]
+    return [event for event in events_of(path, **options) if isinstance(event, Chunk)]
 
 
 def texts_of(path, **options):
@@ -21,8 +26,8 @@ def lines_of(path, **options):
     return "\n".join(texts_of(path, **options)).split("\n")
 
 
-def notices_of(path):
-    return [event.message for event in extract(Source(path)) if isinstance(event, Notice)]
+def notices_of(path, **options):
+    return [event.message for event in events_of(path, **options) if isinstance(event, Notice)]
 
 
 def sentences(count, seed=0):

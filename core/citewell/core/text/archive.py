@@ -1,16 +1,25 @@
 """The zipped XML that Office, OpenDocument and EPUB files are made of."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from lxml import etree
 
 from citewell.core.errors import UnreadableFileError
-from citewell.core.text.limits import MEGABYTE, TREE_BYTES, UNPACKED_BYTES, UNPACKED_MARKUP_BYTES
+from citewell.core.text.limits import (
+    MEGABYTE,
+    NEIGHBOUR_BYTES,
+    TREE_BYTES,
+    UNPACKED_BYTES,
+    UNPACKED_MARKUP_BYTES,
+)
+from citewell.core.text.neighbours import Neighbours, by_note_key
 from citewell.core.text.parts import Source
 
 Element: TypeAlias = etree._Element
@@ -30,10 +39,15 @@ class Archive:
     def __contains__(self, name: str) -> bool:
         return name in self.zipped.NameToInfo
 
-    def read(self, name: str) -> bytes:
-        _refuse_over(self.zipped.getinfo(name).file_size, TREE_BYTES)
-        with self.zipped.open(name) as part:  # With no size given, a false one would be no limit.
-            return part.read(self.zipped.getinfo(name).file_size)
+    def read(self, name: str, limit: int = TREE_BYTES) -> bytes:
+        entry = self.zipped.getinfo(name)
+        _refuse_over(entry.file_size, limit)
+        if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Others unpack with no bound.
+            raise UnreadableFileError(
+                "It is compressed in an unusual way. Unpack it, and add that."
+            )
+        with self.zipped.open(entry) as part:  # With no size given, a false one would be no limit.
+            return part.read(entry.file_size)
 
     def markup_bytes(self) -> int:
         entries = self.zipped.infolist()
@@ -63,15 +77,27 @@ class Archive:
 
     def links(self, name: str, kind: str) -> dict[str, str]:
         """By their ids, the parts of one kind that an Office file's part refers to."""
-        folder, file = posixpath.split(name)
+        folder = posixpath.dirname(name)
         targets = {
-            attribute(link, "Id"): posixpath.normpath(
-                posixpath.join(folder, attribute(link, "Target"))
-            ).lstrip("/")
+            key: posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+            for key, target in self.targets(name, kind).items()
+        }
+        return {key: target for key, target in targets.items() if target in self}
+
+    def targets(self, name: str, kind: str) -> dict[str, str]:
+        """Return what a part refers to as it is written, which may be an address on the web."""
+        folder, file = posixpath.split(name)
+        return {
+            attribute(link, "Id"): attribute(link, "Target")
             for link in self.optional_xml(posixpath.join(folder, "_rels", f"{file}.rels"))
             if attribute(link, "Type").endswith(f"/{kind}")
         }
-        return {key: target for key, target in targets.items() if target in self}
+
+    def optional(self, name: str, limit: int = TREE_BYTES) -> bytes | None:
+        """Return None for a part that is missing, damaged, locked or too large."""
+        with suppress(KeyError, BadZipFile, RuntimeError, zlib.error, UnreadableFileError):
+            return self.read(name, limit)
+        return None
 
     def related(self, name: str, kind: str) -> list[Element]:
         return [self.xml(target) for target in self.links(name, kind).values()]
@@ -79,6 +105,29 @@ class Archive:
     def main_part(self) -> str:
         (name,) = self.links("", "officeDocument").values()
         return name
+
+
+@dataclass(frozen=True)
+class InArchive(Neighbours):
+    archive: Archive
+    name: str
+    documents: frozenset[str] = frozenset()  # Those of its files that are read by themselves.
+
+    @property
+    def own_name(self) -> str:
+        return self.name
+
+    def read(self, name: str) -> bytes | None:
+        return self.archive.optional(name, NEIGHBOUR_BYTES)
+
+    def notes(self) -> Mapping[str, list[str]]:
+        return _notes_among(self.documents)
+
+    def picture(self, name: str) -> bytes:
+        return b"" if name in self.documents else self.archive.optional(name) or b""
+
+
+_notes_among = lru_cache(maxsize=1)(by_note_key)
 
 
 @contextmanager
@@ -115,10 +164,10 @@ def link_id(element: Element) -> str:
 
 
 def children(parent: Element) -> Iterator[Element]:
-    """Where Office wrote something twice for its older versions, only the first that has text."""
+    """Where Office wrote something twice for its older versions, only the first with content."""
     for child in parent:
         if local_name(child) == "AlternateContent":
-            worded = (each for each in child if each.find(".//{*}t") is not None)
+            worded = (at for at in child if next(at.iter("{*}t", "{*}chart"), None) is not None)
             yield from children(next(worded, child[0]))
         else:
             yield child

@@ -7,11 +7,12 @@ from citewell.core.errors import UnreadableFileError
 from citewell.core.text.choices import with_choices_gathered
 from citewell.core.text.chunking import chunks
 from citewell.core.text.formats import format_of, inaccessible
+from citewell.core.text.held_pictures import with_pictures_read
 from citewell.core.text.parts import Event, Part, Source
 
 
 def extract(source: Source) -> Iterator[Event]:
-    return chunks(with_choices_gathered(read_parts(source)))
+    return chunks(with_choices_gathered(with_pictures_read(read_parts(source), source)))
 
 
 def read_parts(source: Source) -> Iterator[Part]:

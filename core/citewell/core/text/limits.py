@@ -10,6 +10,7 @@ TREE_BYTES = 64 * MEGABYTE  # Markup that is held as a tree, which takes many ti
 UNPACKED_BYTES = 4_096 * MEGABYTE
 UNPACKED_MARKUP_BYTES = 512 * MEGABYTE
 CALCULATED_BYTES = 32 * MEGABYTE  # The markup of a workbook whose formulas are calculated here.
+NEIGHBOUR_BYTES = 8 * MEGABYTE  # A style sheet that a page links to, or a note that one embeds.
 ATTACHMENT_DEPTH = 10
 IMAGE_PIXELS = 250_000_000
 

@@ -16,8 +16,9 @@ from citewell.core.errors import UnreadableFileError
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.documents import Chunk, Notice
 from citewell.core.system.paths import module_command
-from citewell.core.text.formats import refuse_early
+from citewell.core.text.formats import format_of, refuse_early
 from citewell.core.text.limits import MEGABYTE, MEMORY_BYTES, SECONDS_A_PAGE
+from citewell.core.text.neighbours import OnDisk
 from citewell.core.text.parts import Source, Step
 from citewell.core.text.worker import Reply
 
@@ -59,19 +60,23 @@ class Parser:
         *,
         password: str | None = None,
         checkpoint: Path | None = None,
+        withheld: frozenset[Path] = frozenset(),
         progress: Progress = SILENT,
     ) -> Iterator[Chunk | Notice]:
         """Stream a file's chunks in order, or raise `UnreadableFileError`, perhaps after some.
 
         Pages read by OCR are kept in the folder `checkpoint`, and are not read again from there.
+        No note is embedded from the files and folders in `withheld`.
         """
         refuse_early(path)
         if self._child is None or not self._child.is_ready():
             self.close()
             self._child = _Child(self._command, self._most_bytes)
         child = self._child
+        path, checkpoint = path.absolute(), checkpoint and checkpoint.absolute()
+        neighbours = OnDisk(path, withheld if format_of(path).reader == "markdown" else frozenset())
         try:
-            child.send(Source(path.absolute(), password, checkpoint and checkpoint.absolute()))
+            child.send(Source(path, password, checkpoint, neighbours=neighbours))
             while (reply := child.receive(self._seconds_a_page, progress)) is not None:
                 if isinstance(reply, UnreadableFileError):
                     raise reply

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from citewell.core.records.documents import Box, Chunk, Notice, TableRow
+from citewell.core.text.neighbours import Neighbours
 
 BlockKind = Literal["prose", "heading", "row", "code"]
 
@@ -19,6 +20,7 @@ class Source:
     checkpoint: Path | None = None
     content: bytes | None = None
     depth: int = 0  # How many files it is inside.
+    neighbours: Neighbours | None = None  # An attachment has none.
 
     def open(self) -> BinaryIO:
         return self.path.open("rb") if self.content is None else io.BytesIO(self.content)
@@ -66,6 +68,15 @@ class LineBox:
 
 
 @dataclass(frozen=True, slots=True)
+class Picture:
+    """A picture that a document holds. Its text is read after the reader has handed it on."""
+
+    content: bytes
+    shown: tuple[float, float] | None = None  # Its size on the page, in points.
+    crop: tuple[float, ...] = ()  # The shares cut from its left, top, right and bottom.
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """A paragraph, a heading, a table's row or some lines of code."""
 
@@ -77,6 +88,7 @@ class Block:
     quoted: bool = False
     row: TableRow | None = None
     ocr: bool = False  # It was read from a picture, on a page that otherwise has text.
+    picture: Picture | None = None  # If it has one, it has no text yet.
 
 
 class Omissions(set[str]):

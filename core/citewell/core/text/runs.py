@@ -16,6 +16,7 @@ class Style(NamedTuple):
     shift: int = 0  # Above 0 if raised, and below if lowered.
     is_note_mark: bool = False  # The format says that it refers to a note.
     font: str = ""  # A symbol font, by its key.
+    link: str = ""  # The address that a click on it opens.
 
 
 Run = tuple[str, Style]

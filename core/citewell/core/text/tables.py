@@ -45,6 +45,11 @@ def table_blocks(rows: Iterable[Row], *, has_header: bool | None = None) -> Iter
     return _blocks(filter(any, map(_tidied, rows)), has_header, titled=False)
 
 
+def named_rows(names: Row, rows: Iterable[Row]) -> Iterator[Block]:
+    """Read a table whose columns' names are known, so that nothing is judged by its looks."""
+    return _row_blocks(tuple(map(tidy, names)), filter(any, map(_tidied, rows)))
+
+
 def sheet_blocks(rows: Iterable[Row]) -> Iterator[Block]:
     """A whole sheet, which may hold several tables, each with a title above its header."""
     for _, table in groupby(_numbered_by_table(map(_tidied, rows)), key=itemgetter(0)):
@@ -105,9 +110,12 @@ def _blocks(rows: Iterator[Row], has_header: bool | None, *, titled: bool) -> It
             and (is_grouped or _extends(names, sample[0], sample[1], depth))
         ):
             names, is_grouped = _stacked(names, sample.pop(0)), False
-    names = tuple(map(str, names))
+    yield from _row_blocks(tuple(map(str, names)), chain(sample, rows))
+
+
+def _row_blocks(names: tuple[str, ...], rows: Iterable[Row]) -> Iterator[Block]:
     unused = {name for name in names if name}
-    for number, row in enumerate(chain(sample, rows)):
+    for number, row in enumerate(rows):
         named = [pair for pair in zip_longest(names, row, fillvalue="") if pair[1]]
         unused.difference_update(name for name, _ in named)
         stored = tuple(cell.value if isinstance(cell, Stored) else None for cell in row)

@@ -75,3 +75,33 @@ def test_a_self_closed_tag_swallows_nothing(tmp_path, tag):
 def test_the_report_names_what_was_left_out(tmp_path):
     path = write(tmp_path / "a.html", "<p>Rent<img src=a.png><iframe></iframe><p hidden>Draft")
     assert notices_of(path) == ["Left out: embedded objects, hidden text, pictures."]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        ".was { text-decoration: line-through !important }",
+        '@import url("more.css"); @import "site.css";',
+        "@layer base { @media screen { .was { text-decoration-line: line-through } } }",
+    ],
+)
+def test_a_style_sheet_that_is_saved_beside_the_page_counts(tmp_path, sheet):
+    (folder := tmp_path / "a files").mkdir()
+    write(folder / "site.css", f"{sheet} sup {{ vertical-align: baseline; top: -.5em }}")
+    write(folder / "more.css", ".was { display: none }")
+    page = '<link rel="Stylesheet" href="./a%20files/site.css?v=2">'
+    page += "<p><i class=was>80</i>95 for 10<sup>6</sup>"
+    assert lines_of(write(tmp_path / "a.html", page)) == ["95 for 10⁶"]
+
+
+def test_a_missing_style_sheet_is_reported_and_no_absolute_address_is_followed(tmp_path):
+    sheet = write(tmp_path / "site.css", "p { display: none }")
+    links = "".join(f'<link rel=stylesheet href="{at}">' for at in (sheet, sheet.as_uri(), "x.css"))
+    path = write(tmp_path / "a.html", f"{links}<p>Rent")
+    assert lines_of(path) == ["Rent"]
+    assert notices_of(path) == ["Left out: a style sheet that wasn't found."]
+
+
+def test_a_list_counts_in_the_series_that_its_style_gives(tmp_path):
+    page = '<ol style="list-style-type: decimal-leading-zero"><li>Sign<li>Pay</ol>'
+    assert lines_of(write(tmp_path / "a.html", page)) == ["01. Sign", "02. Pay"]

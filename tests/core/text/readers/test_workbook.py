@@ -122,7 +122,7 @@ def test_errors_comments_and_hidden_sheets_are_read_and_the_rest_reported(tmp_pa
         *("Sums", "Item: Van; Rate: #DIV/0!", "Secret"),
         "Comment by Ann: (Van, #DIV/0!) Ask the bank.",
     ]
-    assert notices_of(path) == ["Left out: charts, hidden text."]
+    assert notices_of(path) == ["Left out: hidden text."]
 
 
 @pytest.mark.parametrize("cell", ["XFD5000", "XFD1048576"])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from xlfmt import format_value
 from xlrd.formatting import std_format_strings
 
+from citewell.core.text.links import link_block
 from citewell.core.text.parts import Block, Omissions, comment
 from citewell.core.text.runs import PLAIN, Style, shown
 from citewell.core.text.tables import Stored, sheet_blocks
@@ -59,6 +60,10 @@ class Sheet:
         cells = self.cells.get(row, {})
         about = dict.fromkeys(cells[at] for at in (min(cells, default=0), column) if at in cells)
         self.remarks.append(comment(author, f"({', '.join(about)}) {text}" if about else text))
+
+    def add_link(self, row: int, column: int, address: str) -> None:
+        if cells := self.cells.get(row):
+            self.remarks.append(link_block(cells.get(column, ""), address, cells[min(cells)]))
 
     def blocks(self) -> Iterator[Block]:
         yield from sheet_blocks(self._rows())

@@ -5,20 +5,25 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
+from citewell.core.text.readers.style_sheets import Rule
 from citewell.core.text.runs import Style
 from citewell.core.text.symbols import symbol_font
 
 Declarations = dict[str, str]
 
-_BROWSER = """
-    [hidden]:not([hidden=until-found]) { display: none }
-    del, s, strike { text-decoration: line-through }
-    sub, msub > * + *, msubsup > * + * { vertical-align: sub }
-    sup, msup > * + *, msubsup > * + * + *, mroot > * + * { vertical-align: super }
-"""
+_BROWSER = (
+    ("[hidden]:not([hidden=until-found])", {"display": "none"}),
+    ("del, s, strike", {"text-decoration": "line-through"}),
+    ("sub, msub > * + *, msubsup > * + *", {"vertical-align": "sub"}),
+    ("sup, msup > * + *, msubsup > * + * + *, mroot > * + *", {"vertical-align": "super"}),
+)
+# Many sites reset these, and then draw the same thing in a way that isn't followed here.
+_INHERENT = {("sup", "vertical-align"), ("sub", "vertical-align"), ("del", "text-decoration")}
+_SERIES = {"decimal": "1", "decimal-leading-zero": "01", "lower-roman": "i", "upper-roman": "I"}
+_SERIES |= {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "upper-latin": "A"}
+_COMMA = re.compile(r",(?![^(]*\))")
 _TELLING = {
     "display": re.compile("none"),
     "visibility": re.compile("hidden|collapse"),
@@ -26,17 +31,16 @@ _TELLING = {
     "text-decoration": re.compile(".*line-through"),
     "vertical-align": re.compile(r"super|sub|-?[\d.]*[1-9][\d.]*(%|em|ex)"),
     "font-family": re.compile(r"[\"']?(symbol|w(ing|eb)dings)"),
+    "list-style": re.compile(f"(?:{'|'.join(_SERIES)})(?!\\S)"),
 }
 
 
 class Cascade:
     """Each element's own values of the few properties that matter to its text."""
 
-    def __init__(self, tree: LexborHTMLParser, linked: Iterable[str]) -> None:
+    def __init__(self, tree: LexborHTMLParser, sheets: Iterable[Rule]) -> None:
         self._values: defaultdict[LexborNode, Declarations] = defaultdict(dict)
-        own = (node.text() for node in tree.css("style:not([media=print])"))
-        rules = [rule for sheet in (*linked, *own) for rule in _rules(sheet)]
-        rules = [*_rules(_BROWSER), *sorted(rules, key=lambda rule: _specificity(rule[0]))]
+        rules = [*_BROWSER, *sorted(_selected(sheets), key=lambda rule: _specificity(rule[0]))]
         for node in tree.css("font[face]"):
             self._declare(node, {"font-family": (node.attributes["face"] or "").lower()})
         for selector, declarations in rules:
@@ -57,6 +61,8 @@ class Cascade:
 
     def styled(self, node: LexborNode, inherited: Style) -> Style:
         values, style = self._values.get(node), inherited
+        if node.tag == "a":
+            style = style._replace(link=node.attributes.get("href") or "")
         if not values:
             return style
         if "text-decoration" in values:
@@ -71,30 +77,31 @@ class Cascade:
             style = style._replace(font=symbol_font(family))
         return style
 
+    def series(self, items: LexborNode) -> str:
+        """Return the first number of the series that a list counts in, such as "a"."""
+        named = self._values.get(items, {}).get("list-style", "").partition(" ")[0]
+        return _SERIES.get(named) or items.attributes.get("type") or "1"
+
     def _declare(self, node: LexborNode, declarations: Declarations) -> None:
         for name, value in declarations.items():
             if _TELLING[name].match(value):
                 self._values[node][name] = value
-            elif node in self._values:
+            elif node in self._values and (node.tag, name) not in _INHERENT:
                 self._values[node].pop(name, None)
 
 
-def _rules(sheet: str, *, is_conditional: bool = False) -> Iterator[tuple[str, Declarations]]:
+def _selected(rules: Iterable[Rule]) -> Iterator[tuple[str, Declarations]]:
     """What is hidden only on some screens is shown on others, so such a rule can only reveal."""
-    for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True, skip_whitespace=True):
-        if rule.type == "qualified-rule":
-            declared = _declarations(tinycss2.serialize(rule.content))
-            if is_conditional:
-                declared = {k: v for k, v in declared.items() if not _TELLING[k].match(v)}
-            selectors = re.split(r",(?![^(]*\))", tinycss2.serialize(rule.prelude))
-            yield from ((each.strip(), declared) for each in selectors if declared)
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            yield from _rules(tinycss2.serialize(rule.content), is_conditional=True)
+    for selectors, block, is_conditional in rules:
+        declared = _declarations(block)
+        if is_conditional:
+            declared = {k: v for k, v in declared.items() if not _TELLING[k].match(v)}
+        yield from ((each.strip(), declared) for each in _COMMA.split(selectors) if declared)
 
 
 def _declarations(block: str) -> Declarations:
     found = re.findall(r"([\w-]+)\s*:\s*([^;!]+)", re.sub(r"/\*.*?\*/", "", block.lower()))
-    named = ((name.removesuffix("-line"), value.strip()) for name, value in found)
+    named = ((re.sub("-(line|type)$", "", name), value.strip()) for name, value in found)
     return {name: value for name, value in named if name in _TELLING}
 
 

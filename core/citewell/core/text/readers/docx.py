@@ -16,12 +16,13 @@ from citewell.core.text.archive import (
     setting,
 )
 from citewell.core.text.embedded import embedded_parts
+from citewell.core.text.extras import Extras
 from citewell.core.text.lists import BULLET
 from citewell.core.text.parts import Block, Omissions, Part, Source, comment, heading
 from citewell.core.text.readers.docx_numbering import Numbering
 from citewell.core.text.readers.docx_runs import Paragraph, Styles, formatted, is_on, is_unfilled
-from citewell.core.text.readers.drawing import diagram_blocks, graphics
-from citewell.core.text.runs import shown
+from citewell.core.text.readers.drawing import diagram_blocks
+from citewell.core.text.readers.graphics import Graphics
 from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.tables import table_blocks
 from citewell.core.text.titles import declared_title, reads_as_heading
@@ -41,10 +42,11 @@ def read(source: Source) -> Iterator[Part]:
 class _Document:
     def __init__(self, archive: Archive, source: Source) -> None:
         self._archive, self._source, self._main = archive, source, archive.main_part()
+        self._extras = Extras(Omissions())
+        self._graphics: dict[Element, Graphics] = {}  # By the root of each part that is read.
 
         def entries(*kinds: str) -> list[Element]:
-            parts = (part for kind in kinds for part in archive.related(self._main, kind))
-            return [entry for part in parts for entry in part]
+            return [entry for part in self._related(*kinds) for entry in part]
 
         styles = entries("styles")
         self._styles, self._numbering = Styles(styles), Numbering(entries("numbering"), styles)
@@ -54,18 +56,26 @@ class _Document:
         }
         self._chunks = archive.links(self._main, "aFChunk")
         self._afterwords: list[Part] = []  # What embedded files have to report.
-        self._omissions = Omissions()
 
     def parts(self) -> Iterator[Part]:
-        archive, body = self._archive, self._archive.xml(self._main)
-        yield from self.blocks(body)
-        yield from diagram_blocks(archive, self._main, self._omissions)
+        extras = self._extras
+        yield from extras.among(self.blocks(self._part(self._main)))
+        yield from diagram_blocks(self._archive, self._main, extras.omissions)
         # Letterheads hold addresses and reference numbers that appear nowhere else.
-        margins = [*archive.related(self._main, "header"), *archive.related(self._main, "footer")]
-        texts = (block.text for margin in margins for block in self.blocks(margin))
+        margins = self._related("header", "footer")
+        texts = (block.text for at in margins for block in extras.among(self.blocks(at)))
         yield from (Block(text) for text in dict.fromkeys(texts) if not text.isdigit())
         yield from self._afterwords
-        yield Omissions(self._omissions | graphics(body))
+        yield extras.omissions
+
+    def _related(self, *kinds: str) -> list[Element]:
+        names = (name for kind in kinds for name in self._archive.links(self._main, kind).values())
+        return list(map(self._part, names))
+
+    def _part(self, name: str) -> Element:
+        root = self._archive.xml(name)
+        self._graphics[root] = Graphics(self._archive, name, self._extras)
+        return root
 
     def blocks(self, parent: Element) -> Iterator[Block]:
         for child in children(parent):
@@ -81,8 +91,9 @@ class _Document:
 
     def _paragraph(self, element: Element) -> Iterator[Block]:
         """The paragraph, and then the notes, comments and text boxes that hang from it."""
-        styles, paragraph = self._styles.chain(element, "pPr/pStyle"), Paragraph(self._styles)
-        text = tidy_lines(shown(paragraph.runs(element, formatted(styles)), self._omissions))
+        styles = self._styles.chain(element, "pPr/pStyle")
+        paragraph = Paragraph(self._styles, self._graphics[element.getroottree().getroot()])
+        text = tidy_lines(self._extras.shown(paragraph.runs(element, formatted(styles))))
         names = [setting([style], "name").lower() for style in styles]
         level = _heading_level([element, *styles], names)
         listing = any(map(_LISTING_STYLE.fullmatch, names))
@@ -116,7 +127,7 @@ class _Document:
         if len(cells) == len(rows):  # A single column is a frame around ordinary text.
             return (block for cell in cells for block in self.blocks(cell))
         marked = rows[0].find("{*}trPr/{*}tblHeader") is not None
-        return table_blocks(self._grid(rows), has_header=marked or None)
+        return table_blocks(self._extras.by_row(self._grid(rows)), has_header=marked or None)
 
     def _grid(self, rows: list[Element]) -> Iterator[list[str]]:
         above: list[str] = []

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from citewell.core.text.archive import Element, attribute, children, local_name, setting
+from citewell.core.text.archive import Element, attribute, children, link_id, local_name, setting
+from citewell.core.text.links import field_address
 from citewell.core.text.readers.drawing import math_runs
+from citewell.core.text.readers.graphics import Graphics
 from citewell.core.text.runs import PLAIN, TICKED, UNTICKED, Run, Style
 from citewell.core.text.symbols import symbol_font
 
@@ -33,25 +35,50 @@ class Styles:
 @dataclass(frozen=True)
 class Paragraph:
     styles: Styles
+    graphics: Graphics
     asides: list[Element] = field(default_factory=list)  # Its text boxes, and references to notes.
+    fields: list[str] = field(default_factory=list)  # The codes of those that are open.
 
     def runs(self, parent: Element, style: Style) -> Iterator[Run]:
         for child in children(parent):
             name = local_name(child)
             if name in ("t", "delText"):
-                yield child.text or "", style
-            elif name == "r":
-                owners = [child, *self.styles.chain(child, "rPr/rStyle")]
-                yield from self.runs(child, formatted(owners, style))
-            elif name in ("del", "moveFrom"):
-                yield from self.runs(child, style._replace(deleted=True))
+                link = "".join(map(field_address, self.fields[-1:]))
+                yield child.text or "", style._replace(link=link) if link else style
+            elif (inner := self._style_within(child, style)) is not None:
+                yield from self.runs(child, inner)
             elif name in _ASIDES:
                 if not (style.hidden or style.deleted) or name == "commentReference":
                     self.asides.append(child)
             elif run := _drawn(child, style):
                 yield run
             elif name not in _UNREAD and not is_unfilled(child):
+                self._follow_field(child)
+                if not (style.hidden or style.deleted):
+                    self.graphics.take(child)
                 yield from math_runs(child, style, self.runs)
+
+    def _style_within(self, element: Element, style: Style) -> Style | None:
+        """Return the style of what the element holds, if it is of a kind that changes that."""
+        name = local_name(element)
+        if name == "r":
+            return formatted([element, *self.styles.chain(element, "rPr/rStyle")], style)
+        if name == "hyperlink":
+            address = self.graphics.addresses.get(link_id(element), "")
+            place = attribute(element, "anchor")
+            return style._replace(link=f"{address}#{place}" if address and place else address)
+        if name == "fldSimple":
+            return style._replace(link=field_address(attribute(element, "instr")) or style.link)
+        return style._replace(deleted=True) if name in ("del", "moveFrom") else None
+
+    def _follow_field(self, element: Element) -> None:
+        mark = attribute(element, "fldCharType")
+        if mark == "begin":
+            self.fields.append("")
+        elif mark == "end":
+            del self.fields[-1:]
+        elif local_name(element) == "instrText" and self.fields:
+            self.fields[-1] += element.text or ""
 
 
 def formatted(owners: list[Element], inherited: Style = PLAIN) -> Style:

@@ -1,29 +1,38 @@
 """An HTML document as a tree of what a browser would show as text."""
 
 import re
-from collections.abc import Iterable
+from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
+from urllib.parse import unquote, urljoin
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from citewell.core.text.parts import Omissions
+from citewell.core.text.extras import Extras
+from citewell.core.text.neighbours import Neighbours, resolved
+from citewell.core.text.parts import Omissions, Picture
 from citewell.core.text.readers.css import Cascade
+from citewell.core.text.readers.style_sheets import StyleSheets
 from citewell.core.text.runs import TICKED, UNTICKED
 
 VOID_TAGS = "area|base|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
+NEAR_LINKS = "links within the same site or folder"
 
 # XHTML may close any element in its opening tag. An HTML parser would leave it open.
 _SELF_CLOSED = re.compile(rf"<(?!(?:{VOID_TAGS})\b)([a-z][\w:-]*)((?:\s[^<>]*)?)/>", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!</?(?:script|style)).)*?)\]\]>", re.DOTALL)
 _NOT_TEXT = "script, style, noscript, template, rt, rp, annotation, annotation-xml, datalist"
-_UNREAD = {"pictures": "img, svg, canvas", "embedded objects": "iframe, object, video, audio"}
+_UNREAD = {"pictures": "svg, canvas", "embedded objects": "iframe, object, video, audio"}
 _HEADING_BUTTON = (
     ":is(h1, h2, h3, h4, h5, h6, dt, th, summary, [role=heading]) button,"
     " button:is([aria-expanded], [aria-controls], [class*=accordion], [class*=collaps]),"
     " button:has(h1, h2, h3, h4, h5, h6)"
 )
 _FOLD_NAME = re.compile(r"accordion|collaps|answer|faq|panel|tab-?(pane|content)|spoiler", re.I)
+_ABSOLUTE = re.compile(r"[a-z][\w+.-]*:|www\.", re.IGNORECASE)
+_DATA = re.compile(r"data:[^,]*;base64,")
+_POINTS_A_PIXEL = 0.75
 _UNTYPED = {"hidden", "password", "submit", "reset", "button", "image", "file", "search"}
 
 
@@ -31,14 +40,26 @@ _UNTYPED = {"hidden", "password", "submit", "reset", "button", "image", "file", 
 class Dom:
     tree: LexborHTMLParser
     cascade: Cascade
-    omissions: Omissions
+    extras: Extras
+    neighbours: Neighbours | None
+
+    def picture(self, image: LexborNode) -> Picture:
+        address, content = image.attributes.get("src") or "", b""
+        if data := _DATA.match(address):
+            with suppress(ValueError):
+                content = b64decode(unquote(address[data.end() :]))
+        elif self.neighbours and (name := resolved(address, self.neighbours.own_name)):
+            content = self.neighbours.picture(name)
+        sides = [image.attributes.get(side) or "" for side in ("width", "height")]
+        if not all(map(str.isdecimal, sides)):
+            return Picture(content)
+        return Picture(content, (int(sides[0]) * _POINTS_A_PIXEL, int(sides[1]) * _POINTS_A_PIXEL))
 
 
-def parse(html: str, omissions: Omissions, linked: Iterable[str] = ()) -> Dom:
-    """`linked` are the style sheets that the document refers to."""
+def parse(html: str, omissions: Omissions, neighbours: Neighbours | None = None) -> Dom:
     html = _CDATA.sub(lambda section: escape(section[1], quote=False), html)
     tree = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
-    cascade = Cascade(tree, linked)
+    cascade = Cascade(tree, StyleSheets(neighbours, omissions).rules(tree))
     remove(tree.css(_NOT_TEXT))
     hidden = _never_unfolded(tree, cascade.hidden())
     if any(node.text(strip=True) for node in hidden):
@@ -54,7 +75,24 @@ def parse(html: str, omissions: Omissions, linked: Iterable[str] = ()) -> Dom:
         field.replace_with(f" {_entry(field)} ")
     for formula in tree.css("mfrac, msqrt"):
         _write_out(formula)
-    return Dom(tree, cascade, omissions)
+    _complete_addresses(tree, omissions)
+    return Dom(tree, cascade, Extras(omissions), neighbours)
+
+
+def _complete_addresses(tree: LexborHTMLParser, omissions: Omissions) -> None:
+    """A relative address means nothing unless the page says where it was itself."""
+    origin = tree.css_first("base[href*='://'], link[rel=canonical][href*='://']")
+    base = (origin.attributes["href"] or "") if origin else ""
+    for link in tree.css("a[href]"):
+        address = (link.attributes["href"] or "").strip()
+        if address[:1] in ("", "#") or _ABSOLUTE.match(address):
+            continue
+        with suppress(ValueError):
+            address = urljoin(base, address)
+        if not _ABSOLUTE.match(address):
+            omissions.add(NEAR_LINKS)
+            address = "#" if "#" in address else ""
+        link.attrs["href"] = address
 
 
 def remove(nodes: list[LexborNode]) -> None:

@@ -1,31 +1,17 @@
 """What Word, PowerPoint and Excel files share: the text of shapes and diagrams, and equations."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
-from citewell.core.text.archive import Archive, Element, attribute, children, local_name
+from citewell.core.text.archive import Archive, Element, attribute, children, link_id, local_name
+from citewell.core.text.extras import Extras
 from citewell.core.text.parts import Block, Omissions
-from citewell.core.text.runs import PLAIN, Run, Style, shown
+from citewell.core.text.runs import PLAIN, Run, Style
 from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.symbols import PRIVATE_CODES, symbol_font
 
-_GRAPHICS = {
-    "pictures": (".//{*}pic", ".//{*}imagedata"),
-    "charts": (".//{*}graphicData/{*}chart",),
-    "embedded objects": (".//{*}oleObj", ".//{*}OLEObject"),
-    "form controls": (".//{*}control",),
-}
 # What an equation draws before and after each of its parts.
 _DRAWN = {"num": (" (", ")"), "den": ("/(", ")"), "rad": ("√(", ")"), "d": ("(", ")")}
 _SHIFTS = {"sup": 1, "deg": 1, "sub": -1}
-
-
-def graphics(part: Element) -> set[str]:
-    """The kinds of thing in it that hold no text to read."""
-    return {
-        noun
-        for noun, paths in _GRAPHICS.items()
-        if any(part.find(path) is not None for path in paths)
-    }
 
 
 def diagram_blocks(archive: Archive, name: str, omissions: Omissions) -> Iterator[Block]:
@@ -36,8 +22,16 @@ def diagram_blocks(archive: Archive, name: str, omissions: Omissions) -> Iterato
 
 def text_of(shape: Element, omissions: Omissions) -> str:
     """Of a paragraph, or of all those in a shape."""
-    paragraphs = (shown(_runs(each, PLAIN), omissions) for each in shape.iter("{*}p"))
-    return tidy_lines("\n".join(paragraphs))
+    return linked_text(shape, Extras(omissions), {})
+
+
+def linked_text(shape: Element, extras: Extras, addresses: Mapping[str, str]) -> str:
+    """Like `text_of`, but its links are kept in `extras`. `addresses` gives them by their ids."""
+    paragraphs = (
+        [(text, style._replace(link=addresses.get(style.link, ""))) for text, style in runs]
+        for runs in (_runs(each, PLAIN) for each in shape.iter("{*}p"))
+    )
+    return tidy_lines("\n".join(map(extras.shown, paragraphs)))
 
 
 def math_runs(
@@ -78,6 +72,7 @@ def _run(run: Element, inherited: Style) -> Iterator[Run]:
     style = inherited._replace(
         struck=attribute(properties, "strike", "noStrike") != "noStrike",
         shift=(baseline > 0) - (baseline < 0) or inherited.shift,
+        link="".join(map(link_id, run.iterfind("{*}rPr/{*}hlinkClick"))),
     )
     for text in PRIVATE_CODES.split(run.findtext("{*}t") or ""):
         yield text, style._replace(font=(PRIVATE_CODES.match(text) and symbols) or latin)

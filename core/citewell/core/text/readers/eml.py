@@ -9,7 +9,7 @@ from email.message import EmailMessage, MIMEPart
 
 from citewell.core.text.charset import decode
 from citewell.core.text.embedded import embedded_parts
-from citewell.core.text.parts import Block, Omissions, Page, Part, Source, Title, heading
+from citewell.core.text.parts import Block, Omissions, Page, Part, Picture, Source, Title, heading
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.readers.plain import text_blocks
 from citewell.core.text.readers.rtf import rtf_blocks
@@ -58,12 +58,13 @@ def message_parts(
     yield Block("\n".join(f"{name}: {value}" for name, value in values.items() if value))
     omissions = Omissions()
     yield from sift(body_blocks(message, omissions))
+    for part in filter(_is_inline_picture, _leaves(message)):
+        yield Block("", picture=Picture(_bytes(part)))
     for number, part in enumerate(_leaves(message), start=1):
         is_message = part.get_content_type() == "message/rfc822"
-        is_inline = part.get_content_disposition() != "attachment" and "Content-ID" in part
-        if part.get_content_maintype() == "image" and is_inline:
-            omissions.add("pictures")
-        elif is_message or part.get_filename():
+        if _is_inline_picture(part):
+            continue
+        if is_message or part.get_filename():
             name = tidy(part.get_filename() or "Forwarded message")
             yield Page(None)
             yield heading(f"Attachment: {name}", _ATTACHMENT_LEVEL + source.depth)
@@ -82,6 +83,11 @@ def body_blocks(message: EmailMessage, omissions: Omissions) -> Iterator[Block]:
         elif kind in _TEXTS:
             text = decode(_bytes(part), part.get_content_charset())
             yield from html_blocks(text, omissions) if kind == "text/html" else text_blocks(text)
+
+
+def _is_inline_picture(part: MIMEPart) -> bool:
+    is_placed = part.get_content_disposition() != "attachment" and "Content-ID" in part
+    return part.get_content_maintype() == "image" and (is_placed or not part.get_filename())
 
 
 def _leaves(part: MIMEPart) -> Iterator[MIMEPart]:

@@ -1,21 +1,18 @@
 """EPUB books: the chapters in the order of the book's spine."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.records.documents import Notice
-from citewell.core.text.archive import attribute, open_archive
-from citewell.core.text.charset import decode
+from citewell.core.text.archive import InArchive, attribute, open_archive
 from citewell.core.text.parts import Omissions, Part, Source, Step
+from citewell.core.text.readers.dom import NEAR_LINKS
 from citewell.core.text.readers.html import decode_html
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.titles import declared_title
-
-_STYLE_SHEET = re.compile(r"""<link[^<>]+href=["']([^"']+\.css)["']""")
 
 
 def read(source: Source) -> Iterator[Part]:
@@ -41,11 +38,9 @@ def read(source: Source) -> Iterator[Part]:
             elif "html" in attribute(item, "media-type"):
                 is_contents = "nav" in attribute(item, "properties").split()
                 html = yield from decode_html(archive.read(name))
-                links = (_beside(name, link) for link in _STYLE_SHEET.findall(html))
-                sheets = (decode(archive.read(link)) for link in links if link in archive)
-                for block in html_blocks(html, omissions, sheets):
+                for block in html_blocks(html, omissions, InArchive(archive, name)):
                     yield replace(block, listing=True) if is_contents else block
-    yield omissions
+    yield Omissions(omissions - {NEAR_LINKS})  # Those lead only to other chapters.
 
 
 def _beside(name: str, link: str) -> str:

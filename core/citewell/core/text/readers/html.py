@@ -1,14 +1,17 @@
 """Web pages, without the navigation around their content."""
 
 import re
+from collections import defaultdict
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 
 from selectolax.lexbor import LexborNode
 
 from citewell.core.records.documents import Notice
 from citewell.core.text.charset import decode_file
+from citewell.core.text.extras import Extras
 from citewell.core.text.parts import Omissions, Part, Source, Title
-from citewell.core.text.readers.dom import Dom, parse, remove
+from citewell.core.text.readers.dom import NEAR_LINKS, Dom, parse, remove
 from citewell.core.text.readers.markup import blocks, line_of
 from citewell.core.text.titles import declared_title
 
@@ -17,6 +20,7 @@ _LANDMARKS = (
     "nav, dialog, [role=navigation], [role=banner], [role=contentinfo], [role=search],"
     " [role=dialog], [role=menu], [role=menubar]"
 )
+_MOST_LINKS_TO_A_SITE = 40
 _CONTENT = "main, [role=main], article"
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(nav(bar|box|igation)?|menu|sidebar|breadcrumbs?|footer|toolbar|pagination|share"
@@ -29,7 +33,7 @@ _CONSENT_NAME = re.compile(r"cookie-?(banner|bar|notice|consent)|consent-?banner
 
 def read(source: Source) -> Iterator[Part]:
     html = yield from decode_html(source.read_bytes())
-    dom = parse(html, Omissions())
+    dom = parse(html, omissions := Omissions(), source.neighbours)
     if dom.tree.body is None:
         return
     whole = _length(dom.tree.body)
@@ -38,15 +42,28 @@ def read(source: Source) -> Iterator[Part]:
     root = _content(dom.tree.body)
     remove([node for node in root.css("[class], [id]") if node != root and _is_furniture(node)])
     if _length(root) < whole:
-        dom.omissions.add("navigation and other text around the page's content")
-    yield _title(dom)
-    yield from blocks(dom, root)
-    yield dom.omissions
+        omissions.add("navigation and other text around the page's content")
+    _unlink_own_site(root, omissions)
+    yield _title(replace(dom, extras=Extras(omissions)))
+    yield from dom.extras.among(blocks(dom, root))
+    yield omissions
 
 
 def decode_html(data: bytes) -> Generator[Notice, None, str]:
     declared = _CHARSET.search(data[:4096])
     return decode_file(data, declared[1].decode() if declared else None)
+
+
+def _unlink_own_site(root: LexborNode, omissions: Omissions) -> None:
+    """An encyclopaedia links every other noun to its own pages, which would swamp the text."""
+    by_site = defaultdict(list)
+    for link in root.css("a[href*='://']"):
+        by_site[(link.attributes["href"] or "").split("/")[2]].append(link)
+    links = max(by_site.values(), key=len, default=[])
+    if len(links) > _MOST_LINKS_TO_A_SITE:
+        omissions.add(NEAR_LINKS)
+        for link in links:
+            link.attrs["href"] = ""
 
 
 def _is_site_wide(node: LexborNode) -> bool:

@@ -7,10 +7,11 @@ from dataclasses import replace
 from selectolax.lexbor import LexborNode
 
 from citewell.core.text.lists import BULLET, MARKER
+from citewell.core.text.neighbours import Neighbours
 from citewell.core.text.numerals import numeral
 from citewell.core.text.parts import Block, Omissions, heading
 from citewell.core.text.readers.dom import Dom, parse
-from citewell.core.text.runs import PLAIN, Run, Style, shown
+from citewell.core.text.runs import PLAIN, Run, Style
 from citewell.core.text.scripts import tidy, tidy_lines
 from citewell.core.text.tables import table_blocks
 
@@ -24,9 +25,11 @@ _WIDEST_SPAN = 50
 _LONGEST_DATA_CELL = 1_500
 
 
-def html_blocks(html: str, omissions: Omissions, linked: Iterable[str] = ()) -> Iterator[Block]:
-    dom = parse(html, omissions, linked)
-    return blocks(dom, dom.tree.body) if dom.tree.body else iter(())
+def html_blocks(
+    html: str, omissions: Omissions, neighbours: Neighbours | None = None
+) -> Iterator[Block]:
+    dom = parse(html, omissions, neighbours)
+    return dom.extras.among(blocks(dom, dom.tree.body) if dom.tree.body else ())
 
 
 def blocks(dom: Dom, root: LexborNode, style: Style = PLAIN) -> Iterator[Block]:
@@ -44,7 +47,7 @@ def blocks(dom: Dom, root: LexborNode, style: Style = PLAIN) -> Iterator[Block]:
         if node.tag == "blockquote":
             quotes += 1 if opens else -1
         elif node.tag in ("ol", "ul") and opens:
-            markers.update(_markers(node))
+            markers.update(_markers(node, dom.cascade.series(node)))
         elif node.tag == "li":
             marker = markers.pop(node, BULLET) if opens else ""
 
@@ -63,7 +66,7 @@ def _walk(dom: Dom, root: LexborNode, style: Style) -> Iterator[Block | tuple[Le
         own = inherited and dom.cascade.styled(node, inherited)
         if own is None or _BLOCKS.fullmatch(node.tag or ""):
             if runs:
-                yield Block(tidy_lines(shown(runs, dom.omissions)))
+                yield Block(tidy_lines(dom.extras.shown(runs)))
                 runs.clear()
             yield node, own is not None
             if own is None:
@@ -74,11 +77,20 @@ def _walk(dom: Dom, root: LexborNode, style: Style) -> Iterator[Block | tuple[Le
                 continue
         if node.tag == "br":
             runs.append(("\n", PLAIN))
+        _take_picture(dom, node, own)
         pending += [(child, own) for child in node.iter(include_text=True)][::-1]
-    yield Block(tidy_lines(shown(runs, dom.omissions)))
+    yield Block(tidy_lines(dom.extras.shown(runs)))
 
 
-def _markers(items: LexborNode) -> Iterator[tuple[LexborNode, str]]:
+def _take_picture(dom: Dom, node: LexborNode, style: Style) -> None:
+    if node.tag == "img" and not style.deleted:
+        if (picture := dom.picture(node)).content:
+            dom.extras.add_picture(picture)
+        elif not (node.attributes.get("src") or "").startswith("cid:"):  # A part of the message.
+            dom.extras.omissions.add("pictures")
+
+
+def _markers(items: LexborNode, series: str) -> Iterator[tuple[LexborNode, str]]:
     """The numbers that a browser would draw, since people ask about "step 3"."""
     if items.tag == "ol":
         children = [child for child in items.iter() if child.tag == "li"]
@@ -86,7 +98,7 @@ def _markers(items: LexborNode) -> Iterator[tuple[LexborNode, str]]:
         count = _number(items, "start", len(children) if step < 0 else 1)
         for item in children:
             count = _number(item, "value", count)
-            yield item, f"{numeral(count, items.attributes.get('type') or '1')}."
+            yield item, f"{numeral(count, series)}."
             count += step
 
 
@@ -95,7 +107,7 @@ def _read_whole(dom: Dom, node: LexborNode, style: Style) -> Iterable[Block] | N
     if node.tag in _HEADINGS:
         return [heading(line_of(dom, node, style), _HEADINGS[node.tag])]
     if node.tag == "pre":
-        return [Block(shown(_runs(dom, node, style, "\n"), dom.omissions), "code")]
+        return [Block(dom.extras.shown(_runs(dom, node, style, "\n")), "code")]
     if node.tag == "table" and not _is_layout(node):
         return _table(dom, node, style)
     if node.tag in ("ul", "ol") and _is_contents(node):
@@ -106,7 +118,7 @@ def _read_whole(dom: Dom, node: LexborNode, style: Style) -> Iterable[Block] | N
 
 def line_of(dom: Dom, node: LexborNode, style: Style = PLAIN) -> str:
     """The element's text on one line, with a space wherever a browser would break it."""
-    return tidy(shown(_runs(dom, node, style, " "), dom.omissions))
+    return tidy(dom.extras.shown(_runs(dom, node, style, " ")))
 
 
 def _runs(dom: Dom, root: LexborNode, style: Style, line_break: str) -> Iterator[Run]:
@@ -122,6 +134,7 @@ def _runs(dom: Dom, root: LexborNode, style: Style, line_break: str) -> Iterator
                 yield line_break.strip("\n"), PLAIN
                 pending.append((None, style))
             style = dom.cascade.styled(node, style)
+            _take_picture(dom, node, style)
             pending += [(child, style) for child in node.iter(include_text=True)][::-1]
 
 
@@ -145,7 +158,8 @@ def _table(dom: Dom, table: LexborNode, style: Style) -> Iterator[Block]:
     rows = table.css("tr")
     first = next((cells for cells in map(_cells, rows) if len(cells) > 1), [])
     named = [cell.tag == "th" for cell in first if cell.text(strip=True)]
-    yield from table_blocks(_grid(dom, rows, style), has_header=all(named) if any(named) else None)
+    grid = dom.extras.by_row(_grid(dom, rows, style))
+    yield from table_blocks(grid, has_header=all(named) if any(named) else None)
 
 
 def _cells(row: LexborNode) -> list[LexborNode]:

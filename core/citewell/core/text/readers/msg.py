@@ -83,8 +83,7 @@ def _message(stored: _Storage) -> EmailMessage:
                 "application/octet-stream", content, f"{name.removesuffix('.msg') or 'Message'}.eml"
             )
         elif each.text(_CONTENT_ID) and each.text(_TYPE).startswith("image/"):
-            part = _part("image/inline", b"")
-            part["Content-ID"] = "inline"
+            part = _part("image/inline", each.data(_DATA))
         else:
             part = _part("application/octet-stream", each.data(_DATA), name or "with no name")
         message.attach(part)

@@ -23,12 +23,14 @@ def sheets(archive: Archive, omissions: Omissions) -> Iterator[Sheet | Step]:
         if name == "automatic-styles":
             text.learn([element])
         elif name == "shapes":
-            sheet.remarks += text.blocks(element)
+            sheet.remarks += text.extras.among(text.blocks(element))
         elif name == "table-column":
             repeats = min(count(element, "columns-repeated"), _MOST_COLUMNS)
             column_styles += [attribute(element, "default-cell-style-name")] * repeats
         elif name == "table-row":
             _add_row(sheet, row, element, text, column_styles)
+            text.extras.end_row(list(sheet.cells.get(row, {}).values()))
+            sheet.remarks += text.extras.take()
             row += count(element, "rows-repeated")
         else:
             sheet.name = attribute(element, "name")

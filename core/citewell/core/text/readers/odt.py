@@ -16,10 +16,11 @@ def read(source: Source) -> Iterator[Part]:
         content = archive.xml("content.xml")
         text.learn(content.iterfind("{*}automatic-styles"))
         for body in content.iterfind("{*}body"):
-            yield from text.blocks(body)
+            yield from text.extras.among(text.blocks(body))
         # Letterheads hold addresses and reference numbers that appear nowhere else.
         styles = archive.optional_xml("styles.xml")
         text.learn(styles.iterfind("{*}automatic-styles"))
-        margins = (block.text for at in styles.iter("{*}master-page") for block in text.blocks(at))
+        pages = styles.iter("{*}master-page")
+        margins = (block.text for at in pages for block in text.extras.among(text.blocks(at)))
         yield from (Block(margin) for margin in dict.fromkeys(margins) if not margin.isdigit())
     yield omissions

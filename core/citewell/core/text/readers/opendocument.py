@@ -6,27 +6,31 @@ from dataclasses import replace
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.text.archive import LOCKED, Archive, Element, attribute, local_name, members
-from citewell.core.text.parts import Block, Omissions, comment, heading
+from citewell.core.text.extras import Extras
+from citewell.core.text.parts import Block, Omissions, Picture, comment, heading
+from citewell.core.text.readers.charts import caption
 from citewell.core.text.readers.opendocument_lists import Lists
-from citewell.core.text.runs import PLAIN, TICKED, UNTICKED, Run, Style, shown
+from citewell.core.text.runs import PLAIN, TICKED, UNTICKED, Run, Style
 from citewell.core.text.scripts import tidy_lines
 from citewell.core.text.symbols import symbol_font
-from citewell.core.text.tables import table_blocks
+from citewell.core.text.tables import named_rows, table_blocks
 
 _UNREAD = {"note-citation", "ruby-text", "binary-data", "placeholder", "number", "script"}
 _ASIDES = {"note", "frame", "custom-shape", "annotation", "g", "rect", "ellipse"}
 _LISTINGS = {"table-of-content", "alphabetical-index", "illustration-index", "bibliography"}
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
-_OMITTED = {"image": "pictures", "object": "embedded objects", "deletion": "deleted text"}
+_OMITTED = {"object-ole": "embedded objects", "deletion": "deleted text"}
 _OMITTED |= {"control": "form controls"}  # Those that stand in no paragraph.
 _MOST_REPEATS = 100
+_POINTS = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72, "pt": 1}
 
 
 class Text:
     def __init__(self, archive: Archive, omissions: Omissions) -> None:
         if archive.optional_xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
             raise UnreadableFileError(LOCKED)
-        self.omissions, self._lists = omissions, Lists()
+        self.omissions, self.extras = omissions, Extras(omissions)
+        self._archive, self._lists = archive, Lists()
         self._styles: dict[str, tuple[str, dict[str, str]]] = {}  # Each one's parent and settings.
         self._controls: dict[str, str] = {}
         self.learn(archive.optional_xml("styles.xml").iterfind("{*}styles"))
@@ -72,11 +76,15 @@ class Text:
         name = local_name(element)
         if name in _OMITTED:
             self.omissions.add(_OMITTED[name])
+        elif name in ("image", "object"):
+            self._take_graphic(element)
         elif name in ("p", "h"):
             yield from self._paragraph(element, style)
         elif name == "table":
             marked = element.find("{*}table-header-rows") is not None
-            yield from table_blocks(self._grid(element), has_header=marked or None)
+            yield from table_blocks(
+                self.extras.by_row(self._grid(element)), has_header=marked or None
+            )
         elif name == "annotation":
             yield comment(*self.remark(element))
         elif name == "forms":
@@ -85,6 +93,32 @@ class Text:
             yield from (replace(block, listing=True) for block in self.blocks(element, style))
         elif name not in _UNREAD:
             yield from self.blocks(element, _hidden_if(element, style))
+
+    def _take_graphic(self, element: Element) -> None:
+        """A frame's first child is what it shows. Any others stand in for that."""
+        name = attribute(element, "href").removeprefix("./").rstrip("/")
+        if element.getprevious() is not None:
+            return
+        if local_name(element) == "image":
+            size = _size(element.getparent())
+            self.extras.add_picture(Picture(self._archive.optional(name) or b"", size))
+            return
+        chart = self._archive.optional_xml(f"{name}/content.xml").find(".//{*}chart/{*}chart")
+        if chart is None:
+            self.omissions.add("embedded objects")
+            return
+        title = " ".join(
+            block.text for at in chart.findall("{*}title") for block in self.blocks(at)
+        )
+        self.extras.add([caption(title)])
+        if not attribute(
+            element, "notify-on-update-of-ranges"
+        ):  # Or it shows the file's own cells.
+            for table in chart.iterfind("{*}table"):
+                header, *rows = self._grid(table)
+                rows = [["" if cell == "NaN" else cell for cell in row] for row in rows]
+                header[0] = header[0] or "Category"
+                self.extras.add(named_rows(header, rows))
 
     def remark(self, annotation: Element) -> tuple[str, str]:
         """A comment's author and text."""
@@ -96,7 +130,7 @@ class Text:
         asides: list[Element] = []
         for field in paragraph.iterfind("{*}hidden-paragraph"):
             style = _hidden_if(field, style)
-        text = tidy_lines(shown(self._runs(paragraph, style, asides), self.omissions))
+        text = tidy_lines(self.extras.shown(self._runs(paragraph, style, asides)))
         label = self._lists.next_label(paragraph)
         text = f"{label} {text}" if label and text else text
         if local_name(paragraph) == "h":
@@ -107,6 +141,8 @@ class Text:
 
     def _runs(self, parent: Element, style: Style, asides: list[Element]) -> Iterator[Run]:
         style = _hidden_if(parent, self.styled(attribute(parent, "style-name"), style))
+        if local_name(parent) == "a":
+            style = style._replace(link=attribute(parent, "href"))
         yield (parent.text or "").replace("\n", " "), style
         for child in parent:
             name = local_name(child)
@@ -137,6 +173,12 @@ class Text:
 
 def count(element: Element, what: str) -> int:
     return int(attribute(element, f"number-{what}") or 1)
+
+
+def _size(frame: Element | None) -> tuple[float, float] | None:
+    sides = (re.match(r"([\d.]+)(\w+)", attribute(frame, side)) for side in ("width", "height"))
+    width, height = (float(side[1]) * _POINTS.get(side[2], 0) if side else 0 for side in sides)
+    return (width, height) if width and height else None
 
 
 def _hidden_if(element: Element, style: Style) -> Style:

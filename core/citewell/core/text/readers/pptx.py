@@ -12,10 +12,12 @@ from citewell.core.text.archive import (
     local_name,
     open_archive,
 )
+from citewell.core.text.extras import Extras
 from citewell.core.text.lists import BULLET
 from citewell.core.text.numerals import numeral
 from citewell.core.text.parts import Block, Omissions, Page, Part, Source, Step, comment, heading
-from citewell.core.text.readers.drawing import diagram_blocks, graphics, text_of
+from citewell.core.text.readers.drawing import diagram_blocks, linked_text, text_of
+from citewell.core.text.readers.graphics import Graphics
 from citewell.core.text.tables import table_blocks
 from citewell.core.text.titles import declared_title
 
@@ -48,45 +50,53 @@ def read(source: Source) -> Iterator[Part]:
 
 
 def _slide(archive: Archive, name: str, omissions: Omissions) -> Iterator[Block]:
-    slide = archive.xml(name)
-    omissions |= graphics(slide)
+    slide, extras = archive.xml(name), Extras(omissions)
     layouts = archive.links(name, "slideLayout").values()
     masters = [master for layout in layouts for master in archive.related(layout, "slideMaster")]
-    shapes = _Shapes([*map(archive.xml, layouts), *masters], omissions)
+    shapes = _Shapes([*map(archive.xml, layouts), *masters], Graphics(archive, name, extras))
     yield from sorted(shapes.blocks(slide), key=lambda block: block.kind != "heading")
+    yield from extras.take()
     yield from diagram_blocks(archive, name, omissions)
-    for notes in archive.related(name, "notesSlide"):
-        yield from _Shapes([], omissions).blocks(notes)
+    for notes in archive.links(name, "notesSlide").values():
+        spoken = _Shapes([], Graphics(archive, notes, extras))
+        yield from extras.among(spoken.blocks(archive.xml(notes)))
 
 
 @dataclass(frozen=True)
 class _Shapes:
     templates: list[Element]  # The layout and the master, which say what has bullets.
-    omissions: Omissions
+    graphics: Graphics
 
     def blocks(self, parent: Element) -> Iterator[Block]:
+        extras = self.graphics.extras
         for child in children(parent):
             role = attribute(child.find("*/{*}nvPr/{*}ph"), "type")
             if attribute(child.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
-                if text_of(child, self.omissions):
-                    self.omissions.add("hidden text")
+                if text_of(child, extras.omissions):
+                    extras.omissions.add("hidden text")
             elif local_name(child) == "tbl":
                 is_marked = attribute(child.find("{*}tblPr"), "firstRow") in ("1", "true")
-                yield from table_blocks(self._grid(child), has_header=is_marked or None)
+                extras.end_row(())
+                rows = extras.by_row(self._grid(child))
+                yield from table_blocks(rows, has_header=is_marked or None)
             elif local_name(child) != "sp":
+                self.graphics.take(child)
                 yield from self.blocks(child)
             elif role in _TITLES:
-                yield heading(text_of(child, self.omissions).replace("\n", " "), 1)
+                yield heading(self._text(child).replace("\n", " "), 1)
             elif role not in _ON_EVERY_SLIDE:
                 yield from self._paragraphs(child)
-            elif role == "ftr" and text_of(child, self.omissions):
-                self.omissions.add("footers")
+            elif role == "ftr" and text_of(child, extras.omissions):
+                extras.omissions.add("footers")
+
+    def _text(self, shape: Element) -> str:
+        return linked_text(shape, self.graphics.extras, self.graphics.addresses)
 
     def _paragraphs(self, shape: Element) -> Iterator[Block]:
         styles = self._list_styles(shape)
         counts: dict[int, int] = {}
         for paragraph in shape.iterfind("{*}txBody/{*}p"):
-            if not (text := text_of(paragraph, self.omissions)):
+            if not (text := self._text(paragraph)):
                 continue
             level = int(attribute(paragraph.find("{*}pPr"), "lvl") or 0)
             inherited = (each for at in styles for each in at.findall(f"{{*}}lvl{level + 1}pPr"))
@@ -121,7 +131,7 @@ class _Shapes:
             above = [
                 "".join(above[column : column + 1])
                 if attribute(cell, "vMerge") in ("1", "true")
-                else text_of(cell, self.omissions)
+                else self._text(cell)
                 for column, cell in enumerate(row.iterfind("{*}tc"))
             ]
             yield above

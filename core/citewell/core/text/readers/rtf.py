@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from citewell.core.text.parts import Block, Omissions, Part, Source, comment
+from citewell.core.text.extras import Extras
+from citewell.core.text.links import field_address
+from citewell.core.text.parts import Block, Omissions, Part, Picture, Source, comment
 from citewell.core.text.readers import plain
 from citewell.core.text.readers.rtf_story import Story
 from citewell.core.text.readers.rtf_tokens import Word, code_page, tokens
@@ -18,11 +20,16 @@ _SHIFTS = {"super": 1, "up": 1, "sub": -1, "dn": -1, "nosupersub": 0}
 _LEAST_SHIFT = 4  # In half points. Less only lines text up.
 _ASIDES = {"footnote", "annotation", "shptxt", "dptxbxtext"}
 _SETTINGS = {"fonttbl", "fldinst", "ffl", "atnauthor"}  # Groups whose text says how to read.
-_TRANSPARENT = {"shpinst", "do", "formfield"}  # Marked as optional, but they hold the above.
+_SETTINGS |= {"sp", "pict"}  # A shape's settings, which may hold a picture, and a picture's bytes.
+_TRANSPARENT = {
+    "shpinst",
+    "do",
+    "formfield",
+    "shppict",
+}  # Marked as optional, but they hold the above.
 _UNREAD = {"colortbl", "stylesheet", "info", "listtable", "shprslt", "nonesttables", "xe", "tc"}
-_UNREAD |= {"sp"}  # A shape's settings.
-_OMITTED = {"pict": "pictures", "shppict": "pictures", "objdata": "embedded objects"}
-_OMITTED |= {"mmath": "equations"}
+_UNREAD |= {"nonshppict"}  # A second copy of a picture, for older programs.
+_OMITTED = {"objdata": "embedded objects", "mmath": "equations"}
 _OMITTED |= {f"{at}{pages}": f"{at}s" for at in ("header", "footer") for pages in ("", *"lrf")}
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL (\d+) .*?\\f "([^"]+)"')
 _UNSET = 25  # The result of a form's field that still has its default.
@@ -62,14 +69,17 @@ class _Group(NamedTuple):
 
 class _Document:
     def __init__(self, omissions: Omissions) -> None:
-        self.body = Story(omissions)
+        self.body = Story(Extras(omissions))
         self.groups: list[_Group] = []
         self._omissions = omissions
         self._encodings: dict[int | None, str] = {None: "cp1252"}  # By font.
         self._symbol_fonts: dict[int | None, str] = {}
         self._settings: dict[str, list[str]] = {}
-        self._numbers: dict[str, int] = {}  # The default font, and the latest field's settings.
+        self._numbers: dict[
+            str, int
+        ] = {}  # The default font, and the latest field's or picture's settings.
         self._is_drawn = False  # The latest field is read from its code, and not its result.
+        self._address = ""  # Where the latest field links to.
         self._is_optional, self._skipped = False, 0
 
     def take(self, token: Word | bytes) -> None:
@@ -95,7 +105,9 @@ class _Document:
     def _opened(self, word: Word, group: _Group, is_optional: bool) -> _Group | None:
         """The group, if the word says that it isn't running text."""
         if word.name in _ASIDES:
-            return _Group(Story(self._omissions), word.name, PLAIN, group.font, group.stand_ins)
+            return _Group(
+                Story(Extras(self._omissions)), word.name, PLAIN, group.font, group.stand_ins
+            )
         if word.name in _SETTINGS:
             self._settings.setdefault(word.name, []).append("")
             return group._replace(role=word.name)
@@ -116,12 +128,13 @@ class _Document:
             self._write(_CHARACTERS[word.name])
         elif encoding := code_page(word):
             self._encodings[group.font if group.role == "fonttbl" else None] = encoding
-        elif word.name in ("deff", "ffres", "ffdefres"):
+        elif word.name in ("deff", "ffres", "ffdefres") or group.role == "pict":
             self._numbers[word.name] = word.number or 0
         elif not group.role or group.role in _ASIDES:
             story.take(word)
-        if word.name == "fldrslt" and self._is_drawn:
-            self.groups[-1] = group._replace(story=None)
+        if word.name == "fldrslt":
+            style = group.style._replace(link=self._address or group.style.link)
+            self.groups[-1] = group._replace(story=None if self._is_drawn else story, style=style)
 
     def _font(self) -> int | None:
         own = self.groups[-1].font
@@ -142,6 +155,10 @@ class _Document:
 
     def _close(self, role: str, story: Story) -> None:
         outer = self.groups[-1]
+        if role == "pict":
+            picture = self._picture()
+            if not (outer.style.hidden or outer.style.deleted):
+                story.extras.add_picture(picture)
         if role == "annotation":
             author = self._settings.pop("atnauthor", [""])[-1]
             blocks = [comment(author, " ".join(block.text for block in story.finished()))]
@@ -154,11 +171,26 @@ class _Document:
                 outer.story.runs.append(run := self._field(outer.style))
                 self._is_drawn = bool(run[0])
 
+    def _picture(self) -> Picture:
+        """Its sizes are in twentieths of a point, and its scales are percentages."""
+        own = {key: self._numbers.pop(key) for key in list(self._numbers) if key.startswith("pic")}
+        try:
+            content = bytes.fromhex(self._settings.pop("pict", [""])[-1])
+        except ValueError:
+            content = b""
+        width, height = own.get("picwgoal", 0), own.get("pichgoal", 0)
+        if not (width and height):
+            return Picture(content)
+        size = width * own.get("picscalex", 100) / 2000, height * own.get("picscaley", 100) / 2000
+        sides = zip("ltrb", (width, height) * 2, strict=True)
+        return Picture(content, size, tuple(own.get(f"piccrop{at}", 0) / n for at, n in sides))
+
     def _field(self, style: Style) -> Run:
         """The symbol, box or choice that a field shows, if it is of such a kind."""
         code, entries = self._settings.pop("fldinst", [""])[-1], self._settings.pop("ffl", [])
         result, default = self._numbers.pop("ffres", _UNSET), self._numbers.pop("ffdefres", 0)
         chosen = default if result == _UNSET else result
+        self._address = field_address(code)
         if symbol := _SYMBOL_FIELD.match(code):
             return chr(int(symbol[1])), style._replace(font=symbol_font(symbol[2]))
         if "FORMCHECKBOX" in code:
@@ -179,7 +211,7 @@ def _formatted(word: Word, group: _Group) -> _Group:
         shift = _SHIFTS[name] if number is None or number >= least else 0
         return group._replace(style=group.style._replace(shift=shift))
     if name == "plain":
-        return group._replace(style=PLAIN, font=None)
+        return group._replace(style=Style(link=group.style.link), font=None)
     if name == "f":
         return group._replace(font=number)
     return group._replace(stand_ins=number or 0) if name == "uc" else group

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from citewell.core.text.parts import Block, Omissions, heading
+from citewell.core.text.extras import Extras
+from citewell.core.text.parts import Block, heading
 from citewell.core.text.readers.rtf_tokens import Word
-from citewell.core.text.runs import PLAIN, Run, shown
+from citewell.core.text.runs import PLAIN, Run
 from citewell.core.text.scripts import joined_surrogates, tidy_lines
 from citewell.core.text.tables import table_blocks
 
@@ -13,7 +14,7 @@ from citewell.core.text.tables import table_blocks
 class Story:
     """A flow of paragraphs and tables: the body, a note or a text box."""
 
-    omissions: Omissions
+    extras: Extras
     blocks: list[Block] = field(default_factory=list)
     runs: list[Run] = field(default_factory=list)
     asides: list[Block] = field(default_factory=list)
@@ -45,6 +46,7 @@ class Story:
             for column, (is_merged, upper, own) in pairs:
                 self.cells[column] = upper if is_merged else own
             self.rows.append(self.cells)
+            self.extras.end_row(self.cells)
             self.cells, self.in_table = [], False
 
     def finished(self) -> list[Block]:
@@ -56,11 +58,13 @@ class Story:
         if self.in_table:
             self.runs.append((" ", PLAIN))
             return
+        after_table = self.extras.take() if any(self.rows) else []
         text = self._text()
         paragraph = heading(text, self.level) if self.level else Block(text)
-        self.blocks += [*table_blocks(self.rows), paragraph, *self.asides]
+        self.blocks += [*table_blocks(self.rows), *after_table, paragraph]
+        self.blocks += [*self.extras.take(), *self.asides]
         self.rows, self.asides = [], []
 
     def _text(self) -> str:
         runs, self.runs = self.runs, []
-        return tidy_lines(joined_surrogates(shown(runs, self.omissions)))
+        return tidy_lines(joined_surrogates(self.extras.shown(runs)))

@@ -58,10 +58,18 @@ def sheets(data: bytes, omissions: Omissions) -> Iterator[Sheet | Step]:
                     styles = {0: looks[cell.xf_index].style} | {at: fonts[n] for at, n in changes}
                     runs = ((text[a:b], styles[a]) for a, b in pairwise([*styles, len(text)]))
                     sheet.put(row, column, shown(runs, omissions))
-        for (row, column), note in table.cell_note_map.items():
-            sheet.add_comment(row, column, note.author, note.text)
+        _add_remarks(sheet, table)
         book.unload_sheet(number)
         yield sheet
+
+
+def _add_remarks(sheet: Sheet, table: Any) -> None:
+    for (row, column), note in table.cell_note_map.items():
+        sheet.add_comment(row, column, note.author, note.text)
+    for link in table.hyperlink_list:
+        if isinstance(link.url_or_path, str):
+            place = f"#{link.textmark}" if link.textmark else ""
+            sheet.add_link(link.frowx, link.fcolx, link.url_or_path + place)
 
 
 def _open(data: bytes) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from citewell.core.records.documents import Notice
 from citewell.core.text.archive import Archive, Element, attribute, link_id, local_name
+from citewell.core.text.extras import Extras
 from citewell.core.text.parts import Block, Omissions, Part, Source, Step
 from citewell.core.text.readers import drawing
 from citewell.core.text.readers.cells import (
@@ -19,9 +20,11 @@ from citewell.core.text.readers.cells import (
 )
 from citewell.core.text.readers.docx_runs import SHIFTS, is_on
 from citewell.core.text.readers.formulas import Calculator
+from citewell.core.text.readers.graphics import Graphics
 from citewell.core.text.runs import PLAIN, Style, shown
 from citewell.core.text.symbols import symbol_font
 
+_LINK = re.compile(r'HYPERLINK\("([^"]+)" *,', re.IGNORECASE)
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 _Text = tuple[tuple[str, Style | None], ...]  # A run with no style has its cell's.
@@ -32,6 +35,8 @@ class _Formula(NamedTuple):
     column: int
     look: Look
     has_result: bool  # What is saved is neither nothing nor 0, which programs put in its place.
+    is_blank: bool  # Nothing is saved, not even an empty text.
+    link: str
 
 
 def sheets(archive: Archive, source: Source, omissions: Omissions) -> Iterator[Sheet | Part]:
@@ -54,7 +59,7 @@ class _Workbook:
 
     def sheets(self) -> Iterator[Sheet | Part]:
         archive, omissions = self._archive, self._omissions
-        names = archive.links(self._main, "worksheet")
+        names = archive.links(self._main, "worksheet") | archive.links(self._main, "chartsheet")
         people = {
             attribute(each, "id"): attribute(each, "displayName")
             for part in archive.related(self._main, "person")
@@ -62,7 +67,7 @@ class _Workbook:
         }
         for entry in self._listing.iterfind("{*}sheets/{*}sheet"):
             if (name := names.get(link_id(entry))) is None:
-                omissions.add("charts")
+                omissions.add("sheets of macros or dialogs")
                 continue
             sheet = Sheet(attribute(entry, "name"))
             yield from self._fill(sheet, name)
@@ -72,11 +77,7 @@ class _Workbook:
             if archive.links(name, "ctrlProp"):
                 omissions.add("form controls")
             for part_name in archive.links(name, "drawing").values():
-                part = archive.xml(part_name)
-                omissions |= drawing.graphics(part)
-                boxes = part.iter("{*}sp")
-                sheet.remarks += (Block(drawing.text_of(box, omissions)) for box in boxes)
-                sheet.remarks += drawing.diagram_blocks(archive, part_name, omissions)
+                sheet.remarks += self._drawn(part_name)
             yield sheet
         if self._has_calculated:
             yield Notice(
@@ -84,33 +85,66 @@ class _Workbook:
                 "spreadsheet program's own results, open the file there and save it."
             )
 
+    def _drawn(self, name: str) -> Iterator[Block]:
+        """Read what floats over a sheet's cells: text boxes, pictures, charts and diagrams."""
+        extras, part = Extras(self._omissions), self._archive.xml(name)
+        graphics = Graphics(self._archive, name, extras, in_workbook=True)
+        for box in part.iter("{*}sp"):
+            if next(box.iterancestors("{*}Fallback"), None) is None:
+                yield Block(drawing.linked_text(box, extras, graphics.addresses))
+        for element in part.iter():
+            graphics.take(element)
+        yield from extras.take()
+        yield from drawing.diagram_blocks(self._archive, name, self._omissions)
+
     def _fill(self, sheet: Sheet, name: str) -> Iterator[Step]:
         row, formulas = 0, list[_Formula]()
+        addresses = self._archive.targets(name, "hyperlink")
+        links: dict[tuple[int, int], str] = {}
         arrays: list[Area] = []  # Only the first cell of each holds its formula.
-        for count, element in enumerate(self._archive.stream(name, "row", "mergeCell")):
+        for count, element in enumerate(
+            self._archive.stream(name, "row", "mergeCell", "hyperlink")
+        ):
             if count % ROWS_A_STEP == 0:
                 yield Step("Reading")
             if local_name(element) == "mergeCell":
                 sheet.merged.append(_area(attribute(element, "ref")))
+            elif local_name(element) == "hyperlink":
+                rows, columns = _area(attribute(element, "ref"))
+                place = f"#{element.get('location')}" if element.get("location") else ""
+                links[rows[0], columns[0]] = addresses.get(link_id(element), "") + place
+            else:
+                row = int(element.get("r") or row + 1)
+                arrays = [area for area in arrays if row in area.rows]
+                formulas += self._add_row(sheet, row, element, arrays)
+        is_doubted = self._doubts(formulas)
+        for formula in formulas:
+            if is_doubted or formula.is_blank:
+                self._calculate(sheet, formula)
+            if formula.link:
+                links[formula.row, formula.column] = formula.link
+        for (row, column), address in links.items():
+            sheet.add_link(row, column, address)
+
+    def _add_row(
+        self, sheet: Sheet, row: int, cells: Element, arrays: list[Area]
+    ) -> Iterator[_Formula]:
+        column = 0
+        for cell in cells.iterchildren("{*}c"):
+            column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
+            if not len(cell):
                 continue
-            row, column = int(element.get("r") or row + 1), 0
-            arrays = [area for area in arrays if row in area.rows]
-            for cell in element.iterchildren("{*}c"):
-                column = _column(cell.get("r", "").rstrip("0123456789")) or column + 1
-                if not len(cell):
-                    continue
-                index, parts = int(cell.get("s") or 0), {local_name(each): each for each in cell}
-                look = self._looks[index] if index < len(self._looks) else Look()
-                sheet.put(row, column, self._value(cell.get("t", "n"), parts, look))
-                if "f" in parts and parts["f"].get("t") == "array":
-                    arrays.append(_area(attribute(parts["f"], "ref")))
-                if "f" in parts or (arrays and any(column in area.columns for area in arrays)):
-                    saved = (parts["v"].text or "") if "v" in parts else ""
-                    formulas.append(_Formula(row, column, look, bool(saved.strip("0."))))
-                    if "v" not in parts or not (saved or cell.get("t") == "str"):
-                        self._calculate(sheet, formulas.pop())
-        for formula in formulas if self._doubts(formulas) else ():
-            self._calculate(sheet, formula)
+            index, parts = int(cell.get("s") or 0), {local_name(each): each for each in cell}
+            look = self._looks[index] if index < len(self._looks) else Look()
+            sheet.put(row, column, self._value(cell.get("t", "n"), parts, look))
+            if "f" in parts and parts["f"].get("t") == "array":
+                arrays.append(_area(attribute(parts["f"], "ref")))
+            if "f" in parts or (arrays and any(column in area.columns for area in arrays)):
+                saved = cell.findtext("{*}v") or cell.findtext("{*}is/{*}t") or ""
+                is_blank = not saved and (cell.get("t") != "str" or "v" not in parts)
+                link = _LINK.match(cell.findtext("{*}f") or "")
+                has_result = bool(saved.strip("0."))
+                yield _Formula(row, column, look, has_result, is_blank, link[1] if link else "")
 
     def _doubts(self, formulas: list[_Formula]) -> bool:
         """Tell whether a sheet's saved results may not be what a spreadsheet program shows."""
@@ -120,7 +154,7 @@ class _Workbook:
         return not (was_calculated or any(formula.has_result for formula in formulas))
 
     def _calculate(self, sheet: Sheet, formula: _Formula) -> None:
-        row, column, look, has_result = formula
+        row, column, look, has_result, *_ = formula
         result = self._calculator.result(sheet.name, row, column)
         if result is None and has_result:
             return
