@@ -9,6 +9,7 @@ from pathlib import Path
 from citewell.core.ingest.walk import Entry, is_excluded, walk
 from citewell.core.progress import Progress
 from citewell.core.store.files import Files, Folder, KnownFile
+from citewell.core.text import formats
 
 _LITTER = ("desktop.ini", "thumbs.db")  # As with hidden files, the system puts them anywhere.
 
@@ -23,7 +24,11 @@ class Survey:
 
 def survey(files: Files, progress: Progress) -> Survey:
     folders, known = files.folders(), files.all()
-    entries = [entry for folder in folders for entry in listed(folder, progress)]
+    entries = [
+        entry
+        for folder in folders
+        for entry in _with_new_formats_told(folder, listed(folder, progress), known)
+    ]
     wanted = {entry.path for entry in entries if not entry.skipped}
     unavailable = {entry.path for entry in entries if entry.unreadable}
     mounts = _Mounts(file for file in known if file.path in wanted)
@@ -54,6 +59,24 @@ def survey(files: Files, progress: Progress) -> Survey:
 def listed(folder: Folder, progress: Progress) -> Iterator[Entry]:
     for entry in walk(folder):
         progress.report("Looking for files")
+        yield entry
+
+
+def _with_new_formats_told(
+    folder: Folder, entries: Iterable[Entry], known: Iterable[KnownFile]
+) -> Iterator[Entry]:
+    """A folder may have been chosen when fewer formats were read, so say what now comes in."""
+    readers = (file.reader for file in known if file.path.is_relative_to(folder.path))
+    last_synced_by = max(readers, default=0)
+    for entry in entries:
+        format_ = formats.known_format(entry.path)
+        if format_ and format_.since > max(last_synced_by, 1):
+            suffix = formats.suffix_of(entry.path)
+            remark = (
+                f"New: Citewell now reads {suffix} files. To keep them out, give this folder the "
+                f"exclude pattern *{suffix}."
+            )
+            entry = replace(entry, remark=remark)
         yield entry
 
 

@@ -41,7 +41,7 @@ class Archive:
 
     def read(self, name: str, limit: int = TREE_BYTES) -> bytes:
         entry = self.zipped.getinfo(name)
-        _refuse_over(entry.file_size, limit)
+        refuse_over(entry.file_size, limit)
         if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # Others unpack with no bound.
             raise UnreadableFileError(
                 "It is compressed in an unusual way. Unpack it, and add that."
@@ -142,8 +142,8 @@ def open_archive(source: Source) -> Iterator[Archive]:
             )
         with ZipFile(stream) as zipped:
             archive = Archive(zipped)
-            _refuse_over(sum(entry.file_size for entry in zipped.infolist()), UNPACKED_BYTES)
-            _refuse_over(archive.markup_bytes(), UNPACKED_MARKUP_BYTES)
+            refuse_over(sum(entry.file_size for entry in zipped.infolist()), UNPACKED_BYTES)
+            refuse_over(archive.markup_bytes(), UNPACKED_MARKUP_BYTES)
             yield archive
 
 
@@ -188,7 +188,7 @@ def members(parent: Element, name: str) -> Iterator[Element]:
             yield from members(child, name)
 
 
-def _refuse_over(size: int, limit: int) -> None:
+def refuse_over(size: int, limit: int) -> None:
     if size > limit:
         raise UnreadableFileError(
             f"This file is too large once unpacked: the limit is {limit // MEGABYTE:,} MB. "

@@ -2,10 +2,18 @@
 
 import stat
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from citewell.core.errors import UnavailableFileError, UnreadableFileError
-from citewell.core.text.limits import FILE_BYTES, MEGABYTE, STREAMED_BYTES, TEXT_BYTES, TREE_BYTES
+from citewell.core.text.limits import (
+    CODE_BYTES,
+    FILE_BYTES,
+    MEGABYTE,
+    STREAMED_BYTES,
+    TEXT_BYTES,
+    TREE_BYTES,
+    ZIP_BYTES,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +24,18 @@ class Format:
     most_bytes: int
     is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
     version: int = 4  # Raised when the same file reads differently, so that syncs read it again.
+    since: int = 1  # The first version that read it, and didn't skip or refuse it.
+    is_machine_made: bool = (
+        False  # Programs write such files by the thousand, and keep keys in them.
+    )
+
+
+_LANGUAGES = (
+    ".py .pyi", ".js .mjs .cjs .jsx", ".ts .tsx", ".vue", ".java", ".kt", ".scala", ".c .h",
+    ".cpp .cc .cxx .hpp", ".cs", ".vb .bas", ".go", ".rs", ".swift", ".m", ".dart", ".rb", ".php",
+    ".pl", ".lua", ".r", ".jl", ".hs", ".ex .exs", ".f90", ".sql", ".sh .bash .zsh", ".ps1",
+    ".bat .cmd", ".tex",
+)  # fmt: skip
 
 
 _READABLE = (
@@ -34,6 +54,17 @@ _READABLE = (
     Format("e-mail", "eml", ".eml", TEXT_BYTES),
     Format("Outlook message", "msg", ".msg", TEXT_BYTES),
     Format("mailbox", "mbox", ".mbox", STREAMED_BYTES),
+    Format("packed text file", "gzipped", ".txt.gz .mbox.gz", TEXT_BYTES, since=4),
+    Format("transcript", "transcript", ".vtt .srt .sbv", TREE_BYTES, since=4),
+    Format("calendar", "calendar", ".ics .ical", TREE_BYTES, since=4),
+    Format("zip file", "zipped", ".zip", ZIP_BYTES, since=4),
+    Format("notebook", "notebook", ".ipynb", TEXT_BYTES, since=4),
+    Format("JSON file", "json", ".json", TREE_BYTES, since=4, is_machine_made=True),
+    Format("XML file", "xml", ".xml", TREE_BYTES, since=4, is_machine_made=True),
+    *(
+        Format("source file", "code", suffixes, CODE_BYTES, since=4, is_machine_made=True)
+        for suffixes in _LANGUAGES
+    ),
     Format(
         "JSON Lines corpus", "jsonl", ".jsonl .ndjson", STREAMED_BYTES, is_corpus=True, version=1
     ),
@@ -61,14 +92,24 @@ SUFFIXES = frozenset(_FORMATS)
 OPENABLE_SUFFIXES = frozenset(key for key, known in _FORMATS.items() if known.reader != "code")
 
 
-def is_document(path: Path) -> bool:
+def suffix_of(path: PurePath) -> str:
+    """Return the ending that tells a file's format, in lower case. It may be a double one."""
+    double = "".join(path.suffixes[-2:]).lower()
+    return double if double in _FORMATS else path.suffix.lower()
+
+
+def known_format(path: PurePath) -> Format | None:
+    return _FORMATS.get(suffix_of(path))
+
+
+def is_document(path: PurePath) -> bool:
     """Whether an import should read this file, or else say why it can't."""
-    suffix = path.suffix.lower()
+    suffix = suffix_of(path)
     return suffix in _FORMATS or suffix in _ADVICE
 
 
 def format_of(path: Path) -> Format:
-    suffix = path.suffix.lower() or ".txt"
+    suffix = suffix_of(path) or ".txt"
     if suffix in _FORMATS:
         return _FORMATS[suffix]
     advice = _ADVICE.get(suffix, "Save it as PDF, .docx or .txt")
@@ -79,7 +120,7 @@ def format_of(path: Path) -> Format:
 
 def reader_version(path: Path) -> int:
     """0 for a file that no reader takes."""
-    known = _FORMATS.get(path.suffix.lower() or ".txt")
+    known = _FORMATS.get(suffix_of(path) or ".txt")
     return known.version if known else 0
 
 
@@ -92,7 +133,11 @@ def refuse_early(path: Path) -> None:
         raise inaccessible(error) from error
     if not stat.S_ISREG(status.st_mode):
         raise UnreadableFileError("This isn't an ordinary file. Save a copy of it and add that.")
-    if status.st_size > known.most_bytes:
+    refuse_large(known, status.st_size)
+
+
+def refuse_large(known: Format, size: int) -> None:
+    if size > known.most_bytes:
         raise UnreadableFileError(
             f"This {known.name} is too large: the limit is {known.most_bytes // MEGABYTE:,} MB. "
             "Split it into smaller files."

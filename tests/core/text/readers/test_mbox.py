@@ -1,3 +1,4 @@
+import gzip
 import mailbox
 from contextlib import closing
 from email.message import EmailMessage
@@ -5,6 +6,7 @@ from email.message import EmailMessage
 import pytest
 
 from tests.core.text.reading import chunks_of, lines_of
+from tests.fakes.files import write
 
 ASKED = "Is the rent 900 or 950 pounds a month?\n\nFrom May the gate will be locked at night.\n"
 
@@ -65,3 +67,30 @@ def test_a_quotation_that_the_archive_lacks_is_kept(tmp_path):
     answer = message("Tom", "Re: Rent", "> Is the rent 900 or 950\n> The deposit is 400.\n\nYes.")
     path = write_mbox(tmp_path / "a.mbox", message("Ann", "Rent", ASKED), answer)
     assert bodies(path)[2:] == ["> The deposit is 400.", "Yes."]
+
+
+MAILMAN = """From ann at example.org  Tue Mar  3 09:12:44 2026
+From: ann at example.org (Ann Tresk)
+Subject: Loan
+
+It costs 8 pounds.
+From now on at noon it is free.
+-------------- next part --------------
+An HTML attachment was scrubbed...
+URL: <http://lists.example.org/a.html>
+
+From col en example.org  Wed Mar  4 18:30:02 2026
+From: col en example.org (Col Marr)
+
+Thanks.
+"""
+
+
+@pytest.mark.parametrize("name", ["a.mbox", "2026-March.txt", "2026-March.txt.gz"])
+def test_a_mailman_archive_is_read_under_any_of_its_names(tmp_path, name):
+    data = gzip.compress(MAILMAN.encode()) if name.endswith("gz") else MAILMAN
+    assert lines_of(write(tmp_path / name, data)) == [
+        *("Message from Ann Tresk", "Subject: Loan", "From: Ann Tresk <ann@example.org>"),
+        *("It costs 8 pounds.", "From now on at noon it is free."),
+        *("Message from Col Marr", "From: Col Marr <col@example.org>", "Thanks."),
+    ]

@@ -22,6 +22,9 @@ _HEADERS = ("Subject", "From", "To", "Cc", "Date")
 _TEXTS = ("text/plain", "text/html", "text/rtf")
 # A header that was wrapped with no indent would end the headers, and lose those after it.
 _STRAY_LINE = re.compile(rb"(?<=\n)(?![!-9;-~]+:|\s)(?=.+\n(?:[^\r\n].*\n){0,9}?[\w-]+: )")
+# What Mailman leaves in the place of an attachment.
+_SCRUBBED = re.compile(r"^-{14} next part -{14}\n.* was scrubbed\.\.\.\n(?:.+\n?)*", re.MULTILINE)
+_CALENDAR = "text/calendar"
 # Above any heading inside an attachment, and below the name of a message that encloses this one.
 _ATTACHMENT_LEVEL = -1_000_000
 
@@ -60,11 +63,14 @@ def message_parts(
     yield from sift(body_blocks(message, omissions))
     for part in filter(_is_inline_picture, _leaves(message)):
         yield Block("", picture=Picture(_bytes(part)))
+    invitations: set[str] = set()
     for number, part in enumerate(_leaves(message), start=1):
         is_message = part.get_content_type() == "message/rfc822"
         if _is_inline_picture(part):
             continue
-        if is_message or part.get_filename():
+        if part.get_content_type() == _CALENDAR or (part.get_filename() or "").endswith(".ics"):
+            yield from _invitation(part, source, invitations)
+        elif is_message or part.get_filename():
             name = tidy(part.get_filename() or "Forwarded message")
             yield Page(None)
             yield heading(f"Attachment: {name}", _ATTACHMENT_LEVEL + source.depth)
@@ -82,7 +88,23 @@ def body_blocks(message: EmailMessage, omissions: Omissions) -> Iterator[Block]:
             yield from rtf_blocks(_bytes(part), omissions)
         elif kind in _TEXTS:
             text = decode(_bytes(part), part.get_content_charset())
-            yield from html_blocks(text, omissions) if kind == "text/html" else text_blocks(text)
+            if kind == "text/html":
+                yield from html_blocks(text, omissions)
+                continue
+            text, removed = _SCRUBBED.subn("", text)
+            if removed:
+                omissions.add("attachments that the mailing list removed")
+            yield from text_blocks(text)
+
+
+def _invitation(part: MIMEPart, source: Source, seen: set[str]) -> Iterator[Part]:
+    """Many programs send the same invitation both as a part of the message and as a file."""
+    text = decode(_bytes(part), part.get_content_charset() or "utf-8").strip()
+    if text not in seen:
+        seen.add(text)
+        yield Page(None)
+        yield heading("Invitation", _ATTACHMENT_LEVEL + source.depth)
+        yield from embedded_parts(source, "calendar", "a.ics", text.encode(), "invitation")
 
 
 def _is_inline_picture(part: MIMEPart) -> bool:
@@ -101,7 +123,8 @@ def _leaves(part: MIMEPart) -> Iterator[MIMEPart]:
     if part.get_content_subtype() == "alternative":
         # The last is the richest. The plain one is often just a link to it, and has no tables.
         worded = [at for at in children if any(p.get_content_type() in _TEXTS for p in at.walk())]
-        children = worded[-1:] or children
+        invitations = [at for at in children if at.get_content_type() == _CALENDAR]
+        children = [*worded[-1:], *invitations] if worded else children
     for child in children:
         yield from _leaves(child)
 

@@ -50,8 +50,11 @@ def read(source: Source) -> Iterator[Part]:
 
 
 def decode_html(data: bytes) -> Generator[Notice, None, str]:
-    declared = _CHARSET.search(data[:4096])
-    return decode_file(data, declared[1].decode() if declared else None)
+    return decode_file(data, declared_encoding(data))
+
+
+def declared_encoding(data: bytes) -> str | None:
+    return declared[1].decode() if (declared := _CHARSET.search(data[:4096])) else None
 
 
 def _unlink_own_site(root: LexborNode, omissions: Omissions) -> None:

@@ -15,6 +15,7 @@ from citewell.core.records.documents import storable
 from citewell.core.text.charset import decode_file
 from citewell.core.text.parts import Block, Omissions, Part, Source, Title
 from citewell.core.text.readers.dom import VOID_TAGS
+from citewell.core.text.readers.embedded_notes import EmbeddedNotes
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.runs import TICKED, UNTICKED
 
@@ -41,16 +42,24 @@ def read(source: Source) -> Iterator[Part]:
     fields, body = _split_front_matter(storable(text))
     yield Title(fields.get("title", ""))
     omissions = Omissions()
-    # The rule for link definitions would swallow a footnote of one word, such as "[^1]: Ibid."
-    for html in _rendered(re.sub(r"(?m)^(?=\[\^[^\]\n]+\]:)", r"\n\\", body)):
-        ticked = _TASK.sub(lambda task: task[1] + (UNTICKED if task[2] == " " else TICKED), html)
-        yield from html_blocks(ticked, omissions)
+    notes = source.neighbours and EmbeddedNotes(source.neighbours, omissions)
+    yield from markdown_blocks(body, omissions, notes)
     yield Block("\n".join(f"{key}: {value}" for key, value in fields.items() if key != "title"))
     yield omissions
 
 
-def _rendered(text: str) -> Iterator[str]:
+def markdown_blocks(
+    text: str, omissions: Omissions, notes: EmbeddedNotes | None = None
+) -> Iterator[Block]:
+    for html in _rendered(text, notes):
+        ticked = _TASK.sub(lambda task: task[1] + (UNTICKED if task[2] == " " else TICKED), html)
+        yield from html_blocks(ticked, omissions)
+
+
+def _rendered(text: str, notes: EmbeddedNotes | None) -> Iterator[str]:
     """HTML, a piece at a time. A piece's last block may be unfinished, so it opens the next."""
+    # The rule for link definitions would swallow a footnote of one word, such as "[^1]: Ibid."
+    text = re.sub(r"(?m)^(?=\[\^[^\]\n]+\]:)", r"\n\\", text)
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 10})
     parser.enable(["table", "strikethrough"])
     parser.block.ruler.before("table", "too_deep", _too_deep)
@@ -58,6 +67,7 @@ def _rendered(text: str) -> Iterator[str]:
     parser.block.ruler.at("html_block", _closed_html, {"alt": interrupts})
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     parser.add_render_rule("html_inline", _tag_or_text)
+    parser.add_render_rule("embed", lambda _, tokens, index, *__: _embedded(tokens[index], notes))
     links: dict[str, object] = {}
     start, carried = 0, ""
     while start < len(text):
@@ -67,6 +77,16 @@ def _rendered(text: str) -> Iterator[str]:
         if end < len(text):
             tokens, carried = _finished(tokens, piece.split("\n"))
         yield parser.renderer.render(tokens, parser.options, links)
+
+
+def _embedded(link: Token, notes: EmbeddedNotes | None) -> str:
+    """Its headings become plain lines, or the text after it would be filed under them."""
+    if notes is None or (found := notes.find(link.info)) is None:
+        return escape(link.content)
+    notes.open.append(found[0])
+    html = "".join(_rendered(_split_front_matter(storable(found[1]))[1], notes))
+    notes.open.pop()
+    return "<div>" + re.sub(r"<(/?)h[1-6]>", r"<\1p>", html) + "</div>"
 
 
 def _finished(tokens: list[Token], lines: list[str]) -> tuple[list[Token], str]:
@@ -134,7 +154,10 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     match = _WIKI_LINK.match(state.src, state.pos, state.posMax)
     if not match:
         return False
-    if not silent:
+    if not silent and match[0].startswith("!"):
+        token = state.push("embed", "", 0)
+        token.info, token.content = match[1], _link_text(match)
+    elif not silent:
         state.pending += _link_text(match)
     state.pos = match.end()
     return True

@@ -16,9 +16,15 @@ from citewell.core.text.limits import MEGABYTE, TEXT_BYTES
 from citewell.core.text.parts import Omissions, Page, Part, Source, Step, Title, heading
 from citewell.core.text.readers.eml import body_blocks, header, message_parts, parsed
 from citewell.core.text.readers.quotations import without_quotations
+from citewell.core.text.readers.speech import spelt_date
 
 # Some programs leave a sentence that opens with "From " as it is, so the time is required too.
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ +(?:\w{3},? .*\d:\d\d.*)?\s*$|From \s*$")
+# Mailman disguises the address, as "ann at example.org", with that word in the list's language.
+_SEPARATOR = re.compile(
+    rb"(?:\xef\xbb\xbf)?From \S+ +(?:\w{3},? .*\d:\d\d.*)?\s*$|From \s*$"
+    rb"|From \S+ \S+ \S+ +\w{3} \w{3} +\d+ \d\d:\d\d:\d\d \d{4}\s*$"
+)
+_DISGUISED = re.compile(r"(\S+)(?: \w{1,3} |@)(\S+) \((.+)\)")
 _ESCAPED = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ID = re.compile(r"<[^<>]+>")
 _HEAD_BYTES = 65_536
@@ -77,7 +83,7 @@ def _origin(message: EmailMessage) -> Iterator[str]:
     yield f"Message from {sender.partition(' <')[0].strip(chr(34))}" if sender else "Message"
     with suppress(ValueError, OverflowError):
         sent = parsedate_to_datetime(header(message, "Date"))
-        yield f"{sent.day} {sent:%B %Y}"
+        yield spelt_date(sent)
 
 
 def _message(stream: BinaryIO, extent: _Extent, *, head_only: bool = False) -> EmailMessage:
@@ -87,4 +93,7 @@ def _message(stream: BinaryIO, extent: _Extent, *, head_only: bool = False) -> E
         return parsed(re.split(rb"\n\r?\n", stream.read(min(size, _HEAD_BYTES)), maxsplit=1)[0])
     if size > TEXT_BYTES:
         raise UnreadableFileError(f"It is over the limit of {TEXT_BYTES // MEGABYTE} MB.")
-    return parsed(_ESCAPED.sub(rb"\1", stream.read(size)))
+    message = parsed(_ESCAPED.sub(rb"\1", stream.read(size)))
+    if sender := _DISGUISED.fullmatch(header(message, "From")):
+        message.replace_header("From", f"{sender[3]} <{sender[1]}@{sender[2]}>")
+    return message

@@ -23,6 +23,8 @@ _SENT, _DELIVERED = 0x0039, 0x0E06
 _TEXT, _RTF, _HTML, _CODE_PAGE, _HTML_CODE_PAGE = 0x1000, 0x1009, 0x1013, 0x3FFD, 0x3FDE
 _DATA, _CONTENT_ID, _TYPE = 0x3701, 0x3712, 0x370E
 _LONG_NAME, _NAME, _SHOWN_NAME = 0x3707, 0x3704, 0x3001
+_CLASS, _PLACE, _ALL_DAY, _PATTERN = 0x001A, 0x8208, 0x8215, 0x8232
+_START, _END = (0x820D, 0x0060), (0x820E, 0x0061)  # Each is kept by name, or else by number.
 _ENCODINGS = {65001: "utf-8", 20866: "koi8-r", 50220: "iso-2022-jp", 932: "shift_jis", 936: "gbk"}
 _ENCODINGS |= {28590 + part: f"iso-8859-{part}" for part in range(1, 16)}
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
@@ -74,6 +76,8 @@ def _message(stored: _Storage) -> EmailMessage:
         message.attach(_part("text/rtf", compressed_rtf.decompress(rtf)))
     else:
         message.attach(_part("text/plain", stored.text(_TEXT).encode()))
+    if meeting := _meeting(stored):
+        message.attach(_part("text/calendar", meeting))
     for each in stored.attachments():
         name = tidy(each.text(_LONG_NAME) or each.text(_NAME) or each.text(_SHOWN_NAME))
         inner = f"{each.path}__substg1.0_{_DATA:04X}000D/"
@@ -90,6 +94,38 @@ def _message(stored: _Storage) -> EmailMessage:
     return message
 
 
+def _meeting(stored: _Storage) -> bytes:
+    """Outlook keeps a meeting's time and place as properties, which are numbered in each file."""
+    kind = stored.text(_CLASS).lower()
+    if not kind.startswith(("ipm.schedule.meeting", "ipm.appointment")):
+        return b""
+    import icalendar
+
+    table = "__nameid_version1.0/__substg1.0_00030102"
+    rows = stored.file.openstream(table).read() if stored.file.exists(table) else b""
+    entries = struct.iter_unpack("<IHH", rows)
+    own = {name: 0x8000 + index for name, flags, index in entries if not flags & 1}
+    event = icalendar.Event()
+    event.add("SUMMARY", stored.text(_SUBJECT))
+    event.add("LOCATION", stored.text(own.get(_PLACE, 0)))
+    is_all_day = stored.numbers.get(own.get(_ALL_DAY, 0), 0) & 1
+    for field, (named, fixed) in {"DTSTART": _START, "DTEND": _END}.items():
+        if ticks := stored.numbers.get(own.get(named, fixed)):
+            time = _time(
+                ticks
+            )  # A whole day starts at the sender's midnight, which is the nearest.
+            event.add(field, (time + timedelta(hours=13)).date() if is_all_day else time)
+    if pattern := stored.text(own.get(_PATTERN, 0)):
+        event.add("COMMENT", f"Repeats: {pattern}")
+    if kind.endswith(".canceled"):
+        event.add("STATUS", "CANCELLED")
+    return b"BEGIN:VCALENDAR\r\n%bEND:VCALENDAR" % event.to_ical()
+
+
+def _time(ticks: int) -> datetime:
+    return _EPOCH + timedelta(seconds=ticks // 10**7)
+
+
 def _headers(stored: _Storage) -> dict[str, str]:
     """As they arrived, if the message came over the internet, or else from its properties."""
     arrived = parsed(stored.text(_TRANSPORT_HEADERS).encode())
@@ -99,7 +135,7 @@ def _headers(stored: _Storage) -> dict[str, str]:
         "From": stored.text(_SENDER) + (f" <{address}>" if "@" in address else ""),
         "To": stored.text(_TO),
         "Cc": stored.text(_CC),
-        "Date": format_datetime(_EPOCH + timedelta(seconds=ticks // 10**7)) if ticks else "",
+        "Date": format_datetime(_time(ticks)) if ticks else "",
     }
     others = {name: header(arrived, name) or value for name, value in own.items()}
     return {"Subject": stored.text(_SUBJECT), **others}

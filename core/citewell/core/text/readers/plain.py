@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from textwrap import dedent
 
 from citewell.core.text.charset import decode_file
+from citewell.core.text.credentials import without_private_keys
+from citewell.core.text.extraction import read_parts
 from citewell.core.text.lists import BULLET
-from citewell.core.text.parts import Block, Part, Source, heading
+from citewell.core.text.parts import Block, Omissions, Part, Source, heading
+from citewell.core.text.readers.chat_log import chat_parts, is_chat
 from citewell.core.text.runs import spelt_out
 from citewell.core.text.scripts import joint, tidy
 
@@ -20,14 +24,21 @@ _CODE = re.compile(
     r"|(?:(?<=\w::\n)|^\.\. code(?:-block)?::.*\n)\n(?P<literal>(?:[ \t].*\n?|\n)++)",
     re.MULTILINE,
 )
+# Mailman gives its archives the ending of a text.
+_MAILBOX = re.compile(rb"(?:\xef\xbb\xbf)?\s*From \S+(?: \w+ \S+)? +\w{3} .*\d:\d\d.*\n[\w-]+: ")
 _STAR = re.compile(r"^\*(?= [^*]*$)")
 _LIST_ITEM = re.compile(r"[-*•>|]|\$ |\(?\w{1,2}[.)] |\d+[-/:.]\d|[\w ]{1,20}: ")
 _WRAPPING_WIDTHS = range(30, 121)
 
 
 def read(source: Source) -> Iterator[Part]:
-    text = yield from decode_file(source.read_bytes())
-    yield from text_blocks(text)
+    if _MAILBOX.match(data := source.read_bytes()):
+        yield from read_parts(replace(source, path=source.path.with_suffix(".mbox"), content=data))
+        return
+    omissions = Omissions()
+    text = without_private_keys((yield from decode_file(data)), omissions)
+    yield from chat_parts(text) if is_chat(text) else text_blocks(text)
+    yield omissions
 
 
 def text_blocks(text: str) -> Iterator[Block]:
