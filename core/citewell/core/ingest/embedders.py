@@ -26,8 +26,10 @@ def outdated(
 ) -> list[Path]:
     """Return the stored notes that embed one which is new, changed or gone, however indirectly."""
     stamps = {file.path: file.stamp for file in known}
+    dismissed = {file.path for file in known if file.dismissed}
     notes = (entry.path for entry in entries if _is_note(entry.path) and not entry.skipped)
-    changed = [*filter(_is_note, gone), *(at for at in notes if _stamp(at) != stamps.get(at))]
+    changed = [at for at in notes if at not in dismissed and _stamp(at) != stamps.get(at)]
+    changed += filter(_is_note, gone)
     if not changed:
         return []
     embedders: dict[str, list[Path]] = {}
