@@ -44,9 +44,9 @@ def texts(parts):
     return [part.text for part in parts if isinstance(part, Block)]
 
 
-def test_a_picture_is_read_once(reader, omissions):
+def test_a_picture_is_read_once_and_labelled(reader, omissions):
     (block,) = (part for part in reader.parts(screenshot(LINE)) if isinstance(part, Block))
-    assert (block.text, block.lines) == (LINE, ())
+    assert (block.text, block.ocr, block.lines) == (LINE, True, ())
     assert list(reader.parts(screenshot(LINE))) == []
     assert not omissions
 

@@ -82,6 +82,7 @@ class PictureReader:
         yield Step(ocr.STAGE)
         sheet = self._recognised(digest, render)
         self._labels += sum(_is_label(each.text) for each in sheet.fragments)
+        self._omissions.update(sheet.omissions)
         text = text_of(sheet.fragments)
         if _is_label(text) and not any(map(str.isdigit, text)):
             self._omissions.add("pictures")

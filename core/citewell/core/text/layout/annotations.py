@@ -24,6 +24,7 @@ class Annotations:
     ticks: list[tuple[Box, bool]] = field(default_factory=list)
     typed: list[tuple[Box, str]] = field(default_factory=list)  # Where the file gives no drawing.
     strikes: list[Box] = field(default_factory=list)
+    links: list[tuple[Box, str]] = field(default_factory=list)
     comments: list[Block] = field(default_factory=list)
 
 
@@ -46,7 +47,9 @@ def take_annotations(page: pdfium.PdfPage, form: Any, omissions: Omissions) -> A
             is_drawn = False
         elif kind == raw.FPDF_ANNOT_FILEATTACHMENT:
             omissions.add("attached files")
-        elif kind not in (*_PRINTED, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        elif kind == raw.FPDF_ANNOT_LINK:
+            found.links += _links(page, mark)
+        elif kind not in (*_PRINTED, raw.FPDF_ANNOT_POPUP):
             author = _string(raw.FPDFAnnot_GetStringValue, mark, b"T")
             found.comments.append(comment(author, _text(mark)))
             if kind == raw.FPDF_ANNOT_STRIKEOUT:
@@ -67,6 +70,17 @@ def _shown(page: pdfium.PdfPage) -> Iterator[Any]:
             else:
                 yield mark
             raw.FPDFPage_CloseAnnot(mark)
+
+
+def _links(page: pdfium.PdfPage, mark: Any) -> list[tuple[Box, str]]:
+    """A box for each line of a link that leads out of the document."""
+    action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(mark))
+    if not action or raw.FPDFAction_GetType(action) != raw.PDFACTION_URI:
+        return []
+    buffer = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(page.pdf, action, None, 0))
+    raw.FPDFAction_GetURIPath(page.pdf, action, buffer, len(buffer))
+    address = buffer.value.decode(errors="replace")
+    return [(_box(page, corners), address) for corners in _quadrilaterals(mark)]
 
 
 def _text(mark: Any) -> str:

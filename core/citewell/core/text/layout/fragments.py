@@ -1,14 +1,28 @@
 """Pieces of text and where they stand."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from citewell.core.records.documents import Box
 from citewell.core.text.parts import Block, Page
 from citewell.core.text.scripts import is_right_to_left
 
+LEAST_SLANT = math.radians(8)  # More than a scanner or a hand skews a line against its page.
+
 _MARKER = re.compile(r"[^\w\s]|o|\(?\w{1,3}\)|\[\d+\]|[a-zA-Z]\.|[ivx]+\.|\d{1,2}\.(\d+\.?)*")
+_VALUE = re.compile(r"\W*\d\S*( \S+)?")
+
+
+class Cell(NamedTuple):
+    """A place in a table that the page's drawing settles."""
+
+    table: Box  # The table's edges, which tell it from the others on its page.
+    rows: tuple[int, ...]  # More than one if it spans them.
+    left: float
+    right: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +41,8 @@ class Fragment:
     order: int  # Its place in the file, which usually follows the order of reading.
     bold: bool = False
     fixed: bool = False  # In type of one width, as code is.
+    ocr: bool = False  # It was read from its looks, on a page whose other text wasn't.
+    cell: Cell | None = None
 
     @property
     def size(self) -> float:
@@ -35,6 +51,25 @@ class Fragment:
     @property
     def width(self) -> float:
         return self.right - self.left
+
+    @property
+    def centre(self) -> float:
+        """Halfway across."""
+        return (self.left + self.right) / 2
+
+    @property
+    def middle(self) -> float:
+        """Halfway down."""
+        return (self.top + self.bottom) / 2
+
+    @property
+    def edges(self) -> Box:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
+    def is_value(self) -> bool:
+        """Whether it is a figure, perhaps with its unit."""
+        return bool(_VALUE.fullmatch(self.text))
 
     @property
     def is_marker(self) -> bool:
@@ -53,6 +88,12 @@ class Fragment:
 Line = Sequence[Fragment]
 
 
+class Link(NamedTuple):
+    words: str
+    address: str
+    box: Box
+
+
 @dataclass(frozen=True, slots=True)
 class Sheet:
     """A page's text. `asides` stand outside its flow, as a stamp up the margin does."""
@@ -62,6 +103,10 @@ class Sheet:
     fragments: tuple[Fragment, ...]
     asides: tuple[Fragment, ...] = ()
     comments: tuple[Block, ...] = ()
+    width: float = 0.0
+    links: tuple[Link, ...] = ()
+    insets: tuple["Sheet", ...] = ()  # The pictures on it that have text.
+    omissions: tuple[str, ...] = ()  # What OCR saw on it and left out.
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:
@@ -89,6 +134,10 @@ def turned(box: Box, quarters: int, width: float = 1.0, height: float = 1.0) -> 
         left, top, right, bottom = height - bottom, left, height - top, right
         width, height = height, width
     return left, top, right, bottom
+
+
+def meets(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 def union(boxes: Iterable[Box]) -> Box:

@@ -1,20 +1,21 @@
 """A document's sheets as blocks, read a few pages ahead to learn its type and its margins."""
 
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from citewell.core.records.documents import Box
+from citewell.core.records.documents import Box, Notice
 from citewell.core.text.boundaries import sentences
-from citewell.core.text.layout.fragments import Fragment, Line, Sheet, union
-from citewell.core.text.layout.headers import Header, cells, find_header, tables
+from citewell.core.text.layout.fragments import Fragment, Line, Sheet, meets, union
+from citewell.core.text.layout.headers import Header, cells, find_header, ruled_table, tables
 from citewell.core.text.layout.hyphens import Vocabulary
 from citewell.core.text.layout.margins import NEIGHBOURS, Margins
 from citewell.core.text.layout.paragraphs import paragraphs, runs_on
 from citewell.core.text.layout.rows import Strip
-from citewell.core.text.parts import Block, LineBox, Page, Part, Step
+from citewell.core.text.links import link_block
+from citewell.core.text.parts import Block, LineBox, Omissions, Page, Part, Step
 from citewell.core.text.scripts import joint
 from citewell.core.text.titles import reads_as_heading
 
@@ -23,14 +24,16 @@ _SECTION_NUMBER = re.compile(r"\d+(\.\d+)*(?=\.? )")
 _CAPTION = re.compile(r"(Fig(ure|\.)?|Table) \d+[.:]", re.IGNORECASE)
 
 
-def page_parts(sheets: Iterable[Sheet | Step]) -> Iterator[Part]:
+def page_parts(sheets: Iterable[Sheet | Step | Notice]) -> Iterator[Part]:
     document = _Document()
     nearby: deque[Sheet] = deque(maxlen=2 * NEIGHBOURS + 1)
     waiting: deque[Sheet] = deque()
     for sheet in sheets:
-        if isinstance(sheet, Step):
+        if not isinstance(sheet, Sheet):
             yield sheet
             continue
+        if sheet.omissions:
+            yield Omissions(sheet.omissions)
         document.learn(sheet)
         nearby.append(sheet)
         waiting.append(sheet)
@@ -46,7 +49,7 @@ def picture_blocks(sheet: Sheet) -> Iterator[Block]:
     for part in page_parts([sheet]):
         if isinstance(part, Block):
             kind = "prose" if part.kind == "heading" else part.kind
-            yield replace(part, kind=kind, level=0)
+            yield replace(part, kind=kind, level=0, ocr=True)
 
 
 class _Document:
@@ -57,6 +60,8 @@ class _Document:
         self._vocabulary = Vocabulary()
         self._styles = Counter[tuple[float, bool]]()  # Characters, by size and boldness.
         self._header: Header | None = None  # Of the last table, which may go on overleaf.
+        self._ruled: dict[Box, Header] = {}  # Of this page's ruled tables, which titles may part.
+        self._links: set[str] = set()  # A running footer has the same ones on every page.
         self._previous: tuple[Page, Strip] | None = None  # Its last paragraph may go on too.
         self.held: list[Block] = []  # That paragraph, and the page's footnotes and comments.
 
@@ -69,20 +74,45 @@ class _Document:
         sheet = self._margins.trimmed(sheet, nearby)
         # OCR's sizes are too rough to tell small print by.
         strips = paragraphs(sheet, 0 if sheet.page.ocr else self._usual_style()[0])
+        self._ruled = {}
         blocks = list(self._blocks(strips, sheet))
         index = self._continuation(strips, blocks, sheet.page)
         if index is not None and self._previous:
             ending, blocks[index] = _after_first_sentence(blocks[index])
-            last, first = self._previous[1].fragments[-1], strips[index].fragments[0]
-            text = self._ended(self.held[0].text, last, first) + ending
+            line, first = self._previous[1].fragments[-1], strips[index].fragments[0]
+            text = self._ended(self.held[0].text, line, first) + ending
             self.held[0] = replace(self.held[0], text=text)
         yield from self.held
         yield replace(sheet.page, runs_on=index is not None)
         end = sum(not strip.is_aside for strip in strips) - 1
         may_go_on = end >= 0 and blocks[end].kind == "prose" and blocks[end].text
         self._previous = (sheet.page, strips[end]) if may_go_on else None
-        yield from blocks[: max(end, 0)]
-        self.held = [*blocks[max(end, 0) :], *sheet.comments]
+        after = self._additions(sheet, strips, end)
+        yield from after[-1]
+        for at, block in enumerate(blocks[: max(end, 0)]):
+            yield from (block, *after[at])
+        rest = (each for at in range(max(end, 0), len(blocks)) for each in (blocks[at], *after[at]))
+        self.held = [*rest, *sheet.comments]
+
+    def _additions(self, sheet: Sheet, strips: list[Strip], end: int) -> dict[int, list[Block]]:
+        """The text of the page's pictures and its links' addresses, by the strip that they follow.
+
+        `end` is the place of the last strip in the page's flow.
+        """
+        after = defaultdict[int, list[Block]](list)
+        for link in sheet.links:
+            place = _strip_at(link.box, strips)
+            row = cells(strips[place].fragments)[0].text if strips and strips[place].is_row else ""
+            block = link_block(link.words, link.address, row)
+            if block.text not in self._links:
+                self._links.add(block.text)
+                lines = (LineBox(0, len(block.text), _on_page(link.box)),)
+                after[_table_end(place, strips)].append(replace(block, lines=lines))
+        for inset in sheet.insets:
+            if boxes := [each.box for each in (*inset.fragments, *inset.asides)]:
+                place = _strip_above(union(boxes), strips[: end + 1])
+                after[_table_end(place, strips)] += picture_blocks(inset)
+        return after
 
     def _continuation(self, strips: list[Strip], blocks: list[Block], page: Page) -> int | None:
         """Which paragraph ends the last page's sentence. A table or a figure may stand above it."""
@@ -113,12 +143,7 @@ class _Document:
                 yield from (self._prose(strip, sheet) for strip in run)
 
     def _table(self, rows: Sequence[Line], *, opens_page: bool) -> Iterator[Block]:
-        if self._header and not self._header.fits(rows[0]):
-            self._header = None
-        goes_on = self._header and opens_page and not self._header.is_like(rows[0])
-        top = None if goes_on else find_header(rows)
-        if top is not None:
-            self._header = Header(cells(rows[top]))
+        top = self._take_header(rows, opens_page=opens_page)
         # A line or two with a gap in it, as a form has, reads better with the text around it.
         is_table = self._header or (len(rows) > 2 and any(len(cells(row)) > 2 for row in rows))
         for index, row in enumerate(rows):
@@ -131,6 +156,17 @@ class _Document:
                 opens = top is not None and index == top + 1
                 block = replace(block, row=self._header.row(row, opens=opens))
             yield replace(block, kind="row") if is_table else block
+
+    def _take_header(self, rows: Sequence[Line], *, opens_page: bool) -> int | None:
+        """Settle which header names these rows. If it is among them, return where it ends."""
+        ruled = ruled_table(rows[0])
+        earlier = self._ruled.get(ruled) if ruled else None
+        header = earlier or (self._header if self._header and self._header.fits(rows[0]) else None)
+        goes_on = header and (opens_page or earlier) and not header.is_like(rows[0])
+        top, self._header = (None if goes_on else find_header(rows)) or (None, header)
+        if ruled and self._header:
+            self._ruled[ruled] = self._header
+        return top
 
     def _prose(self, strip: Strip, sheet: Sheet) -> Block:
         fragments = strip.fragments
@@ -167,16 +203,39 @@ class _Document:
                 start, box = len(text), fragment.box
             text += fragment.text
             lines.append(LineBox(start, len(text), _on_page(box)))
-        return Block(text, lines=tuple(lines))
+        return Block(text, lines=tuple(lines), ocr=any(each.ocr for each in fragments))
 
     def _ended(self, text: str, line: Fragment, following: Fragment) -> str:
         """`text`, which ends with `line`, made ready for the next line to be added."""
+        if line.cell != following.cell:
+            return f"{text} "
         if self._vocabulary.is_split_word(line.text, following.text):
             return text[:-1]
         if re.search(r"\w[-‐–—/]$", line.text[-2:]):
             return text
         is_same_cell = line.gap_to(following) < 0 or following.top > line.top
         return text + (joint(line.text, following.text) if is_same_cell else " ")
+
+
+def _strip_at(box: Box, strips: Sequence[Strip]) -> int:
+    """The place of the first strip that has text in the box, or else of the last."""
+    met = (at for at, strip in enumerate(strips) if any(meets(f.box, box) for f in strip.fragments))
+    return next(met, len(strips) - 1)
+
+
+def _strip_above(box: Box, strips: Sequence[Strip]) -> int:
+    """The place of the strip with the nearest line above the box, or -1 if there is none."""
+    lines = [(f.box, at) for at, strip in enumerate(strips) for f in strip.fragments]
+    above = [(line, at) for line, at in lines if line[1] < box[1]]
+    over = [(line, at) for line, at in above if line[0] < box[2] and line[2] > box[0]]
+    return max(((round(line[3], 2), at) for line, at in over or above), default=(0, -1))[1]
+
+
+def _table_end(place: int, strips: Sequence[Strip]) -> int:
+    """Nothing may come between a table's rows."""
+    while 0 <= place < len(strips) - 1 and strips[place].is_row and strips[place + 1].is_row:
+        place += 1
+    return place
 
 
 def _after_first_sentence(block: Block) -> tuple[str, Block]:

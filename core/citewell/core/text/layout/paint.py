@@ -10,10 +10,13 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from citewell.core.records.documents import Box
+from citewell.core.text.layout.fragments import meets
+from citewell.core.text.layout.paths import straight_strokes
 
 _THICKEST_RULE, _SMALLEST_BOX, _LARGEST_BOX = 4.0, 6.0, 18.0  # In points.
 _RECTANGLE = 5  # Its segments: a move and four lines.
 _MOST_SHAPES = 500  # A page with more is a chart or a map.
+_MOST_PATHS = 5_000  # More than a table has cells.
 _RENDERED_SIDE = 1_400  # In pixels.
 _FAINTEST = 8  # Of 255 shades.
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
@@ -25,27 +28,30 @@ class Paint:
     def __init__(self, page: pdfium.PdfPage) -> None:
         self._page = page
         self._left, _, _, self._top = page.get_bbox()
-        self.rules: list[Box] = []  # Thin straight lines.
-        self._pictures: list[Box] = []
+        self.rules: list[Box] = []  # Thin straight lines, each drawn by itself.
+        self.pictures: list[tuple[Any, Box]] = []
+        self._shapes: list[tuple[Any, pdfium.PdfMatrix]] = []  # Other paths, with their groups'.
         self._small: list[tuple[Any, Box]] = []  # Paths that could be a form's box, or its tick.
         self._unpainted: set[int] = set()  # Text objects, by address.
         self._doubtful: dict[int, tuple[Any, Box]] = {}  # Those that are white, or under a shape.
         texts: list[tuple[Any, Box]] = []
         covers: list[tuple[int, Box]] = []  # Each with the number of texts painted before it.
-        for item, kind, box in self._objects(page.raw, pdfium.PdfMatrix(), is_form=False):
+        for item, kind, box, matrix in self._objects(page.raw, pdfium.PdfMatrix(), is_form=False):
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 texts.append((item, box))
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-                self._pictures.append(box)
-            elif min(box[2] - box[0], box[3] - box[1]) <= _THICKEST_RULE:
+                self.pictures.append((item, box))
+            elif _is_thin(box):
                 self.rules.append(box)
-            elif _mode(item)[0]:
-                covers.append((len(texts), box))
+            else:
+                self._shapes.append((item, matrix))
+                covers += [(len(texts), box)] * _mode(item)[0]
             if (
                 kind == raw.FPDF_PAGEOBJ_PATH
                 and max(box[2] - box[0], box[3] - box[1]) < _LARGEST_BOX
             ):
                 self._small.append((item, box))
+        self.fills = [box for _, box in covers]
         self._sort(texts, covers)
         self._difference: Any = self._marks_of_doubtful() if self._doubtful else None
         # PDFium drops a character that is printed over its like, as in a figure typed over another.
@@ -66,6 +72,15 @@ class Paint:
         ticks = [(box, any(_is_mark(*each, box) for each in self._small)) for box in frames]
         return ticks if any(is_marked for _, is_marked in ticks) else []
 
+    def strokes(self) -> Iterator[Box]:
+        """Every level or upright line, including the sides of boxes and the parts of a grid."""
+        yield from self.rules
+        yield from (box for _, box in self.pictures if _is_thin(box))  # As dvips draws a line.
+        for path, matrix in self._shapes[:_MOST_PATHS]:
+            for bounds in straight_strokes(path, matrix, is_outlined=_mode(path)[1]):
+                if _is_thin(box := self._from_top(*bounds)):
+                    yield box
+
     def is_layer(self, owner: int) -> bool:
         """Whether a text object only says what something else on the page looks like."""
         return owner in self._unpainted
@@ -73,7 +88,7 @@ class Paint:
     def hides(self, owner: int, box: Box) -> bool:
         """Whether a word of a text object leaves no mark. A scan's invisible layer stands."""
         if owner in self._unpainted:
-            return self._has_painted_text and not any(_meets(box, at) for at in self._pictures)
+            return self.has_painted_text and not any(meets(box, at) for _, at in self.pictures)
         return owner in self._doubtful and self._is_unmarked(box)
 
     def _is_unmarked(self, box: Box) -> bool:
@@ -101,7 +116,7 @@ class Paint:
             )
             if is_covered or min(_colour(item)[:3]) >= 255 - _FAINTEST:
                 self._doubtful[address(item)] = item, box
-        self._has_painted_text = len(self._unpainted) < len(texts) / 2
+        self.has_painted_text = len(self._unpainted) < len(texts) / 2
 
     def _marks_of_doubtful(self) -> Any:
         """The pixels that change when those texts are taken away."""
@@ -117,7 +132,7 @@ class Paint:
 
     def _objects(
         self, holder: Any, matrix: pdfium.PdfMatrix, *, is_form: bool
-    ) -> Iterator[tuple[Any, int, Box]]:
+    ) -> Iterator[tuple[Any, int, Box, pdfium.PdfMatrix]]:
         """In the order of painting. What is inside a group is measured in the group's units."""
         count = raw.FPDFFormObj_CountObjects if is_form else raw.FPDFPage_CountObjects
         fetch = raw.FPDFFormObj_GetObject if is_form else raw.FPDFPage_GetObject
@@ -132,9 +147,11 @@ class Paint:
                 yield from self._objects(item, inner, is_form=True)
             elif raw.FPDFPageObj_GetBounds(item, *edges):
                 bounds = [edge.value for edge in edges]
-                left, bottom, right, top = matrix.on_rect(*bounds) if is_form else bounds
-                x, y = self._left, self._top
-                yield item, kind, (left - x, y - top, right - x, y - bottom)
+                box = self._from_top(*(matrix.on_rect(*bounds) if is_form else bounds))
+                yield item, kind, box, matrix
+
+    def _from_top(self, left: float, bottom: float, right: float, top: float) -> Box:
+        return left - self._left, self._top - top, right - self._left, self._top - bottom
 
 
 def address(item: Any) -> int:
@@ -156,6 +173,10 @@ def _mode(path: Any) -> tuple[bool, bool]:
     return bool(fill.value), bool(stroke.value)
 
 
+def _is_thin(box: Box) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) <= _THICKEST_RULE
+
+
 def _is_frame(path: Any, box: Box) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
     is_square = width > _SMALLEST_BOX and abs(width - height) < 1
@@ -167,7 +188,3 @@ def _is_mark(path: Any, box: Box, frame: Box) -> bool:
     margins = (box[0] - frame[0], box[1] - frame[1], frame[2] - box[2], frame[3] - box[3])
     is_backing = max(margins) < 2 and raw.FPDFPath_CountSegments(path) == _RECTANGLE
     return min(margins) > -2 and not is_backing and min(box[2] - box[0], box[3] - box[1]) > 2.5
-
-
-def _meets(a: Box, b: Box) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]

@@ -7,8 +7,10 @@ from itertools import pairwise
 from statistics import median
 
 from citewell.core.text.layout.columns import regions
+from citewell.core.text.layout.facing import leaves
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, text_of
 from citewell.core.text.layout.rows import Strip, strips
+from citewell.core.text.layout.ruled_rows import RuledRows
 from citewell.core.text.scripts import is_right_to_left, length_in_words
 
 _SENTENCE_END = re.compile(r"[.!?:。！？：][\"'”’)]?$")
@@ -34,8 +36,9 @@ def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
     """The flow of the text, and then what stands outside it."""
     found: list[Strip] = []
     asides: list[Strip] = []
-    for lines in regions(sheet.fragments):
-        column = list(_gathered(strips(lines), sheet.page.ocr))
+    ruled = RuledRows()
+    for lines in (lines for leaf in leaves(sheet) for lines in regions(ruled.folded(leaf))):
+        column = list(ruled.unfolded(_gathered(strips(lines), sheet.page.ocr)))
         foot = _footnotes_start(column, sheet, body_size)
         asides += column[foot:]
         del column[foot:]

@@ -16,6 +16,7 @@ from PIL import Image
 
 from citewell.core.system.native import cores
 from citewell.core.text.layout.detector import Corners, Detector
+from citewell.core.text.layout.scan_ink import struck_spans
 
 if TYPE_CHECKING:
     from citewell.core.text.layout.recogniser import Recogniser
@@ -29,6 +30,7 @@ class Reading:
     text: str
     score: float
     corners: Corners
+    had_strike: bool = False  # Words that were struck out have been left out of its text.
 
     @property
     def along(self) -> complex:
@@ -45,11 +47,32 @@ def readings_of(picture: Image.Image) -> list[Reading]:
 
     def read(corners: Corners) -> list[Reading]:
         pieces = _parted(image, Reading("", 0.0, corners))
-        return [Reading(*recogniser.read(_cut_out(image, each)), each.corners) for each in pieces]
+        return [_standing(recogniser, _cut_out(image, each), each.corners) for each in pieces]
 
     with ThreadPoolExecutor(cores()) as threads:
         lines = threads.map(read, detector.lines(image))
-        return [piece for line in lines for piece in line if piece.text]
+        return [piece for line in lines for piece in line if piece.text or piece.had_strike]
+
+
+def line_reading(line: Image.Image) -> tuple[str, float]:
+    """The text in the picture of one line, and the mean probability of its characters."""
+    return _engines()[1].read(line.convert("RGB"))
+
+
+def _standing(recogniser: "Recogniser", line: Image.Image, corners: Corners) -> Reading:
+    """Read each stretch that isn't struck out. The model itself reads straight through a strike."""
+    spans = struck_spans(line)
+    if not spans:
+        return Reading(*recogniser.read(line), corners)
+    edges = [0, *(round(share * line.width) for span in spans for share in span), line.width]
+    stretches = (
+        line.crop((start, 0, end, line.height))
+        for start, end in list(pairwise(edges))[::2]
+        if end - start > 0.7 * line.height
+    )
+    read = [each for each in map(recogniser.read, stretches) if each[0]]
+    score = min((score for _, score in read), default=1.0)
+    return Reading(" ".join(text for text, _ in read), score, corners, had_strike=True)
 
 
 def _parted(image: Image.Image, line: Reading) -> Iterator[Reading]:

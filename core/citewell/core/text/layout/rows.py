@@ -1,6 +1,5 @@
 """The lines of one column, put in order and told apart as text or as rows of a table."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,7 +8,6 @@ from citewell.core.text.layout.fragments import Fragment, Line
 
 _TALLEST_ROW = 12
 _WIDE_GAP = 2.0  # In ems: more than justifying a line adds to a space.
-_VALUE = re.compile(r"\W*\d\S*( \S+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +81,7 @@ def _is_grid(lines: list[Line]) -> bool:
 
 
 def _values(line: Line) -> int:
-    return sum(bool(_VALUE.fullmatch(each.text)) for each in line)
+    return sum(each.is_value for each in line)
 
 
 def _is_row(line: Line, above: Line, below: Line) -> bool:

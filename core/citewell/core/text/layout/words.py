@@ -13,8 +13,9 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from citewell.core.records.documents import Box
-from citewell.core.text.layout.fragments import Fragment, turned, union
+from citewell.core.text.layout.fragments import LEAST_SLANT, Fragment, turned, union
 from citewell.core.text.layout.paint import Paint, address
+from citewell.core.text.layout.rendering import Looks
 from citewell.core.text.runs import Style
 from citewell.core.text.scripts import joined_surrogates, tidy
 from citewell.core.text.symbols import PRIVATE_CODES, symbol_font
@@ -26,6 +27,8 @@ _LIGATURES = re.compile("[\u2f00-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 _ALEF_LAM = re.compile("[آأإا]ل")
 _BOLD_FONT = re.compile(rb"bold|black|demi|heavy|cmbx|sfbx|-medi\b|TB$", re.IGNORECASE)
 _FIXED_FONT = re.compile(rb"courier|mono(?!type)|consol|menlo|cmtt|sftt", re.IGNORECASE)
+# A font with no map passes its own codes on. Those under 32 would be lost as control codes.
+_CONTROL = re.compile("[\x01\x03-\x08\x0b\x0c\x0e-\x1f\x7f\x85]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,8 @@ class Word:
     style: Style
     is_glued: bool = False  # No space parts it from the one before.
     is_measured: bool = True  # Its size and baseline are its own, and no guess of OCR's.
+    is_slanted: bool = False
+    font: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +52,15 @@ class _Type:
     bold: bool
     fixed: bool
     symbols: str
+    is_slanted: bool
+    font: str
 
 
 class Words:
     """Asks PDFium about each word's first and last character only, since every call costs."""
 
     def __init__(self, page: pdfium.PdfPage, strikes: Sequence[Box]) -> None:
-        self.paint, self._strikes = Paint(page), strikes
+        self.paint, self.looks, self._strikes = Paint(page), Looks(page), strikes
         self._characters = page.get_textpage()
         self._handle = self._characters.raw
         self._left, bottom, right, self._top = page.get_bbox()
@@ -62,7 +69,8 @@ class Words:
         self._types: dict[int, _Type] = {}
         count = self._characters.count_chars()
         codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-        self._text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        self._text = _CONTROL.sub(lambda at: "\ufffd" if self._has_ink(at.start()) else " ", text)
 
     def __iter__(self) -> Iterator[Word]:
         pieces = [piece for word in _WORD.finditer(self._text) for piece in self._pieces(word)]
@@ -90,7 +98,14 @@ class Words:
             font=type_.symbols if type_.symbols and is_code else "",
         )
         is_glued = part[0] > 0 and not self._text[part[0] - 1].isspace()
-        return Word(fragment, type_.quarters, style, is_glued, not self.paint.is_layer(type_.owner))
+        is_measured = not self.paint.is_layer(type_.owner)
+        return Word(
+            fragment, type_.quarters, style, is_glued, is_measured, type_.is_slanted, type_.font
+        )
+
+    def _has_ink(self, index: int) -> bool:
+        _, bottom, _, top = self._characters.get_charbox(index)
+        return bool(top - bottom > 0.1)
 
     def _pieces(self, word: re.Match[str]) -> Iterator[range]:
         """A word is parted where its size, its baseline or its symbols change."""
@@ -192,6 +207,8 @@ class Words:
                 bold=bool(_BOLD_FONT.search(font.value)),
                 fixed=bool(_FIXED_FONT.search(font.value)),
                 symbols=symbol_font(font.value.decode("latin-1")),
+                is_slanted=abs(math.remainder(angle, math.pi / 2)) > LEAST_SLANT,
+                font=font.value.decode("latin-1"),
             )
         return self._types[owner]
 

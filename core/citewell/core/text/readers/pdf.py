@@ -1,29 +1,33 @@
 """PDF: each page from its characters or, where it is only a picture of them, by OCR."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
 import pypdfium2 as pdfium
-from PIL import Image
 from pypdfium2 import raw
 
 from citewell.core.errors import UnreadableFileError
+from citewell.core.records.documents import Notice
 from citewell.core.text.layout import ocr
 from citewell.core.text.layout.annotations import Annotations, take_annotations
+from citewell.core.text.layout.fonts import Fonts, has_unmapped_letters, is_mostly_unmapped
 from citewell.core.text.layout.fragments import Sheet, text_of
+from citewell.core.text.layout.insets import insets
 from citewell.core.text.layout.pages import page_parts
+from citewell.core.text.layout.paint import Paint
+from citewell.core.text.layout.rendering import rendered
 from citewell.core.text.layout.text_layer import text_layer
+from citewell.core.text.layout.words import Words
 from citewell.core.text.parts import Omissions, Page, Part, Source, Step
+from citewell.core.text.picture_text import PictureReader
 from citewell.core.text.scripts import tidy
 from citewell.core.text.titles import declared_title
 
 _LONGEST_STAMP = 400  # Characters that a scanner, a fax or a court may add to a scanned page.
 _SCANNED_SHARE = 0.25
-_UNMAPPED = re.compile("[\ufffd\ue000-\uf8ff\x80-\x9f]")
 
 
 def read(source: Source) -> Iterator[Part]:
@@ -31,7 +35,7 @@ def read(source: Source) -> Iterator[Part]:
         yield declared_title(document.get_metadata_value("Title"))
         omissions = Omissions(["attached files"] if document.count_attachments() else [])
         document.init_forms()
-        yield from page_parts(_sheets(document, source, omissions))
+        yield from page_parts(_Reader(source, omissions).sheets(document))
         yield omissions
 
 
@@ -52,29 +56,48 @@ def _open(stream: BinaryIO, password: str | None) -> pdfium.PdfDocument:
     raise UnreadableFileError(f"{fault}. Add it again with its password.")
 
 
-def _sheets(
-    document: pdfium.PdfDocument, source: Source, omissions: Omissions
-) -> Iterator[Sheet | Step]:
-    total = len(document)
-    for index in range(total):
-        place = Page(index + 1, tidy(document.get_page_label(index)) or None)
-        try:
-            page, added = _load(document, index, omissions)
-        except pdfium.PdfiumError:
-            yield Sheet(place, 1, ())  # The others are still read, and this is reported as empty.
-            continue
-        with closing(page):
-            sheet = text_layer(page, place, added, omissions)
-            legible = _legible_characters(sheet)
-            needs_ocr = legible == 0 or (legible < _LONGEST_STAMP and _is_scanned(page))
-            yield Step(ocr.STAGE if needs_ocr else "Reading", index + 1, total)
-            if needs_ocr:
-                seen = ocr.recognised(place, partial(_rendered, page), source.checkpoint)
-                if _legible_characters(seen) > 1.2 * legible:
-                    sheet = seen
-            elif any(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])) and not _is_scanned(page):
-                omissions.add("pictures")
-        yield replace(sheet, comments=tuple(added.comments))
+class _Reader:
+    """Reads one document's pages, and keeps what it learns of its fonts and pictures."""
+
+    def __init__(self, source: Source, omissions: Omissions) -> None:
+        self._checkpoint, self._omissions = source.checkpoint, omissions
+        self._fonts, self._pictures = Fonts(), PictureReader(source, omissions)
+
+    def sheets(self, document: pdfium.PdfDocument) -> Iterator[Sheet | Step | Notice]:
+        total = len(document)
+        for index in range(total):
+            place = Page(index + 1, tidy(document.get_page_label(index)) or None)
+            try:
+                page, added = _load(document, index, self._omissions)
+            except pdfium.PdfiumError:
+                yield Sheet(place, 1, ())  # It is reported as empty, and the others are still read.
+                continue
+            with closing(page):
+                sheet = yield from self._sheet(
+                    page, place, added, Step("Reading", index + 1, total)
+                )
+            if has_unmapped_letters(text_of(sheet.fragments)):
+                self._omissions.add("characters that a font doesn't name")
+            yield replace(sheet, comments=tuple(added.comments))
+
+    def _sheet(
+        self, page: pdfium.PdfPage, place: Page, added: Annotations, step: Step
+    ) -> Generator[Step | Notice, None, Sheet]:
+        words = Words(page, added.strikes)
+        sheet = text_layer(words, place, added, self._fonts, self._omissions)
+        legible = _legible_characters(sheet)
+        if legible == 0 or (legible < _LONGEST_STAMP and _is_scanned(page, words.paint)):
+            yield replace(step, stage=ocr.STAGE)
+            seen = ocr.recognised(place, partial(rendered, page), self._checkpoint)
+            return seen if _legible_characters(seen) > 1.2 * legible else sheet
+        yield step
+        found = []
+        for part in insets(page, words.paint, sheet, self._pictures, self._omissions):
+            if isinstance(part, Sheet):
+                found.append(part)
+            else:
+                yield replace(step, stage=part.stage) if isinstance(part, Step) else part
+        return replace(sheet, insets=tuple(found))
 
 
 def _load(
@@ -91,21 +114,9 @@ def _load(
 def _legible_characters(sheet: Sheet) -> int:
     """0 if the fonts don't say which letters their shapes are."""
     text = text_of((*sheet.fragments, *sheet.asides))
-    return 0 if len(_UNMAPPED.findall(text)) > len(text) / 3 else len(text)
+    return 0 if is_mostly_unmapped(text) else len(text)
 
 
-def _is_scanned(page: pdfium.PdfPage) -> bool:
-    area = 0.0
-    for picture in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
-        # A picture inside a group is measured in the group's units, so measure the group.
-        while picture.container is not None:
-            picture = picture.container
-        left, bottom, right, top = picture.get_bounds()
-        area += (right - left) * (top - bottom)
+def _is_scanned(page: pdfium.PdfPage, paint: Paint) -> bool:
+    area = sum((right - left) * (bottom - top) for _, (left, top, right, bottom) in paint.pictures)
     return bool(area > _SCANNED_SHARE * page.get_width() * page.get_height())
-
-
-def _rendered(page: pdfium.PdfPage) -> Image.Image:
-    with closing(page.render(scale=ocr.LONGEST_SIDE / max(page.get_size()))) as bitmap:
-        image: Image.Image = bitmap.to_pil().copy()
-    return image

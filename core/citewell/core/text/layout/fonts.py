@@ -1,0 +1,156 @@
+"""Fonts that don't say which letters their shapes are, or say it wrongly. OCR reads those."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from itertools import groupby, islice
+
+from citewell.core.text.layout.fragments import text_of, union
+from citewell.core.text.layout.recognition import line_reading
+from citewell.core.text.layout.rendering import Looks
+from citewell.core.text.layout.words import Word
+
+_UNNAMED = "\ufffd"
+_UNMAPPED = re.compile("([\ufffd\ue000-\uf8ff\x80-\x9f]+)")
+_FIGURE = re.compile(r"(?<!\S)[-+−(]?[$€£¥]?\d[\d.,:/-]*[%)]?[.,;:]?(?!\S)|[._–—-]{2,}|\s")
+_COMMON_LETTERS = re.compile("[etaoinsrl]", re.IGNORECASE)
+# OCR doesn't know these scripts, so it can't contradict them.
+_OTHER_SCRIPTS = re.compile("[\u0400-\u1cff\uac00-\ud7af]")
+
+# Nine letters make about two thirds of any text in Latin script, and a third of a scrambled one.
+_LEAST_COMMON = 0.5
+_SHORTEST_SAMPLE = 10  # In characters.
+_SAMPLES = 2
+_SURE_SCORE = 0.9
+_LEAST_LIKENESS = 0.5  # OCR gets nine characters in ten of a legible line, and a wrong map few.
+_MOST_MISMAPPED = 1 / 3  # Of a page. With more, all of it is better read as a scan.
+_LONGEST_LIGATURE = 3
+
+
+class Fonts:
+    """Judges one document's fonts. OCR checks only those whose text doesn't look like language."""
+
+    def __init__(self) -> None:
+        self._is_wrong: dict[str, bool] = {}
+
+    def mended(self, words: Sequence[Word], looks: Looks) -> list[Word]:
+        """Read again what a font names wrongly or not at all. What can't be read is marked."""
+        wrong = self._wrong_fonts(words, looks)
+        mismapped = sum(len(word.fragment.text) for word in words if word.font in wrong)
+        if mismapped > _MOST_MISMAPPED * sum(len(word.fragment.text) for word in words):
+            return [_with_text(word, _UNNAMED * len(word.fragment.text)) for word in words]
+        if not wrong and not has_unmapped_letters(text_of(word.fragment for word in words)):
+            return list(words)
+        found: list[Word] = []
+        for run in _runs(words):
+            if not _is_shown(run[0]):
+                found += run
+            else:
+                found += [_reread(run, looks)] if run[0].font in wrong else _completed(run, looks)
+        return found
+
+    def _wrong_fonts(self, words: Sequence[Word], looks: Looks) -> set[str]:
+        by_font = defaultdict(list)
+        for word in filter(_is_shown, words):
+            by_font[word.font].append(word)
+        wrong = set()
+        for font, own in by_font.items():
+            text = _FIGURE.sub("", text_of(word.fragment for word in own))
+            if len(text) >= _SHORTEST_SAMPLE and _looks_like_language(text):
+                continue
+            if font not in self._is_wrong and len(text) >= _SHORTEST_SAMPLE:
+                verdicts = list(_contradictions(own, looks))
+                if verdicts:
+                    self._is_wrong[font] = all(verdicts)
+            if self._is_wrong.get(font):
+                wrong.add(font)
+        return wrong
+
+
+def is_mostly_unmapped(text: str) -> bool:
+    return sum(map(len, _UNMAPPED.findall(text))) > _MOST_MISMAPPED * len(text)
+
+
+def has_unmapped_letters(text: str) -> bool:
+    """Whether a word lacks some of its characters. One that stands alone is usually a bullet."""
+    words = text.split() if _UNMAPPED.search(text) else []
+    return any(len(word) > 1 and _UNMAPPED.search(word) for word in words)
+
+
+def _is_shown(word: Word) -> bool:
+    return not (word.style.hidden or word.style.struck or word.style.font)
+
+
+def _looks_like_language(text: str) -> bool:
+    common = _COMMON_LETTERS.findall(unicodedata.normalize("NFD", text))
+    return max(len(common), len(_OTHER_SCRIPTS.findall(text))) >= _LEAST_COMMON * len(text)
+
+
+def _contradictions(words: Sequence[Word], looks: Looks) -> Iterator[bool]:
+    """For each of a font's longest lines that OCR is sure of, whether it reads otherwise."""
+    for run in sorted(_runs(words), key=lambda run: -len(_letters(run)))[:_SAMPLES]:
+        stored = _letters(run)
+        if len(stored) >= _SHORTEST_SAMPLE:
+            text, score = _reading(run, looks)
+            seen = unicodedata.normalize("NFKC", text).replace(" ", "").lower()
+            likeness = SequenceMatcher(None, stored, seen, autojunk=False).ratio()
+            yield score >= _SURE_SCORE and likeness < _LEAST_LIKENESS
+
+
+def _letters(run: Sequence[Word]) -> str:
+    """Without the dots that lead to a page number, which OCR doesn't count."""
+    text = unicodedata.normalize("NFKC", "".join(word.fragment.text for word in run))
+    return re.sub(r"[._–—-]{4,}", "", text).lower()
+
+
+def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Words in one font that follow one another on a line."""
+    for _, alike in groupby(words, lambda word: (word.font, word.quarters, _is_shown(word))):
+        run: list[Word] = []
+        for word in alike:
+            at = word.fragment
+            if run and not (
+                at.is_level_with(last := run[-1].fragment) and at.gap_to(last) < 0.8 * at.size
+            ):
+                yield run
+                run = []
+            run.append(word)
+        yield run
+
+
+def _reading(run: Sequence[Word], looks: Looks) -> tuple[str, float]:
+    return line_reading(looks.cut_out(union(w.fragment.box for w in run), run[0].quarters))
+
+
+def _reread(run: Sequence[Word], looks: Looks) -> Word:
+    text, _ = _reading(run, looks)
+    fragment = replace(
+        run[0].fragment,
+        text=text or _UNNAMED,
+        right=max(word.fragment.right for word in run),
+        box=union(word.fragment.box for word in run),
+        ocr=True,
+    )
+    return replace(run[0], fragment=fragment)
+
+
+def _completed(run: list[Word], looks: Looks) -> list[Word]:
+    """Fill gaps in words, such as an "fi" ligature's, where OCR agrees on what is around them."""
+    if not has_unmapped_letters(text_of(word.fragment for word in run)):
+        return run
+    text, score = _reading(run, looks)
+    stored, seen = "".join(word.fragment.text for word in run), text.replace(" ", "")
+    letters = list(stored)
+    for _, start, end, first, last in SequenceMatcher(None, stored, seen, False).get_opcodes():
+        fits = end - start <= last - first <= _LONGEST_LIGATURE * (end - start)
+        if fits and score >= _SURE_SCORE and _UNMAPPED.fullmatch(stored[start:end]):
+            letters[start:end] = [seen[first:last], *[""] * (end - start - 1)]
+    rest = iter(letters)
+    return [_with_text(word, "".join(islice(rest, len(word.fragment.text)))) for word in run]
+
+
+def _with_text(word: Word, text: str) -> Word:
+    return replace(word, fragment=replace(word.fragment, text=text))
