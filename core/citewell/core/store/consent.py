@@ -62,6 +62,11 @@ class ConsentFile:
         with paths.replacing(self._path, private=True) as scratch:
             scratch.write_bytes(msgspec.json.encode(stored))
 
+    def withhold(self, consent: Consent) -> None:
+        """Records a partial consent, unless having no record says the same."""
+        if self.exists() or self.read(ANY_IDENTITY) != consent:
+            self.write(consent, ANY_IDENTITY)
+
     def exists(self) -> bool:
         return self._path.exists()
 

@@ -15,7 +15,7 @@ import sqlite_utils
 
 from citewell.core.errors import DamagedFileError, RequestError, StorageError, UnwritableError
 from citewell.core.store.migrations import FORMAT, Format
-from citewell.core.system.paths import make_private, replacing
+from citewell.core.system.paths import is_writable, make_private, replacing
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 Mode = Literal["use", "new", "inspect", "blank", "temporary"]
@@ -224,14 +224,26 @@ class Database:
             except UnwritableError:
                 if mode == "new":
                     raise
-                self.is_writable = False
-                # Even a reader needs room for the log's index, unless it keeps that in memory.
-                if self._attach("mode=ro&readonly_shm=1"):
-                    self._migrate_in_memory()
+                self._open_to_read()
+
+    def _open_to_read(self) -> None:
+        self.is_writable = False
+        try:
+            # Even a reader needs room for the log's index, unless it keeps that in memory.
+            is_outdated = self._attach("mode=ro&readonly_shm=1")
+        except UnwritableError:
+            # In a read-only folder SQLite can't make a log. With none, the file holds everything.
+            log = with_logs(self.path)[1]
+            if log.exists() and log.stat().st_size:
+                raise
+            is_outdated = self._attach("mode=ro&immutable=1")
+        if is_outdated:
+            self._migrate_in_memory()
 
     def _open_to_write(self) -> None:
         is_outdated = self._attach("mode=rw")
         self._configure()
+        self.is_writable = is_writable(self.path)  # SQLite opens a read-only file without a word.
         if is_outdated:
             self._migrate()
             make_private(*with_logs(self.path))

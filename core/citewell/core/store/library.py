@@ -221,10 +221,10 @@ class Library:
         with paths.locked():
             notes = paths.abandoned(self._unfinished, "*")
             noted = (Path(os.fsdecode(note.read_bytes())) for note in notes if note.stat().st_size)
-            for folder in {self._folder, path.parent, *noted}:
+            for folder in filter(paths.is_writable, {self._folder, path.parent, *noted}):
                 companions.tidy(folder)
-            written = self.home / own_files.FOLDER
-            for folder in (self.home, self.reports, self._trust, self._unfinished, written):
+            ours = self.reports, self._trust, self._unfinished, self.home / own_files.FOLDER
+            for folder in filter(paths.is_writable, (self.home, *ours)):
                 for left in paths.abandoned(folder, "*"):
                     left.unlink(missing_ok=True)
 
@@ -248,7 +248,7 @@ class Library:
                     with closing(Database(scratch, shown_as=target)) as built:
                         self._record(target, consent, identity_of(built))
                 elif consent:
-                    self._consent_file(target).write(consent, ANY_IDENTITY)
+                    self._consent_file(target).withhold(consent)
 
     def _make_way(self, path: Path) -> None:
         self.tidy(path)

@@ -6,7 +6,7 @@ import re
 import secrets
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import platformdirs
@@ -68,11 +68,18 @@ def abandoned(folder: Path, pattern: str) -> Iterator[Path]:
 
 
 def locked() -> AbstractContextManager[object]:
-    """Held while a knowledge base or a history gets or loses its name. A thread may nest it."""
+    """Held while a knowledge base or a history gets or loses its name. A thread may nest it.
+
+    A read-only home folder can't hold the lock, and nothing in it can be renamed.
+    """
     from filelock import FileLock  # Slow to import, and most commands name nothing.
 
     home().mkdir(parents=True, exist_ok=True)
-    return FileLock(home() / "lock", is_singleton=True)
+    return FileLock(home() / "lock", is_singleton=True) if is_writable(home()) else nullcontext()
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
 def make_private(*paths: Path) -> None:
