@@ -49,6 +49,21 @@ def forget_departures(shelf):
     shelf.kb.db.run("DELETE FROM departed")
 
 
+def test_a_word_that_mended_a_question_goes_with_the_last_document_that_had_it(shelf, home, erase):
+    for name in ("a.txt", "b.txt"):
+        shelf.put(name, f"Zanzibar is in {name}.")
+    shelf.put("gate.txt", "The gate is red.")
+    answer = shelf.save("What is the gate for Zanzibarr?", task="auto", k=1)
+    shelf.save("The gate?", history=(answer.turn,), k=1)
+    correcting.correct(shelf.kb, answer, "blue", None)
+    erase("a.txt")
+    assert shelf.saved()[0] == ("What is the gate for Zanzibar?", "red")
+    erase("b.txt")
+    assert shelf.saved() == [("What is the gate for Zanzibarr?", "red"), ("The gate?", "red")]
+    assert holding(home, "Zanzibar?") == []
+    assert shelf.corrected() == ["blue"]
+
+
 def test_no_byte_of_the_text_is_left_even_with_another_connection_open(
     shelf, library, home, traces, erase
 ):

@@ -40,6 +40,11 @@ class Corrections:
     def all(self) -> list[Correction]:
         return self._corrections("SELECT * FROM corrections ORDER BY id", [])
 
+    def reword(self, correction_id: int, question: str) -> None:
+        """It takes the place of any other correction of that question."""
+        update = "UPDATE OR REPLACE corrections SET question = ? WHERE id = ?"
+        self._db.run(update, [question, correction_id])
+
     def delete(self, ids: Iterable[int]) -> None:
         self._db.run(f"DELETE FROM corrections WHERE id {AMONG}", [as_json(ids)])
 

@@ -73,8 +73,15 @@ class Entries:
 
     def rewrite(self, entry_id: int, request: Request, answer: Answer) -> None:
         self._db.run(
-            "UPDATE entries SET said = ?, searched = ?, request = ?, answer = ? WHERE id = ?",
-            [_said(answer), _searched(answer), *record.encode(request, answer), entry_id],
+            """UPDATE entries SET question = ?, said = ?, searched = ?, request = ?, answer = ?
+            WHERE id = ?""",
+            [
+                answer.question,
+                _said(answer),
+                _searched(answer),
+                *record.encode(request, answer),
+                entry_id,
+            ],
         )
 
     def headings(self, words: str = "", pinned_only: bool = False) -> list[Heading]:

@@ -1,22 +1,24 @@
 """Removing documents for good: from the knowledge base, its history, and the bytes of both."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from citewell.core.errors import RequestError
-from citewell.core.history import provenance, reports
+from citewell.core.history import borrowed_words, provenance, reports
 from citewell.core.history.corrections import Correction
 from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
 from citewell.core.history.wording import Wording
+from citewell.core.language import spelling
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import folded
 from citewell.core.store import histories
 from citewell.core.store.departed import Departed, Identity
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.lexicon import Lexicon
 from citewell.core.store.library import Library
 from citewell.core.store.naming import Naming, UnknownNameError
 
@@ -35,6 +37,7 @@ class Plan:
     reports: tuple[Path, ...]
     successors: tuple[Identity, ...]  # Later versions, which weren't named and so stay.
     doubtful: tuple[Identity, ...]  # They left with no record, and may have been the same.
+    borrowed: Mapping[str, str]  # Their words in saved questions, each with what was typed.
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,9 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
             if each.note_id in ids or any(id_ in ids for id_, _ in each.documents)
         ]
         ids |= departed.lineage(each.note_id for each in corrections if each.note_id)
-        answers = list(_going(history.entries, ids, wording, kb))
+        remaining = Lexicon(kb.db, [each.id for each in kb.documents.all() if each.id not in ids])
+        borrowed = borrowed_words.unaccounted(history.entries.all(), remaining)
+        answers = list(_going(history.entries, ids, wording, borrowed, kb))
     names = {each.name for each in documents}
     return Plan(
         frozenset(ids),
@@ -95,6 +100,7 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
             for each in unrecorded
             if each.id not in ids and (_NO_ID in ids or each.name in names)
         ),
+        borrowed,
     )
 
 
@@ -112,8 +118,15 @@ def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
             for entry in history.entries.all():
                 if _rests_on(entry.answer, planned.ids, kb):  # Saved since the plan.
                     history.entries.delete([entry.heading.id])
-                elif (left := _without(entry, planned.ids, asked)) != entry:
+                    continue
+                left = borrowed_words.as_typed(
+                    _without(entry, planned.ids, asked), planned.borrowed
+                )
+                if left != entry:
                     history.entries.rewrite(entry.heading.id, left.request, left.answer)
+            for each in history.corrections.all():
+                question = spelling.substituted(each.question, planned.borrowed)
+                history.corrections.reword(each.id, question)
         history.db.scrub()
     with kb.db.writing():
         histories.drop_packed(kb.db)
@@ -133,7 +146,11 @@ def _rests_on(answer: Answer, ids: Collection[int], kb: KnowledgeBase) -> bool:
 
 
 def _going(
-    entries: Entries, ids: Collection[int], wording: Wording, kb: KnowledgeBase
+    entries: Entries,
+    ids: Collection[int],
+    wording: Wording,
+    borrowed: Mapping[str, str],
+    kb: KnowledgeBase,
 ) -> Iterator[Heading]:
     """Those that came from the documents, or whose question did.
 
@@ -146,6 +163,7 @@ def _going(
         goes = (
             _rests_on(answer, ids, kb)
             or (cites and wording.is_quoted_in(answer.question))
+            or borrowed_words.are_repeated_by(answer, borrowed)
             or (last_said and last_said in answer.question and last_said not in answer.asked)
         )
         last_said = answer.text if goes else None

@@ -1,7 +1,7 @@
 """Mending a question's misspellings, with the knowledge base's own words."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from functools import cache
 from string import ascii_lowercase
@@ -11,6 +11,7 @@ from spellchecker import SpellChecker
 
 # A shorter word is one slip from too many others. One that is part of a name or a path stays.
 _WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{4,24}(?![\w/\\@-]|\.\w)")
+_ANY_WORD = re.compile(r"\w+")
 _COMMAND = "summarise"  # It is said to Citewell, and the dictionary is American.
 _MIN_LIKENESS = 0.8
 _MOST_TRIED = 8
@@ -34,6 +35,29 @@ def mended(question: str, vocabulary: Vocabulary) -> str:
         return meant.capitalize() if match[0][0].isupper() else meant
 
     return _WORD.sub(mend, question)
+
+
+def mendings(asked: str, understood: str) -> dict[str, str]:
+    """Each word that may have been put in place of a misspelling, with the word that was typed."""
+    typed, meant = (set(_ANY_WORD.findall(text.lower())) for text in (asked, understood))
+    replaced = sorted(typed - meant)
+    return {
+        word: misspelling
+        for word in sorted(meant - typed)
+        for misspelling in get_close_matches(word, replaced, 1, _MIN_LIKENESS)
+        if _WORD.fullmatch(misspelling)
+    }
+
+
+def substituted(text: str, words: Mapping[str, str]) -> str:
+    """Replaces whole words in any letter case, and keeps a first capital."""
+
+    def substitute(match: re.Match[str]) -> str:
+        if (other := words.get(match[0].lower())) is None:
+            return match[0]
+        return other.capitalize() if match[0][0].isupper() else other
+
+    return _ANY_WORD.sub(substitute, text)
 
 
 def _meant(word: str, vocabulary: Vocabulary) -> str | None:
