@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog
 
 from citewell.core.history.file import History
 from citewell.core.models import catalog, originals
+from citewell.core.progress import Notice
 from citewell.core.records.questions import Request
 from citewell.core.system import servers, settings
 from tests.fakes import writers
@@ -204,3 +205,9 @@ def test_a_model_that_the_server_forwards_needs_consent_and_stays_in_sight(user,
     assert user.sees("Careful answers may leave this computer")
     assert settings.load(home).writer_key_env == "WRITER_KEY"
     assert "sesame" not in (home / "settings.json").read_text()
+
+
+def test_a_notice_stays_in_sight_when_its_job_is_over(user):
+    user.session.preparing.submit("Loading", lambda job: job.report(Notice("It needs 9 GB.")))
+    user.settle()
+    assert user.sees("It needs 9 GB.")

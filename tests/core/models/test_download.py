@@ -98,6 +98,12 @@ def test_a_cancelled_download_resumes_where_the_server_allows(hub, ranges):
     assert (hub.starts[1] >= 2_000_000) == ranges
 
 
+def test_the_person_hears_of_a_download_before_it_starts(hub):
+    with pytest.raises(CancelledError):
+        download.fetch(SPEC, CancelsAt("tiny must be downloaded"))
+    assert hub.starts == []
+
+
 def test_a_connection_that_keeps_dropping_still_gets_there(hub):
     hub.spoil = lambda body: body[:1_000_000]
     assert (download.fetch(SPEC, SILENT) / "model.safetensors").read_bytes() == WEIGHTS

@@ -8,7 +8,7 @@ import click
 from tqdm import tqdm
 
 from citewell.app.output.printable import one_line, printable, printable_json
-from citewell.core.progress import Download
+from citewell.core.progress import Download, Notice
 
 
 def say(text: str = "") -> None:
@@ -43,10 +43,15 @@ class Bar:
 
     def __init__(self) -> None:
         self._bar: tqdm[Any] | None = None
-        self._stage = ""
+        self._stage, self._told = "", set[str]()
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
-        if not sys.stderr.isatty():
+        if isinstance(stage, Notice):
+            self.clear()
+            if stage not in self._told:
+                self._told.add(stage)
+                warn(stage)
+        elif not sys.stderr.isatty():
             if stage != self._stage and isinstance(stage, Download):
                 warn(stage.removesuffix(" (MB)"))
         else:

@@ -15,7 +15,7 @@ from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import CancelledError, CitewellError, StorageError, describe
 from citewell.core.models import download
-from citewell.core.progress import Download
+from citewell.core.progress import Download, Notice
 from citewell.core.records.events import Answered, Event
 from citewell.core.retrieval.scope import Scope
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -138,13 +138,13 @@ class Service:
 
 
 class _Start(Job):
-    """Tells the person of each download."""
+    """Tells the person of each download, and of any other cost."""
 
     def __init__(self, warn: Callable[[str], object]) -> None:
         super().__init__("Getting the models ready", None)
         self.is_over, self._warn = False, warn
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
-        if isinstance(stage, Download) and stage != self.status[0]:
+        if isinstance(stage, Download | Notice) and stage != self.status[0]:
             self._warn(stage.removesuffix(" (MB)"))
         super().report(stage, done, total)

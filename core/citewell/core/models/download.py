@@ -28,7 +28,7 @@ from citewell.core.errors import ModelError
 from citewell.core.models import checksums, sentence_layout
 from citewell.core.models.catalog import EncoderSpec, ModelSpec
 from citewell.core.models.locks import locked
-from citewell.core.progress import Download, Progress
+from citewell.core.progress import Download, Notice, Progress
 
 _TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
 _ATTEMPTS = 3  # In a row, with no new bytes.
@@ -143,6 +143,7 @@ def _revisions() -> dict[str, str]:
 
 
 def _download(spec: ModelSpec, progress: Progress) -> None:
+    progress.report(Notice(f"{spec.name}{_size(spec)} must be downloaded first."))
     progress.report(f"Contacting Hugging Face for {spec.name}")
     try:
         hub.get_session()

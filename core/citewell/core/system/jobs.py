@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from citewell.core.errors import CancelledError, CitewellError, describe
-from citewell.core.progress import Pausable
+from citewell.core.progress import Notice, Pausable
 
 Result = TypeVar("Result")
 OnError = Callable[[str], object]
@@ -18,7 +18,10 @@ UNEXPECTED = "Something went wrong in Citewell. What was saved is safe."
 class Job:
     """The `Progress` of one piece of work. Views poll `status`, so reporting costs nothing."""
 
-    def __init__(self, stage: str, gives_way_to: "Queue | None") -> None:
+    def __init__(
+        self, stage: str, gives_way_to: "Queue | None", on_notice: OnError = lambda notice: None
+    ) -> None:
+        self._on_notice = on_notice
         self.status = (stage, 0, 0)
         self._cancelled = threading.Event()
         self._gives_way_to = gives_way_to
@@ -32,6 +35,8 @@ class Job:
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         self.status = (stage, done, total)
+        if isinstance(stage, Notice):
+            self._on_notice(stage)
         other = self._gives_way_to if isinstance(stage, Pausable) else None
         while other and other.jobs and not self.cancelled:
             self._cancelled.wait(0.05)
@@ -51,10 +56,11 @@ class Queue:
         on_error: OnError,
         on_change: Callable[[], object] = lambda: None,
         gives_way_to: "Queue | None" = None,
+        on_notice: OnError = lambda notice: None,
     ) -> None:
         self.jobs: list[Job] = []
         self.post, self._on_error, self._on_change = post, on_error, on_change
-        self._gives_way_to = gives_way_to
+        self._gives_way_to, self._on_notice = gives_way_to, on_notice
         self._thread = ThreadPoolExecutor(max_workers=1)
 
     def submit(
@@ -68,7 +74,7 @@ class Queue:
 
         An error that nobody expected reaches `on_error` too, and is then raised.
         """
-        job = Job(stage, self._gives_way_to)
+        job = Job(stage, self._gives_way_to, lambda said: self.post(partial(self._on_notice, said)))
         self.jobs.append(job)
 
         def run() -> Result:

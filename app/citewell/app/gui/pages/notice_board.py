@@ -1,4 +1,4 @@
-"""What the window brings up by itself: conflicts, the wrong encoder, and space to be freed."""
+"""What the window brings up by itself: conflicts, the wrong encoder, costs and spare downloads."""
 
 from PySide6.QtCore import Signal
 
@@ -20,6 +20,11 @@ class NoticeBoard(Notices):
         self._importing = importing
         self._session.contents_changed.connect(self._follow_contents)
         self._downloads.spare_found.connect(self._offer_to_delete)
+        for lane in self._session.lanes:
+            lane.noticed.connect(self._tell_of_cost)
+
+    def _tell_of_cost(self, text: str) -> None:
+        self.put("cost", text, {}, "OK")
 
     def _follow_contents(self) -> None:
         contents = self._session.contents

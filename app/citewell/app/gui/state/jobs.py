@@ -14,6 +14,7 @@ from citewell.core.system.jobs import Queue
 class _Signals(QObject):
     changed = Signal()  # A job was queued, or has ended.
     failed = Signal(str)
+    noticed = Signal(str)
     posted = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -30,8 +31,14 @@ class Lane(Queue):
     ) -> None:
         self._library = library
         signals = _Signals(parent)
-        self.changed, self.failed = signals.changed, signals.failed
-        super().__init__(signals.posted.emit, self.failed.emit, self.changed.emit, gives_way_to)
+        self.changed, self.failed, self.noticed = signals.changed, signals.failed, signals.noticed
+        super().__init__(
+            signals.posted.emit,
+            self.failed.emit,
+            self.changed.emit,
+            gives_way_to,
+            self.noticed.emit,
+        )
         self._kb: KnowledgeBase | None = None
 
     @property
