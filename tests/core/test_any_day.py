@@ -1,7 +1,9 @@
-"""Whatever a person does, in any order, nothing of theirs is lost and nothing erased is left."""
+"""Whatever a person does, in any order, nothing of theirs is lost, and nothing leaks."""
 
+import json
 import shutil
 import tempfile
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -17,8 +19,10 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from citewell.app.output import exports, to_json
 from citewell.core import sharing
 from citewell.core.engine import Engine
+from citewell.core.errors import RequestError
 from citewell.core.history import correcting, erasure
 from citewell.core.store.library import Library
 from tests.fakes.encoders import FakeLoader
@@ -40,6 +44,48 @@ class File:
     work: dict[str, tuple[str, str]] = field(default_factory=dict)  # By line: text and state.
 
 
+class Diary:
+    """A file of prose, whose paragraphs each have a code. It changes under the person's mutes."""
+
+    NAME = "diary.md"
+
+    def __init__(self, shelf):
+        self.shelf, self.muted, self.left_out = shelf, set(), set()
+        self.path = shelf.folder / self.NAME
+        self.paragraphs = {f"pin{n}z": self.paragraph(n, 0) for n in range(4)}
+        self.write()
+
+    def paragraph(self, n, version):
+        return f"Door{n} opens with pin{n}z on day{n}v{version}. " + f"It is room{n}. " * 25
+
+    def listed(self):
+        return [code for code in self.paragraphs if code not in self.left_out]
+
+    def write(self):
+        paragraphs = (self.paragraphs[code] for code in self.listed())
+        self.shelf.write(self.path, "\n\n".join(["Vorthak keeps this diary.", *paragraphs]))
+
+    def mute(self, which):
+        for passage in self.shelf.passages(words=f"pin{which % 4}z"):
+            self.shelf.kb.edits.mute(passage.id)
+            self.muted |= {code for code in self.paragraphs if code in passage.text}
+
+    def change(self, which, way, number):
+        code = f"pin{which % 4}z"
+        if way == "reword":
+            self.paragraphs[code] = self.paragraph(which % 4, number)
+        elif way == "append":
+            self.paragraphs[code] += f"See page{number}. "
+        elif way == "move":
+            self.paragraphs[code] = self.paragraphs.pop(code)
+        elif way == "leave out":
+            self.left_out ^= {code}
+        else:
+            self.path.unlink()
+            self.path = self.shelf.folder / f"year{number}" / self.NAME
+        self.write()
+
+
 class AnyDay(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -51,6 +97,7 @@ class AnyDay(RuleBasedStateMachine):
         self.shelf.folder.mkdir()
         self.shelf.add(self.shelf.folder)
         self.files, self.saved, self.corrections = [], [], []
+        self.diary = Diary(self.shelf)
 
     def pick(self, number, condition):
         fitting = [file for file in self.files if condition(file)]
@@ -80,6 +127,7 @@ class AnyDay(RuleBasedStateMachine):
         for _ in range(3):
             self.add()
         self.sync()
+        self.mute_a_paragraph(0)
         for which in range(3):
             self.edit_or_mute(which, 0, mutes=which == 0)
             self.save(which, 1, corrects=which == 0)
@@ -138,16 +186,66 @@ class AnyDay(RuleBasedStateMachine):
                     self.corrections.append(f"{file.mark}right")
                     correcting.correct(self.shelf.kb, answer, self.corrections[-1], None)
 
-    @rule(is_whole=st.booleans(), is_history_lost=st.booleans())
-    def export_lose_and_import(self, is_whole, is_history_lost):
+    @rule(is_history_lost=st.booleans())
+    def back_up_lose_and_import(self, is_history_lost):
         backup = self.root / "backup.citewell"
-        sharing.export(self.library, None, backup, overwrite=True, with_history=is_whole)
+        sharing.export(self.library, None, backup, overwrite=True, with_history=True)
         self.shelf.kb.close()
-        if is_whole and is_history_lost:
+        if is_history_lost:
             self.library.delete(self.library.current())
         else:
             self.library.locate().unlink()
         self.open(self.library.import_file(backup, f"kb{next(self.numbers)}", trust=True))
+
+    @rule(which=picks)
+    def mute_a_paragraph(self, which):
+        self.diary.mute(which)
+
+    @rule(which=picks, way=st.sampled_from(["reword", "append", "move", "leave out", "rename"]))
+    def change_the_diary(self, which, way):
+        self.diary.change(which, way, next(self.numbers))
+        self.sync()
+
+    @rule()
+    def share(self):
+        out, theirs = self.root / "out", Library(self.root / "theirs")
+        out.mkdir(exist_ok=True)
+        shared = sharing.export(self.library, None, out / "shared", overwrite=True)
+        work = [(line, *now) for file in self.files for line, now in file.work.items()]
+        taken_out = [*(line for line, *_ in work), *(t for _, t, state in work if state == "muted")]
+        away = [file.mark for file in self.files if file.is_erased]
+        assert holding(out, *taken_out, *away, *self.diary.muted, self.root.name) == []
+        with theirs.open(str(shared)) as kb:
+            assert Shelf(kb, None, None).texts() == self.answerable()
+
+    @rule(which=picks, is_forced=st.booleans())
+    def export_answers(self, which, is_forced):
+        """To one of a few names, where the person may have put a file of their own."""
+        target, is_theirs = self.root / f"{which % 3}.json", which % 2
+        if is_theirs:
+            target.write_text("Mine.")
+        was_theirs = target.exists() and target.read_text() == "Mine."
+        with pytest.raises(RequestError) if was_theirs and not is_forced else nullcontext():
+            exports.write(target, [], is_forced)
+        assert (target.read_text() == "Mine.") == (was_theirs and not is_forced)
+
+    @rule(which=picks)
+    def ask_one_document_about_the_diary(self, which):
+        for file in self.pick(which, lambda file: file.is_listed):
+            only = (self.passage(file, 0).document_id,)
+            answer = self.shelf.ask("Who is Vorthakk?", task="auto", documents=only)
+            others = [each.mark for each in self.files if each is not file]
+            said = json.dumps(to_json.answer(answer)).replace("Vorthakk", "")
+            assert [word for word in ("Vorthak", *others) if word in said] == []
+
+    def answerable(self):
+        return [each.text for each in self.shelf.passages() if each.state == "active"]
+
+    @invariant()
+    def a_mute_follows_its_text_and_hides_no_other(self):
+        shown = " ".join(self.answerable())
+        codes = [code for code in self.diary.paragraphs if code in shown]
+        assert codes == [code for code in self.diary.listed() if code not in self.diary.muted]
 
     @rule()
     def rename_the_knowledge_base(self):
@@ -169,11 +267,12 @@ class AnyDay(RuleBasedStateMachine):
 
     @invariant()
     def nothing_is_lost(self):
-        in_place = {p.source.text: (p.text, p.state) for p in self.shelf.passages(changed=True)}
+        changed = (p for p in self.shelf.passages(changed=True) if p.document != Diary.NAME)
+        in_place = {p.source.text: (p.text, p.state) for p in changed}
         waiting = {
             change.source.text: (change.edited_text or change.source.text, change.state)
             for change in self.shelf.kb.kept.all()
-            if not change.copied_to
+            if not change.copied_to and change.document != Diary.NAME
         }
         for found, is_listed in ((in_place, True), (waiting, False)):
             files = (file for file in self.files if file.is_listed == is_listed)
@@ -196,6 +295,6 @@ def test_any_day_loses_nothing_and_leaves_nothing():
     run_state_machine_as_test(
         AnyDay,
         settings=settings(
-            derandomize=True, database=None, deadline=None, max_examples=15, stateful_step_count=30
+            derandomize=True, database=None, deadline=None, max_examples=15, stateful_step_count=40
         ),
     )
