@@ -1,6 +1,6 @@
 """Kills spread over every operation that writes, and what each one cost.
 
-    python benchmarks/kills.py [KILLS]
+    python benchmarks/kills.py [KILLS] [--seed N]
 
 Half come at a random moment, and half just before a random rename, deletion or connection. The
 encoder is a stand-in and files are read in the same process, so that the time goes on writing.
@@ -25,6 +25,7 @@ from pathlib import Path
 from citewell.core.errors import CitewellError
 from citewell.core.history.file import History
 from citewell.core.store.library import Library
+from citewell.core.system import settings
 from sets import table
 from writes import OPERATIONS, SECRET, Operation, furnish
 
@@ -37,6 +38,9 @@ def facts(root: Path) -> Facts:
     library = Library()
     outside = sorted(map(str, (root / "out").glob("*.citewell")))
     found: Facts = {("current", library.current() in library.names() and library.current())}
+    found |= {("file", p.name, p.read_bytes()) for p in (root / "out").glob("*.md")}
+    saved = settings.load(library.home)
+    found.add(("choices", saved.effort, saved.allowed_servers))
     for name in (*library.names(), *outside):
         found |= {(name, *fact) for fact in _facts_of(library, name)}
     return found
@@ -109,7 +113,7 @@ class Trial:
             return "lost"
         if is_whole and now not in (self._before, self._after):
             return "lost"
-        if now != self._after or self.operation.erases:
+        if now != self._after or self.operation.erases or self.operation.is_repeated:
             in_a_child(self._run)
         final = facts(self._root)
         if self._after - final:
@@ -135,7 +139,9 @@ class Trial:
 def main() -> None:
     options = argparse.ArgumentParser(description="Kill every operation that writes.")
     options.add_argument("kills", type=int, nargs="?", default=1000)
-    kills, chance = options.parse_args().kills, random.Random(0)
+    options.add_argument("--seed", type=int, default=0)
+    given = options.parse_args()
+    kills, chance = given.kills, random.Random(given.seed)
     with tempfile.TemporaryDirectory() as scratch:
         root, template = Path(scratch).resolve() / "root", Path(scratch, "template")
         os.environ["CITEWELL_HOME"] = str(root / "home")

@@ -5,6 +5,7 @@ import tarfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,13 @@ from citewell.core.records.documents import Backlog
 from citewell.core.records.questions import Decoding, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
+from citewell.core.system import own_files, servers, settings
 from citewell.core.text.extraction import extract
 from citewell.core.text.parser import Parser
 from citewell.core.text.parts import Source, Step
 
 SECRET = "zanzibar"
-_RELEASED = Path(__file__).parents[1] / "tests/app/cli/released_home.tar.gz"
+_RELEASED = Path(__file__).parents[1] / "tests/app/cli"
 _FILES, _LINES = 5, 20
 
 
@@ -38,6 +40,7 @@ class Operation:
     prepare: Callable[[Path], object] = lambda root: None
     is_one_step: bool = True  # It must be seen whole or not at all.
     erases: bool = False  # No byte of SECRET may stay in the home folder.
+    is_repeated: bool = False  # It must be possible again, even if it had finished.
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,10 @@ def _imported(kb: KnowledgeBase, reports: Iterator[object]) -> None:
 
 def _answer(kb: KnowledgeBase, passage_id: int) -> Answer:
     cited = Citation(kb.passages.one(passage_id), 1.0, 1.0, posterior=1.0)
-    question = f"What is in passage {passage_id}?"
-    return Answer(question, Decoding.THOROUGH, (cited,), Backlog(), 0.0, text=cited.passage.text)
+    # The question's spelling was corrected, with a word of the document that gets erased.
+    question, asked = (f"Is {word} in passage {passage_id}?" for word in (SECRET, "zansibar"))
+    text = cited.passage.text
+    return Answer(question, Decoding.THOROUGH, (cited,), Backlog(), 0.0, asked=asked, text=text)
 
 
 def _save(kb: KnowledgeBase, passage_id: int) -> Answer:
@@ -137,9 +142,9 @@ def _stir(root: Path) -> None:
         _write(root, number, name, extra)
 
 
-def _released(root: Path) -> None:
+def _released(root: Path, name: str = "released_home") -> None:
     shutil.rmtree(root / "home")
-    with tarfile.open(_RELEASED) as archive:
+    with tarfile.open(_RELEASED / f"{name}.tar.gz") as archive:
         wanted = [each for each in archive if "citewell" in each.name or "settings" in each.name]
         archive.extractall(root, wanted, filter="data")
 
@@ -149,8 +154,23 @@ def _lose_released(root: Path) -> None:
     Library().locate().unlink()
 
 
+def _export(root: Path, with_history: bool) -> Path:
+    target = root / "out" / "x"
+    return sharing.export(Library(), None, target, overwrite=True, with_history=with_history)
+
+
+def _export_answers(root: Path, version: str = "new") -> None:
+    own_files.write(root / "out" / "answers.md", version.encode() * 10_000, force=False)
+
+
+def _reword(root: Path) -> None:
+    """Every line changes, the muted ones too."""
+    for path in (root / "files").iterdir():
+        path.write_text(path.read_text().replace("holds", "now holds"))
+
+
 def _older_export(root: Path) -> None:
-    with Library().open(str(sharing.export(Library(), None, root / "out" / "x"))) as kb:
+    with Library().open(str(_export(root, with_history=False))) as kb:
         _save(kb, 5)
     with Library().open() as kb:
         kb.edits.mute(9)
@@ -187,6 +207,12 @@ OPERATIONS = (
         is_one_step=False,
     ),
     Operation("Sync", _open(lambda kb: _imported(kb, batch.sync(kb))), _stir, is_one_step=False),
+    Operation(
+        "Sync, with muted text changed",
+        _open(lambda kb: _imported(kb, batch.sync(kb))),
+        _reword,
+        is_one_step=False,
+    ),
     Operation("Edit", _open(lambda kb: kb.edits.edit(7, "Another text."))),
     Operation("Mute", _open(lambda kb: kb.edits.mute(7))),
     Operation("Add a note", _open(lambda kb: kb.edits.add_note("Note", "Some text."))),
@@ -205,12 +231,18 @@ OPERATIONS = (
     Operation("Rename", lambda root: Library().rename("default", "new")),
     Operation("Move to another folder", _move_out, _second_with_history, is_one_step=False),
     Operation("Duplicate", lambda root: Library().duplicate(None, "new")),
+    Operation("Back up, replacing a file", partial(_export, with_history=True), _older_export),
+    Operation("Export, replacing a file", partial(_export, with_history=False), _older_export),
     Operation(
-        "Export, replacing a file",
-        lambda root: sharing.export(
-            Library(), None, root / "out" / "x", overwrite=True, with_history=True
-        ),
-        _older_export,
+        "Export answers again",
+        _export_answers,
+        partial(_export_answers, version="old"),
+        is_repeated=True,
+    ),
+    Operation("Choose the effort", lambda root: settings.save(Library().home, effort="careful")),
+    Operation(
+        "Agree to a forwarded model",
+        lambda root: servers.allow_forwarding(Library().home, "http://127.0.0.1:1", "a:cloud"),
     ),
     Operation("Import a backup", lambda root: Library().import_file(root / "backup.citewell")),
     Operation(
@@ -220,6 +252,7 @@ OPERATIONS = (
     ),
     Operation("Delete", _delete, erases=True),
     Operation("Migrate from format 1", _open(_pin), _released),
+    Operation("Open a format 3 home", _open(_pin), partial(_released, name="format_3_home")),
     Operation(
         "Restore a format 1 backup",
         lambda root: Library().import_file(root / "flat.citewell"),
