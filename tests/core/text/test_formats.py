@@ -16,7 +16,7 @@ def test_documents_are_known_by_suffix_in_any_case():
 
 def test_an_old_format_is_refused_with_advice(tmp_path):
     with pytest.raises(UnreadableFileError, match=r"save it as \.docx"):
-        formats.refuse_early(write(tmp_path / "old.DOC", "x"))
+        formats.refuse_early(write(tmp_path / "old.WPD", "x"))
 
 
 def test_a_file_over_the_limit_is_refused_unread(tmp_path):

@@ -1,4 +1,5 @@
 import io
+import struct
 from base64 import b64encode
 from email.message import EmailMessage
 
@@ -9,6 +10,7 @@ from pptx import Presentation
 from xlsxwriter import Workbook
 
 from tests.core.text.reading import chunks_of, lines_of, notices_of
+from tests.fakes.compound_files import record, setting, write_doc, write_ppt
 from tests.fakes.files import picture_of, write, write_zip
 
 LINES = ["Toner is reordered every 9 weeks.", "The old code was 4471 until May."]
@@ -55,11 +57,23 @@ def book(path):
     write_zip(path, members | {"t/c.html": '<img src="../a.png">', "a.png": PNG})
 
 
+BITMAP = record(0xF01E, bytes(17), PNG, instance=0x6E0)
+SHAPE = record(0xF004, [record(0xF00B, setting(0x4104, 1, "I"), instance=1)])
+
+
+def old_word(path):
+    held = SHAPE + record(0xF007, bytes(36), BITMAP)
+    data = struct.pack("<I24x4H32x", 68 + len(held), 9000, 7400, 1000, 1000) + held
+    write_doc(path, [("\x01", setting(0x6A03, 0, "I")), "\r"], data=data)
+
+
 DATA = f"data:image/png;base64,{b64encode(PNG).decode()}"
 FRAME = '<a><body><p><frame width="12cm" height="9cm"><image href="a.png"/></frame></p></body></a>'
 WRITERS = {
     ".docx": word,
+    ".doc": old_word,
     ".pptx": slide,
+    ".ppt": lambda path: write_ppt(path, [[SHAPE]], [record(0xF007, bytes(36))], pictures=BITMAP),
     ".xlsx": workbook,
     ".eml": mail,
     ".msg": outlook,

@@ -42,7 +42,9 @@ _READABLE = (
     Format("PDF", "pdf", ".pdf", FILE_BYTES),
     Format("image", "image", ".png .jpg .jpeg .tif .tiff .bmp .webp", FILE_BYTES),
     Format("Word document", "docx", ".docx .docm .dotx", FILE_BYTES),
-    Format("presentation", "pptx", ".pptx .pptm", FILE_BYTES),
+    Format("Word 97 document", "doc", ".doc .dot", TEXT_BYTES, since=4),
+    Format("presentation", "pptx", ".pptx .pptm .ppsx", FILE_BYTES),
+    Format("PowerPoint 97 presentation", "ppt", ".ppt .pps", TEXT_BYTES, since=4),
     Format("workbook", "workbook", ".xlsx .xlsm .xls .ods", TEXT_BYTES),
     Format("table", "delimited", ".csv .tsv", TEXT_BYTES),
     Format("web page", "html", ".html .htm .xhtml", TREE_BYTES),
@@ -71,8 +73,8 @@ _READABLE = (
     Format("Parquet corpus", "parquet", ".parquet", STREAMED_BYTES, is_corpus=True, version=1),
 )
 _CONVERSIONS = (
-    (".doc .dot .wpd .wps", "Open it in Word or LibreOffice and save it as .docx or PDF"),
-    (".ppt .pps .ppsx .odp", "Open it in PowerPoint or LibreOffice and save it as .pptx or PDF"),
+    (".wpd .wps", "Open it in Word or LibreOffice and save it as .docx or PDF"),
+    (".odp", "Open it in PowerPoint or LibreOffice and save it as .pptx or PDF"),
     (".xlsb", "Open it in Excel or LibreOffice and save it as .xlsx"),
     (".pages", "Open it in Pages and export it as .docx or PDF"),
     (".key", "If it is a Keynote presentation, export it as .pptx or PDF"),

@@ -53,7 +53,7 @@ def _calculate(path: Path) -> dict[tuple[str, int, int], Result]:
     model = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")
     model.evaluate()
     sheets = [each["name"] for each in model.get_worksheets_properties()]
-    results, functions = {}, set()
+    results, functions = {}, set[str]()
     for sheet, row, column in model.get_all_cells():
         value = results[sheets[sheet], row, column] = model.get_cell_value(sheet, row, column)
         if formula := model.get_cell_formula(sheet, row, column):

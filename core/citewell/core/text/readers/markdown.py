@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Part]:
     fields, body = _split_front_matter(storable(text))
     yield Title(fields.get("title", ""))
     omissions = Omissions()
-    notes = source.neighbours and EmbeddedNotes(source.neighbours, omissions)
+    notes = EmbeddedNotes(source.neighbours, omissions) if source.neighbours else None
     yield from markdown_blocks(body, omissions, notes)
     yield Block("\n".join(f"{key}: {value}" for key, value in fields.items() if key != "title"))
     yield omissions
