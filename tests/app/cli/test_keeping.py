@@ -129,3 +129,13 @@ def test_reading_works_with_no_room_to_write(gate, tmp_path, monkeypatch, is_rel
     )
     assert ("f e d" if is_released else "The gate is red.") in done.stdout
     assert "the disk isn't full" in refused
+
+
+@pytest.mark.parametrize("ending", ["json", "html", "md", "csv"])
+def test_exported_answers_do_not_hold_the_original_of_an_edit(run, folder, ending):
+    (folder / "code.txt").write_text("The code is Zanzibar.")
+    run("add", "code.txt")
+    run("passages", "edit", 1, "--text", "The code is private.")
+    run("ask", "What is the code?", "--export", f"out.{ending}")
+    written = (folder / f"out.{ending}").read_text("utf-8")
+    assert ("private" in written, "Zanzibar" in written) == (True, False)

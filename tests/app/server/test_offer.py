@@ -141,6 +141,14 @@ def test_no_word_of_a_document_that_is_not_served_mends_a_question(house, serve)
     assert "Zorblat " not in serve(within=("rent.md",)).post("/v1/ask", json=question).text
 
 
+def test_the_original_of_an_edit_is_not_served(house, serve):
+    house.kb.edits.edit(2, "The rent is private.")
+    client, question = serve(), {"question": "What is the rent?"}
+    for path, fields in (("search", {}), ("ask", {}), ("ask", {"stream": True})):
+        said = client.post(f"/v1/{path}", json=question | fields).text
+        assert ("private" in said, "940 pounds" in said) == (True, False)
+
+
 def test_a_path_on_another_computer_is_not_looked_up():
     with pytest.raises(ValidationError, match="network share"):
         request(document=r"\\server\share\a.pdf")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell import resources
-from citewell.app.output import phrases, templates, to_json, weights, working
+from citewell.app.output import originals, phrases, templates, to_json, weights, working
 from citewell.app.output.printable import printable, printable_json
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
@@ -173,7 +173,7 @@ def _cell(text: str) -> str:
 
 
 def _json(rows: Sequence[Row]) -> str:
-    return printable_json(list(map(fields, rows)), indent=2) + "\n"
+    return printable_json(originals.left_out(list(map(fields, rows))), indent=2) + "\n"
 
 
 _WRITERS: dict[str, Callable[[Sequence[Row]], str]] = {

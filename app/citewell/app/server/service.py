@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from citewell.app.output import to_json
+from citewell.app.output import originals, to_json
 from citewell.app.output.to_json import Object
 from citewell.app.server.fields import Ask, Listing, Search, Where
 from citewell.app.server.offer import Offer
@@ -67,7 +67,8 @@ class Service:
 
             def relay(event: Event) -> None:
                 if on_event and not (isinstance(event, Answered) or job.cancelled):
-                    loop.call_soon_threadsafe(on_event, {**to_json.event(event), **name})
+                    said = originals.left_out(to_json.event(event))
+                    loop.call_soon_threadsafe(on_event, {**said, **name})
 
             own = replace(request, documents=self._offer.documents(kb, fields.within))
             answer = Conversation(self._engine, lambda: kb).ask(own, job, relay)
@@ -112,7 +113,8 @@ class Service:
         def run() -> Object:
             job.check()
             with download.forbidden(), self._library.open(reference) as kb:
-                return work(kb, job)
+                result: Object = originals.left_out(work(kb, job))
+            return result
 
         self.in_hand.append(job)
         try:
