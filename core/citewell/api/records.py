@@ -26,7 +26,7 @@ class Citation(Passage):
     prior: float  # How well it matched the question.
     posterior: float | None  # How much the answer leaned on it, if there is one and it was read.
     quote: tuple[int, int] | None  # Where the answer stands in `text`.
-    evidence: tuple[int, int] | None = None  # Where the sentences that decide it stand.
+    evidence: tuple[int, int] | None  # Where the sentences that decide it stand.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +50,8 @@ class Answer:
     answer: str | None
     confidence: float | None
     citations: tuple[Citation, ...]
-    form: str = "short"  # Or quote, written, documents or calculated.
-    written: str | None = None  # The quoted or written prose.
-    sentences: tuple[Sentence, ...] = ()
-    notices: tuple[str, ...] = ()  # What went wrong or was left out on the way.
-    calculation: Calculation | None = None
+    form: str  # short, quote, written, documents or calculated.
+    written: str | None  # The quoted or written prose.
+    sentences: tuple[Sentence, ...]
+    notices: tuple[str, ...]  # What went wrong or was left out on the way.
+    calculation: Calculation | None
