@@ -45,7 +45,7 @@ def test_it_prints_its_address_gives_the_commands_json_and_stops_quietly(gate, r
 
 def test_an_answer_is_the_one_that_ask_prints(gate, run):
     flags = cli.commands["mcp"].make_context("mcp", ["-k", "2"]).params
-    del flags["trust"]
+    del flags["trust"], flags["wait"]
     with serving.service(**flags) as service:
         served = asyncio.run(service.ask(Ask(question="What is the gate?", variant="token")))
     printed = run("ask", "What is the gate?", "-k", "2", "--variant", "token", "--json")

@@ -1,9 +1,13 @@
+import os
+
 import pytest
 from PySide6.QtWidgets import QDialog
 
 from citewell.core import sharing
 from citewell.core.store.library import Library
+from tests.fakes.permissions import read_only
 from tests.fakes.shelf import Shelf
+from tests.fakes.user import User
 
 pytestmark = pytest.mark.usefixtures("no_child_parser")
 
@@ -119,3 +123,14 @@ def test_a_knowledge_base_is_not_exported_over_a_file_that_nobody_was_asked_abou
     user.choose("Knowledge Base", "Export")
     user.pick_file(user.folder / "work.old")
     assert ("exists already" in user.dialog().text(), theirs.read_text()) == (True, "Mine.")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows ignores a folder's mode")
+def test_the_window_answers_and_exports_from_a_read_only_home(qtbot, library, engine, folder):
+    with User(qtbot, library, engine, folder) as user:
+        user.add("a.txt", "The gate is red.")
+    with read_only(library.home), User(qtbot, library, engine, folder) as user:
+        assert user.ask("What is the gate?").text == "red"
+        user.choose("Knowledge Base", "Export")
+        user.pick_file(folder / "shared")
+    assert (folder / "shared.citewell").exists()

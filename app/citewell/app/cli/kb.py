@@ -5,7 +5,7 @@ import click
 
 from citewell.app.cli import options, trusting
 from citewell.app.cli.terminal import Bar, say, say_json, warn
-from citewell.app.output import keeping_phrases, phrases, to_json
+from citewell.app.output import phrases, to_json
 from citewell.app.output.printable import one_line
 from citewell.core import sharing
 from citewell.core.ingest import embedding
@@ -130,7 +130,7 @@ def export(
     target = sharing.export(Library(), name, Path(file), overwrite=force, with_history=history)
     _done("Exported to", target.resolve(), as_json)
     if not history:
-        warn(f"{keeping_phrases.PLAIN_EXPORT} For a backup, add --history.")
+        warn("It holds only what answers come from, and no paths. For a backup, add --history.")
 
 
 @command.command("import")

@@ -15,8 +15,6 @@ CORRECTION_TITLES = ("Question", "Right answer", "Task", "Note")
 _MOST_LISTED = 8
 _LONGEST = 80
 
-PLAIN_EXPORT = "It holds only what answers come from: no muted or deleted text, originals or paths."
-
 
 def kept_cells(change: KeptChange) -> tuple[str, ...]:
     kinds = ["edited"] * bool(change.edited_text) + [change.state] * (change.state != "active")

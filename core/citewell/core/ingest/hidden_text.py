@@ -62,7 +62,7 @@ def follow(
         for sentence in (each for each in _marked(change) if each.hidden_by):
             search.hide_successors(sentence, _RETURNED if before else _REWORDED, has_place=False)
     by_id = {each.source.source_id: each for each in sought if each.state != "active"}
-    found = {}
+    found: dict[int, list[Stretch]] = {}
     for number, (chunk, sentences) in enumerate(zip(chunks, new, strict=True)):
         if number in settled:
             continue

@@ -35,7 +35,7 @@ class LibraryMenu(QMenu):
         command(self, "&Delete…", self._delete)
         self.addSeparator()
         command(self, "&Import…", self._import)
-        command(self, "&Export…", partial(self._export, with_history=False))
+        command(self, "&Export for Sharing…", partial(self._export, with_history=False))
         command(self, "&Back Up with History…", partial(self._export, with_history=True))
         self._trust = command(self, "Trust T&his One…", partial(ask_to_trust, window, session))
         self.addSeparator()
@@ -93,7 +93,7 @@ class LibraryMenu(QMenu):
     def _export(self, with_history: bool) -> None:
         ask_paths(
             self._window,
-            "Back Up with History" if with_history else "Export Knowledge Base",
+            "Back Up with History" if with_history else "Export for Sharing",
             QFileDialog.FileMode.AnyFile,
             lambda paths: self._session.export(paths[0], with_history),
             kinds=_KINDS,

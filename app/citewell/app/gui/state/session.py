@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.state.listing import Group, grouped
-from citewell.app.output import keeping_phrases, phrases
+from citewell.app.output import phrases
 from citewell.core import sharing
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError, describe
@@ -206,11 +206,11 @@ class Session(QObject):
     def export(self, target: Path, with_history: bool) -> None:
         """The person has agreed to replace a file that is there now, and no other."""
         export = partial(sharing.export, self.library, self.name, target, with_history=with_history)
-        overwrite, note = target.is_file(), "" if with_history else keeping_phrases.PLAIN_EXPORT
+        is_agreed = target.is_file() and target.suffix.lower() == SUFFIX
         self.editing.submit(
             "Exporting",
-            lambda _: export(overwrite=overwrite and target.suffix.lower() == SUFFIX),
-            lambda written: self.announced.emit(f"Exported to {written}. {note}".strip()),
+            lambda _: export(overwrite=is_agreed),
+            lambda written: self.announced.emit(f"Exported to {written}"),
         )
 
     def rename(self, name: str) -> None:
