@@ -17,7 +17,7 @@ from citewell.core.text.layout.pages import picture_blocks
 from citewell.core.text.parts import Block, Omissions, Page, Source, Step
 from citewell.core.text.scripts import length_in_words
 
-# docs/formats.md states these limits. A picture of a page takes about as long as 50 pages of text.
+# docs/formats.md states these limits. A picture of a page takes about as long as 60 pages of text.
 MOST_PICTURES = 40
 MOST_LABELS = 200  # Diagrams and screens are mostly labels, which cost much and answer little.
 MOST_PIXELS = 50_000_000
@@ -54,7 +54,7 @@ class PictureReader:
             self._omissions.add("pictures")
             return
         if self.may_hold_text(pixels, shown):
-            for part in self.sheets(content, partial(_decoded, content)):
+            for part in self.sheets(content, partial(_decoded, content), _sheets_by_digest):
                 if isinstance(part, Sheet):
                     yield from (replace(block, lines=()) for block in picture_blocks(part))
                 else:
@@ -69,9 +69,15 @@ class PictureReader:
         return True
 
     def sheets(
-        self, content: bytes, render: Callable[[], Image.Image]
+        self,
+        content: bytes,
+        render: Callable[[], Image.Image],
+        known: OrderedDict[str, Sheet] | None = None,
     ) -> Iterator[Sheet | Step | Notice]:
-        """Yield at most one sheet, for the picture that `render` draws and `content` identifies."""
+        """Yield at most one sheet, for the picture that `render` draws and `content` identifies.
+
+        `known` keeps sheets for other documents, if `render` draws nothing but `content`.
+        """
         digest = hashlib.sha256(content).hexdigest()[:32]
         if digest in self._seen:
             return
@@ -80,7 +86,7 @@ class PictureReader:
             return
         self._seen.add(digest)
         yield Step(ocr.STAGE)
-        sheet = self._recognised(digest, render)
+        sheet = self._recognised(digest, render, OrderedDict() if known is None else known)
         self._labels += sum(_is_label(each.text) for each in sheet.fragments)
         self._omissions.update(sheet.omissions)
         text = text_of(sheet.fragments)
@@ -89,14 +95,16 @@ class PictureReader:
         else:
             yield sheet
 
-    def _recognised(self, digest: str, render: Callable[[], Image.Image]) -> Sheet:
-        if digest not in _sheets_by_digest:
+    def _recognised(
+        self, digest: str, render: Callable[[], Image.Image], known: OrderedDict[str, Sheet]
+    ) -> Sheet:
+        if digest not in known:
             checkpoint = self._checkpoint and self._checkpoint / digest
-            _sheets_by_digest[digest] = ocr.recognised(Page(1), render, checkpoint)
-            if len(_sheets_by_digest) > _REMEMBERED:
-                _sheets_by_digest.popitem(last=False)
-        _sheets_by_digest.move_to_end(digest)
-        return _sheets_by_digest[digest]
+            known[digest] = ocr.recognised(Page(1), render, checkpoint)
+            if len(known) > _REMEMBERED:
+                known.popitem(last=False)
+        known.move_to_end(digest)
+        return known[digest]
 
     def _stop(self) -> Iterator[Notice]:
         if not self._has_stopped:

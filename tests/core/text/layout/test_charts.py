@@ -47,6 +47,18 @@ def test_a_librarys_charts_are_read_alike(page, kind, form):
     assert sorted(lines) == sorted(line.replace(":", "") for line in PAIRED)
 
 
+@pytest.mark.parametrize("turn", [90, -90])
+def test_marks_that_are_set_on_their_sides_are_left_out(page, turn):
+    page.drawString(100, 500, "Enquiries by topic, in the last year")
+    for mark in range(0, 2001, 500):
+        page.saveState()
+        page.translate(100 + mark / 10, 400)
+        page.rotate(turn)
+        page.drawRightString(0, 0, f"{mark:,}")
+        page.restoreState()
+    assert page.read_lines() == ["Enquiries by topic, in the last year"]
+
+
 def test_a_picture_of_a_chart_gives_no_axis_marks(tmp_path):
     page = Drawing(tmp_path / "a.pdf", pagesize=(400, 300))
     page.column_chart(TAKINGS, y=40)

@@ -6,6 +6,7 @@ from tests.core.text.reading import chunks_of, sentences
 from tests.fakes.files import draw_paragraph
 
 LINE = "The pavilion key costs 35 pounds and is kept at the bakery."
+TERMS = {"Arson": "25Y", "Burglary": "40Y", "Forgery": "15Y", "Theft": "12Y"}
 MAPS = {
     "shifted": lambda code: code - 29 if code > 32 else code,
     "rotated letters": lambda code: (code - 84) % 26 + 97 if 97 <= code <= 122 else code,
@@ -43,6 +44,13 @@ def test_one_such_line_on_a_sound_page_is_read_by_itself(page, mismapped, kind):
     draw_paragraph(page, LINE, 72, 500, font=mismapped(MAPS[kind]))
     read = [(chunk.text, chunk.ocr) for chunk in chunks_of(page.saved())]
     assert read == [(sound, False), (LINE, True)]
+
+
+def test_short_figures_in_a_font_with_no_map_are_read_too(page, mismapped):
+    font = mismapped(MAPS["shifted"])
+    rows = [["Offence", "Kind", "Term"], *([name, "Felony", term] for name, term in TERMS.items())]
+    page.table(rows, [("FONT", (2, 1), (2, -1), font)], colWidths=90)
+    assert {row["Offence"]: row["Term"] for row in page.read_rows()} == TERMS
 
 
 @pytest.mark.parametrize("code", [0xFFFD, 0, 0x1C, 0x0C, 0xE001])

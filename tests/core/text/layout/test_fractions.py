@@ -45,3 +45,12 @@ def test_the_rule_over_a_total_is_no_bar(page, labels):
     page.drawRightString(140, 606, labels[0])
     page.drawRightString(140, 593, labels[1])
     assert "/" not in " ".join(page.read_lines())
+
+
+def test_a_rule_under_two_column_names_is_no_bar(page):
+    for x, upper, lower in ((100, "Revenue", "Medical"), (200, "Capital", "Family")):
+        page.drawString(x, 606, upper)
+        page.drawString(x, 593, lower)
+    page.line(98, 602.5, 236, 602.5)
+    page.drawString(245, 600, "Total")
+    assert "/" not in " ".join(page.read_lines())

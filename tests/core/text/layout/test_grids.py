@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.fakes.drawings import Drawing, rows_of
@@ -92,6 +94,22 @@ def test_rows_with_no_rule_between_them_stay_apart(page, count, amount):
     assert page.read_rows() == named(rows)
 
 
+def test_a_header_that_is_ruled_otherwise_still_names_the_body(page):
+    lines = [("GRID", (0, 0), (-1, 1), 1, "black"), ("LINEBELOW", *ALL, 1, "black")]
+    page.table([["Repairs", "", ""], *REPAIRS], [*lines, ("SPAN", (0, 0), (-1, 0))])
+    assert page.read_rows() == named(REPAIRS)
+
+
+def test_two_rows_of_words_between_two_rules_stay_apart(page):
+    rows = [
+        ["Name", "Town", "Role"],
+        *([who, "Leeds", "Clerk"] for who in ["Ann", "Bob", "Cy", "Di", "Ed"]),
+    ]
+    lines = [("LINEBELOW", (0, row), (-1, row), 1, "black") for row in (0, 1, 3, 4)]
+    page.table(rows, [*lines, ("LINEAFTER", *ALL, 1, "black")], colWidths=90)
+    assert page.read_rows() == named(rows)
+
+
 def test_a_rule_parts_cells_that_nearly_touch(page):
     rows = [["Date", "Firm", "Staff"], ["03/04/2026", "Leidos", "72"], ["05/04/2026", "Oak", "8"]]
     page.table(rows, [GRID, ("LEFTPADDING", *ALL, 2), ("RIGHTPADDING", *ALL, 2)])
@@ -118,3 +136,20 @@ def test_a_blank_corner_leaves_the_names_over_their_own_columns(page, style, ali
     page.table(rows, [*style, ("ALIGN", (1, 0), (-1, -1), align)], colWidths=90)
     assert page.read_rows() == named(rows)
     assert page.read_lines()[1] == "Parts 86 (Cost: 86)"
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_arrangement_of_lines_loses_a_word(page, seed):
+    chance, words = random.Random(seed), [f"Word{number}" for number in range(48)]
+    for place, word in enumerate(words):
+        page.drawString(75 + 70 * (place % 6), 705 - 20 * (place // 6) + chance.randint(0, 4), word)
+    for _ in range(chance.randint(4, 40)):
+        left, right = sorted(70 + 70 * chance.randint(0, 6) for _ in range(2))
+        bottom, top = sorted(720 - 20 * chance.randint(0, 8) for _ in range(2))
+        page.line(
+            *chance.choice(
+                [(left, top, right, top), (left, bottom, left, top), (70, top, 490, top)]
+            )
+        )
+    read = " ".join(page.read_lines()).split()
+    assert set(words) <= set(read)

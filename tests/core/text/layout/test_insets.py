@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 from citewell.core.text.layout import ocr
@@ -37,6 +38,18 @@ def test_a_picture_on_every_page_is_read_once(page):
         page.drawImage(ImageReader(LETTER), 72, 500, 450, 100)
         page.showPage()
     assert page.read_lines() == [ABOVE, LINE, BELOW]
+
+
+def test_a_picture_with_a_shadow_is_read_once(minutes):
+    minutes.drawImage(ImageReader(LETTER.point(lambda _: 200)), 76, 496, 450, 100)
+    minutes.drawImage(ImageReader(LETTER), 72, 500, 450, 100)
+    assert " ".join(minutes.read_lines()) == f"{ABOVE} {LINE} {BELOW}"
+
+
+def test_an_insert_on_a_background_is_read(minutes):
+    minutes.drawImage(ImageReader(LETTER), 72, 500, 450, 100)
+    minutes.drawImage(ImageReader(Image.new("RGBA", (600, 800))), 0, 0, 595, 842, mask="auto")
+    assert " ".join(minutes.read_lines()) == f"{ABOVE} {LINE} {BELOW}"
 
 
 def test_words_that_are_printed_over_a_picture_are_not_read_twice(minutes):

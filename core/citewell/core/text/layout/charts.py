@@ -12,6 +12,7 @@ from citewell.core.text.layout.fragments import Cell, Fragment, lines_of, text_o
 from citewell.core.text.layout.rules import Ruling
 from citewell.core.text.parts import Omissions
 
+_LEFT_OUT = "values that a chart only draws"
 _MARK = re.compile(r"([-−(])?[$€£¥]? ?(-)?(\d[\d., ]{0,18}?) ?([kKmMbB]?)n? ?[%€]?\)?")
 _THOUSANDS = re.compile(r"[., ](?=\d{3}(?!\d))")
 _SCALES = {"": 1, "k": 1e3, "m": 1e6, "b": 1e9}
@@ -31,7 +32,7 @@ def with_charts_read(
 
     No value is estimated from a bar's height, so a chart without figures is left out.
     """
-    figures = {each: value for each in fragments if (value := _value(each.text)) is not None}
+    figures = _figures(fragments)
     if len(figures) < _FEWEST_MARKS:
         return list(fragments)
     axes = _upright_axes(figures, fragments, ruling)
@@ -46,8 +47,23 @@ def with_charts_read(
     for plot in plots:
         kept = _paired(kept, plot, figures)
     if marks or len(kept) < len(fragments):
-        omissions.add("values that a chart only draws")
+        omissions.add(_LEFT_OUT)
     return kept
+
+
+def without_turned_axes(asides: Sequence[Fragment], omissions: Omissions) -> list[Fragment]:
+    """The marks under a chart may be set on their sides, and then count up or down the page."""
+    marks = set()
+    for frame in (asides, [replace(f, top=-f.bottom, bottom=-f.top) for f in asides]):
+        axes = _upright_axes(_figures(frame), frame, Ruling())
+        marks |= {mark.order for axis in axes for mark in axis}
+    if marks:
+        omissions.add(_LEFT_OUT)
+    return [each for each in asides if each.order not in marks]
+
+
+def _figures(fragments: Sequence[Fragment]) -> dict[Fragment, float]:
+    return {each: value for each in fragments if (value := _value(each.text)) is not None}
 
 
 def _value(text: str) -> float | None:

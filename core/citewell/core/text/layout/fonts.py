@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, islice
 
 from citewell.core.text.layout.fragments import text_of, union
+from citewell.core.text.layout.ocr import LEAST_SCORE
 from citewell.core.text.layout.recognition import line_reading
 from citewell.core.text.layout.rendering import Looks
 from citewell.core.text.layout.words import Word
@@ -22,11 +23,12 @@ _OTHER_SCRIPTS = re.compile("[\u0400-\u1cff\uac00-\ud7af]")
 
 # Nine letters make about two thirds of any text in Latin script, and a third of a scrambled one.
 _LEAST_COMMON = 0.5
-_SHORTEST_SAMPLE = 10  # In characters.
+_SHORTEST_SAMPLE, _SHORTEST_UNMAPPED = 10, 3  # In characters. OCR may misread a few by itself.
 _SAMPLES = 2
 _SURE_SCORE = 0.9
 _LEAST_LIKENESS = 0.5  # OCR gets nine characters in ten of a legible line, and a wrong map few.
-_MOST_MISMAPPED = 1 / 3  # Of a page. With more, all of it is better read as a scan.
+# Shares of a page's characters. With more, all of it is better read as a scan.
+_MOST_MISMAPPED, _MOST_UNMAPPED = 1 / 2, 1 / 3
 _LONGEST_LIGATURE = 3
 
 
@@ -41,7 +43,10 @@ class Fonts:
         wrong = self._wrong_fonts(words, looks)
         mismapped = sum(len(word.fragment.text) for word in words if word.font in wrong)
         if mismapped > _MOST_MISMAPPED * sum(len(word.fragment.text) for word in words):
-            return [_with_text(word, _UNNAMED * len(word.fragment.text)) for word in words]
+            return [
+                _with_text(w, _UNNAMED * len(w.fragment.text)) if w.font in wrong else w
+                for w in words
+            ]
         if not wrong and not has_unmapped_letters(text_of(word.fragment for word in words)):
             return list(words)
         found: list[Word] = []
@@ -62,16 +67,17 @@ class Fonts:
             if len(text) >= _SHORTEST_SAMPLE and _looks_like_language(text):
                 continue
             if font not in self._is_wrong and len(text) >= _SHORTEST_SAMPLE:
-                verdicts = list(_contradictions(own, looks))
-                if verdicts:
-                    self._is_wrong[font] = all(verdicts)
+                checks = list(_checks(own, looks))
+                sure = [likeness for likeness, score in checks if score >= _SURE_SCORE]
+                if checks:
+                    self._is_wrong[font] = max(sure, default=1) < _LEAST_LIKENESS
             if self._is_wrong.get(font):
                 wrong.add(font)
         return wrong
 
 
 def is_mostly_unmapped(text: str) -> bool:
-    return sum(map(len, _UNMAPPED.findall(text))) > _MOST_MISMAPPED * len(text)
+    return sum(map(len, _UNMAPPED.findall(text))) > _MOST_UNMAPPED * len(text)
 
 
 def has_unmapped_letters(text: str) -> bool:
@@ -89,15 +95,14 @@ def _looks_like_language(text: str) -> bool:
     return max(len(common), len(_OTHER_SCRIPTS.findall(text))) >= _LEAST_COMMON * len(text)
 
 
-def _contradictions(words: Sequence[Word], looks: Looks) -> Iterator[bool]:
-    """For each of a font's longest lines that OCR is sure of, whether it reads otherwise."""
+def _checks(words: Sequence[Word], looks: Looks) -> Iterator[tuple[float, float]]:
+    """For each of a font's longest lines, how like it OCR's reading is, and how sure OCR is."""
     for run in sorted(_runs(words), key=lambda run: -len(_letters(run)))[:_SAMPLES]:
         stored = _letters(run)
-        if len(stored) >= _SHORTEST_SAMPLE:
+        if len(stored) >= (_SHORTEST_UNMAPPED if _UNMAPPED.search(stored) else _SHORTEST_SAMPLE):
             text, score = _reading(run, looks)
             seen = unicodedata.normalize("NFKC", text).replace(" ", "").lower()
-            likeness = SequenceMatcher(None, stored, seen, autojunk=False).ratio()
-            yield score >= _SURE_SCORE and likeness < _LEAST_LIKENESS
+            yield SequenceMatcher(None, stored, seen, autojunk=False).ratio(), score
 
 
 def _letters(run: Sequence[Word]) -> str:
@@ -126,10 +131,10 @@ def _reading(run: Sequence[Word], looks: Looks) -> tuple[str, float]:
 
 
 def _reread(run: Sequence[Word], looks: Looks) -> Word:
-    text, _ = _reading(run, looks)
+    text, score = _reading(run, looks)
     fragment = replace(
         run[0].fragment,
-        text=text or _UNNAMED,
+        text=text if score >= LEAST_SCORE else _UNNAMED * len(_letters(run)),
         right=max(word.fragment.right for word in run),
         box=union(word.fragment.box for word in run),
         ocr=True,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from citewell.core.text.layout.fragments import Fragment, union
 from citewell.core.text.layout.lines import merged
@@ -56,14 +57,16 @@ def with_fractions(words: Sequence[Word], ruling: Ruling, omissions: Omissions) 
 
 
 def _are_terms(top: list[Word], bottom: list[Word], bar: Rule) -> bool:
-    """Whether both are centred on the bar, which is about as long as the longer."""
+    """Whether both are unbroken and centred on the bar, which is about as long as the longer."""
     size = top[0].fragment.size
     spans = [union(word.fragment.edges for word in term)[::2] for term in (top, bottom)]
     is_centred = all(
         abs(left + right - bar.start - bar.end) / 2 < _OFF_CENTRE * size for left, right in spans
     )
     overhang = (bar.length - max(right - left for left, right in spans)) / size
-    return is_centred and -_OFF_CENTRE < overhang < _OVERHANG
+    gaps = (a.fragment.gap_to(b.fragment) for term in (top, bottom) for a, b in pairwise(term))
+    is_whole = all(gap < size for gap in gaps)
+    return is_centred and is_whole and -_OFF_CENTRE < overhang < _OVERHANG
 
 
 def _gap(word: Fragment, bar: Rule) -> float:

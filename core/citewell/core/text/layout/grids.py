@@ -125,9 +125,8 @@ def _cells(fragments: Sequence[Fragment], grid: Ruling) -> dict[Fragment, Cell]:
         lines = lines_of(texts)
         for row in cell.rows:
             bands[row][cell] = lines
-    # With no more than a header, a body and a total, the lines may well not be between rows.
-    bodies = sorted(bands)[1:] if len(bands) <= _FEWEST_BANDS else []
-    settled = {row for row, band in bands.items() if _is_one_row(band, is_body=row in bodies)}
+    first = min(bands, default=0)
+    settled = {row for row, band in bands.items() if _is_one_row(band, row - first, len(bands))}
     if not any(len(bands[row]) > 1 for row in settled) or len(bands) < 2:
         return {}
     return {
@@ -169,31 +168,48 @@ def _without_false_spans(
     return cells
 
 
-def _is_one_row(band: dict[Cell, list[Line]], *, is_body: bool) -> bool:
-    """Whether the text between two lines is one row, and not a title, a column or several rows."""
+def _is_one_row(band: dict[Cell, list[Line]], place: int, count: int) -> bool:
+    """Whether the text between two rules is one row, and not a title, a column or several rows.
+
+    `place` is the band's among the `count` that its table has.
+    """
     ordered = sorted(band, key=lambda cell: cell.left)
     first = ordered[0]
     is_title = (first.left, first.right) == first.table[::2]
     if is_title or any(a.right > b.left for a, b in pairwise(ordered)):
         return False
-    if any(len(lines) > _TALLEST_CELL or any(map(_is_parted, lines)) for lines in band.values()):
+    if any(len(lines) > _TALLEST_CELL or _holds_columns(lines) for lines in band.values()):
         return False
     tall = [lines for cell, lines in band.items() if len(cell.rows) == 1 and len(lines) > 1]
-    figures = [sum(line[-1].is_value for line in lines) for lines in tall]
-    if len(tall) > 1 and any(n == len(lines) for n, lines in zip(figures, tall, strict=True)):
+    if len(tall) > 1 and any(all(_is_figure(line[-1]) for line in lines) for lines in tall):
         return False
     # Rows of words begin afresh in several columns at once, where wrapped cells run on.
     openings = Counter(
         round(line[0].bottom) for lines in tall for line in lines if not line[0].text[0].islower()
     )
-    fresh = sum(openings[round(line[0].bottom)] > 1 for line in band[first])
-    return fresh < (2 if is_body else max(3, 0.6 * len(band[first])))
+    fresh = [n for line in band[first] if (n := openings[round(line[0].bottom)]) > 1]
+    # Two such lines may be one row's, unless they fill every column or the table has few rules.
+    is_doubtful = count <= _FEWEST_BANDS or fresh.count(max(len(band), 3)) > 1
+    return len(fresh) < (2 if place and is_doubtful else max(3, 0.6 * len(band[first])))
+
+
+def _is_figure(entry: Fragment) -> bool:
+    """A range counts too."""
+    return entry.is_value or (entry.text[0].isdigit() and not any(map(str.isalpha, entry.text)))
+
+
+def _holds_columns(lines: Sequence[Line]) -> bool:
+    """Justified text has a wide gap here and there, and columns have one down most of a cell."""
+    shared = sum(len(line) > 1 for line in lines)
+    has_gutter = shared > 1 and _has_columns([each for line in lines for each in line])
+    return has_gutter or sum(map(_is_parted, lines)) > len(lines) / 4
 
 
 def _is_parted(line: Line) -> bool:
     """Whether a line of a cell holds the entries of columns that have no rule between them."""
-    return any(
-        not a.is_marker
-        and (b.is_value or (a.gap_to(b) > _COLUMN_GAP * a.size and not b.text[0].islower()))
-        for a, b in pairwise(line)
-    )
+    for a, b in pairwise(line):
+        is_wide = a.gap_to(b) > _COLUMN_GAP * a.size and not b.text[0].islower()
+        # A bullet or a currency's sign may stand well apart from what it goes with.
+        if (a.is_value and b.is_value) or (not a.is_marker and (b.is_value or is_wide)):
+            return True
+    return False

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from citewell.core.records.documents import Box, TableRow, storable
-from citewell.core.text.layout.fragments import Fragment, Line
+from citewell.core.text.layout.fragments import Cell, Fragment, Line
 from citewell.core.text.scripts import joint
 from citewell.core.text.tables import looks_like_header, row_text
 
@@ -74,9 +74,15 @@ def tables(rows: Sequence[Line]) -> Iterator[Sequence[Line]]:
     starts = [
         index
         for index, (gap, (a, b)) in enumerate(zip(gaps, pairwise(rows), strict=True), start=1)
-        if (ruled_table(a) != ruled_table(b) if a[0].cell and b[0].cell else gap > wide)
+        if (_are_apart(a[0].cell, b[0].cell, a[0].size) if a[0].cell and b[0].cell else gap > wide)
     ]
     return (rows[start:end] for start, end in pairwise([0, *starts, len(rows)]))
+
+
+def _are_apart(upper: Cell, lower: Cell, size: float) -> bool:
+    """A header may be ruled otherwise than its body, and then the two frames meet."""
+    a, b = upper.table, lower.table
+    return a != b and max(abs(a[0] - b[0]), abs(a[2] - b[2]), b[1] - a[3]) > size / 2
 
 
 def find_header(rows: Sequence[Line]) -> tuple[int, Header] | None:

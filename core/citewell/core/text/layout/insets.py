@@ -1,6 +1,6 @@
 """The pictures on a PDF page that has text of its own, such as a scanned letter in the minutes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,7 +17,7 @@ from citewell.core.text.picture_text import PictureReader
 # In characters. A picture under more text is a background, or a scan that has been read already.
 _LONGEST_OVERLAY = 200
 _MOST_STRIPS = 200  # A page with more pictures is a drawing that is made of them.
-_SEAM = 1.0  # In points.
+_SEAM, _THINNEST = 1.0, 6.0  # In points. A thinner picture is a line.
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,40 +36,55 @@ def insets(
     if len(paint.pictures) > _MOST_STRIPS:
         omissions.add("pictures")
         return
-    for picture in _whole_pictures(
-        [_Picture(box, (pdfium.PdfImage(item, page),)) for item, box in paint.pictures]
-    ):
-        box = _as_shown(picture.box, page)
-        overlay = [each for each in sheet.fragments if _is_inside(each.box, box)]
-        if len(text_of(overlay)) > _LONGEST_OVERLAY:
-            omissions.update(["pictures"] if paint.has_painted_text else [])
-            continue
-        sizes = [strip.get_px_size() for strip in picture.strips]
-        pixels = max(width for width, _ in sizes), sum(height for _, height in sizes)
+    strips = [_Picture(box, (pdfium.PdfImage(item, page),)) for item, box in paint.pictures]
+    pictures = []
+    for picture in _joined(strips, _is_next_strip):
+        if len(text_of(_overlay(sheet, _as_shown(picture.box, page)))) <= _LONGEST_OVERLAY:
+            pictures.append(picture)
+        elif paint.has_painted_text:
+            omissions.add("pictures")
+    for picture in _joined(pictures, _is_stacked):
+        box, pixels = _as_shown(picture.box, page), _pixels(picture)
         shown = (box[2] - box[0]) * page.get_width(), (box[3] - box[1]) * page.get_height()
-        if min(shown) < _SEAM or not reader.may_hold_text(pixels, shown):
+        if min(shown) < _THINNEST or not reader.may_hold_text(pixels, shown):
             continue
-        content = b"".join(bytes(strip.get_data()) for strip in picture.strips)
-        share = max(shown) / max(page.get_size())
+        share, overlay = max(shown) / max(page.get_size()), _overlay(sheet, box)
         longest = round(min(max(*pixels, share * ocr.LONGEST_SIDE), ocr.LONGEST_SIDE))
-        # The page's own words over a picture are drawn with it, so they are part of what it is.
-        content += text_of(overlay).encode(errors="replace")
+        content = b"".join(bytes(strip.get_data()) for strip in picture.strips)
         for part in reader.sheets(content, partial(rendered, page, box, longest)):
             yield _on_page(part, box, overlay) if isinstance(part, Sheet) else part
 
 
-def _whole_pictures(strips: Sequence[_Picture]) -> list[_Picture]:
-    """Printer drivers cut a picture into strips, which may part a line of text."""
-    pictures: list[_Picture] = []
-    for strip in strips:
-        if pictures and _is_next_strip(pictures[-1].box, strip.box):
-            last = pictures.pop()
-            strip = _Picture(union((last.box, strip.box)), last.strips + strip.strips)
-        pictures.append(strip)
-    return pictures
+def _joined(pictures: Sequence[_Picture], are_one: Callable[[Box, Box], bool]) -> list[_Picture]:
+    """Make one picture of each run of them that belong together."""
+    joined: list[_Picture] = []
+    for picture in pictures:
+        if joined and are_one(joined[-1].box, picture.box):
+            last = joined.pop()
+            picture = _Picture(union((last.box, picture.box)), last.strips + picture.strips)
+        joined.append(picture)
+    return joined
+
+
+def _is_stacked(a: Box, b: Box) -> bool:
+    """A picture's shadow or frame is another picture, and drawing either would show both."""
+    return _is_inside(a, b) or _is_inside(b, a)
+
+
+def _pixels(picture: _Picture) -> tuple[int, int]:
+    try:
+        sizes = [strip.get_px_size() for strip in picture.strips]
+    except pdfium.PdfiumError:
+        return 0, 0
+    return max(width for width, _ in sizes), sum(height for _, height in sizes)
+
+
+def _overlay(sheet: Sheet, box: Box) -> list[Fragment]:
+    return [each for each in sheet.fragments if _is_inside(each.box, box)]
 
 
 def _is_next_strip(a: Box, b: Box) -> bool:
+    """Printer drivers cut a picture into strips, which may part a line of text."""
     is_aligned = abs(a[0] - b[0]) < _SEAM and abs(a[2] - b[2]) < _SEAM
     return is_aligned and min(abs(a[3] - b[1]), abs(a[1] - b[3])) < _SEAM
 

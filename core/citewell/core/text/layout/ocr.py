@@ -31,7 +31,7 @@ STAGE = "Reading by OCR"
 LONGEST_SIDE = 2_000  # In pixels: about 180 to the inch on a letter or A4 page.
 
 _BLANK_CONTRAST = 24
-_LEAST_SCORE = 0.6
+LEAST_SCORE = 0.6
 _UPRIGHT_SCORE = 0.9
 # The detector pads each line by this share of its box's height, enough to close a narrow gutter.
 _PADDING = complex(0.5, 0.25)
@@ -66,7 +66,7 @@ def _read(page: Page, image: Image.Image) -> Sheet:
     quarters, readings = _upright_readings(image)
     omissions = Omissions("struck-out text" for each in readings if each.had_strike)
     image = image.rotate(-90 * quarters, expand=True)
-    readings = [each for each in readings if each.score >= _LEAST_SCORE and each.text]
+    readings = [each for each in readings if each.score >= LEAST_SCORE and each.text]
     if not readings:
         return Sheet(page, image.height, (), omissions=tuple(omissions))
     skew = exact_skew(image, _rough_skew(readings))

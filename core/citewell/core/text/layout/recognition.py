@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _DETECTOR, _RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 _NARROWEST_GUTTER = 0.7  # As a share of a line's box's height.
+_THINNEST_LINE = 8  # In pixels. No smaller type is legible.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,8 @@ def readings_of(picture: Image.Image) -> list[Reading]:
 
 def line_reading(line: Image.Image) -> tuple[str, float]:
     """The text in the picture of one line, and the mean probability of its characters."""
+    if min(line.size) < _THINNEST_LINE:
+        return "", 0.0
     return _engines()[1].read(line.convert("RGB"))
 
 

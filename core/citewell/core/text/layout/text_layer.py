@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from citewell.core.text.layout.annotations import Annotations
-from citewell.core.text.layout.charts import with_charts_read
+from citewell.core.text.layout.charts import with_charts_read, without_turned_axes
 from citewell.core.text.layout.fonts import Fonts
 from citewell.core.text.layout.fractions import with_fractions
 from citewell.core.text.layout.fragments import Fragment, Sheet, text_of, turned, union
@@ -49,7 +49,7 @@ def text_layer(
         place,
         height,
         tuple(in_cells(fragments, ruling, bars)),
-        (*asides, *stamps),
+        (*without_turned_axes(asides, omissions), *stamps),
         width=width,
         links=tuple(
             links_over(words, [(page.placed("", at, 0).box, to) for at, to in added.links])
