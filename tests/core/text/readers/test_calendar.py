@@ -20,6 +20,7 @@ def calendar(*events, head=""):
     ("event", "line"),
     [
         (f"{START}\nDURATION:PT90M", "When: Tuesday 18 March 2025, 14:30 to 16:00"),
+        (f"{START}  ", "When: Tuesday 18 March 2025, 14:30"),
         (f"{START}Z", "When: Tuesday 18 March 2025, 14:30 (UTC)"),
         (
             "DTSTART;TZID=W. Europe Standard Time:20250318T143000",

@@ -12,6 +12,7 @@ from tests.fakes.files import write
         ("23/05/2025, 18:10 - ", "23 May 2025, 18:10"),
         ("5/23/25, 6:10\u202fPM - ", "23 May 2025, 6:10 PM"),
         ("\u200e[23.05.25, 18:10:07] ", "23 May 2025, 18:10"),
+        ("23/05/2025,\xa0 18:10\xa0-\xa0", "23 May 2025, 18:10"),
         ("2025-05-03, 18:10 - ", "3 May 2025, 18:10"),
         ("03/05/2025, 18:10 - ", "03/05/2025, 18:10"),
     ],
@@ -20,14 +21,21 @@ def test_each_message_of_a_text_export_has_its_writer_and_its_time(tmp_path, ope
     messages = ["Ann added Tom", "Ann: Bring ~two~ three:\ncups", "Tom: <Media omitted>", "Tom: OK"]
     path = write(tmp_path / "a.txt", "\n".join(opening + each for each in messages))
     assert lines_of(path) == [
-        *(f"({when}): Ann added Tom", f"Ann ({when}): Bring three: cups", f"Tom ({when}): OK")
+        *(
+            f"({when}) Ann added Tom",
+            f"Ann said: “Bring three: cups” ({when})",
+            f"Tom said: “OK” ({when})",
+        )
     ]
     assert any("the month first" in each for each in notices_of(path)) == ("/" in when)
 
 
 def test_the_order_of_the_messages_tells_the_day_from_the_month(tmp_path):
     path = write(tmp_path / "a.txt", "09/05/2025, 18:10 - Ann: Hi\n02/06/2025, 08:00 - Tom: Bye")
-    assert lines_of(path) == ["Ann (9 May 2025, 18:10): Hi", "Tom (2 June 2025, 08:00): Bye"]
+    assert lines_of(path) == [
+        "Ann said: “Hi” (9 May 2025, 18:10)",
+        "Tom said: “Bye” (2 June 2025, 08:00)",
+    ]
 
 
 def test_the_log_of_a_program_is_not_a_chat(tmp_path):
@@ -87,7 +95,7 @@ EXPORTS = {
 @pytest.mark.parametrize("app", EXPORTS)
 def test_each_message_of_a_json_export_has_its_writer_and_its_time(tmp_path, app):
     path = write(tmp_path / "a.json", json.dumps(EXPORTS[app]))
-    assert lines_of(path) == [f"Ann (3 March 2025, 11:06 UTC): {WORDS}"]
+    assert lines_of(path) == [f"Ann said: “{WORDS}” (3 March 2025, 11:06 UTC)"]
 
 
 def test_people_in_slack_are_named_from_the_list_beside_the_channels(tmp_path):
@@ -97,4 +105,6 @@ def test_people_in_slack_are_named_from_the_list_beside_the_channels(tmp_path):
     message = {"type": "message", "ts": "0", "user": "U1", "text": "<@U2> see <https://a.org|this>"}
     (tmp_path / "general").mkdir()
     path = write(tmp_path / "general" / "a.json", json.dumps([message]))
-    assert lines_of(path) == ["Ann (1 January 1970, 00:00 UTC): @tom see this (https://a.org)"]
+    assert lines_of(path) == [
+        "Ann said: “@tom see this (https://a.org)” (1 January 1970, 00:00 UTC)"
+    ]

@@ -30,9 +30,9 @@ SRT = (
 
 def test_cues_are_joined_into_what_each_speaker_said(tmp_path):
     assert lines_of(write(tmp_path / "a.vtt", VTT)) == [
-        "Ann Roe (0:00:02): Is 5 < 6?",
-        "Tom (0:00:02): Yes. The count is moving",
-        "Tom (1:00:07): The price is 240",
+        "Ann Roe said: “Is 5 < 6?” (0:00:02)",
+        "Tom said: “Yes. The count is moving” (0:00:02)",
+        "Tom said: “The price is 240” (1:00:07)",
     ]
 
 
@@ -48,26 +48,26 @@ def test_cues_are_joined_into_what_each_speaker_said(tmp_path):
 )
 def test_subtitles_read_the_same_however_they_were_saved(tmp_path, saved):
     assert lines_of(write(tmp_path / "a.srt", saved)) == [
-        "Ann Roe (0:00:01): The price is 240 pounds, and the point is: pay.",
-        "(0:00:03): Really?",
-        "(0:00:03): Yes, at -5 degrees.",
+        "Ann Roe said: “The price is 240 pounds, and the point is: pay.” (0:00:01)",
+        "(0:00:03) Really?",
+        "(0:00:03) Yes, at -5 degrees.",
     ]
 
 
 def test_a_figure_that_ends_a_cue_is_not_taken_for_the_number_of_the_next(tmp_path):
     cues = "0:00:01.000,0:00:02.000\nIt costs\n\n0:00:02.000,0:00:03.000\n240\n\n"
     cues += "0:00:03.000,0:00:04.000\npounds.\n"
-    assert lines_of(write(tmp_path / "a.sbv", cues)) == ["(0:00:01): It costs 240 pounds."]
+    assert lines_of(write(tmp_path / "a.sbv", cues)) == ["(0:00:01) It costs 240 pounds."]
 
 
 def test_automatic_captions_give_each_line_once(tmp_path):
     texts = [" \nwe<00:00:01.500><c> open</c>", "we open\n ", "we open\nat<00:00:03.5><c> nine</c>"]
     cues = "".join(f"\n00:0{n}.000 --> 00:0{n + 1}.000\n{text}\n" for n, text in enumerate(texts))
-    assert lines_of(write(tmp_path / "a.vtt", f"WEBVTT\n{cues}")) == ["(0:00:00): we open at nine"]
+    assert lines_of(write(tmp_path / "a.vtt", f"WEBVTT\n{cues}")) == ["(0:00:00) we open at nine"]
 
 
 def test_every_passage_of_a_long_speech_names_its_speaker(tmp_path):
     cue = "\n00:{0:02}.000 --> 00:{0:02}.900\n<v Ann>We will count the stock in aisle {0} today.\n"
     texts = texts_of(write(tmp_path / "a.vtt", "WEBVTT\n" + "".join(map(cue.format, range(59)))))
     assert len(texts) > 5
-    assert all(text.startswith("Ann (0:00:") for text in texts)
+    assert all(text.startswith("Ann said: ") for text in texts)

@@ -38,8 +38,9 @@ def read(source: Source) -> Iterator[Part]:
 def calendar_parts(text: str, omissions: Omissions) -> Iterator[Part]:
     if not text.strip():
         return
-    # Text that holds no line end would be taken for the name of a file to open.
-    calendars = icalendar.Calendar.from_ical(f"{text.strip()}\n".encode(), multiple=True)
+    # Spaces at a line's end count only if the next line goes on from it.
+    lines = re.sub(r"(?<![ \t])[ \t]++\n(?![ \t])", "\n", f"{text.strip()}\n")
+    calendars = icalendar.Calendar.from_ical(lines.encode(), multiple=True)
     if not calendars or not text.strip().upper().endswith("END:VCALENDAR"):
         raise ValueError("no whole calendar")
     for calendar in calendars:

@@ -12,11 +12,12 @@ from citewell.core.text.scripts import tidy
 
 # WhatsApp's two forms: "03/05/2025, 18:10 - Ann: Hello" and "[03.05.25, 6:10:07 PM] Ann: Hello".
 _OPENING = re.compile(
-    r"^ *(\[)?(?P<date>(\d{1,4})[./-](\d\d?)[./-](\d{1,4})),? (?P<time>\d\d?[:.]\d\d)(?:[:.]\d\d)?"
-    r"\s?(?P<half>[ap]\.?\s?m\.?)?(?(1)\] | [-–] )(?:~\s)?(?:(?P<name>[^:\n]{1,60}):(?: |$))?",
+    r"^ *+(\[)?(?P<date>\d{1,4}[./-]\d\d?[./-]\d{1,4}) ?[, ] *(?P<time>\d\d?[:.]\d\d)(?:[:.]\d\d)?"
+    r"(?: ?(?P<half>[ap]\.? ?m\.?))?(?(1)\] +| +[-–] +)(?:~ )?(?:(?P<name>[^:\n]{1,60}):(?: |$))?",
     re.MULTILINE | re.IGNORECASE,
 )
-_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u202a\u202b\u202c\u2068\u2069"))
+# Phones put unbreakable spaces, and marks of the writing's direction, among these.
+_PLAINLY = str.maketrans("\xa0\u202f\t", "   ", "\u200e\u200f\u202a\u202b\u202c\u2068\u2069")
 _LOG_LEVEL = re.compile(r"\b(?:DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRITICAL|FATAL|TRACE)\b")
 _PLACEHOLDER = re.compile(
     r"<Media omitted>|(?:image|video|audio|sticker|GIF) omitted|null"
@@ -27,7 +28,7 @@ _ORDERS = ((2, 1, 0), (2, 0, 1))  # Where the year, the month and the day stand.
 
 
 def is_chat(text: str) -> bool:
-    sample = text[:_SAMPLED_CHARACTERS].translate(_DIRECTION_MARKS)
+    sample = text[:_SAMPLED_CHARACTERS].translate(_PLAINLY)
     openings = list(_OPENING.finditer(sample))
     names = [each["name"] for each in openings if each["name"]]
     if len(names) < max(2, len(openings) / 2) or any(map(_LOG_LEVEL.search, names)):
@@ -36,7 +37,7 @@ def is_chat(text: str) -> bool:
 
 
 def chat_parts(text: str) -> Iterator[Part]:
-    text, omissions = text.translate(_DIRECTION_MARKS), Omissions()
+    text, omissions = text.translate(_PLAINLY), Omissions()
     days = _days([each["date"] for each in _OPENING.finditer(text)])
     if not days:
         yield Notice("Its dates could have the day or the month first, so they are as written.")

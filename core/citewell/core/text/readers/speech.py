@@ -11,10 +11,14 @@ _STRUCK = re.compile(r"(?<![\w~])(~~?)([^\s~](?:[^~\n]*[^\s~])?)\1(?![\w~])")
 
 
 def turn(speaker: str, when: str, words: str) -> Block:
-    """Each is a row, so that a passage holds only a few speakers to confuse."""
-    opening = f"{tidy(speaker)} ({when})" if speaker and when else tidy(speaker) or f"({when})"
-    words = tidy(words)
-    return Block(f"{opening}: {words}" if words else "", "row" if speaker else "prose")
+    """Write one message or speech. It is a row, so that a passage has few speakers to confuse.
+
+    Given lines that open with "Ann:" and "Tom:", a small model often credits both with one's words.
+    """
+    speaker, words = tidy(speaker), tidy(words)
+    if not (speaker and words):
+        return Block(words and f"({when}) {words}")
+    return Block(f"{speaker} said: “{words}” ({when})".removesuffix(" ()"), "row")
 
 
 def typed(message: str, omissions: Omissions) -> str:
