@@ -89,10 +89,16 @@ def _complete_addresses(tree: LexborHTMLParser, omissions: Omissions) -> None:
             continue
         with suppress(ValueError):
             address = urljoin(base, address)
-        if not _ABSOLUTE.match(address):
-            omissions.add(NEAR_LINKS)
-            address = "#" if "#" in address else ""
-        link.attrs["href"] = address
+        if _ABSOLUTE.match(address):
+            link.attrs["href"] = address
+        else:
+            unlink(link, omissions)
+
+
+def unlink(link: LexborNode, omissions: Omissions) -> None:
+    """Drop a link's address, but not the sign that it points into a page, as a note's mark does."""
+    link.attrs["href"] = "?#" if "#" in (link.attributes["href"] or "") else ""
+    omissions.add(NEAR_LINKS)
 
 
 def remove(nodes: list[LexborNode]) -> None:

@@ -11,7 +11,7 @@ from citewell.core.records.documents import Notice
 from citewell.core.text.charset import decode_file
 from citewell.core.text.extras import Extras
 from citewell.core.text.parts import Omissions, Part, Source, Title
-from citewell.core.text.readers.dom import NEAR_LINKS, Dom, parse, remove
+from citewell.core.text.readers.dom import Dom, parse, remove, unlink
 from citewell.core.text.readers.markup import blocks, line_of
 from citewell.core.text.titles import declared_title
 
@@ -64,9 +64,8 @@ def _unlink_own_site(root: LexborNode, omissions: Omissions) -> None:
         by_site[(link.attributes["href"] or "").split("/")[2]].append(link)
     links = max(by_site.values(), key=len, default=[])
     if len(links) > _MOST_LINKS_TO_A_SITE:
-        omissions.add(NEAR_LINKS)
         for link in links:
-            link.attrs["href"] = ""
+            unlink(link, omissions)
 
 
 def _is_site_wide(node: LexborNode) -> bool:

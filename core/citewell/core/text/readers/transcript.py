@@ -19,7 +19,7 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]+)>")
 _STRUCK = re.compile(r"<s>([^<]*)</s>")
 _TAG = re.compile(r"<rt>[^<]*|</?(?:[biuscv]|font|lang|ruby|rt)\b[^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
 _NAMED = re.compile(
-    r"(?:- ?|>> ?)?\[?((?:[^\W\d][\w.'’-]*,? ?){1,4}\d{0,2}(?: ?\([^()]*\))?)\]?: +"
+    r"(?:- ?|>> ?)?\[?((?:[^\W\d][\w.'’-]*+,? ?){1,4}\d{0,2}(?: ?\([^()]*\))?)\]?: +"
 )
 _NEW_SPEAKER = re.compile(r"(?:-(?!\d)|>>) ?")
 # A speaker's name and the time are given again after this many words, at the end of a sentence,
