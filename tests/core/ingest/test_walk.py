@@ -2,6 +2,7 @@ import pytest
 
 from citewell.core.ingest.walk import exclusion, walk
 from citewell.core.store.files import Folder
+from citewell.core.text.limits import WATCHED_DATA_BYTES
 
 OWN = """
     notes.md app/package.json app/src/tokens.py app/bin/run.sh app/private/diary.md
@@ -42,3 +43,10 @@ def test_a_folder_that_is_passed_over_is_one_entry_and_can_be_added_by_name(proj
 def test_a_change_among_dependencies_is_of_no_interest(project):
     assert exclusion(Folder(project), project / "app/node_modules/x/README.md")
     assert not exclusion(Folder(project), project / "app/src/tokens.py")
+
+
+def test_a_dump_of_data_is_read_only_when_it_is_named(tmp_path):
+    for name in ("dump.json", "book.txt"):
+        with (tmp_path / name).open("wb") as sparse:
+            sparse.truncate(WATCHED_DATA_BYTES + 1)
+    assert wanted(tmp_path) == {"book.txt"}

@@ -13,6 +13,7 @@ from citewell.core.records.documents import folded
 from citewell.core.store.files import Folder
 from citewell.core.text import clutter
 from citewell.core.text.formats import known_format
+from citewell.core.text.limits import MEGABYTE, WATCHED_DATA_BYTES
 
 _Ignored = tuple[Path, GitIgnoreSpec]  # A folder, and the patterns of its .gitignore.
 
@@ -53,10 +54,8 @@ def walk(folder: Folder) -> Iterator[Entry]:
                 folders.append((path, ignored))
             elif os.path.isdir(path):  # noqa: PTH112 (it never raises)
                 yield Entry(path, skipped="A link to a folder. Add that folder itself.")
-            elif _is_ignored(path, ignored):
-                yield Entry(path, skipped="A .gitignore file lists it. Add it by name to read it.")
             else:
-                yield Entry(path, skipped=None if path.suffix else _NO_ENDING)
+                yield Entry(path, _unwanted_data(path, ignored) if path.suffix else _NO_ENDING)
         waiting += reversed(folders)
 
 
@@ -86,13 +85,19 @@ def _ignored_in(folder: Path) -> Iterator[_Ignored]:
             yield folder, GitIgnoreSpec.from_lines(lines)
 
 
-def _is_ignored(path: Path, ignored: Sequence[_Ignored]) -> bool:
-    """People keep private papers out of git too, so it speaks only for code and data."""
+def _unwanted_data(path: Path, ignored: Sequence[_Ignored]) -> str | None:
+    """People keep private papers out of git too, so its patterns count only for code and data."""
     known = known_format(path)
-    if not (ignored and known and known.is_machine_made):
-        return False
+    if not (known and known.is_machine_made):
+        return None
     verdicts = (spec.check_file(path.relative_to(top)).include for top, spec in reversed(ignored))
-    return next((verdict for verdict in verdicts if verdict is not None), False)
+    if next((verdict for verdict in verdicts if verdict is not None), False):
+        return "A .gitignore file lists it. Add it by name to read it."
+    with suppress(OSError):
+        if path.stat().st_size > WATCHED_DATA_BYTES:
+            limit = WATCHED_DATA_BYTES // MEGABYTE
+            return f"It is over {limit} MB of a program's data. Add it by name to read it."
+    return None
 
 
 def is_excluded(folder: Folder, path: Path) -> bool:

@@ -6,6 +6,7 @@ from citewell.core.text.parts import Omissions
 
 REMOVED = "[secret]"
 
+_SHORTEST_KEY = 20
 _NAME = (
     r"(?:password|passwd|passphrase|pwd|secret|token|totp"
     r"|(?:api|access|account|auth|private|secret|signing|encryption)[-_ ]?key)"
@@ -33,6 +34,8 @@ def without_secrets(text: str, omissions: Omissions, name: str = "") -> str:
     """`name` is that of the field which holds the text, if it is a field's value."""
     if text and _SECRET_NAME.search(name):
         return _reported(text, REMOVED, omissions)
+    if len(text) < _SHORTEST_KEY and "=" not in text and ":" not in text:
+        return text  # Most values in a file of data.
     kept = _SHAPED.sub(REMOVED, without_private_keys(text, omissions))
     kept = _ASSIGNED.sub(lambda found: f"{found[found.lastindex or 0]}{REMOVED}", kept)
     return _reported(text, kept, omissions)

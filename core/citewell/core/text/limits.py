@@ -12,6 +12,7 @@ UNPACKED_MARKUP_BYTES = 512 * MEGABYTE
 CALCULATED_BYTES = 32 * MEGABYTE  # The markup of a workbook whose formulas are calculated here.
 NEIGHBOUR_BYTES = 8 * MEGABYTE  # A style sheet that a page links to, or a note that one embeds.
 CODE_BYTES = 4 * MEGABYTE  # Nobody types a longer file of source code.
+WATCHED_DATA_BYTES = 8 * MEGABYTE  # Larger JSON or XML in a folder is usually a dump or a cache.
 ZIP_BYTES = 1_024 * MEGABYTE  # A zip file unpacked, with all the zipped files inside it.
 ZIP_FILES = 10_000
 ZIP_DEPTH = 3

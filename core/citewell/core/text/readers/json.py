@@ -8,7 +8,7 @@ from typing import Any
 
 from citewell.core.errors import UnreadableFileError
 from citewell.core.text.charset import decode_file
-from citewell.core.text.parts import Omissions, Part, Source, Title
+from citewell.core.text.parts import Omissions, Part, Source, Step, Title
 from citewell.core.text.readers.chat_exports import chat_blocks
 from citewell.core.text.readers.records import Record, Value, data_blocks
 from citewell.core.text.tables import Stored
@@ -23,6 +23,7 @@ def read(source: Source) -> Iterator[Part]:
     text = yield from decode_file(source.read_bytes())
     values = [_value(each) for each in parsed(text)]
     data, omissions = values[0] if len(values) == 1 else values, Omissions()
+    yield Step("Reading")
     yield Title("", final=True)
     yield from chat_blocks(data, source.neighbours, omissions) or data_blocks(data, omissions)
     yield omissions

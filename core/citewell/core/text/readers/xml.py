@@ -8,7 +8,7 @@ from lxml import etree
 from citewell.core.errors import UnreadableFileError
 from citewell.core.text.archive import Element, local_name
 from citewell.core.text.charset import decode_file
-from citewell.core.text.parts import Omissions, Part, Source, Title
+from citewell.core.text.parts import Omissions, Part, Source, Step, Title
 from citewell.core.text.readers import html
 from citewell.core.text.readers.records import Record, Value, data_blocks
 from citewell.core.text.runs import PLAIN, Run, Style, shown
@@ -37,7 +37,9 @@ def read(source: Source) -> Iterator[Part]:
         )
     omissions = Omissions()
     yield Title("", final=True)
-    yield from data_blocks(_value(root, omissions), omissions)
+    value = _value(root, omissions)
+    yield Step("Reading")
+    yield from data_blocks(value, omissions)
     yield omissions
 
 
