@@ -63,7 +63,7 @@ class Diary:
 
     def write(self):
         paragraphs = (self.paragraphs[code] for code in self.listed())
-        self.shelf.write(self.path, "\n\n".join(["Vorthak keeps this diary.", *paragraphs]))
+        self.shelf.write(self.path, "\n\n".join(["This is a diary.", *paragraphs]))
 
     def mute(self, which):
         for passage in self.shelf.passages(words=f"pin{which % 4}z"):
@@ -98,6 +98,7 @@ class AnyDay(RuleBasedStateMachine):
         self.shelf.add(self.shelf.folder)
         self.files, self.saved, self.corrections = [], [], []
         self.diary = Diary(self.shelf)
+        self.shelf.kb.edits.add_note("Keys", "Vorthak has the keys.")
 
     def pick(self, number, condition):
         fitting = [file for file in self.files if condition(file)]
@@ -230,7 +231,7 @@ class AnyDay(RuleBasedStateMachine):
         assert (target.read_text() == "Mine.") == (was_theirs and not is_forced)
 
     @rule(which=picks)
-    def ask_one_document_about_the_diary(self, which):
+    def ask_one_document_about_the_note(self, which):
         for file in self.pick(which, lambda file: file.is_listed):
             only = (self.passage(file, 0).document_id,)
             answer = self.shelf.ask("Who is Vorthakk?", task="auto", documents=only)
