@@ -18,6 +18,8 @@ _UNNAMED = "\ufffd"
 _UNMAPPED = re.compile("([\ufffd\ue000-\uf8ff\x80-\x9f]+)")
 _FIGURE = re.compile(r"(?<!\S)[-+−(]?[$€£¥]?\d[\d.,:/-]*[%)]?[.,;:]?(?!\S)|[._–—-]{2,}|\s")
 _COMMON_LETTERS = re.compile("[etaoinsrl]", re.IGNORECASE)
+# Addresses have odd letters, but a wrong map doesn't spell one by chance.
+_ADDRESS = re.compile(r"http|www\.|\w@[a-z]+\.[a-z]{2}")
 # OCR doesn't know these scripts, so it can't contradict them.
 _OTHER_SCRIPTS = re.compile("[\u0400-\u1cff\uac00-\ud7af]")
 
@@ -92,7 +94,8 @@ def _is_shown(word: Word) -> bool:
 
 def _looks_like_language(text: str) -> bool:
     common = _COMMON_LETTERS.findall(unicodedata.normalize("NFD", text))
-    return max(len(common), len(_OTHER_SCRIPTS.findall(text))) >= _LEAST_COMMON * len(text)
+    likely = max(len(common), len(_OTHER_SCRIPTS.findall(text)))
+    return likely >= _LEAST_COMMON * len(text) or bool(_ADDRESS.search(text))
 
 
 def _checks(words: Sequence[Word], looks: Looks) -> Iterator[tuple[float, float]]:

@@ -106,10 +106,9 @@ def _recurs(fragment: Fragment, sheet: Sheet, other: Sheet) -> bool:
     # Further in, a number that counts the pages may as well be counting clauses or invoices.
     may_count = _depth(fragment, sheet) < _OUTER_MARGIN or _PAGE_NUMBER.fullmatch(fragment.text)
     step = (other.page.number or 0) - (sheet.page.number or 0) if may_count else 0
-    return any(
-        abs(rival.top - fragment.top) < fragment.size and _same(fragment.text, rival.text, step)
-        for rival in other.fragments
-    )
+    highest, lowest = fragment.top - fragment.size, fragment.top + fragment.size
+    level = [rival.text for rival in other.fragments if highest < rival.top < lowest]
+    return any(_same(fragment.text, rival, step) for rival in level)
 
 
 def _same(text: str, rival: str, step: int) -> bool:

@@ -66,7 +66,9 @@ class Words:
         self._left, bottom, right, self._top = page.get_bbox()
         self.width, self.height = right - self._left, self._top - bottom
         self._rotation = page.get_rotation() // 90
-        self._types: dict[int, _Type] = {}
+        self._types: dict[int, _Type] = {}  # By text object.
+        self._types_at: dict[int, _Type] = {}  # By character, as are the boxes.
+        self._boxes: dict[int, Box] = {}
         count = self._characters.count_chars()
         codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
         text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
@@ -140,10 +142,9 @@ class Words:
             return set()
         by_height = defaultdict(list)
         for piece, word in words:
-            for y in range(
-                round(word.top + 0.35 * word.size), round(word.top + 0.7 * word.size) + 1
-            ):
-                by_height[self._type(piece[0]).quarters, y].append((piece, word))
+            quarters, size = self._type(piece[0]).quarters, word.size
+            for y in range(round(word.top + 0.35 * size), round(word.top + 0.7 * size) + 1):
+                by_height[quarters, y].append((piece, word))
         struck: set[int] = set()
         for quarters in {quarters for quarters, _ in by_height}:
             for box, is_certain in lines:
@@ -177,10 +178,12 @@ class Words:
         return union((self._box(piece[0]), self._box(piece[-1])))
 
     def _box(self, index: int) -> Box:
-        edges = raw.FS_RECTF()
-        raw.FPDFText_GetLooseCharBox(self._handle, index, edges)
-        x, y = self._left, self._top
-        return edges.left - x, y - edges.top, edges.right - x, y - edges.bottom
+        if index not in self._boxes:
+            edges = raw.FS_RECTF()
+            raw.FPDFText_GetLooseCharBox(self._handle, index, edges)
+            x, y = self._left, self._top
+            self._boxes[index] = edges.left - x, y - edges.top, edges.right - x, y - edges.bottom
+        return self._boxes[index]
 
     def _centre(self, index: int, quarters: int) -> float:
         left, _, right, _ = turned(self._box(index), quarters, self.width, self.height)
@@ -193,6 +196,8 @@ class Words:
         return turned(origin, quarters, self.width, self.height)[1]
 
     def _type(self, index: int) -> _Type:
+        if index in self._types_at:
+            return self._types_at[index]
         owner = address(raw.FPDFText_GetTextObject(self._handle, index))
         if owner not in self._types:
             matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
@@ -210,7 +215,7 @@ class Words:
                 is_slanted=abs(math.remainder(angle, math.pi / 2)) > LEAST_SLANT,
                 font=font.value.decode("latin-1"),
             )
-        return self._types[owner]
+        return self._types_at.setdefault(index, self._types[owner])
 
 
 def _range(indices: list[int]) -> range:
