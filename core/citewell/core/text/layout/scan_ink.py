@@ -20,6 +20,7 @@ _SHORTEST_STRIKE = 27  # About two digits, and longer than any letter's own bar.
 _LONG_STRIKE = 45  # Letters that run together in a blurred scan don't make so long a line.
 _WORD_GAP, _LETTER = 5, 10
 _MARGIN, _CLEARANCE = 8, 2
+_SMALLEST_LINE = 22  # In its own pixels. Smaller letters blur into strokes.
 _SLOPES = (
     0.0,
     0.02,
@@ -42,6 +43,8 @@ _SAMPLED_COLUMNS, _SAMPLED_EDGES = 4, 50_000  # Every fourth column, and no more
 
 def struck_spans(line: Image.Image) -> list[Span]:
     """The words that a stroke runs through in the picture of a line, as shares of its length."""
+    if line.height < _SMALLEST_LINE:
+        return []
     width = max(1, round(_HEIGHT * line.width / line.height))
     ink = _ink(line.resize((width, _HEIGHT), Image.Resampling.BILINEAR))
     letters, struck = ink.copy(), np.zeros(width, bool)
@@ -173,6 +176,9 @@ def _whole_words(start: int, end: int, spaces: list[tuple[int, int]]) -> Span | 
     before, after = space_near(start), space_near(end)
     if before == after is not None or (not (before and after) and end - start <= _LONG_STRIKE):
         return None
+    # A stroke that fades or wavers is lost before its word ends.
+    before = before or max((s for s in spaces if start - _LONG_STRIKE < s[1] < start), default=None)
+    after = after or min((s for s in spaces if end < s[0] < end + _LONG_STRIKE), default=None)
     # The stroke's own ends go too, or they would be read as dashes.
     first = min(max(start - 1, before[0]), before[1]) if before else start
     return first, max(min(end + 1, after[1]), after[0]) if after else end
