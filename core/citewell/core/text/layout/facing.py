@@ -20,20 +20,19 @@ def leaves(sheet: Sheet) -> list[Sequence[Fragment]]:
     A wide table may have a gap down its middle too, so the halves must be numbered as pages, or
     each have running text.
     """
-    whole = [sheet.fragments]
     if sheet.width < _LEAST_SHAPE * sheet.height:
-        return list(whole)
+        return [sheet.fragments]
     spans = (f.cell.table[::2] if f.cell else (f.left, f.right) for f in sheet.fragments)
     middle, reach = sheet.width / 2, _OFF_CENTRE * sheet.width
     gaps = pairwise(joined_spans(spans, _NARROWEST_FOLD * sheet.width))
     fold = next((b[0] for a, b in gaps if a[1] - reach < middle < b[0] + reach), None)
     if fold is None:
-        return list(whole)
+        return [sheet.fragments]
     left = [each for each in sheet.fragments if each.left < fold]
     right = [each for each in sheet.fragments if each.left >= fold]
     numbers = _page_numbers(left, right)
     if not (numbers or all(_has_running_text(side, sheet.width) for side in (left, right))):
-        return list(whole)
+        return [sheet.fragments]
     sides = (right, left) if is_right_to_left(text_of(left)) else (left, right)
     return [[each for each in side if each not in numbers] for side in sides]
 
