@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from citewell.core.text.parts import Block, Omissions, Part, Picture, Source, Title
 
@@ -17,8 +16,7 @@ def with_pictures_read(parts: Iterable[Part], source: Source) -> Iterator[Part]:
             from citewell.core.text.picture_text import PictureReader
 
             reader = reader or PictureReader(source, omissions)
-            for found in reader.parts(_cropped(part.picture), part.picture.shown):
-                yield replace(found, ocr=True) if isinstance(found, Block) else found
+            yield from reader.parts(_cropped(part.picture), part.picture.shown)
         else:
             reader = None if isinstance(part, Title) else reader
             yield part
