@@ -19,7 +19,7 @@ from citewell.core.text.scripts import length_in_words
 
 # docs/formats.md states these limits. A picture of a page takes about as long as 60 pages of text.
 MOST_PICTURES = 40
-MOST_LABELS = 200  # Diagrams and screens are mostly labels, which cost much and answer little.
+MOST_LABELS = 150  # Diagrams and screens are mostly labels, which cost much and answer little.
 MOST_PIXELS = 50_000_000
 
 # Logos and icons are under two inches long. Pixels decide where a format gives no size.

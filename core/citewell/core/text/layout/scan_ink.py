@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 
 from citewell.core.records.documents import Box
 from citewell.core.text.layout.rules import joined_spans
@@ -48,17 +49,13 @@ def struck_spans(line: Image.Image) -> list[Span]:
     width = max(1, round(_HEIGHT * line.width / line.height))
     ink = _ink(line.resize((width, _HEIGHT), Image.Resampling.BILINEAR))
     letters, struck = ink.copy(), np.zeros(width, bool)
-    for slope in _SLOPES:
-        for rows, columns in _strokes(ink, slope):
-            if (stroke := _strike(ink, rows, columns)) is not None:
-                start, end = columns[0], columns[-1]
-                if end - start > _LONG_STRIKE:
-                    start, end = (
-                        _followed(ink, rows[0], start, -1),
-                        _followed(ink, rows[-1], end, 1),
-                    )
-                struck[start : end + 1] = True
-                letters[:, columns] &= ~stroke
+    for rows, columns in _strokes(ink):
+        if (stroke := _strike(ink, rows, columns)) is not None:
+            start, end = columns[0], columns[-1]
+            if end - start > _LONG_STRIKE:
+                start, end = _followed(ink, rows[0], start, -1), _followed(ink, rows[-1], end, 1)
+            struck[start : end + 1] = True
+            letters[:, columns] &= ~stroke
     if not struck.any():
         return []
     is_blank = ~letters[_HEIGHT // 6 : -_HEIGHT // 6].any(axis=0)
@@ -107,8 +104,8 @@ def rule_strokes(page: Image.Image, texts: Iterable[Box]) -> Iterator[Box]:
 
 def _ink(line: Image.Image) -> Ink:
     """The darkest channel is used, so that a red or blue pen shows as well as black type."""
-    shades = np.asarray(line.convert("RGB"), np.int16).min(axis=2)
-    contrast = np.abs(shades - np.median(shades))
+    darkest = reduce(ImageChops.darker, line.convert("RGB").split())
+    contrast = np.abs(np.asarray(darkest, np.int16) - ImageStat.Stat(darkest).median[0])
     ink: Ink = contrast > 0.4 * contrast.max()
     return ink
 
@@ -120,15 +117,23 @@ def _runs(ink: Ink, shortest: int) -> list[tuple[int, int, int]]:
     return list(map(tuple, runs[runs[:, 2] - runs[:, 1] >= shortest].tolist()))
 
 
-def _strokes(ink: Ink, slope: float) -> Iterator[tuple[NDArray[np.int_], NDArray[np.int_]]]:
-    """The pixels of each unbroken stroke at this slope, clear of the picture's top and bottom."""
+def _strokes(ink: Ink) -> Iterator[tuple[NDArray[np.int_], NDArray[np.int_]]]:
+    """The rows and columns of each long unbroken stroke, clear of the picture's top and bottom.
+
+    Each column is held as the bits of one number, so that every slope is tried at once.
+    """
     band = ink[_MARGIN:-_MARGIN].copy()
-    band[0] = False  # The slope wraps around the band, and a stroke mustn't.
-    columns = np.arange(ink.shape[1])
-    drift = np.rint(slope * columns).astype(int) % len(band)
-    sheared = np.concatenate((band, band)).T[columns[:, None], drift[:, None] + range(len(band))]
-    for row, start, end in _runs(sheared.T, _SHORTEST_STRIKE):
-        yield (row + drift[start:end]) % len(band) + _MARGIN, columns[start:end]
+    band[0] = False  # A slope wraps around the band, and a stroke mustn't.
+    rows, columns = np.arange(len(band)), np.arange(ink.shape[1])
+    bits = (1 << rows) @ band
+    drifts = np.rint(np.outer(_SLOPES, columns)).astype(int) % len(band)  # [slopes, columns]
+    sheared = ((bits | bits << len(band)) >> drifts) & (2 ** len(band) - 1)
+    unbroken = sheared
+    for step in (1, 2, 4, 8, _SHORTEST_STRIKE - 16):
+        unbroken = unbroken[:, :-step] & unbroken[:, step:]
+    for slope in np.flatnonzero(unbroken.any(axis=1)):
+        for row, start, end in _runs((sheared[slope] >> rows[:, None]) & 1 > 0, _SHORTEST_STRIKE):
+            yield (row + drifts[slope, start:end]) % len(band) + _MARGIN, columns[start:end]
 
 
 def _followed(ink: Ink, row: int, column: int, step: int) -> int:
