@@ -28,8 +28,9 @@ SRT = (
 )
 
 
-def test_cues_are_joined_into_what_each_speaker_said(tmp_path):
-    assert lines_of(write(tmp_path / "a.vtt", VTT)) == [
+@pytest.mark.parametrize("space", [" ", "\xa0"])
+def test_cues_are_joined_into_what_each_speaker_said(tmp_path, space):
+    assert lines_of(write(tmp_path / "a.vtt", VTT.replace(" ", space))) == [
         "Ann Roe said: “Is 5 < 6?” (0:00:02)",
         "Tom said: “Yes. The count is moving” (0:00:02)",
         "Tom said: “The price is 240” (1:00:07)",

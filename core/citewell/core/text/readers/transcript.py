@@ -41,7 +41,7 @@ def read(source: Source) -> Iterator[Part]:
         raise ValueError("no cues")
     omissions = Omissions()
     yield Title("", final=True)
-    yield from _turns(_lines(text, omissions))
+    yield from _turns(_lines(text.replace("\xa0", " "), omissions))
     yield omissions
 
 
