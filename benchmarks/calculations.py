@@ -1,122 +1,174 @@
 """Fits confidence for figures from tables, and writes confidence-tables.json.
 
-    python benchmarks/calculations.py DATA
+    python benchmarks/calculations.py DATA [--ways rows query]
 
-Each training question's words are matched to its table. The writer is slow, so it gets only the
-first questions, and of those only the ones that a careful answer would bring to it.
+Each training question goes straight to its own table, with no retrieval. The chat model is slow, so
+it gets only the first questions that matching words leaves open, and is never asked one twice.
 """
 
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import cast
 
-from tqdm import tqdm
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
-from calibrate import Case, Recipe, fitted
+import ledgers
 from citewell import resources
-from citewell.core.answerers import calculation, written_calculation
-from citewell.core.answerers.ahead import AHEAD
-from citewell.core.answerers.context import Answerer, Context
+from citewell.core.answerers import written_calculation
 from citewell.core.evaluation import calibration, marking
-from citewell.core.evaluation.outcomes import Examiner
-from citewell.core.generation.reader import Reader
-from citewell.core.language import understanding
+from citewell.core.ingest import batch
+from citewell.core.ingest.question_files import Labelled, read_labelled
+from citewell.core.language import operations
 from citewell.core.models import catalog
-from citewell.core.progress import SILENT, Progress
-from citewell.core.records.questions import Request
-from citewell.core.retrieval.candidates import Retriever
-from citewell.core.retrieval.search import Search
+from citewell.core.models.protocols import Writer
+from citewell.core.progress import SILENT
+from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.store.passages import Selection
+from citewell.core.tables import written_arithmetic
+from citewell.core.tables.catalogue import Catalogue
+from citewell.core.tables.dataset import Dataset
+from citewell.core.tables.figures import Attempt
+from citewell.core.tables.planning import choosing, matching
+from citewell.core.tables.planning.grammar import Grammar
 from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
-MATCHED = {"tables": 500, "spreadsheets": 600}
-WRITTEN = {"tables": 500, "spreadsheets": 70}
-FILE = "confidence-tables.json"
+MATCHED = {"tables": 500, "spreadsheets": 600, ledgers.NAME: 100}
+WRITTEN = {"tables": 500, "spreadsheets": 50, ledgers.NAME: 100}
+FILE = resources.FOLDER / "confidence-tables.json"
 _FOLDS = 5
-_FEATURES = {
-    "cells": ["left", "left_elsewhere", "label", "tied", "spread", "cues", "several", "is_cell"],
-    "rows": ["loose", "guessed", "unknown_noun", "unused", "counts", "distinct", "results"],
-    "query": ["ignored", "nothing", "results", "length"],
-    "arithmetic": ["label", "numbers", "nothing"],
-}
-RECIPES = [Recipe(way, features, 0.5, (way,)) for way, features in _FEATURES.items()]
+_FEATURES = [
+    ("cells", "left left_elsewhere label tied spread cues several is_cell"),
+    ("rows", "loose guessed unused counts distinct results nothing ledger"),
+    ("query", "agrees results nothing ledger surprise"),
+    ("query", "agrees results nothing ledger"),  # A server gives no probabilities.
+    ("arithmetic", "label numbers nothing"),
+]
+# A wrong figure is worse than none, so a query has to be likelier than other answers do.
+_THRESHOLDS = {"cells": 0.5, "rows": 0.6, "query": 0.6, "arithmetic": 0.5}
 
 
 @dataclass(frozen=True)
-class RememberedWriter:
-    """The default writer, which is never asked the same thing twice."""
+class Case:
+    way: str
+    features: dict[str, float]
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class Remembered:
+    """The default writer's replies, kept in a folder by the hash of their prompts."""
 
     folder: Path
-    name: str = "writer"
 
-    def write(
-        self, instructions: str, message: str, limit: int, progress: Progress
-    ) -> Iterator[str]:
-        path = self.folder / hashlib.sha256(f"{instructions}{message}".encode()).hexdigest()
-        if not path.exists():
-            writer = engine().loader.writer(catalog.find_writer(None), progress)
-            self.folder.mkdir(exist_ok=True)
-            path.write_bytes("".join(writer.write(instructions, message, limit, progress)).encode())
-        yield path.read_bytes().decode()
+    def choose(self, message: str, grammar: Grammar) -> choosing.Choice:
+        if not (path := self._path("query", message)).exists():
+            found = written_calculation.choose(self._writer, SILENT, message, grammar)
+            path.write_text(json.dumps(astuple(found)))
+        return choosing.Choice(*json.loads(path.read_text()))
 
+    def write(self, message: str) -> str:
+        if not (path := self._path("arithmetic", message)).exists():
+            found = written_calculation.write(self._writer, SILENT, "arithmetic", message)
+            path.write_text(json.dumps(found))
+        return str(json.loads(path.read_text()))
 
-def context(sets: Sets, name: str, number: int) -> Context | None:
-    """With no reader, which neither answerer calls. None if the question isn't for them."""
-    kb, writer = sets.kb(name), RememberedWriter(sets.work / "replies")
-    examiner = Examiner(engine(), kb, Request(question="", task="auto"))
-    request = examiner.posed(sets.questions(name)[number])[0]
-    question = understanding.understand(request, "auto", kb.lexicon(request))
-    if question.kind not in AHEAD["careful"] or not (found := engine().search(kb, request)):
-        return None
-    search = Search(Retriever(kb, request, None), None)
-    return Context(request, question, found, search, cast("Reader", None), SILENT, lambda: writer)
+    def _writer(self) -> Writer:
+        return engine().loader.writer(catalog.find_writer(None), SILENT)
+
+    def _path(self, job: str, message: str) -> Path:
+        self.folder.mkdir(exist_ok=True)
+        prompt = written_calculation.briefs()[job]["instructions"] + message
+        return self.folder / hashlib.sha256(prompt.encode()).hexdigest()
 
 
-def case(sets: Sets, name: str, number: int, answerer: Answerer) -> Case | None:
-    given = context(sets, name, number)
-    if not (given and (draft := answerer(given)) and draft.reply.text):
-        return None
-    is_right = marking.is_right(sets.questions(name)[number], draft.reply.text, None)
-    return Case(name, draft.fit, dict(draft.features), is_right)
+def posed(folder: Path, work: Path) -> Iterator[tuple[Labelled, Dataset, frozenset[str]]]:
+    """Give each question with its table, and the words of the prose around that."""
+    lines = (folder / "train.jsonl").read_text(encoding="utf-8").splitlines()
+    names = [json.loads(line)["document"] for line in lines[: MATCHED[folder.name]]]
+    with KnowledgeBase(work / f"{folder.name}-unembedded.citewell", create=True) as kb:
+        list(batch.add(kb, sorted({folder / "documents" / name for name in names})))
+        ids = {name: id_ for id_, name in kb.cells.documents().items()}
+        for name, labelled in zip(names, read_labelled(folder / "train.jsonl"), strict=False):
+            for data in Catalogue(kb, [ids[name]]).of(ids[name], name)[:1] if name in ids else ():
+                passages = kb.passages.each(Selection((ids[name],)))
+                prose = (p.text for p in passages if p.id not in data.printed.passage_ids)
+                yield labelled, data, frozenset(w for t in prose for w in operations.words(t))
 
 
-def is_shown(found: Case | None, fits: Sequence[Fit]) -> bool:
-    own = (fit for fit in fits if found and fit.answers == found.answers)
-    return any(found and f.confidence(found.features) >= f.thresholds["balanced"] for f in own)
+def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
+    writer = Remembered(work / "replies")
+    for number, (labelled, data, around) in enumerate(posed(folder, work)):
+        question = labelled.question
+        attempt: Attempt | None = matching.attempt(data, question, around)
+        if attempt and (attempt.unmatched or not (attempt.figure or attempt.is_settled)):
+            way = written_calculation.way_for(data, question)
+            if way not in ways or number >= WRITTEN[folder.name]:
+                continue
+            if way == choosing.WAY:
+                attempt = choosing.attempt(data, question, writer.choose)
+            else:
+                attempt = written_arithmetic.attempt(data.printed, question, (), writer.write)
+        if attempt and (figure := attempt.figure):
+            is_right = bool(labelled.answers) and marking.is_right(labelled, figure.text, None)
+            features = {**figure.features, "is_cell": float(figure.is_cell)}
+            yield Case(attempt.way, features, is_right)
 
 
-def scored(recipe: Recipe, cases: Sequence[Case]) -> list[object]:
-    """Each case by a fit that never saw it."""
-    own = [each for each in cases if each.answers == recipe.answers]
+def fitted(way: str, names: Sequence[str], own: Sequence[Case]) -> Fit:
+    values = [[case.features[name] for name in names] for case in own]
+    scaler = StandardScaler().fit(values)
+    model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.is_right for c in own])
+    slopes, odds = model.coef_[0] / scaler.scale_, _THRESHOLDS[way] / (1 - _THRESHOLDS[way])
+    lenient, balanced, strict = (round(f * odds / (f * odds + 1), 3) for f in (1 / 3, 1, 3))
+    return Fit(
+        generator="",
+        encoder=None,
+        intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
+        weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
+        thresholds={"lenient": lenient, "balanced": balanced, "strict": strict},
+        answers=way,
+    )
+
+
+def scored(way: str, names: Sequence[str], own: Sequence[Case]) -> list[object]:
+    """Judge each case by a fit that never saw it."""
     judged = [
-        (fit.confidence(each.features), each.right)
+        (fit.confidence(each.features), each.is_right)
         for fold in range(_FOLDS)
-        for fit in [fitted(recipe, [c for n, c in enumerate(own) if n % _FOLDS != fold])]
+        for fit in [fitted(way, names, [c for n, c in enumerate(own) if n % _FOLDS != fold])]
         for each in own[fold::_FOLDS]
     ]
-    shown = [right for chance, right in judged if chance >= recipe.threshold]
-    figures = fmean(c.right for c in own), fmean(shown or [0]), calibration.expected_error(judged)
-    return [recipe.answers, len(own), len(shown), *(f"{figure:.2f}" for figure in figures)]
+    shown = [is_right for chance, is_right in judged if chance >= _THRESHOLDS[way]]
+    figures = (
+        fmean(c.is_right for c in own),
+        fmean(shown or [0]),
+        calibration.expected_error(judged),
+    )
+    return [way, len(own), len(shown), *(f"{figure:.2f}" for figure in figures)]
 
 
 def main() -> None:
-    arguments = Sets.parser(__doc__).parse_args()
-    sets = Sets(arguments.data, arguments.work, "train")
-    asked = [(name, number) for name, count in MATCHED.items() for number in range(count)]
-    matched = {each: case(sets, *each, calculation.draft) for each in tqdm(asked, "Matching")}
-    cases = list(filter(None, matched.values()))
-    fits = [fitted(recipe, cases) for recipe in RECIPES[:2]]
-    left = [(s, n) for s, n in asked if n < WRITTEN[s] and not is_shown(matched[s, n], fits)]
-    written = (case(sets, *each, written_calculation.draft) for each in tqdm(left, "Writing"))
-    cases += filter(None, written)
+    parser = Sets.parser(__doc__)
+    parser.add_argument("--ways", nargs="+", default=list(_THRESHOLDS), help="the fits to replace")
+    arguments = parser.parse_args()
+    ledgers.write(arguments.work)
+    folders = [(arguments.work if n == ledgers.NAME else arguments.data) / n for n in MATCHED]
+    found = [case for each in folders for case in cases(each, arguments.work, arguments.ways)]
+    recipes = [
+        (way, names.split(), [case for case in found if case.way == way])
+        for way, names in _FEATURES
+        if way in arguments.ways
+    ]
     header = ["Way", "Figures", "Shown", "Right", "Right, of shown", "Calibration error"]
-    print(table(header, [scored(recipe, cases) for recipe in RECIPES]))
-    text = json.dumps([asdict(fitted(recipe, cases)) for recipe in RECIPES], indent=2)
-    (resources.FOLDER / FILE).write_text(text + "\n")
+    print(table(header, [scored(*recipe) for recipe in recipes]))
+    kept = [fit for fit in json.loads(FILE.read_bytes()) if fit["answers"] not in arguments.ways]
+    fits = [*kept, *(asdict(fitted(*recipe)) for recipe in recipes)]
+    FILE.write_text(json.dumps(sorted(fits, key=lambda fit: fit["answers"]), indent=2) + "\n")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from citewell.core.ingest import batch
 from citewell.core.retrieval import sources
 from citewell.core.store import histories
 from citewell.core.store.library import Library
-from citewell.core.tables.assembly import tables_of
+from citewell.core.tables.assembly import tables_in
 from tests.fakes.shelf import Shelf, corpus, holding
 
 pytestmark = pytest.mark.usefixtures("no_child_parser")
@@ -150,8 +150,8 @@ Spending, in thousands
 
 
 def records(kb):
-    (table,) = tables_of(kb, 1)
-    rows = (table.rows[number] for number in table.records)
+    (table,) = tables_in(kb, 1, "")
+    rows = (row for row in table.rows if not row.restates)
     return table.scale, [(row.section, *(cell[:20] for cell in row.cells)) for row in rows]
 
 

@@ -64,9 +64,9 @@ def edit(shelf, old, new):
     [
         ("What is the total amount?", "920.35"),
         ("What is the total amount for Harlow?", "415.35"),
-        ("How much did Harlow spend in January?", "355.3"),
+        ("How much did Harlow spend in January?", "355.30"),
         ("total amount for Harlow and Quince in the North", "290.15"),
-        ("What is the total amount between 19 January 2026 and 2 February 2026?", "305.2"),
+        ("What is the total amount between 19 January 2026 and 2 February 2026?", "305.20"),
         ("What is the average amount for Quince?", "235"),
         ("How many orders did Harlow place?", "3"),
         ("How many customers are there?", "3"),
@@ -184,7 +184,8 @@ def test_a_cell_is_marked_in_its_own_row(ledger, ask):
     [
         ("What is the total amount for Zorg?", "Zorg"),
         ("What is the total amount refunded to Harlow?", "refunded"),
-        ("What is the total amount not in the North?", "not"),
+        ("How much did Harlow spend on awards?", "awards"),
+        ("What is the total amount by product?", "product"),
     ],
 )
 def test_a_word_that_matches_nothing_is_named_and_no_cell_is_offered(ledger, ask, question, word):
@@ -195,8 +196,9 @@ def test_a_word_that_matches_nothing_is_named_and_no_cell_is_offered(ledger, ask
 
 def test_amounts_in_different_currencies_are_not_added(shelf, ask):
     shelf.put("a.csv", "Trip,Place,Cost\nFair,Lyon,€40\nTalk,Leeds,£25\nVisit,Lyon,€2.50\n")
-    refused = ask("What is the total cost?")
-    assert (refused.text, refused.notices[0][:22]) == (None, "Cost mixes units (£, €")
+    assert ask("What is the total cost?").text == "€42.50; £25"
+    refused = ask("Which trip had the highest cost?")
+    assert (refused.text, "mix currencies or units (£, €)" in refused.notices[0]) == (None, True)
     assert ask("What is the total cost for Lyon?").text == "€42.50"
 
 
@@ -318,7 +320,7 @@ def test_hidden_rows_are_left_out_and_said_to_be(shelf, ask, prices, way):
     assert Decimal(answer.text.replace(",", "")) == prices - sum(hidden)
     assert f"{len(hidden)} rows that you hid" in answer.notices[0]
     working = answer.calculation
-    assert working.row_count == len(working.rows + working.rest) == 900 - len(hidden)
+    assert working.row_count == len([*working.rows, *working.rest]) == 900 - len(hidden)
 
 
 def test_an_older_import_gains_its_table_at_the_next_sync_and_keeps_its_edit(shelf, ask):
@@ -334,9 +336,62 @@ def test_an_older_import_gains_its_table_at_the_next_sync_and_keeps_its_edit(she
     assert ask("What is the total amount for Harlow?").text == "425.35"
 
 
-def test_a_second_table_that_fits_is_mentioned(shelf, ask, ledger):
+def test_no_figure_is_claimed_when_two_tables_fit_and_differ(shelf, ask, ledger):
     shelf.put("other.csv", LEDGER.replace("60.05", "1.00"))
-    assert "Another that was found fits" in ask("What is the total amount?").notices[0]
+    answer = ask("What is the total amount?")
+    assert (answer.text, "fit the question, and their figures" in answer.notices[0]) == (None, True)
+    assert ask("What is the total amount for Quince?").text == "470"
+    assert ask("What is the total amount in the ledger?").text == "920.35"
+
+
+def test_statements_that_continue_each_other_are_one_table_within_the_scope(shelf, ask):
+    for month, rows in (("january", ROWS[1:3]), ("february", ROWS[3:6]), ("march", ROWS[6:])):
+        shelf.put(f"sales-{month}.csv", "".join(",".join(r) + "\n" for r in (ROWS[0], *rows)))
+    answer = ask("What is the total amount?")
+    assert (answer.text, len(answer.calculation.document_ids)) == ("920.35", 3)
+    assert "3 files that continue each other" in answer.notices[0]
+    assert ask("What is the total amount?", documents=(1,)).text == "355.30"
+
+
+def test_a_budget_is_not_added_to_the_actual_figures_and_is_used_only_if_it_is_named(shelf, ask):
+    with Workbook(shelf.folder / "hall.xlsx") as workbook:
+        for name, extra in (("Budget", 0), ("Actual", 7)):
+            sheet = workbook.add_worksheet(name)
+            rows = [("Item", "Cost"), ("Heating", 100 + extra), ("Paint", 40), ("Locks", 9 + extra)]
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    shelf.add(shelf.folder)
+    assert ask("What is the total cost?").text == "163"
+    assert ask("What is the total budgeted cost?").text == "149"
+
+
+def test_a_papers_table_is_not_added_up_for_a_question_about_its_subject(shelf, ask):
+    prose = "Quill has seven rounds. " + "It is a small and quick cipher for sensors. " * 60
+    rows = "".join(f"| Attack {n} | {n}.5 | {2000 + n} |\n" for n in range(1, 8))
+    shelf.put("quill.md", f"# Quill\n\n{prose}\n\n| Method | Rounds | Year |\n|-|-|-|\n{rows}")
+    assert ask("How many rounds does Quill have?").form != "calculated"
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict", "reason"),
+    [
+        ("Is the amount for Tamar Mills over 2000?", "no", "is 35.00, which is not over 2,000."),
+        ("Did Harlow spend more than 400?", "yes", "is 415.35, which is over 400."),
+        ("Did Quince spend less than Harlow?", "no", "is -54.65, which is not over 0."),
+    ],
+)
+def test_a_statement_about_a_number_is_calculated(ledger, ask, question, verdict, reason):
+    answer = ask(question)
+    assert (answer.text, answer.form) == (verdict, "calculated")
+    assert answer.written.endswith(reason)
+
+
+def test_a_ragged_row_is_never_used(shelf, ask):
+    shelf.put("ledger.csv", LEDGER.replace("380.00", "1,380.00"))
+    answer = ask("What is the total amount for Quince?")
+    assert (answer.text, "has 5 cells, and the header has 4" in answer.notices[0]) == (None, True)
+    other = ask("What is the total amount for Harlow?")
+    assert (other.text, "don't line up" in other.notices[0]) == ("415.35", True)
 
 
 def test_a_count_of_none_still_cites_its_table(ledger, ask):
@@ -356,8 +411,9 @@ def replying(engine, monkeypatch):
 def test_a_careful_answer_runs_the_writers_query_on_the_table_as_edited(
     shelf, ledger, ask, replying
 ):
-    replying("SELECT 100.0 * SUM(Region = 'South') / COUNT(*) FROM t")
-    question = "What percentage of the amounts are from the South?"
+    south = """SELECT COUNT(*) FROM t WHERE "Region" = 'South'"""
+    replying(f"SELECT 100.0 * ({south}) / (SELECT COUNT(*) FROM t)")
+    question = "What percentage of the deals are southern?"
     assert not ask(question).found
     assert ask(question, effort="careful").text == "33.33%"
     edit(shelf, "Mills; Region: North", "Mills; Region: South")
@@ -379,7 +435,7 @@ def test_the_writer_is_not_woken_for_what_words_settle(ledger, ask, replying):
 
 
 def test_when_the_writers_query_fails_no_cell_is_offered_instead(ledger, ask, replying):
-    replying("SELECT SUM(Refund) FROM t")
+    replying('SELECT SUM("Refund") FROM t')
     answer = ask("What is the total amount refunded to Harlow?", effort="careful")
     assert (answer.found, "“refunded”" in answer.notices[0]) == (False, True)
 

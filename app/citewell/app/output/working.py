@@ -1,8 +1,11 @@
 """A calculation's working, as JSON and as text."""
 
+import json
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
+from citewell.core.records import queries
 from citewell.core.records.calculations import Calculation
 from citewell.core.records.documents import counted
 
@@ -13,6 +16,9 @@ _WIDEST = 30
 def fields(calculation: Calculation) -> dict[str, Any]:
     """`used` holds only the first rows, if they are many."""
     return {
+        "label": calculation.label or None,
+        "table": calculation.table or None,
+        "query": calculation.query and queries.as_fields(calculation.query),
         "expression": calculation.expression,
         "rows": calculation.row_count,
         "operation": calculation.operation,
@@ -32,9 +38,22 @@ def summary(calculation: Calculation) -> str:
     )
 
 
+def proposal(calculation: Calculation) -> Iterator[str]:
+    """Offer a query that Citewell wasn't sure of, as a command that can be changed and run."""
+    assert calculation.query
+    query = json.dumps(queries.as_fields(calculation.query), ensure_ascii=False)
+    yield f"Its best guess is: {calculation.operation}. Check that, change it, and run it:"
+    yield f"    {shlex.join(['citewell', 'calculate', calculation.table, '--query', query])}"
+
+
 def lines(calculation: Calculation) -> Iterator[str]:
+    """Give the working as text. The SQL of a typed query is left to the JSON."""
+    if calculation.is_proposal:
+        yield from proposal(calculation)
+        return
     yield summary(calculation)
-    yield f"    {calculation.expression}"
+    if not calculation.query:
+        yield f"    {calculation.expression}"
     rows = calculation.rows[:_SHOWN_ROWS]
     table = [list(calculation.columns)] * any(calculation.columns) * bool(rows)
     table += ([f"«{c}»" if c and n in r.marked else c for n, c in enumerate(r.cells)] for r in rows)

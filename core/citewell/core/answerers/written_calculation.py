@@ -1,66 +1,102 @@
-"""A figure from a table, by a query or some arithmetic that the writer gives and code runs."""
+"""A chat model's turn at a table: it fills a typed query, or writes a statement's arithmetic."""
 
-from dataclasses import replace
+import re
+import tomllib
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
-from citewell.core.answerers import calculation
+from citewell import resources
 from citewell.core.answerers.context import Context
-from citewell.core.generation.writing import reply
-from citewell.core.language import amounts, operations, words
-from citewell.core.records.answers import Reply
+from citewell.core.answerers.table_choice import Candidate
+from citewell.core.errors import CutOffError
+from citewell.core.generation import constrained
+from citewell.core.language import amounts, operations
+from citewell.core.models.local_writer import LocalWriter
+from citewell.core.models.protocols import Writer
+from citewell.core.progress import Progress
 from citewell.core.retrieval import spans
 from citewell.core.store import terms
-from citewell.core.tables import grids, writing
+from citewell.core.tables import written_arithmetic
+from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt
+from citewell.core.tables.planning import choosing, matching
+from citewell.core.tables.planning.grammar import Grammar
 from citewell.core.tables.table import Table
-from citewell.core.trust.verification import Draft
 
+Load = Callable[[], Writer]
+
+_STAGE = "Working out the calculation"
 _MOST_SENTENCES, _LONGEST_SENTENCE = 2, 60
 _MIN_COVERAGE = 0.5
+_THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 
 
-def draft(context: Context) -> Draft | None:
-    tables, question = calculation.near(context), context.question.text
-    if not (tables and context.writer and operations.asks_for_a_figure(question)):
+def attempt(context: Context, candidate: Candidate) -> Attempt | None:
+    """Return None, without waking the model, if reading the passages would do as well."""
+    data, question, progress = candidate.data, context.question.text, context.progress
+    way = way_for(data, question) if context.writer else None
+    if context.writer and way == written_arithmetic.WAY:
+        sentences = _sentences(context, data.printed)
+        written = partial(write, context.writer, progress, way)
+        return written_arithmetic.attempt(data.printed, question, sentences, written)
+    if context.writer and way and candidate.leads:
+        return choosing.attempt(data, question, partial(choose, context.writer, progress))
+    return None
+
+
+def way_for(data: Dataset, question: str) -> str | None:
+    """Say what a chat model could do with this table for this question, if anything."""
+    is_of_a_figure = operations.asks_for_a_figure(question)
+    if operations.is_claim(question) and " or " not in question:
         return None
-    matched = calculation.attempts(context)[0]
-    table = matched.figure.table if matched.figure and not matched.unmatched else tables[0]
-    if (attempt := _attempt(context, table)) is None:
+    if matching.is_statement(data):
+        is_worked = operations.operation(operations.words(question)) in matching.ARITHMETIC
+        return written_arithmetic.WAY if is_of_a_figure and is_worked else None
+    if not (is_of_a_figure or operations.asks_to_calculate(question)):
         return None
-    if not attempt.figure:
-        return Draft(Reply("", context.passages), notices=(attempt.fault,))
-    agrees = bool(matched.figure and _are_alike(matched.figure.text, attempt.figure.text))
-    features = {
-        **attempt.figure.features,
-        "agrees": float(agrees),
-        "disagrees": float(bool(matched.figure) and not agrees and not matched.unmatched),
-        "unmatched": float(min(len(matched.unmatched), 3)),
-    }
-    return calculation.presented(context, replace(attempt.figure, features=features), attempt.way)
+    is_wanted = matching.is_list_of_records(data) or matching.takes_several_cells(data, question)
+    return choosing.WAY if is_wanted else None
 
 
-def _attempt(context: Context, table: Table) -> Attempt | None:
-    """The writer is woken only for what the reader can't do."""
-    question = context.question.text
-
-    def write(job: writing.Job, message: str) -> str:
-        assert context.writer
-        writer = context.writer()
-        context.progress.report("Working out the calculation")
-        return reply(writer, job, message, context.progress)
-
-    operation = operations.operation(operations.words(question))
-    is_top = context.passages[0].passage.id in table.passage_ids
-    if grids.is_statement(table) and operation in calculation.ARITHMETIC:
-        return writing.by_arithmetic(table, question, _sentences(context, table), write)
-    if grids.is_statement(table) or not is_top:
-        return None
-    is_wanted = calculation.is_data(table) or (operation != "cell" and table.measures)
-    return writing.by_query(table, question, write) if is_wanted else None
+def choose(load: Load, progress: Progress, message: str, grammar: Grammar) -> choosing.Choice:
+    """Hold a model in this process to the grammar. A server's reply can only be judged by it."""
+    writer, brief = load(), briefs()[choosing.WAY]
+    if not isinstance(writer, LocalWriter):
+        return choosing.Choice(" ".join(write(load, progress, choosing.WAY, message).split()))
+    progress.report(_STAGE)
+    found = constrained.reply(
+        writer.generator,
+        brief["instructions"].strip(),
+        message,
+        lambda text, is_whole: grammar.allows(text, is_whole=is_whole),
+        brief["limit"],
+        progress,
+    )
+    return choosing.Choice(found.text, found.surprise)
 
 
-def _sentences(context: Context, table: Table) -> list[writing.Sentence]:
+def write(load: Load, progress: Progress, job: str, message: str) -> str:
+    """Give the reply without its thoughts, a fence around it, or a next question after it."""
+    writer, brief = load(), briefs()[job]
+    progress.report(_STAGE)
+    asked = brief["instructions"].strip(), message, brief["limit"], progress
+    try:
+        reply = _THOUGHT.sub("", "".join(writer.write(*asked)))
+    except CutOffError:
+        return ""  # Half of a query would leave a condition out.
+    fenced = re.search(r"```\w*\s(.*?)(?:```|$)", reply, re.DOTALL)
+    return re.split(r"\n\s*\n|\nQ:", (fenced[1] if fenced else reply).strip())[0].rstrip("; \n")
+
+
+@cache
+def briefs() -> dict[str, Any]:
+    return tomllib.loads((resources.FOLDER / "table-prompts.toml").read_text(encoding="utf-8"))
+
+
+def _sentences(context: Context, table: Table) -> list[written_arithmetic.Sentence]:
     """A report often gives in its prose a figure that its table lacks."""
-    own = (c.passage for c in context.passages if c.passage.document == table.document)
+    own = (c.passage for c in context.passages if c.passage.document_id == table.documents[0][0])
     shares = {
         each: terms.coverage(context.question.text, each.text)
         for each in spans.sentences(p for p in own if p.id not in table.passage_ids)
@@ -69,13 +105,7 @@ def _sentences(context: Context, table: Table) -> list[writing.Sentence]:
     }
     best = sorted(shares, key=lambda each: -shares[each])[:_MOST_SENTENCES]
     return [
-        writing.Sentence(each.text, (each.passage.id, each.start, each.end))
+        written_arithmetic.Sentence(each.text, (each.passage.id, each.start, each.end))
         for each in best
         if shares[each] >= _MIN_COVERAGE
     ]
-
-
-def _are_alike(one: str, other: str) -> bool:
-    return words.normalised(one) == words.normalised(other) or (
-        words.alike(one, other) and amounts.figures(one) == amounts.figures(other)
-    )

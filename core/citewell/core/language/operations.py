@@ -26,8 +26,9 @@ _SAME = {
     **{word: str(n) for n, word in enumerate(_ORDINALS.split(), 2)},
     **{month[:3]: month for month in dates.MONTHS},
     "%": "percent", "percentage": "percent", "pts": "point", "qty": "quantity", "pos": "position",
-    "does": "do", "this": "the", "country": "nation", "countries": "nation", "whats": "what",
+    "does": "do", "this": "this", "country": "nation", "countries": "nation", "whats": "what",
     "nationality": "nation", "avg": "average", "won": "win", "lost": "loss", "series": "series",
+    "paid": "pay", "spent": "spend", "sold": "sell", "bought": "buy", "mi": "mile", "hrs": "hour",
     **dict.fromkeys(("kilometre", "kilometres", "kilometer", "kilometers"), "km"),
 }  # fmt: skip
 
@@ -36,7 +37,8 @@ _SAME = {
 def words(text: str) -> tuple[str, ...]:
     """With no case, accents, plural endings or separators of thousands."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    found = _WORD.finditer(_FISCAL.sub(r"20\1", re.sub(r"['’]s\b", "", plain)))
+    plain = re.sub(r"['’](?:s|ve|d|re|m)\b", "", re.sub(r"n['’]t\b", " not", plain))
+    found = _WORD.finditer(_FISCAL.sub(r"20\1", plain))
     return tuple(_number(each[1]) if each[1] else _singular(each[0]) for each in found)
 
 
@@ -51,18 +53,18 @@ def _singular(word: str) -> str:
     return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", re.sub("ies$", "y", word))
 
 
-def _set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(words(text))
 
 
-STOP = _set(
-    """a all also an and are as at be been between both by can did do during each for from had has
-    have he her his how i in into is it its many me much my of on or our please she so that the
-    their them there these they those to us was we were what when where which who whom whose will
-    with you your"""
+STOP = word_set(
+    """a all also an and are as at be been between both by can did do during each everything for
+    from had has have he her his how i in into is it its many me much my of on or our please she so
+    that the their them there these they this those to us was we were what when where which who whom
+    whose will with you your"""
 )
 # They say nothing of which rows are meant, unless a table has them.
-FILLER = _set(
+FILLER = word_set(
     """according altogether amount appear appeared attend attended award awarded came chart come
     company compete competed data different earn earned ended end entry face faced figure fiscal
     finish finished gave get give given got held include included item list listed made make name
@@ -71,24 +73,17 @@ FILLER = _set(
     shown spreadsheet table take tell time together took value year season person people team
     compared comparison versus vs than against under thousand million billion used released located
     produced aired occurred drafted picked composed column just exist across bring brought generate
-    generated""",
+    generated log logged go went"""
 )
-SPENDING = _set(
-    """spend spent pay paid cost sell sold buy bought owe owed charge charged bill billed worth
-    expensive cheap cheapest cheaper dearest money"""
+DOING = word_set("work worked drive drove driven travel travelled traveled use win")
+"""They say nothing beside a measure that isn't money: hours are worked, and medals are won."""
+ROWS = word_set(
+    "row entry record time item line transaction payment purchase order sale invoice expense"
 )
-WINNING = _set("win won")
-EVENTS = _set("game match race medal event")
-ROWS = _set("row entry record time item line")
-QUANTITIES = _set("unit quantity qty count stock sold piece pcs headcount inventory")
-MONEY = _set("revenue amount price cost income spend fee salary")
-TRADING = _set("sell sold buy bought ship shipped ordered")
-DEALS = _set("order sale purchase transaction invoice payment")
-PERIODS = _set("week fortnight month quarter half")
-RANKS = _set("rank position place placing finish pick no")
-PLACES = _set("location venue city place site town stadium nation region address office")
-JOINING = _set("and between to from versus vs compared than or")
-NEGATING = _set("not no never without except excluding besides other non")
+GROUPING = word_set("by per each every")
+RANKS = word_set("rank position place placing finish pick no")
+JOINING = word_set("and between to from versus vs compared than or")
+NEGATING = word_set("not no never without except excluding exclude besides other non apart outside")
 
 _RISE = "change changed increase increased decrease decreased growth grow grew rise rose fall fell "
 _RISE += "drop dropped decline declined variance movement"
@@ -123,6 +118,8 @@ _TRAILING = {
     ">=": "or more|or higher|or above|or later",
     "<=": "or less|or fewer|or lower|or below",
 }
+_ASKING = word_set("what which who whom whose when where why how")
+_VERBS = word_set("is are was were did do has have had")
 _NOUN_REACH = 3
 _FOR_PROSE = re.compile(
     r"^(?:why|how (?:is|are|was|were|do|does|did|to|can|should|often))\b"
@@ -137,8 +134,6 @@ _COUNTS_THINGS = re.compile(
 )
 _WHO = re.compile(r"(?:^|, )who\b", re.IGNORECASE)
 _CHOICE = re.compile(rf"(?!{'|'.join(_TRAILING.values())})\bor\b", re.IGNORECASE)
-_PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": ""}
-_IN_TIME = {">=": "from", "<=": "up to", ">": "after", "<": "before", "=": ""}
 
 
 class Cue(NamedTuple):
@@ -182,6 +177,14 @@ def asks_for_a_figure(question: str) -> bool:
     return not _FOR_PROSE.search(question)
 
 
+def asks_to_calculate(question: str) -> bool:
+    """Whether it asks how much or how many, or for a total, an average or an extreme."""
+    said = words(question)
+    wanted = {"total", "count", "average", "largest", "smallest", "difference"}
+    is_cued = any(cue.operation in wanted for cue in cues(said))
+    return "why" not in said and (is_cued or any(places(said, ("how", "much"))))
+
+
 def could_answer(question: str, figure: str) -> bool:
     """A number is no answer to "who" or to "this or that", and money is none to "how many"."""
     said, found = words(question), words(figure)
@@ -192,6 +195,24 @@ def could_answer(question: str, figure: str) -> bool:
     return not (_WHO.search(question) and all(map(is_number, found)))
 
 
+def is_claim(question: str) -> bool:
+    """Whether it is true or false, as "Is the quote over 2000?" and "The quote is 2000" are."""
+    said = words(question)
+    is_asked = not _ASKING.isdisjoint(said) or (bool(said) and said[0] in ("list", "name", "show"))
+    is_stated = any(map(is_number, said)) and bool(_VERBS & set(said[1:])) and "?" not in question
+    return not is_asked and ((bool(said) and said[0] in _VERBS) or is_stated)
+
+
+def noun_after(question: str, start: int) -> int | None:
+    """Find the place of the noun in the words from a place on: their first plural, if any."""
+    said = words(question)
+    start += 2 * (said[start : start + 2] == ("of", "the"))
+    start += said[start : start + 1] in (("the",), ("my",), ("our",))
+    near = range(start, min(start + _NOUN_REACH, len(said)))
+    run = list(takewhile(lambda n: said[n] not in STOP and not is_number(said[n]), near))
+    return next((n for n in run if is_plural(question, said[n])), next(iter(run), None))
+
+
 def row_noun(question: str) -> int | None:
     """The place of the word for what the rows are, as in "how many orders" or "which team"."""
     said = words(question)
@@ -199,13 +220,8 @@ def row_noun(question: str) -> int | None:
     starts = [c.places.stop for c in found if c.operation in ("count", "difference")]
     starts += [n + 1 for n, word in enumerate(said[:3]) if word in ("which", "what")]
     starts += [c.places.stop for c in found if c.operation in ("first", "last", "next")]
-    for start in starts:
-        start += 2 * (said[start : start + 2] == ("of", "the"))
-        near = range(start, min(start + _NOUN_REACH, len(said)))
-        run = list(takewhile(lambda n: said[n] not in STOP and not is_number(said[n]), near))
-        if run:
-            return next((n for n in run if is_plural(question, said[n])), run[0])
-    return None
+    nouns = (noun_after(question, start) for start in starts)
+    return next((noun for noun in nouns if noun is not None), None)
 
 
 def comparison(said: Words, at: range) -> tuple[str, range]:
@@ -223,10 +239,6 @@ def comparison(said: Words, at: range) -> tuple[str, range]:
     return "=", range(0)
 
 
-def plainly(sign: str, value: str, *, is_time: bool = False) -> str:
-    return f"{(_IN_TIME if is_time else _PLAINLY)[sign]} {value}".strip()
-
-
 def is_number(word: str) -> bool:
     return word[0] in "0123456789"
 
@@ -236,13 +248,15 @@ def is_year(word: str) -> bool:
 
 
 def akin(one: str, other: str) -> bool:
-    """Such as "directed" and "director", but not "count" and "country"."""
-    if one == other or one[:4] != other[:4] or is_number(one):
+    """Whether they are forms of one word, as "directed" and "director" are."""
+    if one == other or one[:3] != other[:3] or is_number(one):
         return one == other
-    ending = r"(?:e|ed|ee|er|or|ing|ion|ance|ment|al|y)$"
-    return re.sub(ending, "", one) in (other, re.sub(ending, "", other)) or one == re.sub(
-        ending, "", other
-    )
+    return not _stems(one).isdisjoint(_stems(other))
+
+
+def _stems(word: str) -> set[str]:
+    stem = re.sub(r"(?<=\w{4})(?:e|ed|ee|er|or|ing|ion|ance|ment|able|al|y)$", "", word)
+    return {word, word.removesuffix("s"), stem, re.sub(r"(?<=\w{3})(\w)\1$", r"\1", stem)}
 
 
 def shortened_years(title: Words) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from citewell.core.language import dates
 
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
+NO_YEAR = "0000"  # Stands for the year of a date that gives none.
 
 _CURRENCY = r"[A-Z]{0,3}[$€£¥₹₩₽]|(?:USD|EUR|GBP|CHF|JPY|CNY|RMB|CAD|AUD|INR|SEK|NOK|DKK|PLN)"
 _AMOUNT = re.compile(
@@ -24,6 +25,7 @@ _MONTHS = {
     spelling: n for n, name in enumerate(dates.MONTHS, 1) for spelling in (name, name[:3])
 } | {"sept": 9}
 _ORDINALS = ("st", "nd", "rd", "th")
+_DAY = r"0?[1-9]|[12]\d|3[01]"
 _TIME = r"(?:[T ,]+\d\d?:\d\d\S*(?: ?[AP]M)?)?"
 _ISO = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?){_TIME}")
 _IN_DIGITS = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d){_TIME}")
@@ -31,12 +33,16 @@ _IN_WORDS = re.compile(
     r"(?:[A-Za-z]+day,? )?(?:(\d\d?)(?:st|nd|rd|th)?[- ])?([A-Za-z]{3,9})\.?"
     rf"(?: (\d\d?)(?:st|nd|rd|th)?)?,?[- ](\d{{4}}|(?<=-)\d\d){_TIME}"
 )
+_MONTH_IN_DIGITS = re.compile(r"(\d{4})-(\d\d)|(\d\d?)/(\d{4})")
+_WITHOUT_YEAR = re.compile(
+    rf"(?:({_DAY})(?:st|nd|rd|th)?[- ])?([A-Za-z]{{3,9}})\.?(?(1)|(?: ({_DAY}))?)"
+)
 _NAMED_SCALE = re.compile(
     r"(?:\bin |\(|[$€£¥] ?|\b[A-Z]{3}[ '’]|^)(?:[A-Z]{0,3}[$€£¥] ?)?(thousand|million|billion)s?\b"
     r"|(?:[$€£¥]|\b(?:USD|EUR|GBP|RMB|CHF)) ?['’]?(m|bn|k|000)s?\b|['’(](000)s?\b",
     re.IGNORECASE,
 )
-_SHORT_SCALES = {"k": "thousand", "000": "thousand", "m": "million", "bn": "billion"}
+SHORT_SCALES = {"k": "thousand", "000": "thousand", "m": "million", "bn": "billion"}
 _LAST_SHORT_YEAR = 49
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0xFFE5: 0xA5}
 
@@ -75,11 +81,16 @@ def amount(text: str) -> Amount | None:
 
 
 def day(text: str, *, month_first: bool = False) -> str | None:
-    """As 2026-03-31, or as 2026-03 if it gives no day."""
+    """As 2026-03-31, as 2026-03 if it gives no day, and with NO_YEAR if it gives no year."""
     parts: tuple[str, str | int, str | None]
     text = _narrow(text)
     if found := _ISO.fullmatch(text):
         parts = found[1], found[2], found[3]
+    elif found := _MONTH_IN_DIGITS.fullmatch(text):
+        parts = found[1] or found[4], found[2] or found[3], None
+    elif (found := _WITHOUT_YEAR.fullmatch(text)) and found[2].lower() in _MONTHS:
+        number = found[1] or found[3]
+        return f"{NO_YEAR}-{_MONTHS[found[2].lower()]:02}{f'-{number:0>2}' if number else ''}"
     elif found := _IN_DIGITS.fullmatch(text):
         parts = (found[4], found[1], found[3]) if month_first else (found[4], found[3], found[1])
     elif (found := _IN_WORDS.fullmatch(text)) and found[2].lower() in _MONTHS:
@@ -104,15 +115,11 @@ def _narrow(text: str) -> str:
     return text if text.isascii() else text.translate(_FULL_WIDTH)
 
 
-def month(word: str) -> int | None:
-    return _MONTHS.get(word.lower())
-
-
 def scale(text: str) -> str:
     """The one that a caption or a column's name declares, as "(in thousands)" and "£m" do."""
     found = _NAMED_SCALE.search(text)
     said = next(filter(None, found.groups())).lower() if found else ""
-    return _SHORT_SCALES.get(said, said)
+    return SHORT_SCALES.get(said, said)
 
 
 def currency(text: str) -> str:

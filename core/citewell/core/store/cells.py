@@ -4,11 +4,15 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from citewell.core.records.documents import TableRow
 from citewell.core.store import rows
 from citewell.core.store.database import AMONG, Database, as_json
 
 _FEW = 12
+_OPENING = 8  # Passages of rows. A statement may have a summary above its entries.
+_SAMPLED = 40
 
 
 class RowPassage(NamedTuple):
@@ -38,6 +42,30 @@ class Cells:
         """Whether some of its passages hold rows, but no more than a small table's do."""
         query = "SELECT id FROM passages WHERE document_id = ? AND cells IS NOT NULL LIMIT ?"
         return 0 < len(self._db.column(query, [document_id, _FEW + 1])) <= _FEW
+
+    def documents(self, most_passages: int | None = None) -> dict[int, str]:
+        """Name each document that has rows, or only those that have few enough passages of them."""
+        query = """SELECT id, name FROM documents WHERE (
+            SELECT count(*) FROM (SELECT 1 FROM passages
+                WHERE document_id = documents.id AND cells IS NOT NULL LIMIT :most + 1)
+            ) BETWEEN 1 AND max(:most, 1) ORDER BY name, id"""
+        found = self._db.rows(query, {"most": most_passages or 0})
+        return {row["id"]: row["name"] for row in found}
+
+    def documents_with(self, header: Sequence[str]) -> dict[int, str]:
+        """Name each document that opens with a table of this header, in any letter case."""
+        query = """SELECT id, name FROM documents WHERE EXISTS (
+            SELECT 1 FROM (SELECT cells FROM passages
+                WHERE document_id = documents.id AND cells IS NOT NULL ORDER BY position LIMIT ?)
+            WHERE instr(lower(cells), lower(?))) ORDER BY name, id"""
+        found = self._db.rows(query, [_OPENING, msgspec.json.encode(header).decode()])
+        return {row["id"]: row["name"] for row in found}
+
+    def is_mostly_rows(self, document_id: int) -> bool:
+        """Whether the document is a spreadsheet or the like, and not prose with a table in it."""
+        query = """SELECT avg(cells IS NOT NULL) > 0.5 FROM (
+            SELECT cells FROM passages WHERE document_id = ? ORDER BY position LIMIT ?)"""
+        return bool(self._db.value(query, [document_id, _SAMPLED]))
 
     def revision(self) -> tuple[int, int]:
         """It differs after any write, by this program or another."""

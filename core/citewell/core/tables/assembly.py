@@ -4,24 +4,22 @@ So there is no second copy to keep in step with edits, mutes and deletions, or t
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from weakref import WeakKeyDictionary
+
+from msgspec import structs
 
 from citewell.core.language import quantities
 from citewell.core.records.documents import TableRow, counted
 from citewell.core.store.cells import Cells, RowPassage
 from citewell.core.store.knowledge_base import KnowledgeBase
-from citewell.core.tables import revising, totals
+from citewell.core.tables import joining, layout, restatements, revising
 from citewell.core.tables.table import Row, Table
 
 _LEAD_IN_LINES, _LEAD_IN_CHARACTERS = 3, 300
 _LONGEST_LABEL = 80
 _MOST_LEAD_INS = 200  # Each takes a query.
-_REMEMBERED = 5  # Documents.
-_RECENT: WeakKeyDictionary[KnowledgeBase, tuple[object, dict[object, list[Table]]]]
-_RECENT = WeakKeyDictionary()
 
 
 @dataclass
@@ -44,22 +42,10 @@ class Block:
         return next(filter(None, map(quantities.scale, texts)), "")
 
 
-def tables_of(
-    kb: KnowledgeBase, document_id: int, name: str = "", without: Collection[int] = ()
+def tables_in(
+    kb: KnowledgeBase, document_id: int, name: str, without: Collection[int] = ()
 ) -> list[Table]:
-    """Blocks with the same header and scale, such as a sheet for each month, are one table."""
-    revision, key = kb.cells.revision(), (document_id, name, *without)
-    then, known = _RECENT.get(kb, (revision, {}))
-    known = dict(list(known.items())[-_REMEMBERED:]) if then == revision else {}
-    if key not in known:
-        known[key] = _assembled(kb, document_id, name, without)
-    _RECENT[kb] = revision, known
-    return known[key]
-
-
-def _assembled(
-    kb: KnowledgeBase, document_id: int, name: str, without: Collection[int]
-) -> list[Table]:
+    """Put a document's tables together. Its blocks that continue each other are one."""
     with kb.db.reading():
         passages = [
             each._replace(is_active=False) if each.id in without else each
@@ -71,9 +57,28 @@ def _assembled(
     conflicts = {r.names for p in passages if p.is_detached and p.is_active for r in p.rows}
     alike: defaultdict[object, list[Block]] = defaultdict(list)
     for block in blocks:
-        alike[(block.names, block.scale) if any(block.names) else id(block)].append(block)
-    tables = (_table(each, each[0].names in conflicts, name) for each in alike.values())
-    return [table for table in tables if table.rows]
+        header = tuple(each.casefold() for each in block.names)
+        alike[(header, block.scale) if any(header) else id(block)].append(block)
+    tables: list[Table] = []
+    for own in alike.values():
+        parts = (
+            _table(block, label, block.names in conflicts, (document_id, name))
+            for block, label in zip(own, _labels(own), strict=True)
+        )
+        tables += joining.within_a_file([part for part in parts if part.rows])
+    return _told_apart(tables)
+
+
+def _told_apart(tables: Sequence[Table]) -> list[Table]:
+    """Give each table of a file a label of its own, from its heading or else its number."""
+    if len(tables) == 1:
+        return [replace(tables[0], label="") if tables[0].label else tables[0]]
+    labels = [each.label or each.caption.partition("\n")[0][:_LONGEST_LABEL] for each in tables]
+    counts = Counter(labels)
+    return [
+        replace(table, label=label if label and counts[label] == 1 else f"table {number}")
+        for number, (table, label) in enumerate(zip(tables, labels, strict=True), 1)
+    ]
 
 
 def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) -> list[Block]:
@@ -85,6 +90,10 @@ def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) ->
         return Block(row.names, passage.outline, lines[-_LEAD_IN_LINES:])
 
     for passage in passages:
+        if blocks and _only_continues(passage, blocks[-1].names):
+            own = passage.rows
+            blocks[-1].rows += [Row(passage.id, r.cells, r.stored, r.start, r.end) for r in own]
+            continue
         for row in passage.rows:
             if row.cells:
                 if row.opens or not blocks or row.names != blocks[-1].names:
@@ -101,38 +110,39 @@ def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) ->
     return blocks
 
 
-def _table(blocks: Sequence[Block], has_conflict: bool, document: str) -> Table:
-    rows: list[Row] = []
-    hidden = unread = 0
-    for block, label in zip(blocks, _labels(blocks), strict=True):
-        own = records_of(block, label)
-        hidden += sum(id(row) in block.hidden and not row.is_total for row in own)
-        own, lost = _as_it_stands(block, own)
-        rows += own
-        unread += lost
-    first = blocks[0]
-    headings = [each for each in first.headings if all(each in b.headings for b in blocks)]
-    notices = {
+def _only_continues(passage: RowPassage, names: tuple[str, ...]) -> bool:
+    """Whether it adds whole rows to a block and nothing else, as most of a large table's do."""
+    is_plain = passage.is_active and not passage.edit
+    return is_plain and all(r.cells and not r.opens and r.names == names for r in passage.rows)
+
+
+def _table(block: Block, label: str, has_conflict: bool, document: tuple[int, str]) -> Table:
+    rows, notices = records_of(block)
+    hidden = (
+        sum(id(row) in block.hidden and not row.restates for row in rows) if block.hidden else 0
+    )
+    rows, unread = _as_it_stands(block, rows)
+    missing = {
         f"Left out of this table: {counted(hidden, 'row')} that you hid or deleted.": hidden,
         f"Left out of this table: {counted(unread, 'edited line')} that can't be read as a row. "
         "Write one as “Name: value; Name: value”.": unread,
         "This table's file changed under an edit of yours. The file's rows were used, and not "
         "the edit.": has_conflict,
     }
-    caption = "\n".join(dict.fromkeys([*headings, *first.lead_in]))
-    applying = tuple(notice for notice, applies in notices.items() if applies)
-    return Table(first.names, rows, caption, first.scale, applying, document)
+    caption = "\n".join(dict.fromkeys([*block.headings, *block.lead_in]))
+    notices += tuple(notice for notice, applies in missing.items() if applies)
+    return Table(block.names, rows, caption, block.scale, notices, (document,), label)
 
 
-def records_of(block: Block, label: str = "") -> list[Row]:
-    """Gives the file's rows their sections and labels, and marks its totals.
+def records_of(block: Block) -> tuple[list[Row], tuple[str, ...]]:
+    """Give the rows their sections, mark those that are no entries, and say what was assumed.
 
     Totals are told by the file's own figures, which an edit or a mute would put out.
     """
-    own = list(_sectioned(block, label))
-    _fill_down(own)
-    totals.mark(own)
-    return own
+    rows = list(_sectioned(block))
+    restatements.mark(rows)
+    layout.mark_ragged(rows, block.names)
+    return rows, ("Rows with no date were given the date above them.",) * layout.fill_down(rows)
 
 
 def _labels(blocks: Sequence[Block]) -> list[str]:
@@ -145,7 +155,7 @@ def _labels(blocks: Sequence[Block]) -> list[str]:
     return [""] * len(blocks)
 
 
-def _sectioned(block: Block, label: str) -> Iterator[Row]:
+def _sectioned(block: Block) -> Iterator[Row]:
     """Without repeats of the header, or the lone cells that head sections or are remarks."""
     width, section = len(block.names) or len(block.rows[0].cells), ""
     for row in block.rows:
@@ -155,23 +165,11 @@ def _sectioned(block: Block, label: str) -> Iterator[Row]:
             is_label = width > 2 or text.endswith(":") or text.count(" ") > 3
             if is_label and (cells[0] or any(map(str.isalpha, text))):
                 section = "" if id(row) in block.hidden else text.removesuffix(":")
-                row.block, row.section = label, section  # For a row that an edit adds after it.
+                row.section = section  # For a row that an edit adds after it.
                 continue
         if cells != block.names:
-            row.block, row.section = label, section
+            row.section = section
             yield row
-
-
-def _fill_down(rows: Sequence[Row]) -> None:
-    """A label that is given once for several rows, as a merged cell is when saved as CSV."""
-    labels = [row.cells[0] for row in rows if row.cells[0]]
-    is_sparse = 0 < len(labels) <= 2 * len(rows) / 3 and rows[0].cells[0]
-    if is_sparse and len(set(labels)) == len(labels):
-        label = ""
-        for row in rows:
-            label = row.cells[0] or label
-            if any(cell and not quantities.amount(cell) for cell in row.cells[1:2]):
-                row.cells = (label, *row.cells[1:])
 
 
 def changes_to(block: Block) -> tuple[dict[int, Row | None], dict[int, list[Row]], int]:
@@ -186,8 +184,8 @@ def changes_to(block: Block) -> tuple[dict[int, Row | None], dict[int, list[Row]
             if changed.get(id(row), row) is not None:
                 changed[id(row)] = became.get(id(now), now)
         last = placed[-1][2]
-        totals.mark(added)
-        following[id(last)] += (replace(r, block=last.block, section=last.section) for r in added)
+        restatements.mark(added)
+        following[id(last)] += (structs.replace(row, section=last.section) for row in added)
         unread += lost
     return changed, following, unread
 

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 from citewell.core.errors import CitewellError
-from citewell.core.language import operations, quantities
+from citewell.core.language import money, operations, quantities
 from citewell.core.language.quantities import Amount, Unit
 from citewell.core.records.documents import counted
 
@@ -27,15 +26,13 @@ _AMOUNT = re.compile(
     r"quantity|units|count|points|number",
     re.IGNORECASE,
 )
+_SEASON = re.compile(r"\d{4}-\d\d")
+_SIDES = ("cr", "dr")  # A book-keeper's marks for a credit and a debit.
 _PERCENT = re.compile(r"%|\bper ?cent", re.IGNORECASE)
 
 
 class QueryError(CitewellError):
     """A query or some arithmetic gave no result."""
-
-
-class MixedUnitsError(QueryError):
-    pass
 
 
 def is_blank(cell: str) -> bool:
@@ -60,6 +57,8 @@ class Column:
     def kind(self) -> ColumnKind:
         if self._has_serial_days:
             return "date"
+        if all(map(_is_season, self._sample)):
+            return "text"
         held = dict(zip(self.cells[:_SAMPLE], self.stored, strict=False))
         kinds = Counter(_kind(cell, held.get(cell)) for cell in self._sample)
         kind, count = (kinds.most_common(1) or [("text", 0)])[0]
@@ -74,16 +73,15 @@ class Column:
             return self.numbers
         if self._has_serial_days:
             return list(map(quantities.serial_day, self.cells))
-        pairs = list(zip(self.cells, self.stored, strict=True))
-        unread = {cell for cell, held in pairs if not isinstance(held, str)}
-        days = {cell: quantities.day(cell, month_first=self._is_month_first) for cell in unread}
+        days = {c: quantities.day(c, month_first=self.is_month_first) for c in ("", *self.distinct)}
+        pairs = zip(self.cells, self.stored, strict=True)
         return [held if isinstance(held, str) else days[cell] for cell, held in pairs]
 
     @cached_property
     def numbers(self) -> Sequence[float | None]:
         """Whatever its type: a statement's column may hold amounts, rates and remarks."""
         mark, amounts = self._mark, self._amounts
-        read = {cell: each.value(mark) for cell, each in amounts.items() if each}
+        read = {cell: self._signed_and_scaled(each, mark) for cell, each in amounts.items() if each}
         return [
             held
             if isinstance(held, float)
@@ -94,33 +92,35 @@ class Column:
     @cached_property
     def is_years(self) -> bool:
         is_named = not self.title or bool(_TIME.search(self.title))
-        years = [cell for cell in self._sample if operations.is_year(cell[:4])]
+        whole = (cell for cell in self._sample if not re.match(r"\d{4}[\d.,]", cell))
+        years = [cell for cell in whole if operations.is_year(cell[:4])]
         is_shaped = len(years) >= _TYPED_SHARE * len(self._sample) > 0
-        return self.kind == "number" and is_shaped and (is_named or not _AMOUNT.search(self.title))
+        is_amount = _AMOUNT.search(self.title) or money.flow_named(operations.words(self.title))
+        return self.kind == "number" and is_shaped and (is_named or not is_amount)
 
     @cached_property
-    def is_serial(self) -> bool:
-        """It numbers its rows."""
-        numbers = [number for number in self.numbers[:_SAMPLE] if number is not None]
-        return len(numbers) > 3 and all(abs(b - a) == 1 for a, b in pairwise(numbers))
-
-    def check_units(self, rows: Sequence[int]) -> None:
-        """Pounds can't be added to euros, or compared with them."""
-        units = self.units(rows)
-        for part in ({u.currency for u in units}, {u.word.lower().rstrip("s.") for u in units}):
-            if len(found := sorted(part - {""})) > 1:
-                raise MixedUnitsError(
-                    f"{self.name} mixes units ({', '.join(found[:4])}), so its amounts can't be "
-                    "added up or compared. Ask about rows that share one."
-                )
+    def shown_units(self) -> dict[str, Unit]:
+        """The unit of each cell that shows one. Often only the first has a currency's sign."""
+        found = (
+            (cell, Unit(each.currency, "" if self._is_in_value(each.unit) else each.unit))
+            for cell, each in self._amounts.items()
+            if each
+        )
+        return {cell: unit for cell, unit in found if any(unit)}
 
     def units(self, rows: Sequence[int]) -> set[Unit]:
-        """Those that these cells show. Often only the first and last have a currency's sign."""
-        found = filter(None, map(self._amounts.get, {self.cells[row] for row in rows}))
-        return {Unit(each.currency, each.unit) for each in found} - {Unit()}
+        return set(filter(None, map(self.shown_units.get, {self.cells[row] for row in rows})))
+
+    @cached_property
+    def credit_sign(self) -> int:
+        """The sign that its credits have, if CR or DR marks any cell, and otherwise 0."""
+        return 1 if "dr" in self._suffixes else -1 if "cr" in self._suffixes else 0
 
     def unit(self, rows: Sequence[int]) -> Unit:
-        own = min(self.units(rows), default=Unit())
+        return self.completed(min(self.units(rows), default=Unit()))
+
+    def completed(self, own: Unit) -> Unit:
+        """Add what the header or the caption says to the unit that a cell shows."""
         if own.word == "%" or (_PERCENT.search(self.title) and not own.currency):
             return Unit("", "%")
         currency = own.currency or quantities.currency(self.title) or self.table_unit.currency
@@ -131,7 +131,8 @@ class Column:
 
     def doubts(self, rows: Sequence[int]) -> list[str]:
         """What was assumed in reading these cells, or left out, in sentences."""
-        unread = [self.cells[row] for row in rows if self.values[row] is None]
+        values = self.values
+        unread = [self.cells[row] for row in rows if values[row] is None and self.cells[row]]
         unread = [cell for cell in unread if not is_blank(cell)]
         found = [
             f"Left out of {self.name}: {counted(len(unread), 'cell')} that can't be read as a "
@@ -139,11 +140,12 @@ class Column:
             for cell in unread[:1]
         ]
         texts = (self.cells[row] for row in rows if self.stored[row] is None)
-        if self.kind == "date" and not self._orders:
+        if self.kind == "date" and len(self._orders) != 1:
+            first, other = ("month", "day") if self.is_month_first else ("day", "month")
             found += [
-                f"The dates in {self.name}, such as {cell}, were read with the day first. Write "
-                "them as 2026-03-31 if the month comes first."
-                for cell in [next(filter(_has_two_readings, texts), "")]
+                f"The dates in {self.name}, such as {cell}, were read with the {first} first. "
+                f"Write them as 2026-03-31 if the {other} comes first."
+                for cell in [next(filter(_has_two_readings, dict.fromkeys(texts)), "")]
                 if cell
             ]
         elif self.kind == "number" and not (self.marks or self.table_mark()):
@@ -196,21 +198,57 @@ class Column:
             and not quantities.day(cell, month_first=not first)
         )
 
-    @property
-    def _is_month_first(self) -> bool:
-        return self._orders[True] > self._orders[False]
+    @cached_property
+    def is_month_first(self) -> bool:
+        """If no date settles it, it goes by the reading that leaves the dates in order."""
+        if self._orders:
+            return self._orders[True] > self._orders[False]
+        return self._is_in_order(month_first=True) and not self._is_in_order(month_first=False)
+
+    def _is_in_order(self, *, month_first: bool) -> bool:
+        read = (quantities.day(cell, month_first=month_first) for cell in self.distinct[:_SAMPLE])
+        days = list(filter(None, read))
+        return sorted(days) in (days, days[::-1])
+
+    @cached_property
+    def _suffixes(self) -> set[str]:
+        return {each.unit.lower().rstrip(".") for each in self._amounts.values() if each}
+
+    @cached_property
+    def _multipliers(self) -> dict[str, int]:
+        """Those that are part of a figure, as in a column of 750, 1.5k and 2m."""
+        named = {s: quantities.SHORT_SCALES.get(s, s) for s in self._suffixes}
+        found = {s: quantities.SCALES[n] for s, n in named.items() if n in quantities.SCALES}
+        is_mixed = len(set(found.values())) > 1 or "k" in found
+        return found if is_mixed else {}
+
+    def _is_in_value(self, suffix: str) -> bool:
+        return suffix.lower().rstrip(".") in (*_SIDES, *self._multipliers)
+
+    def _signed_and_scaled(self, amount: Amount, mark: str) -> float | None:
+        value, suffix = amount.value(mark), amount.unit.lower().rstrip(".")
+        if value is not None and suffix in _SIDES:
+            return abs(value) * (self.credit_sign if suffix == "cr" else -self.credit_sign)
+        if value is not None and suffix in self._multipliers:
+            return float(quantities.exact(value) * self._multipliers[suffix])
+        return value
 
 
 def _kind(cell: str, held: Value) -> ColumnKind:
-    if isinstance(held, str) or (held is None and _is_day(cell)):
+    if isinstance(held, str) or (held is None and is_day(cell)):
         return "date"
     amount = quantities.amount(cell)
     is_code = len(cell) > 2 and cell.isdigit() and cell[0] == "0"
     return "number" if held is not None or (amount and amount.marks and not is_code) else "text"
 
 
-def _is_day(cell: str) -> bool:
+def is_day(cell: str) -> bool:
     return bool(quantities.day(cell) or quantities.day(cell, month_first=True))
+
+
+def _is_season(cell: str) -> bool:
+    """Whether it is a pair of years, as 2009-10 is."""
+    return bool(_SEASON.fullmatch(cell)) and int(cell[5:]) == (int(cell[2:4]) + 1) % 100
 
 
 def _has_two_readings(cell: str) -> bool:

@@ -1,14 +1,15 @@
 """A result as it is said, with the cells that went into it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from citewell.core.language import quantities
 from citewell.core.language.quantities import Unit
 from citewell.core.records.calculations import Calculation, UsedRow
-from citewell.core.tables import sql
-from citewell.core.tables.columns import Column, QueryError, Value
+from citewell.core.records.queries import Query
+from citewell.core.tables.columns import Column
 from citewell.core.tables.table import Table
 
 PLACES = 2
@@ -29,30 +30,53 @@ class Figure:
     features: Mapping[str, float] = field(default_factory=dict)
     quoted: Sequence[tuple[int, int, int]] = ()  # Passages, and ranges of prose with its numbers.
 
+    query: Query | None = None
+    label: str = ""
+    reason: str = ""  # The sentence behind a yes or a no.
+    obstacles: tuple[str, ...] = ()  # Why it mustn't be claimed as an answer.
+
     def calculation(self) -> Calculation:
-        columns, rows = self.table.columns, self.table.rows
-        places = {
-            id(marked): tuple(n for n, column in enumerate(columns) if column in marked)
-            for marked in {id(each): each for each in self.cells.values()}.values()
-        }
-        texts = zip(*([c.cells[row] for row in self.cells] for c in columns), strict=True)
-        used = tuple(
-            UsedRow(rows[row].passage_id, cells, places[id(marked)])
-            for (row, marked), cells in zip(self.cells.items(), texts, strict=True)
+        used, count = _UsedRows(self), len(self.cells)
+        return Calculation(
+            self.operation,
+            self.expression,
+            count,
+            self.unit,
+            tuple(c.name if c.is_added else c.title for c in self.table.columns),
+            tuple(islice(used, _SHOWN_ROWS)),
+            _UsedRows(self, _SHOWN_ROWS) if count > _SHOWN_ROWS else (),
+            self.label,
+            self.query,
+            self.table.name,
+            tuple(id_ for id_, _ in self.table.documents),
         )
-        said = self.operation, self.expression, len(used), self.unit
-        names = tuple(column.name if column.is_added else column.title for column in columns)
-        return Calculation(*said, names, used[:_SHOWN_ROWS], used[_SHOWN_ROWS:])
+
+
+@dataclass(frozen=True)
+class _UsedRows:
+    """A figure's rows, which are made only if they are asked for, since there may be very many."""
+
+    figure: Figure
+    first: int = 0
+
+    def __iter__(self) -> Iterator[UsedRow]:
+        columns, rows = self.figure.table.columns, self.figure.table.rows
+        for row, marked in islice(self.figure.cells.items(), self.first, None):
+            places = tuple(n for n, column in enumerate(columns) if column in marked)
+            yield UsedRow(rows[row].passage_id, tuple(c.cells[row] for c in columns), places)
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """What matching a question's words to a table led to. With unmatched words, it is a guess."""
+    """What one way of answering made of one table. With unmatched words, it is only a guess."""
 
     way: str  # The name of its calibration.
     figure: Figure | None
     unmatched: tuple[str, ...] = ()
     fault: str = ""  # Why there is no figure, if the cause lies in the table.
+    query: Query | None = None  # The best guess at one, even if it gave no figure.
+    is_settled: bool = False  # The fault lies in the table, so no other query would do better.
+    matched: int = 0  # How many of the question's words the table accounts for.
 
 
 def unit_of(table: Table, row: int, column: Column) -> Unit:
@@ -74,52 +98,3 @@ def displayed(table: Table, row: int, column: Column) -> str:
     amount = quantities.amount(cell)
     word = unit_of(table, row, column).word if amount and not amount.unit else ""
     return f"{cell}{' ' * word[:1].isalpha()}{word}"
-
-
-def queried(table: Table, query: str, operation: str) -> Figure:
-    """Raises QueryError."""
-    result = sql.run(table, query)
-    values = [row for row in dict.fromkeys(result.values) if any(v is not None for v in row)]
-    if not values:
-        raise QueryError("no row matches")
-    items = sql.selected(query)
-    items = items if len(items) == len(values[0]) else [""] * len(values[0])
-    said = [
-        [_said(table, result, item, v) for item, v in zip(items, row, strict=True) if v is not None]
-        for row in values
-    ]
-    gap = ", " if len(items) == 1 else "; "
-    text = gap.join((": " if len(row) == 2 else ", ").join(s[0] for s in row) for row in said)
-    holders = [s[2] for row in said for s in row if s[2] is not None]
-    doubts = (doubt for column in result.columns for doubt in column.doubts(result.rows))
-    cells = dict.fromkeys([*holders, *result.rows], result.columns)
-    is_cell = len(cells) == len(holders) == 1
-    notices = (*table.notices * (not is_cell), *doubts)
-    features = {"results": float(len(values) > 1), "nothing": float(values == [(0,)])}
-    unit = str(said[0][-1][1])
-    return Figure(text, operation, query, table, cells, unit, notices, is_cell, features)
-
-
-def _said(
-    table: Table, result: sql.Result, item: str, value: Value
-) -> tuple[str, Unit, int | None]:
-    """With its unit, and the row that it stands in if it stands in one."""
-    named = sql.columns_in(item, result.columns)
-    is_worked = bool(re.search(r"(?i)\b(?:sum|total|avg|count)\b|[-+*/]", sql.bare(item)))
-    numeric = [column for column in named if column.kind == "number"]
-    if re.search(r"(?i)\b(?:sum|total|avg|max|min)\b|[-+]", sql.bare(item)):
-        for column in numeric:
-            column.check_units(result.rows)
-    for column in [] if is_worked else named or result.columns:
-        for row in (row for row in result.rows if column.values[row] == value):
-            is_number = column.kind == "number"
-            unit = unit_of(table, row, column) if is_number else Unit()
-            return displayed(table, row, column) if is_number else column.cells[row], unit, row
-    if not isinstance(value, int | float):
-        return str(value), Unit(), None
-    signs = sql.bare(item).lower()
-    units = {column.unit(result.rows) for column in numeric if not column.is_years}
-    unit = units.pop() if len(units) == 1 and not re.search(r"[*/]|count", signs) else Unit()
-    unit = Unit("", "%") if "/" in signs and re.search(r"\b100\b", signs) else unit
-    places = PLACES if re.search("/|avg", signs) else None
-    return unit.spelt(float(f"{value:.15g}"), places), unit, None

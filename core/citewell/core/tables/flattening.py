@@ -6,11 +6,12 @@ The copy has neither the hidden rows nor the originals, and must give the same f
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from citewell.core.records.documents import TableRow
 from citewell.core.store.cells import Cells, RowPassage
-from citewell.core.tables import assembly, totals
+from citewell.core.tables import assembly, restatements
 from citewell.core.tables.assembly import Block
 from citewell.core.tables.table import Row
 
@@ -41,7 +42,7 @@ def rows_as_they_stand(cells: Cells, document_id: int) -> dict[int, list[TableRo
 
 def _standing(block: Block) -> list[Row]:
     """Its rows, with the labels that keep each in its section and at its scale."""
-    records = {id(row) for row in assembly.records_of(block)}
+    records = {id(row) for row in assembly.records_of(block)[0]}
     changed, following, _ = assembly.changes_to(block)
     rows, labels, is_section_over = list[Row](), set[int](), False
     for row in block.rows:
@@ -56,9 +57,9 @@ def _standing(block: Block) -> list[Row]:
             rows.append(each)
             is_section_over = False
     # A total that no longer adds up would be counted as a row.
-    anew = {id(row): replace(row, is_total=False) for row in rows if id(row) not in labels}
-    totals.mark(list(anew.values()))
-    rows = [row for row in rows if not row.is_total or anew[id(row)].is_total]
+    anew = {id(row): replace(row, restates=False) for row in rows if id(row) not in labels}
+    restatements.mark(list(anew.values()))
+    rows = [row for row in rows if not row.restates or anew[id(row)].restates]
     return [*_scale(block, rows), *rows]
 
 

@@ -22,6 +22,7 @@ _LONGEST_RANGE = 12  # In years.
 _SECTION_WORTH, _FILLER_WORTH, _TOTAL_WORTH = 0.8, 0.3, 0.3
 _LABEL_COST, _HEADER_COST, _SECTION_COST = 0.8, 0.2, 0.02
 _NEARLY = 0.01
+_PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under"}
 _TESTS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
 
 
@@ -75,6 +76,13 @@ def likeliest_rows(table: Table, question: str, most: int) -> list[int]:
     scores = _Grid(table, question).scores
     ranked = sorted(scores, key=lambda cell: -scores[cell])
     return sorted(list(dict.fromkeys(cell.row for cell in ranked))[:most])
+
+
+def operation(table: Table, question: str) -> Operation:
+    """Say what is asked of a statement. The "average" of "weighted average shares" isn't."""
+    grid = _Grid(table, question)
+    cells = grid.named()
+    return operations.operation(grid.said, grid.taken(cells) if cells else ())
 
 
 def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
@@ -143,7 +151,7 @@ class _Grid:
         own = words(" ".join(column.cells[row] for column in self._labels))
         # A footnote's mark is no part of it.
         own = tuple(w for n, w in enumerate(own) if not (n and len(w) == 1 and w not in self.said))
-        is_total = self.table.rows[row].is_total and not own
+        is_total = self.table.rows[row].restates and not own
         return ("total",) if is_total else tuple(word for word in own if word not in STOP)
 
     def _threshold(self) -> tuple[str, float, tuple[int, ...]] | None:
@@ -336,7 +344,7 @@ class _Grid:
         if self._limit:
             sign, limit, _ = self._limit
             met = [name for name, n in zip(names, numbers, strict=True) if _TESTS[sign](n, limit)]
-            plain = f"periods in which {shared} is {operations.plainly(sign, literal(limit))}"
+            plain = f"periods in which {shared} is {_PLAINLY[sign]} {literal(limit)}"
             text = str(len(met)) if operation == "count" else ", ".join(met)
             plain = f"Count of {plain}" if operation == "count" else f"The {plain}"
             return (

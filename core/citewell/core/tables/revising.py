@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
+
+from msgspec.structs import replace
 
 from citewell.core.tables.table import Row
 
@@ -68,6 +69,7 @@ def _edited(row: Row, names: Names, old: str, new: str) -> Row | None:
     cells = (*row.cells, *[""] * (width - len(row.cells)))
     return replace(
         row,
+        is_ragged=False,
         cells=tuple(found.get(at, cell) for at, cell in enumerate(cells)),
         stored=tuple(None if at in found else held for at, held in enumerate(row.stored)),
     )

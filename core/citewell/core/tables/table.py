@@ -1,29 +1,33 @@
-"""A table as it now stands, with its person's edits and without what they hid."""
+"""A table as it is printed, with its person's edits and without what they hid."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
+from operator import attrgetter, itemgetter
+from typing import TypeVar
+
+from msgspec import Struct
 
 from citewell.core.language import operations, quantities
 from citewell.core.language.quantities import Unit
 from citewell.core.tables.columns import Column, Value
 
-_NAMES_A_CODE = re.compile(r"(?:\b(?:id|code|zip|phone|ref|no\.?)|^#)$", re.IGNORECASE)
+Cell = TypeVar("Cell")
 
 
-@dataclass(slots=True)
-class Row:
+class Row(Struct, gc=False):
+    """It is kept from the garbage collector, which would go over a large table many times."""
+
     passage_id: int
     cells: tuple[str, ...]
     stored: tuple[Value, ...]
     start: int  # Its half-open range in the passage's text.
     end: int
-    block: str = ""  # What tells its block from others with the same header.
+    block: str = ""  # What tells its sheet or file from others of the same table.
     section: str = ""  # The label that stands alone on a line above it.
-    is_total: bool = False  # It sums up other rows.
+    restates: bool = False  # It is a total or a balance of other rows, and no entry of its own.
+    is_ragged: bool = False  # Its cells don't line up with the header.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,22 +36,26 @@ class Table:
     rows: Sequence[Row]
     caption: str = ""  # Its headings, and the prose that leads up to it.
     scale: str = ""
-    notices: tuple[str, ...] = ()  # What is missing from it.
-    document: str = ""
+    notices: tuple[str, ...] = ()  # What is missing from it, or was assumed.
+    documents: tuple[tuple[int, str], ...] = ()  # The id and name of each file that it comes from.
+    label: str = ""  # What tells it from the other tables of its file, such as its sheet's name.
+
+    @property
+    def name(self) -> str:
+        return " / ".join(filter(None, [*(name for _, name in self.documents[:1]), self.label]))
 
     @cached_property
     def columns(self) -> list[Column]:
         """Those with any cell, and then one each for the rows' sections and blocks."""
         blank = (None,) * len(self.rows)
-        cells = zip_longest(*(row.cells for row in self.rows), fillvalue="")
-        stored = dict(enumerate(zip_longest(*(row.stored for row in self.rows))))
+        stored = dict(enumerate(transposed([row.stored for row in self.rows], None)))
         titles = dict(enumerate(self.header))
         found: list[tuple[str, str, Sequence[str], Sequence[Value]]] = [
             (titles.get(n) or f"Column {n + 1}", titles.get(n, ""), each, stored.get(n, blank))
-            for n, each in enumerate(cells)
+            for n, each in enumerate(transposed([row.cells for row in self.rows], ""))
         ]
-        found.append(("Section", "", [row.section for row in self.rows], blank))
-        found.append(("Block", "", [row.block for row in self.rows], blank))
+        for name in ("Section", "Block"):
+            found.append((name, "", list(map(attrgetter(name.lower()), self.rows)), blank))
         corner = "".join(self.header[:1]) if quantities.scale("".join(self.header[:1])) else ""
         unit, taken, columns = Unit(quantities.currency(corner), self.scale), set[str](), []
         for name, title, texts, held in (each for each in found if any(each[2])):
@@ -59,26 +67,24 @@ class Table:
         return columns
 
     @cached_property
-    def records(self) -> list[int]:
-        """The rows that may be added up or counted."""
-        return [number for number, row in enumerate(self.rows) if not row.is_total]
-
-    @cached_property
     def passage_ids(self) -> set[int]:
-        return {row.passage_id for row in self.rows}
-
-    @cached_property
-    def measures(self) -> list[Column]:
-        """The columns that it makes sense to add up."""
-        numeric = (c for c in self.columns if c.kind == "number" and not c.is_years)
-        return [c for c in numeric if not _NAMES_A_CODE.search(c.title)]
+        return set(map(attrgetter("passage_id"), self.rows))
 
     @cached_property
     def context(self) -> frozenset[str]:
         """The words that are true of every row."""
-        return frozenset(operations.words(f"{self.document} {self.caption}"))
+        names = [set(operations.words(name)) for _, name in self.documents] or [set()]
+        return frozenset(operations.words(self.caption)).union(set.intersection(*names))
 
     @cached_property
     def _mark(self) -> str | None:
         marks = sum((c.marks for c in self.columns if c.kind == "number"), Counter[str]())
         return marks.most_common(1)[0][0] if marks else None
+
+
+def transposed(rows: Sequence[tuple[Cell, ...]], blank: Cell) -> list[Sequence[Cell]]:
+    """Turn rows into columns. `zip` would make an iterator for each of a large table's rows."""
+    widths = set(map(len, rows))
+    width = max(widths, default=0)
+    whole = rows if len(widths) == 1 else [row + (blank,) * (width - len(row)) for row in rows]
+    return [list(map(itemgetter(n), whole)) for n in range(width)]

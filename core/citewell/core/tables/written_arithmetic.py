@@ -1,28 +1,21 @@
-"""A query or some arithmetic from a writer: what it is shown, and what is made of its reply."""
+"""Arithmetic on a statement's cells, which a chat model writes and code works out."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import Final, Literal, NamedTuple
+from typing import NamedTuple
 
 from citewell.core.language import operations, quantities
 from citewell.core.language.quantities import Unit
-from citewell.core.tables import arithmetic, figures, grids, plain, repairs, sql
-from citewell.core.tables.columns import Column, MixedUnitsError, QueryError
-from citewell.core.tables.conditions import Matches
+from citewell.core.tables import arithmetic, figures, grids, sql
+from citewell.core.tables.columns import Column, QueryError
 from citewell.core.tables.figures import Attempt, Figure
 from citewell.core.tables.table import Table
 
-Job = Literal["query", "arithmetic"]
-Write = Callable[[Job, str], str]
-"""From a job and its message, to the reply."""
-
-QUERY: Final = "query"
-ARITHMETIC: Final = "arithmetic"
+WAY = "arithmetic"
 _MOST_COLUMNS, _MOST_ROWS = 14, 6
-_EXAMPLES, _FEW_VALUES = 2, 4
-_LONGEST_EXAMPLE, _LONGEST_LABEL = 36, 90
+_LONGEST_LABEL = 90
 _CONSTANTS = {Decimal(n) for n in (*range(13), 100, 1_000, 1_000_000)}
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
@@ -32,34 +25,8 @@ class Sentence(NamedTuple):
     place: tuple[int, int, int]  # Its passage, and its range there.
 
 
-def by_query(table: Table, question: str, write: Write) -> Attempt:
-    matches = Matches(table, question)
-    lines = (_described(column, matches) for column in _columns(matches))
-    message = "\n".join([*lines, "", f"Q: {question}"])
-    query = repairs.mended(_code(write(QUERY, message)), table)
-    try:
-        figure = figures.queried(table, query, plain.of_query(query, table))
-    except MixedUnitsError as error:
-        return Attempt(QUERY, None, fault=str(error))
-    except QueryError as error:
-        return Attempt(QUERY, None, fault=f"The writer's query gave no result: {error}.")
-    read = set(next(iter(figure.cells.values()), ()))
-    if not (read or "count" in query.lower()):
-        return Attempt(QUERY, None, fault="The writer's query read nothing from the table.")
-    if not operations.could_answer(question, figure.text):
-        return Attempt(QUERY, None, fault="The writer's query gave another sort of thing.")
-    wanted = [each.column for each in matches.conditions if not each.is_loose]
-    features = {
-        **figure.features,
-        "ignored": float(any(column not in read for column in wanted) and bool(figure.cells)),
-        "unread": float(any(each.column not in read for each in matches.mentions)),
-        "length": min(len(sql.bare(query).split()), 40) / 10,
-    }
-    return Attempt(QUERY, replace(figure, features=features))
-
-
-def by_arithmetic(
-    table: Table, question: str, sentences: Sequence[Sentence], write: Write
+def attempt(
+    table: Table, question: str, sentences: Sequence[Sentence], write: Callable[[str], str]
 ) -> Attempt:
     """Every number in it must stand in what the writer was shown."""
     rows = grids.likeliest_rows(table, question, _MOST_ROWS)
@@ -67,7 +34,7 @@ def by_arithmetic(
     columns = columns[:_MOST_COLUMNS]
     lines = [" | ".join(["", *_short_titles(columns)]), *(_line(table, r, columns) for r in rows)]
     message = "\n".join([*lines, *(each.text for each in sentences), "", f"Q: {question}"])
-    reply = _code(write(ARITHMETIC, message))
+    reply = write(message)
     expression = re.sub(r"(?<=\d),(?=\d{3})|[$€£%]", "", reply.split("\n")[0].split("=")[0]).strip()
     asked = operations.words(question)
     if "percent" in asked and "/" in expression and not re.search(r"\b100\b", expression):
@@ -76,7 +43,7 @@ def by_arithmetic(
         value, numbers = arithmetic.evaluate(expression)
         figure = _traced(table, rows, columns, sentences, expression, numbers)
     except QueryError as error:
-        return Attempt(ARITHMETIC, None, fault=f"The writer's arithmetic was not used: {error}.")
+        return Attempt(WAY, None, fault=f"The writer's arithmetic was not used: {error}.")
     units = {figures.unit_of(table, r, c) for r, marked in figure.cells.items() for c in marked}
     words, currencies = {unit.word for unit in units}, {unit.currency for unit in units}
     unit = Unit(max(currencies), words.pop()) if len(words) == 1 and not figure.quoted else Unit()
@@ -91,7 +58,7 @@ def by_arithmetic(
         "nothing": float(not value),
         "from_prose": float(bool(figure.quoted)),
     }
-    return Attempt(ARITHMETIC, replace(figure, text=text, unit=str(unit), features=features))
+    return Attempt(WAY, replace(figure, text=text, unit=str(unit), features=features))
 
 
 def _traced(
@@ -121,8 +88,19 @@ def _traced(
             raise QueryError(f"{number} stands in none of the rows")
     if not (cells or quoted):
         raise QueryError("it uses none of the rows")
-    said = plain.of_arithmetic(expression, names)
+    said = _in_words(expression, names)
     return Figure("", said, expression, table, cells, quoted=list(dict.fromkeys(quoted)))
+
+
+def _in_words(expression: str, names: Mapping[Decimal, str]) -> str:
+    """Call each number that is a cell by its row and column."""
+
+    def named(found: re.Match[str]) -> str:
+        name = names.get(Decimal(found[1] or found[2]))
+        return f"[{name}]" if name else found[0]
+
+    signed = expression.replace("*", "×").replace("/", "÷").replace(" - ", " − ")
+    return re.sub(r"\(-(\d+(?:\.\d+)?)\)|(?:(?<![\d)])-)?(\d+(?:\.\d+)?)", named, signed)
 
 
 def _size(number: float | None) -> Decimal | None:
@@ -135,7 +113,7 @@ def _numbers_in(text: str) -> set[Decimal]:
 
 def _label(table: Table, row: int) -> str:
     own = table.rows[row]
-    label = own.cells[0].removesuffix(":") or "Total" * own.is_total
+    label = own.cells[0].removesuffix(":") or "Total" * own.restates
     is_shared = not own.cells[0] or table.columns[0].cells.count(own.cells[0]) > 1
     return ", ".join(filter(None, [own.block, own.section * is_shared, label]))[-_LONGEST_LABEL:]
 
@@ -150,28 +128,3 @@ def _short_titles(columns: Sequence[Column]) -> Iterator[str]:
     titles = [column.title.split() for column in columns]
     shared = set(titles[0]).intersection(*titles) if len(titles) > 1 else set()
     return (" ".join(w for w in title if w not in shared)[-_LONGEST_LABEL:] for title in titles)
-
-
-def _columns(matches: Matches) -> list[Column]:
-    """Of a wide table, those that the question touches, and then the first."""
-    touched = {each.column for each in matches.mentions} | {c.column for c in matches.conditions}
-    columns = matches.table.columns
-    kept = sorted(columns, key=lambda column: column not in touched)[:_MOST_COLUMNS]
-    return [column for column in columns if column in kept]
-
-
-def _described(column: Column, matches: Matches) -> str:
-    """With a few of its values: first those that the question seems to name."""
-    own = (column.values[row] for row in matches.table.records[:300])
-    values = [value for value in dict.fromkeys(own) if value is not None]
-    named = matches.nearest_cells(column)[:_EXAMPLES]
-    count = _FEW_VALUES if column.kind == "text" and len(values) <= 2 * _FEW_VALUES else _EXAMPLES
-    shown = list(dict.fromkeys([*named, *values]))[: max(count, len(named) + 1)]
-    cut = (each[:_LONGEST_EXAMPLE] if isinstance(each, str) else each for each in shown)
-    return f"{sql.quoted(column.name)} {column.kind}: {', '.join(map(sql.literal, cut))}"
-
-
-def _code(reply: str) -> str:
-    """Without a fence around it, or a next question after it."""
-    fenced = re.search(r"```\w*\s(.*?)(?:```|$)", reply, re.DOTALL)
-    return re.split(r"\n\s*\n|\nQ:", (fenced[1] if fenced else reply).strip())[0].rstrip("; \n")

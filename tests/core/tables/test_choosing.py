@@ -1,0 +1,114 @@
+"""What a chat model may write of a table, and what is made of it."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from citewell.core.generation import constrained
+from citewell.core.progress import SILENT
+from citewell.core.tables.planning import choosing
+from tests.fakes.tables import BANK, METER, ORDERS, dataset
+
+OUT = 'SELECT SUM("Money out") FROM t'
+PAID_BY = """SELECT SUM("Money out") FROM t WHERE "Category" = '{}'"""
+
+
+def attempt(lines, question, reply):
+    return choosing.attempt(dataset(*lines), question, lambda *_: choosing.Choice(reply))
+
+
+@pytest.mark.parametrize(
+    ("lines", "question", "reply", "expected"),
+    [
+        (BANK, "What did petrol cost?", PAID_BY.format("fuel"), "48"),
+        (BANK, "What did meals cost from January to February?", PAID_BY.format("Food"), "165.40"),
+        (BANK, "What did the grocer set me back?", OUT, "185.40"),
+        (BANK, "What did I have in March?", 'SELECT SUM("Balance") FROM t', "3366.60"),
+        (BANK, "Gap?", f"SELECT ({PAID_BY.format('Food')}) - ({PAID_BY.format('Fuel')})", "137.40"),
+        (METER, "Consumption?", 'SELECT MAX("Reading") - MIN("Reading") FROM t', "800"),
+        (
+            ORDERS,
+            "Who is our keenest buyer?",
+            'SELECT "Customer" FROM t GROUP BY "Customer" ORDER BY SUM("Qty") DESC LIMIT 1',
+            "Ash",
+        ),
+        (
+            ORDERS,
+            "Who beat Birch's price?",
+            """SELECT "Customer" FROM t WHERE "Unit price" > (SELECT "Unit price" FROM t """
+            """WHERE "Customer" = 'Birch') AND "Customer" != 'Birch'""",
+            "Ash, Cedar",
+        ),
+    ],
+)
+def test_a_reply_becomes_a_typed_query_with_the_questions_own_conditions(
+    lines, question, reply, expected
+):
+    assert attempt(lines, question, reply).figure.text == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("What did it come to?", ""),
+        ("What did it come to?", "NONE"),
+        ("What did it come to?", "DELETE FROM t"),
+        ("What did it come to?", f"{OUT}; DROP TABLE t"),
+        ("What did it come to?", 'SELECT SUM("Amount") FROM t'),
+        ("What did it come to?", 'SELECT SUM("Payee") FROM t'),
+        ("What did it come to?", f'{OUT} WHERE "Money out" > 77'),
+        ("What did the summer cost?", f"""{OUT} WHERE "Date" = '2026-02'"""),
+        ("What did flights cost?", PAID_BY.format("Flights")),
+        ("What did I spend on flights?", OUT),
+        ("What did Zorg cost?", OUT),
+        ("What did I splurge by category?", OUT),
+    ],
+)
+def test_a_reply_that_leaves_the_table_or_drops_part_of_the_question_gives_no_figure(
+    question, reply
+):
+    assert attempt(BANK, question, reply).figure is None
+
+
+class _Speller:
+    """A generator of one character a token, which wants to write its own text."""
+
+    end_token = 0
+
+    def __init__(self, wanted):
+        self._wanted, self._place = wanted, 0
+
+    def text(self, tokens):
+        return "".join(map(chr, tokens))
+
+    def windows(self, prompt, message):
+        return [[]]
+
+    def read(self, prompt, passages, progress):
+        return SimpleNamespace(decoder=lambda *_: self)
+
+    def step(self):
+        log_probs = np.full((1, 128), -20.0)
+        log_probs[0, [ord(each) for each in "uel'\0"]] = -9.0
+        log_probs[0, ord(self._wanted[self._place : self._place + 1] or "\0")] = -0.1
+        return log_probs
+
+    def extend(self, parents, tokens):
+        self._place += 1
+
+
+@pytest.mark.parametrize(("wanted", "surprise"), [("Fuel", 0.1), ("Fizz", 9.0)])
+def test_a_model_is_held_to_the_tables_values_and_its_reluctance_is_measured(wanted, surprise):
+    replies = []
+
+    def choose(message, grammar):
+        def allows(text, is_whole):
+            return grammar.allows(text, is_whole=is_whole)
+
+        speller = _Speller(PAID_BY.format(wanted))
+        replies.append(constrained.reply(speller, "", message, allows, 99, SILENT))
+        return choosing.Choice(replies[0].text)
+
+    choosing.attempt(dataset(*BANK), "What did petrol cost?", choose)
+    assert replies == [constrained.Constrained(PAID_BY.format("Fuel"), surprise)]

@@ -1,0 +1,90 @@
+"""Matching a question's words to a table, with no model."""
+
+from datetime import date
+
+import pytest
+
+from citewell.core.language import periods
+from citewell.core.tables.planning import matching
+from tests.fakes.tables import BANK, METER, ORDERS, STOCK, TRIP, dataset
+
+WIDE = "Item|Jan|Feb|Mar|Total", "Heat|10|20|30|60", "Light|1|2|4|7", "Total|11|22|34|67"
+ROOMS = "Room|Team|Seats", "A|IT|4", "B|IT|6", "A|Sales|9"
+
+
+@pytest.fixture(autouse=True)
+def _today(monkeypatch):
+    monkeypatch.setattr(periods, "today", lambda: date(2026, 4, 15))
+
+
+def attempt(lines, question):
+    return matching.attempt(dataset(*lines), question, frozenset())
+
+
+@pytest.mark.parametrize(
+    ("lines", "question", "expected"),
+    [
+        (BANK, "How much did I spend in January?", "1,005.30"),
+        (BANK, "How much was I paid in January?", "2,000"),
+        (BANK, "How much did I pay in February?", "108.10"),
+        (BANK, "How much came in?", "4,000"),
+        (BANK, "My balance in February", "3386.60"),
+        (BANK, "What was my balance on 25 January?", "1494.70"),
+        (BANK, "How much did I spend at the grocer from January to March?", "185.40"),
+        (BANK, "Spending on food Jan-Feb", "165.40"),
+        (BANK, "Spending on food in January or March", "125.30"),
+        (BANK, "How much did I spend on fuel or at the grocer?", "233.40"),
+        (BANK, "How much did I spend, excluding rent and fuel?", "185.40"),
+        (BANK, "How much did I spend last month?", "20"),
+        (BANK, "How much did I spend in Q1?", "1,133.40"),
+        (BANK, "Spending by category", "Rent: 1,800; Food: 185.40; Fuel: 48"),
+        (BANK, "In which month did I spend the most?", "January 2026"),
+        (BANK, "How many payments were over £100?", "3"),
+        (BANK, "How much more did I spend in January than in February?", "897.20"),
+        (BANK, "How much did my balance change in February?", "1,891.90"),
+        (BANK, "When did I last pay the grocer?", "2026-03-09"),
+        (BANK, "What percentage of spending was rent?", "88.52%"),
+        (BANK, "Were there any payments over 1000?", "no"),
+        (ORDERS, "How many orders?", "4"),
+        (ORDERS, "How many orders this year?", "3"),
+        (ORDERS, "How many orders are paid?", "2"),
+        (ORDERS, "How much is unpaid?", "£190"),
+        (ORDERS, "How many kettles did we sell?", "8"),
+        (ORDERS, "What is the total for order 1001?", "£75"),
+        (ORDERS, "What is the average order value?", "£71.75"),
+        (STOCK, "How many bolts are in stock?", "25"),
+        (STOCK, "What was the total stock in January?", "55"),
+        (METER, "How much did we use in February?", "280"),
+        (TRIP, "How much did taxis cost?", "€12; ¥1,500"),
+        (TRIP, "How much did I spend in euros?", "€102"),
+        (WIDE, "What is the total for heat from February to March?", "50"),
+        (WIDE, "What is the total?", "67"),
+        (ROOMS, "Total seats in room A", "13"),
+        (ROOMS, "How many seats does IT have?", "10"),
+    ],
+)
+def test_every_word_is_put_to_use(lines, question, expected):
+    found = attempt(lines, question)
+    assert (found.figure and found.figure.text, found.unmatched) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("lines", "question"),
+    [
+        (BANK, "How much did I spend on holidays?"),
+        (BANK, "How much did I spend at weekends?"),
+        (BANK, "How much did I spend last year?"),
+        (BANK, "How much did I spend in dollars?"),
+        (BANK, "How much did I have in March?"),
+        (BANK, "What was my opening balance?"),
+        (BANK, "How much did I spend in the first week of January?"),
+        (ORDERS, "How many kettles were returned?"),
+        (ORDERS, "What is the total for each shop?"),
+        (ROOMS, "Total seats in March"),
+        (("Date|Expense", "2025-03-01|5", "2026-03-01|7"), "What did I spend in March?"),
+        (("Date|Expense", "2026-03-01|5", "2026-03-02|7"), "How much did I earn?"),
+    ],
+)
+def test_nothing_is_claimed_for_a_question_that_the_table_does_not_settle(lines, question):
+    found = attempt(lines, question)
+    assert found.figure is None or found.unmatched
