@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from citewell.core.ingest import embedders
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.importer import Importer
 from citewell.core.ingest.survey import Survey, listed, survey
@@ -37,9 +38,12 @@ def add(
             entries += listed(kb.files.watch(path, excludes), progress)
         else:
             entries.append(Entry(path))
+    entries, known = _distinct(entries), kb.files.all()
+    kb.files.mark_outdated(embedders.outdated(entries, (), known))
+    withheld = embedders.withheld(entries, known)
     with Parser() as parser:
-        importer = Importer(kb, parser, _reporting(vectors, progress), password)
-        yield from _take_each(importer, _distinct(entries), progress)
+        importer = Importer(kb, parser, _reporting(vectors, progress), password, withheld=withheld)
+        yield from _take_each(importer, entries, progress)
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,11 @@ def sync(
     kb.finish_erasing()
     found = survey(kb.files, progress)
     entries, gone = _distinct(found.entries), {f.path: f for f in (*found.missing, *found.excluded)}
+    kb.files.mark_outdated(embedders.outdated(entries, gone, found.known.values()))
+    withheld = embedders.withheld(entries, found.known.values())
     with Parser() as parser:
-        importer = Importer(kb, parser, _reporting(vectors, progress), password, automatic=True)
+        given = _reporting(vectors, progress)
+        importer = Importer(kb, parser, given, password, automatic=True, withheld=withheld)
         # Moved files come first, to keep their passages. New text comes last, so that it can take
         # up the work on whatever has gone.
         familiar = _familiar(importer, entries, found.known, progress)
@@ -146,7 +153,10 @@ def _take_each(
         else:
             share = _OneFile(progress, storable(entry.path.name), done, len(entries))
             share.report("")
-            yield importer.take(entry.path, share)
+            report = importer.take(entry.path, share)
+            if entry.remark and report.status == "added":
+                report = replace(report, message=f"{entry.remark} {report.message or ''}".strip())
+            yield report
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Importer:
     vectors: GivenVectors
     password: str | None = None
     automatic: bool = False  # A sync: it retries no bad file, and brings back nothing removed.
+    withheld: frozenset[Path] = frozenset()  # Notes and folders that no other note may embed.
     _hashes: dict[tuple[Path, Stamp], str] = field(default_factory=dict, init=False)
 
     def knows_from_elsewhere(self, path: Path, known: KnownFile | None) -> bool:
@@ -131,7 +132,11 @@ class Importer:
 
         def read() -> Iterator[Chunk]:
             for item in self.parser.parse(
-                path, password=self.password, checkpoint=checkpoint, progress=progress
+                path,
+                password=self.password,
+                checkpoint=checkpoint,
+                withheld=self.withheld,
+                progress=progress,
             ):
                 if isinstance(item, Notice):
                     notices[item.message] = None

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Self
@@ -124,6 +124,14 @@ class Files:
 
     def record_attempt(self, path: Path, reader: int) -> None:
         self._db.run("UPDATE files SET reader = ? WHERE path = ?", [reader, str(path)])
+
+    def mark_outdated(self, paths: Iterable[Path]) -> None:
+        """Have these files read again, though they haven't changed themselves."""
+        for path in map(str, paths):
+            with self._db.writing():
+                own = "SELECT document_id FROM files WHERE path = ?"
+                self._db.run(f"UPDATE documents SET reader = 0 WHERE id = ({own})", [path])
+                self._db.run("UPDATE files SET reader = 0 WHERE path = ?", [path])
 
     def folders(self) -> list[Folder]:
         found = self._db.rows("SELECT path, excludes FROM folders ORDER BY path")

@@ -15,7 +15,7 @@ from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.readers.records import Record, Value
 from citewell.core.text.readers.speech import spelt_moment, turn, typed
 
-_SLACK_MARKUP = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+_SLACK_MARKUP = re.compile(r"<((?:[@#!]|\w+:)[^<>|]+)(?:\|([^<>]*))?>")
 _DETAILS = ("reactions", "attachments", "files", "embeds", "photo", "photos", "file", "poll")
 
 
