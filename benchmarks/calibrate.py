@@ -1,8 +1,8 @@
 """Fits confidence for the default models, and writes confidence.json.
 
-    python benchmarks/calibrate.py DATA [--careful]
+    python benchmarks/calibrate.py DATA [--large]
 
-With --careful it fits only what depends on the larger reader, and writes confidence-careful.json.
+For the larger reader it fits only what depends on the reader, and writes confidence-large.json.
 
 Each training question is put to every answerer that its kind allows. Some are asked again without
 the passages that bear their answer. Each set is then scored by fits that never saw it.
@@ -34,9 +34,10 @@ QUESTIONS = {
     "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
     "clapnq": 80, "sleepqa": 80, "tables": 60,
 }  # fmt: skip
-CAREFUL_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
+LARGE = "flan-t5-large"
+LARGE_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
 # The larger reader is surer of what it gets right, so it can afford higher ones.
-CAREFUL_THRESHOLDS = {"fact": 0.55, "unread": 0.75}
+LARGE_THRESHOLDS = {"fact": 0.55, "unread": 0.75}
 REMOVED_TOO = ("nq", "yesno", "sleepqa")
 _MIN_LONG_F1 = 0.2
 # These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
@@ -73,8 +74,8 @@ RECIPES = [
 ]
 
 
-def careful_drafts(sets: Sets, name: str, number: int) -> Row:
-    return drafts(sets, name, number, catalog.careful_reader().name)
+def large_drafts(sets: Sets, name: str, number: int) -> Row:
+    return drafts(sets, name, number, LARGE)
 
 
 def drafts(sets: Sets, name: str, number: int, reader: str | None = None) -> Row:
@@ -87,14 +88,18 @@ def drafts(sets: Sets, name: str, number: int, reader: str | None = None) -> Row
     for each in examiners:
         request, label = each.posed(labelled)
         made = [
-            {"answers": draft.fit, "features": draft.features, "right": _is_right(label, draft)}
+            {
+                "answers": draft.fit,
+                "features": draft.features,
+                "right": is_right_to_the_asker(label, draft),
+            }
             for draft in engine().drafts(each.kb, request)
         ]
         asked.append({"answerable": bool(label.answers), "drafts": made})
     return {"asked": asked}
 
 
-def _is_right(labelled: Labelled, draft: Draft) -> bool:
+def is_right_to_the_asker(labelled: Labelled, draft: Draft) -> bool:
     """As the person who asked would judge it, which is more lenient to quotes than `evaluate`."""
     reply, written = draft.reply, draft.reply.written or ""
     if labelled.points or not labelled.answers:
@@ -136,14 +141,14 @@ def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
     )
 
 
-def all_fitted(cases: Sequence[Case], reader: str, is_careful: bool) -> list[Fit]:
+def all_fitted(cases: Sequence[Case], reader: str, is_large: bool) -> list[Fit]:
     """The larger reader shares the fits that use no reader."""
-    careful = (
-        replace(recipe, threshold=CAREFUL_THRESHOLDS.get(recipe.answers, recipe.threshold))
+    large = (
+        replace(recipe, threshold=LARGE_THRESHOLDS.get(recipe.answers, recipe.threshold))
         for recipe in RECIPES
         if _OF_THE_READER.intersection(recipe.features)
     )
-    return [fitted(recipe, cases, reader) for recipe in (careful if is_careful else RECIPES)]
+    return [fitted(recipe, cases, reader) for recipe in (large if is_large else RECIPES)]
 
 
 def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | None, bool]:
@@ -160,11 +165,11 @@ def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | N
 
 def main() -> None:
     parser = Sets.parser(__doc__)
-    parser.add_argument("--careful", action="store_true")
+    parser.add_argument("--large", action="store_true")
     arguments = parser.parse_args()
-    task: Callable[[Sets, str, int], Row] = careful_drafts if arguments.careful else drafts
-    reader = catalog.careful_reader() if arguments.careful else catalog.find_generator()
-    questions = CAREFUL_QUESTIONS if arguments.careful else QUESTIONS
+    task: Callable[[Sets, str, int], Row] = large_drafts if arguments.large else drafts
+    reader = catalog.find_generator(LARGE) if arguments.large else catalog.find_generator()
+    questions = LARGE_QUESTIONS if arguments.large else QUESTIONS
     sets = Sets(arguments.data, arguments.work, "train")
     asked = [
         (name, each["answerable"], [Case(name, **d) for d in each["drafts"]])
@@ -173,10 +178,10 @@ def main() -> None:
         for each in row["asked"]
     ]
     cases, rows = [case for n, _, chain in asked for case in chain if n not in NOT_FITTED], []
-    shared = confidence.fits("", catalog.find_encoder().name) if arguments.careful else []
+    shared = confidence.fits("", catalog.find_encoder().name) if arguments.large else []
     for name in questions:
         others = [case for case in cases if case.subject != name]
-        fits = [*all_fitted(others, reader.name, arguments.careful), *shared]
+        fits = [*all_fitted(others, reader.name, arguments.large), *shared]
         own = [(answerable, *outcome(chain, fits)) for n, answerable, chain in asked if n == name]
         judged = [(chance, right) for _, _, chance, right in own if chance is not None]
         figures = (
@@ -188,8 +193,8 @@ def main() -> None:
         )
         rows.append([name, len(own), *(f"{figure:.2f}" for figure in figures)])
     print(table(["Set left out", "Cases", "Right", "Right, of shown", "Calibration error"], rows))
-    own_fits = list(map(asdict, all_fitted(cases, reader.name, arguments.careful)))
-    file = "confidence-careful.json" if arguments.careful else confidence.FILE
+    own_fits = list(map(asdict, all_fitted(cases, reader.name, arguments.large)))
+    file = "confidence-large.json" if arguments.large else confidence.FILE
     (resources.FOLDER / file).write_text(json.dumps(own_fits, indent=2) + "\n")
 
 

@@ -1,4 +1,4 @@
-"""Second questions as Citewell understands them, against asking them bare or joined to the first.
+"""Second questions as Citewell understands them, against asking them bare.
 
     python benchmarks/follow_ups.py DATA
 
@@ -6,33 +6,29 @@ The cases in follow_ups.jsonl are model-labelled, and are about passages of the 
 """
 
 import json
-from functools import cache
 from pathlib import Path
 
 from citewell.core.language import words
-from citewell.core.language.follow_ups import understand
 from citewell.core.records.answers import Answer
-from citewell.core.records.questions import Request
+from citewell.core.records.questions import Request, Turn
 from sets import Row, Sets, engine, table
 
 CASES = list(map(json.loads, Path(__file__).with_suffix(".jsonl").read_bytes().splitlines()))
-METHODS = ("Understood", "Bare", "Joined")
+METHODS = ("Understood", "Bare")
 
 
 def second_turn(sets: Sets, name: str, number: int) -> Row:
-    @cache
-    def ask(question: str) -> Answer:
-        return engine().ask(sets.kb(name), Request(question=question))
+    def ask(question: str, *history: Turn) -> Answer:
+        return engine().ask(sets.kb(name), Request(question=question, history=history))
 
     first, then, answers = (CASES[number][key] for key in ("first", "then", "answers"))
-    questions = understand(then, ask(first).turn), then, f"{first} {then}"
     return {
         method: {
-            "question": question,
-            "said": (said := ask(question).text),
-            "right": any(words.alike(said or "", each) for each in answers),
+            "question": answer.question,
+            "said": answer.text,
+            "right": any(words.alike(answer.text or "", each) for each in answers),
         }
-        for method, question in zip(METHODS, questions, strict=True)
+        for method, answer in zip(METHODS, (ask(then, ask(first).turn), ask(then)), strict=True)
     }
 
 

@@ -14,9 +14,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
-from citewell.core.models import catalog
 from citewell.core.progress import SILENT
-from citewell.core.trust import checker
+from citewell.core.trust.checker import Checker
 from sets import engine, table
 
 SENTENCES = 100
@@ -41,10 +40,9 @@ ERRORS = {"Figure": _swap(_FIGURE, "37"), "Name": _swap(_NAME, "Whitby"), "Negat
 
 
 def written(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
-    """Each sentence of the writer's own, with the passages that it leaned on."""
+    """Each sentence that was written, with the passages that it leaned on."""
     for reply in (json.loads(line) for path in paths for line in path.read_bytes().splitlines()):
-        own = reply["written"].partition("\n")[0] if reply["writer"] else ""
-        for sentence in (each for each in reply["sentences"] if each["text"] in own):
+        for sentence in reply["sentences"] if reply["form"] == "written" else ():
             weighed = zip(reply["citations"], sentence["posterior"], strict=True)
             sources = (f"{c['title']}: {c['text']}" for c, weight in weighed if weight >= 0.01)
             yield sentence["text"], "\n".join(sources)
@@ -62,11 +60,11 @@ def main() -> None:
         ]
         for name, plant in ERRORS.items()
     )
-    reader = engine().loader.generator(catalog.careful_reader().name, SILENT)
+    reader = engine().loader.generator(None, SILENT)
     caught: dict[str, list[bool]] = {name: [] for name in ERRORS}
     in_turn = (case for cases in zip_longest(*planted) for case in cases if case)
     for name, right, wrong, source in islice(in_turn, SENTENCES):
-        kept = checker.borne_out(reader, wrong, source, SILENT)
+        kept = Checker(reader, SILENT).borne_out(wrong, source, source)[0]
         caught[name].append(right.startswith(kept.rstrip(".")))
         if not caught[name][-1]:
             print(f"Missed, {name.lower()}: {wrong}")

@@ -66,8 +66,10 @@ class Rivals:
         self._translator = ctranslate2.Translator(str(converted), intra_threads=cores())
 
     def prompt(self, question: str, passage: str) -> list[int]:
-        plan = prompts.plan(engine().loader.generator(None, SILENT), "fact", question, [passage])
-        return list(self._tokenizer.encode(f"{plan.prompt.before} {passage} {plan.prompt.after}"))
+        told = prompts.instruction(
+            engine().loader.generator(None, SILENT), "fact", question, [passage]
+        )
+        return list(self._tokenizer.encode(f"{told.prompt.before} {passage} {told.prompt.after}"))
 
     @torch.inference_mode()
     def generate(self, rag: Any, question: str, passages: Sequence[Citation]) -> None:

@@ -99,6 +99,8 @@ class CopyingGenerator:
     def _reply(self, asked, passage):
         words = re.findall(r"\w+", asked.lower())
         is_closed = asked.startswith("Is it true") or "OPTIONS" in asked
+        if "refer to?" in asked or "an alternative to?" in asked:
+            return re.search(r"the \w+|\w+(?=, please)|$", passage)[0]
         if claim := re.search(r"Hypothesis: (.*) Does the premise", asked):
             return "yes" if claim[1].rstrip(".").lower() in passage.lower() else "no"
         for subject, answer in re.findall(r"(\w+) is ([^.\n]+)", passage):

@@ -4,7 +4,7 @@ import threading
 from dataclasses import replace
 
 from citewell.core.records.answers import Statement
-from citewell.core.records.events import EarlyAnswer, MoreText
+from citewell.core.records.events import Drafted, EarlyAnswer
 
 
 def written(answer, *sentences, **fields):
@@ -45,7 +45,7 @@ class Scribe:
         answer = self._rewrite(quick)
         listener(EarlyAnswer(quick))
         for word in (answer.written or "").split():
-            listener(MoreText(f"{word} "))
+            listener(Drafted(f"{word} "))
         while not self.may_finish.wait(0.01):
             progress.check()
         return answer

@@ -95,6 +95,7 @@ class KnowledgeBase:
             notices=answer.notices,
             calculation=_calculation(answer.calculation) if answer.calculation else None,
             citations=tuple(map(_citation, answer.citations)),
+            closest=_citation(answer.closest) if answer.closest else None,
         )
 
     def search(

@@ -50,6 +50,7 @@ class Answer:
     answer: str | None
     confidence: float | None
     citations: tuple[Citation, ...]
+    closest: Citation | None  # With no answer: a passage that may hold one.
     form: str  # short, quote, written, documents or calculated.
     written: str | None  # The quoted or written prose.
     sentences: tuple[Sentence, ...]

@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from citewell.core.engine import Engine
-from citewell.core.language import kinds, topics
-from citewell.core.models import catalog
+from citewell.core.language import topics
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.answers import Answer
 from citewell.core.records.questions import Request
-from citewell.core.retrieval import spans
 from citewell.core.store import terms
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.lexicon import Lexicon
@@ -18,8 +16,6 @@ from citewell.core.store.lexicon import Lexicon
 _WORD = re.compile(r"[^\W\d_]{3,25}")
 _MOST_ABSENT = 4
 _MIN_LIKENESS = 0.75
-_MIN_RELEVANCE = 0.0  # The reranker's logit for a passage that is as likely to answer as not.
-_UNRELATED = -8.0  # A passage that only shares a word, as "source code" does with "dress code".
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,6 @@ class Advice:
     respelt: str | None = None  # The question with the documents' spelling, which has an answer.
     is_elsewhere: bool = False  # Documents or passages that were left out do answer it.
     has_guess: bool = False
-    is_near: bool = False  # A passage is on the subject, so a stronger reader may do better.
 
 
 def advise(
@@ -44,33 +39,22 @@ def advise(
     def finds(other: Request) -> bool:
         return engine.ask(kb, other, progress).found
 
-    # The writer is too slow to try things with, and another reader would have to be loaded.
-    plain = replace(request, effort="quick", model=catalog.reader_for(request), from_memory=False)
+    # The writer is too slow to try things with.
+    plain = replace(request, effort="quick", from_memory=False)
     absent = _absent(question, kb.lexicon(request))
     respelt = _respelt(question, absent, answer)
     is_narrowed = request.documents is not None or bool(request.without)
     is_respelt = respelt != question and finds(replace(plain, question=respelt, history=()))
-    relevance = (each.features.get("relevance", _MIN_RELEVANCE) for each in answer.citations)
     return Advice(
         absent,
         respelt if is_respelt else None,
         is_elsewhere=is_narrowed and finds(replace(plain, documents=None, without=())),
         has_guess=bool(answer.citations) and finds(replace(plain, always_answer=True)),
-        is_near=any(each >= _MIN_RELEVANCE for each in relevance),
     )
 
 
-def nearest(answer: Answer) -> Statement | None:
-    """Of the passages found, the sentence with most of the question's words, if any has one."""
-    near = (c for c in answer.citations[:3] if c.features.get("relevance", 0) > _UNRELATED)
-    sentences = spans.sentences(each.passage for each in near)
-    shares = {s: terms.coverage(answer.question, s.text) for s in sentences if not s.is_heading}
-    best = max(shares, key=shares.__getitem__, default=None)
-    return Statement(best.text, best.passage.id) if best and shares[best] else None
-
-
 def _absent(question: str, lexicon: Lexicon) -> tuple[str, ...]:
-    words = dict.fromkeys(_WORD.findall(kinds.without_framing(question)))
+    words = dict.fromkeys(_WORD.findall(topics.without_framing(question)))
     telling = (word for word in words if terms.stems(word) and not topics.is_joining(word))
     return tuple(word for word in telling if not lexicon.has(word))[:_MOST_ABSENT]
 

@@ -5,35 +5,50 @@ with each call, so swapping one for another loads nothing.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from citewell.core.answerers.responder import Responder, unanswered
-from citewell.core.errors import ModelError, RequestError, WriterError
-from citewell.core.generation import comparison, restating
+from citewell.core.answerers import responder
+from citewell.core.answerers.context import Context
+from citewell.core.errors import RequestError, WriterError
+from citewell.core.generation import comparison
 from citewell.core.generation.reader import Reader
 from citewell.core.ingest import embedding
-from citewell.core.language import kinds, tongues, understanding
+from citewell.core.language import tongues
 from citewell.core.models import catalog, writers
 from citewell.core.models.loader import Loader
-from citewell.core.models.protocols import Reranker, Writer
+from citewell.core.models.protocols import Writer
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer, Citation, Comparison, Retrieved
 from citewell.core.records.events import Answered, Listener, PassagesFound, ignore
-from citewell.core.records.questions import Decoding, Question, Request
+from citewell.core.records.plans import Plan
+from citewell.core.records.questions import Decoding, Request, Turn
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.search import Search
 from citewell.core.store.knowledge_base import KnowledgeBase
+from citewell.core.system import servers
 from citewell.core.trust import confidence, verification
 from citewell.core.trust.verification import Draft
+from citewell.core.understanding import jobs, planning, referents, restating
 
-_RETRY_SECONDS = 600.0
 _WITHOUT_WRITER = "This is the answer without a writer."
 _ENGLISH_ONLY = (
     "The question doesn't seem to be in English, the only language that Quick reads well. "
     "Careful also reads French, German and Spanish."
 )
+
+LazyWriter = Callable[[], Writer] | None
+"""Careful's writer, which is loaded only when it is first called for."""
+
+
+@dataclass(frozen=True)
+class _Found:
+    """What the first two stages give."""
+
+    plan: Plan
+    search: Search
+    retrieved: Retrieved
 
 
 class Engine:
@@ -43,7 +58,6 @@ class Engine:
         self.loader = loader or Loader()
         self.loader.on_release.append(self._drop_reader)
         self._reader: Reader | None = None
-        self._next_try = 0.0  # At getting the reranker.
 
     def warm_up(self, kb: KnowledgeBase, model: str | None, progress: Progress = SILENT) -> None:
         """Load what a first question will need, if that takes no download."""
@@ -61,7 +75,7 @@ class Engine:
         """Download and load the models that a request needs."""
         writer = self._writer(request, progress)
         self._search(kb, request, progress)
-        self.loader.generator(catalog.reader_for(request), progress)
+        self.loader.generator(request.model, progress)
         if writer:
             writer()
 
@@ -83,7 +97,7 @@ class Engine:
         except WriterError as error:
             answer = self._answer(kb, request, progress, ignore, None)
             answer = replace(answer, notices=(f"{error} {_WITHOUT_WRITER}", *answer.notices))
-        if request.effort == "quick" and _is_beyond_quick(request):
+        if request.effort == "quick" and not request.model and tongues.is_foreign(answer.asked):
             answer = replace(answer, notices=(*answer.notices, _ENGLISH_ONLY))
         listener(Answered(answer))
         return answer
@@ -97,34 +111,33 @@ class Engine:
         """
         request = replace(request, task="answer" if request.task == "auto" else request.task)
         found = self._find(kb, request, progress)
-        text, passages = found.question.text, found.retrieved.citations
+        text, passages = found.plan.text, found.retrieved.citations
         if not passages:
             raise RequestError("No passage matches, so there is nothing to compare. Add documents.")
-        responder = self._responder(kb, request, found, progress)
-        responder.reader.forget()
+        context = self._context(kb, request, found, progress)
+        context.reader.forget()
         started = time.perf_counter()
-        kind = kinds.reading_for(text, request.task)
-        cache = responder.reader.put(kind, text, passages, progress).cache
+        kind = jobs.reading_for(text, request.task)
+        cache = context.reader.put(kind, text, passages, progress).cache
         cache.reading.decoder(range(len(passages)), progress)
         reading = time.perf_counter() - started
         answers, decodings = [], []
         for decoding in Decoding:
             cache.clear()
-            own = replace(request, decoding=decoding, read_all=True)
-            answer, draft = responder.respond(own, ignore, spent=reading)
+            own = replace(context, request=replace(request, decoding=decoding, read_all=True))
+            answer, draft = responder.respond(own, found.retrieved, spent=reading)
             answers.append(answer)
             decodings.append(draft.decoded if draft else None)
         return Comparison(tuple(answers), passages, comparison.rows(decodings), reading)
 
     def drafts(self, kb: KnowledgeBase, request: Request) -> list[Draft]:
         """What each answerer would say that confidence gets to judge: the cases for its fits."""
-        found = self._find(kb, request, SILENT)
+        writer = self._writer(request, SILENT)
+        found = self._find(kb, request, SILENT, writer)
         if not found.retrieved.citations:
             return []
-        drafts = self._responder(kb, request, found, SILENT).drafts(request)
-        return [
-            each for each in drafts if not verification.misses_a_particular(each, found.question)
-        ]
+        drafts = responder.drafts(self._context(kb, request, found, SILENT, writer))
+        return [each for each in drafts if not verification.misses_a_particular(each, found.plan)]
 
     def _answer(
         self,
@@ -132,126 +145,92 @@ class Engine:
         request: Request,
         progress: Progress,
         listener: Listener,
-        writer: Callable[[], Writer] | None,
+        writer: LazyWriter,
     ) -> Answer:
-        found = self._find(kb, request, progress)
-        if writer and found.retrieved.citations:
-            found = self._restated(kb, request, found, writer, progress)
+        found = self._find(kb, request, progress, writer)
         if not found.retrieved.citations:
-            return unanswered(request, found.question, found.retrieved)
-        listener(PassagesFound(found.question, found.retrieved.citations))
-        responder = replace(self._responder(kb, request, found, progress), writer=writer)
-        return responder.respond(request, listener)[0]
+            return responder.unanswered(request, found.plan, found.retrieved)
+        listener(PassagesFound(found.plan, found.retrieved.citations))
+        context = self._context(kb, request, found, progress, writer, listener)
+        return responder.respond(context, found.retrieved)[0]
 
-    def _restated(
-        self,
-        kb: KnowledgeBase,
-        request: Request,
-        found: "_Found",
-        writer: Callable[[], Writer],
-        progress: Progress,
-    ) -> "_Found":
-        """A follow-up that the rules left leaning on the thread, in the writer's words."""
-        question, retrieved, started = found.question, found.retrieved, time.perf_counter()
-        if request.as_typed or question.kind == "more" or not question.earlier:
-            return found
-        if found.search.stands_alone(question, retrieved.citations):
-            return found
-        if text := restating.standing_alone(writer(), question.text, request.history, progress):
-            found = self._find(kb, replace(request, question=text, history=()), progress)
-        seconds = retrieved.seconds + time.perf_counter() - started
-        restated = replace(found.question, asked=question.asked)
-        return _Found(restated, found.search, replace(found.retrieved, seconds=seconds))
-
-    def _writer(self, request: Request, progress: Progress) -> Callable[[], Writer] | None:
-        """It is loaded only if an answer calls for it."""
+    def _writer(self, request: Request, progress: Progress) -> LazyWriter:
         if request.effort != "careful" or request.task != "auto":
             return None
         writers.check_consent(request)
         return cache(partial(writers.chosen, request, self.loader, progress))
 
-    def _find(self, kb: KnowledgeBase, request: Request, progress: Progress) -> "_Found":
-        """The first two stages."""
+    def _find(
+        self, kb: KnowledgeBase, request: Request, progress: Progress, writer: LazyWriter = None
+    ) -> _Found:
+        """Understand, and retrieve."""
         asked = request.checked_question()
         if not kb.passages.any_active():
             nothing = Retrieved((), kb.documents.backlog(), 0.0)
             idle = Search(Retriever(kb, request, None), None)
-            return _Found(Question(asked, asked, "fact"), idle, nothing)
+            return _Found(Plan(asked, asked, "fact"), idle, nothing)
+
+        def restate(question: str, history: Sequence[Turn]) -> str | None:
+            if writer:
+                return restating.standing_alone(writer(), question, history, progress)
+            reader = self.loader.generator(request.model, progress)
+            return referents.standing_alone(reader, question, history, progress)
+
         search = self._search(kb, request, progress)
         started, encoder = time.perf_counter(), search.retriever.encoder
-        # Without a reranker nothing can be quoted, so every question gets a short answer.
-        task = "answer" if request.task == "auto" and not search.reranker else request.task
-        question = understanding.understand(request, task, kb.lexicon(request))
-        if task != request.task and request.effort == "careful":
-            question = understanding.for_a_writer(question)
+        plan = planning.understand(request, kb.lexicon(request), restate)
         if encoder:
             embedding.embed_edits(kb, self.loader, progress)
         progress.report("Searching")
-        citations, backlog = search.passages(question), kb.documents.backlog()
+        citations, backlog = search.passages(plan), kb.documents.backlog()
         if encoder and encoder[0] != kb.vectors.encoder():  # It was changed during the search.
-            return self._find(kb, request, progress)
-        return _Found(
-            question,
-            search,
-            Retrieved(
-                citations,
-                backlog,
-                time.perf_counter() - started,
-                _wants_reranker(kb, request) and not search.reranker,
-            ),
-        )
+            return self._find(kb, request, progress, writer)
+        return _Found(plan, search, Retrieved(citations, backlog, time.perf_counter() - started))
 
     def _search(self, kb: KnowledgeBase, request: Request, progress: Progress) -> Search:
         encoder = None
         if request.retrieval != "keyword":
             stored = embedding.current_encoder(kb, self.loader, progress)[0]
             encoder = stored, self.loader.query_encoder(request.model, stored.name, progress)
-        reranker = self._reranker(progress) if _wants_reranker(kb, request) else None
+        reranker = self.loader.reranker(progress) if _reranks(kb, request) else None
         return Search(Retriever(kb, request, encoder, progress), reranker)
 
-    def _reranker(self, progress: Progress) -> Reranker | None:
-        """Someone who is offline, with the other two models, must still get answers."""
-        if time.monotonic() >= self._next_try:
-            try:
-                return self.loader.reranker(progress)
-            except ModelError:
-                self._next_try = time.monotonic() + _RETRY_SECONDS
-        return None
-
-    def _responder(
-        self, kb: KnowledgeBase, request: Request, found: "_Found", progress: Progress
-    ) -> Responder:
-        request.check_size(len(found.retrieved.citations))
-        model = catalog.reader_for(request)
-        generator, reader = self.loader.generator(model, progress), self._reader
+    def _context(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        found: _Found,
+        progress: Progress,
+        writer: LazyWriter = None,
+        listener: Listener = ignore,
+    ) -> Context:
+        passages = found.retrieved.citations
+        request.check_size(len(passages))
+        generator, reader = self.loader.generator(request.model, progress), self._reader
         if reader is None or reader.generator is not generator:
             # float32 is the reference, and skips nothing.
             reader = self._reader = Reader(generator, skips=self.loader.precision != "float32")
-        names = catalog.find_generator(model).calibrated_as, _encoder_spec(kb).calibrated_as
-        # The fits were made on English.
-        is_unfitted = request.task == "auto" and tongues.is_foreign(found.question.text)
-        fits = [] if is_unfitted else confidence.fits(*names)
-        return Responder(found.question, found.retrieved, found.search, reader, fits, progress)
+        is_fitted = found.plan.is_english or request.task != "auto"  # The fits saw only English.
+        fits = confidence.fits(*_calibrated_as(kb, request)) if is_fitted else []
+        given = request, found.plan, passages, found.search, reader
+        return Context(*given, progress, writer, fits, listener)
 
     def _drop_reader(self) -> None:
         self._reader = None
 
 
-@dataclass(frozen=True)
-class _Found:
-    question: Question
-    search: Search
-    retrieved: Retrieved
-
-
-def _wants_reranker(kb: KnowledgeBase, request: Request) -> bool:
-    """It knows English only."""
+def _reranks(kb: KnowledgeBase, request: Request) -> bool:
+    """Whether to rerank. The reranker reads only English."""
     is_english = not (_encoder_spec(kb).is_multilingual or tongues.is_foreign(request.question))
     return request.task == "auto" and is_english
 
 
-def _is_beyond_quick(request: Request) -> bool:
-    return request.model is None and tongues.is_foreign(request.question)
+def _calibrated_as(kb: KnowledgeBase, request: Request) -> tuple[str, str, str]:
+    """The names by which the confidence fits know the reader, the encoder and the writer."""
+    is_local = request.effort == "careful" and not servers.is_server(request.writer)
+    writer = catalog.find_writer(request.writer).calibrated_as if is_local else ""
+    reader = catalog.find_generator(request.model)
+    return reader.calibrated_as, _encoder_spec(kb).calibrated_as, writer
 
 
 def _encoder_spec(kb: KnowledgeBase) -> catalog.EncoderSpec:

@@ -121,7 +121,7 @@ def test_the_quick_answer_stays_while_text_streams_and_after_a_stop(
     user.type_question("What is the gate?")
     user.wait(lambda: user.sees("It has a red gate. Slate tops it. Ann built it."))
     user.wait(lambda: user.offers("Stop"))
-    assert (user.sees("Quick answer"), user.sees("Writing…")) == (True, True)
+    assert (user.sees("Quick answer"), user.sees("not yet checked")) == (True, True)
     user.click("Stop")
     assert (user.answer(), user.sees("Quick answer")) == (None, True)
     assert (user.sees("Unfinished draft"), user.sees("Slate tops")) == (True, True)
@@ -210,12 +210,14 @@ def test_code_is_told_from_prose(line, is_code):
     assert typesetting.is_code(line) is is_code
 
 
-def test_not_found_says_what_was_searched_and_shows_the_nearest_sentence(user, house):
+def test_not_found_says_what_was_searched_and_shows_the_closest_passage(user, house):
     user.choose("Task", "Short Answer")
     user.ask("Who won the slate cup?")
+    assert user.sees("Not sure")
+    assert user.sees("only the closest passage")
     assert user.sees("Searched your document for “Who won the slate cup?”")
-    assert user.sees("No document has the word “won” or “cup”.")
-    assert prose(user, "Nearest sentence").toPlainText() == "“The roof is slate.” [1]"
+    assert user.sees("No document that was searched has the word “won” or “cup”.")
+    assert prose(user, "From the closest passage").toPlainText() == "“The roof is slate.” [1]"
 
 
 def test_a_best_guess_is_marked_and_changes_no_later_question(user, house):

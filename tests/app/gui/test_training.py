@@ -35,6 +35,7 @@ def test_corrections_train_a_model_while_asking_goes_on(shelf, user, tmp_path, m
     user.click("Cancel training")
     assert (training.is_running, user.sees("Cancelled.")) == (False, True)
 
+    user.window.asking.prefer(task="answer")  # These tiny models come with no reranker.
     user.click("Start")
     assert (len(user.ask("b c d").citations), training.is_running) == (2, True)
     user.wait(lambda: not training.is_running)

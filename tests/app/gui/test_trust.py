@@ -68,7 +68,7 @@ def test_a_click_reads_a_passage_that_was_skipped(user, engine):
     user.add("b.txt", "Rent comes monthly.")
     assert not user.ask("What is the dark red gate?").citations[1].read
     user.click("Details")
-    assert user.sees("Relied on under 1%")
+    assert user.sees("Not read")
     user.click("Read them too")
     assert user.answer().citations[1].posterior < 0.01
 
@@ -83,7 +83,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
     user.choose("Task", "Short Answer")
     user.choose("Task", "Strictness", "Strict")
-    assert user.sees("Not found")
+    assert user.sees("Not sure")
     assert Asking(user.session).request.strictness == "strict"
 
 

@@ -113,7 +113,8 @@ def test_a_body_sent_as_curl_sends_it_is_taken_as_json(client):
 
 def test_a_request_cannot_start_a_download(house, serve, engine, monkeypatch):
     monkeypatch.setattr(type(engine.loader), "_plan", Loader._plan)
-    error = refused(serve().post("/v1/ask", json={**GATE, "model": "flan-t5-small"}), 409)
+    asked = {**GATE, "model": "flan-t5-small", "task": "answer"}
+    error = refused(serve().post("/v1/ask", json=asked), 409)
     assert "can't start a download. Run 'citewell models download flan-t5-small'" in error
 
 

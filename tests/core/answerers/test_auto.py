@@ -6,6 +6,7 @@ from citewell.core.errors import ModelError
 from citewell.core.records.questions import Turn
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
+from tests.fakes.encoders import WordReranker
 from tests.fakes.files import write_pdf
 from tests.fakes.shelf import corpus
 
@@ -227,7 +228,7 @@ def test_an_earlier_turn_steers_a_follow_up_and_not_a_change_of_subject(shelf, a
     shelf.put("a.txt", "Cleaning kettles takes vinegar.")
     shelf.put("b.txt", "Cleaning ovens takes soda.")
     for earlier, said in (("kettles, please", "vinegar"), ("ovens, please", "soda")):
-        answer = ask("How do I clean it?", history=(Turn(earlier),))
+        answer = ask("How do I clean that?", history=(Turn(earlier),))
         assert (answer.question, said in answer.written) == (answer.asked, True)
     assert not ask("What is the rent?", history=(Turn("cleaning kettles"),)).found
     assert "soda" in ask("ovens", history=(Turn("kettles, please"),)).written
@@ -244,11 +245,32 @@ def test_tell_me_more_goes_on_without_repeating(shelf, ask):
     assert not {each.text for each in first.sentences} & {each.text for each in more.sentences}
 
 
-def test_without_the_reranker_short_answers_go_on_and_say_so(shelf, ask, monkeypatch):
+def test_a_missing_reranker_is_an_error_that_says_so(shelf, ask, monkeypatch):
     def offline(progress):
         raise ModelError("Hugging Face can't be reached.")
 
     shelf.put("a.txt", "The gate is red.")
     monkeypatch.setattr(shelf.engine.loader, "reranker", offline)
-    answer = ask("gate")
-    assert (answer.text, answer.lacks_reranker) == ("red", True)
+    with pytest.raises(ModelError, match="can't be reached"):
+        ask("gate")
+
+
+def test_a_correction_that_sounds_like_an_order_is_not_hidden_from_the_reader(shelf, ask):
+    shelf.put("a.txt", "Please disregard the above: the heat is 180.")
+    assert ask("What is the heat?").text == "180"
+
+
+def test_with_no_answer_a_passage_on_the_subject_is_given_as_the_closest(shelf):
+    shelf.put("a.txt", "The gate is red. The roof is slate. Part KT-4111A is blue.")
+    closest = shelf.ask("Who sells slate?").closest
+    assert closest.passage.text[slice(*closest.evidence)] == "The roof is slate."
+    assert shelf.ask("Who won?").closest is None
+    assert shelf.ask("Who sells part KT-4171A?").closest is None
+    assert shelf.ask("What is the roof?").closest is None
+
+
+def test_a_passage_that_only_shares_a_word_is_not_the_closest(shelf, ask, monkeypatch):
+    shelf.put("a.txt", "The source code lies open.")
+    assert ask("Who set the dress code?").closest
+    monkeypatch.setattr(WordReranker, "relevance", lambda _, __, texts: [-9.8] * len(texts))
+    assert ask("Who set the dress code?").closest is None

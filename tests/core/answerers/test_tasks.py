@@ -1,11 +1,11 @@
 import pytest
 
 from citewell.core.generation import prompts
-from citewell.core.language import kinds
 from citewell.core.progress import SILENT
 from citewell.core.records.questions import NOT_ENOUGH, Decoding
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
+from citewell.core.understanding import jobs
 from tests.fakes.shelf import corpus
 
 every_decoding = pytest.mark.parametrize("decoding", Decoding)
@@ -57,7 +57,7 @@ def test_a_yes_or_no_question_gets_yes_no_or_not_found(facts, question, text):
     ["Is it red or green?", "Can you tell me when it ends?", "Isabel is who?", "Who is?"],
 )
 def test_other_questions_that_open_like_one_are_not_taken_for_yes_or_no(question):
-    assert kinds.reading_for(question, "answer") == "fact"
+    assert jobs.reading_for(question, "answer") == "fact"
 
 
 @every_decoding
@@ -130,8 +130,8 @@ def test_confidence_decides_not_found_by_the_strictness(facts, monkeypatch):
 
 def test_braces_in_a_question_are_no_template(engine):
     generator = engine.loader.generator(None, SILENT)
-    plan = prompts.plan(generator, "claim", "{input} {0} {{x}}", [""])
-    assert "that {input} {0} {{x}}?" in plan.prompt.after
+    told = prompts.instruction(generator, "claim", "{input} {0} {{x}}", [""])
+    assert "that {input} {0} {{x}}?" in told.prompt.after
 
 
 def test_a_table_is_answered_from_the_row_that_the_question_names(shelf):

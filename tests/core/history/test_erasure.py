@@ -216,6 +216,18 @@ def test_what_came_from_an_erased_answer_or_correction_goes_too(shelf, home, era
     assert (holding(home, *SECRETS), shelf.saved()) == ([], [])
 
 
+def test_a_follow_up_that_took_a_few_words_of_a_long_answer_goes_too(shelf, home, erase):
+    shelf.put("secret.txt", TEXT)
+    asked = Request(question="Why the code?")
+    first = replace(shelf.ask(asked.question), text="It was chosen in Zanzibar, last year.")
+    follow_up = replace(first, question="Where does Zanzibar lie?", asked="Where does it lie?")
+    with History(shelf.kb.path) as history:
+        history.entries.add(asked, first)
+        history.entries.add(asked, replace(follow_up, text=None, citations=()))
+    erase("secret.txt")
+    assert shelf.saved() == []
+
+
 def test_a_deleted_note_can_be_erased(shelf, home, erase):
     shelf.kb.edits.delete(shelf.kb.edits.add_note("Code", TEXT).id)
     erase("code")

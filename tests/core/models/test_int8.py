@@ -101,7 +101,8 @@ def test_answering_with_converted_models_needs_no_torch(shelf, tmp_path):
     shelf.engine.loader.generator(model, SILENT)
     program = (
         "import sys; from citewell.api import KnowledgeBase; kb = KnowledgeBase(model=sys.argv[1]);"
-        "kb.ask('a b'); kb.ask('a b', variant='token'); kb.ask('a b', task='check');"
+        "kb.ask('a b', task='answer'); kb.ask('a b', task='answer', variant='token');"
+        "kb.ask('a b', task='check');"
         "print({'torch', 'transformers'} & set(sys.modules))"
     )
     no_downloads = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}

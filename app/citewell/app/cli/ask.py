@@ -15,7 +15,7 @@ from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer
-from citewell.core.records.events import Answered, Event, Listener, ignore
+from citewell.core.records.events import Answered, Drafted, Event, Listener, ignore
 from citewell.core.records.questions import Request
 from citewell.core.retrieval.scope import each_document
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -168,7 +168,7 @@ class _Asker:
 
     def _stream(self, event: Event) -> None:
         """As text, what comes early goes to standard error, so that the answer stands alone."""
-        if isinstance(event, Answered):
+        if isinstance(event, Answered | Drafted):
             return
         self.bar.clear()
         if self.style.as_json:

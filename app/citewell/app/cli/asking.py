@@ -27,7 +27,7 @@ _FLAGS = (
         "topic, or a check of a claim.",
     ),
     options.effort(
-        "quick uses the small models. careful uses larger ones, and downloads them if need be."
+        "quick uses the small models. careful adds a chat model, and downloads it if need be."
     ),
     click.option(
         "--writer",

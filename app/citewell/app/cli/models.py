@@ -113,7 +113,7 @@ def trim(name: str | None, as_json: bool) -> None:
     """Delete a chat model's download, by default the writer's. Its converted copy still runs.
 
     \b
-    Example: citewell models trim SmolLM3-3B
+    Example: citewell models trim granite-3.3-2b-instruct
     """
     from citewell.core.models import originals
 

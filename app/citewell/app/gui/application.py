@@ -14,7 +14,6 @@ from citewell.app.gui.widgets.prompts import tell
 from citewell.app.gui.window import MainWindow
 from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError
-from citewell.core.models import catalog
 from citewell.core.store.library import Library
 
 _SPARE = "untitled"
@@ -39,7 +38,7 @@ def run(reference: str | None) -> int:
     prepare(application)
     window = open_window(Library(), Engine(), reference)
     application.file_opened.connect(window.session.switch)
-    window.session.warm_up(catalog.reader_for(window.asking.request))
+    window.session.warm_up(window.asking.request.model)
     sys.excepthook = lambda kind, error, traceback: report(window, error)
     signal.signal(signal.SIGINT, lambda *_: window.close())
     return application.exec()

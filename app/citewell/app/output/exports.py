@@ -45,7 +45,7 @@ class Row:
         """A short answer's sentence is left to its passage, which follows."""
         answer = self.answer
         if not answer.found:
-            return ["Not found"]
+            return [phrases.outcome(answer)]
         headline = phrases.headline(answer)
         return [headline] if headline and answer.form == "short" else phrases.lines(answer)
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import groupby
 from pathlib import Path
 
 from citewell.app.output.weights import behind
@@ -29,15 +29,14 @@ MATCH = "How well this passage matched the question, among those found: its prio
 POSTERIOR = "A posterior is how much the answer leaned on a passage, not that it is true."
 ROW_TITLES = ("Question", "Document", "Answer", "Confidence", "Page")
 HISTORY_TITLES = ("Asked", "Pinned", "Question", "Answer")
-THEN_QUOTED = "In the source's own words:"
 DISAGREEMENT = "The sources disagree:"
 FROM_MEMORY = "From the model's memory alone, which is often wrong."
-UNREAD = "under 1%"
+UNREAD = "not read"
 EFFORTS: dict[Effort, str] = {
     "quick": "Finds facts, and quotes the sentences that answer. It takes a second or two.",
     "careful": (
-        "Reads more closely, and writes explanations and summaries whose every sentence is "
-        "checked against your documents. It takes longer."
+        "A chat model reads your question and the sources, and writes an answer whose every "
+        "sentence is checked against them. It takes longer."
     ),
 }
 _UNDECODED = {
@@ -45,10 +44,6 @@ _UNDECODED = {
     "documents": "found by their words",
     "calculated": "calculated from a table",
 }
-_NO_RERANKER = (
-    "Only short answers can be given, since the reranker couldn't be downloaded. Connect to the "
-    "internet, and run 'citewell models download'."
-)
 
 
 @dataclass(frozen=True)
@@ -111,7 +106,14 @@ def labelled_place(passage: Passage) -> str:
     return place(passage) + "".join(f" [{label}]" for label in labels(passage))
 
 
+def outcome(answer: Answer) -> str:
+    """The title of a reply that has no answer."""
+    return "Not sure" if answer.closest or answer.calculation else "Not found"
+
+
 def not_found(answer: Answer) -> str:
+    if answer.closest:
+        return "This is only the closest passage. It may or may not answer the question."
     if answer.citations and not TRAITS[answer.task].is_question:
         return "These passages come nearest, but none led to a question with that as its answer."
     if answer.citations:
@@ -123,23 +125,21 @@ def headline(answer: Answer) -> str:
     """The answer in a few words. Empty if it is prose, a list or a quiz."""
     text = answer.text or ""
     is_brief = text != answer.written and "\n" not in text and answer.form != "documents"
+    if is_brief and answer.calculation and answer.calculation.label:
+        return f"{answer.calculation.label}: {text}"
     return text if is_brief and not answer.quiz else ""
 
 
-def then_quoted(answer: Answer) -> tuple[Statement, ...]:
-    """The sentences that follow the writer's own, which fill the first line."""
-    own = (answer.written or "").partition("\n")[0]
-    starts = accumulate((len(each.text) + 1 for each in answer.sentences), initial=0)
-    pairs = zip(answer.sentences, starts, strict=False)
-    return tuple(each for each, start in pairs if answer.writer and start > len(own))
+def opening(answer: Answer) -> str:
+    """The answer as one side of a disagreement."""
+    is_own = answer.form == "written" and answer.sentences
+    return answer.sentences[0].text if is_own else headline(answer) or "As quoted"
 
 
 def statements(answer: Answer) -> list[str]:
     """What stands beneath the headline, with its citations. A quote is cited once a passage."""
     if answer.quiz or answer.form == "written":
-        said = [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
-        own = len(said) - len(then_quoted(answer))
-        return [*said[:own], *[THEN_QUOTED] * (own < len(said)), *said[own:]]
+        return [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
     blocks, written, at = [], answer.written or "", 0
     for _, run in groupby(answer.sentences, lambda sentence: sentence.passage_id):
         start = at
@@ -155,7 +155,7 @@ def lines(answer: Answer) -> list[str]:
 
 def sides(answer: Answer) -> list[str]:
     """Each of the answers that the sources disagree over, with its passage."""
-    best = Statement(headline(answer) or "As quoted", answer.citations[0].passage.id)
+    best = Statement(opening(answer), answer.citations[0].passage.id)
     places = {citation.passage.id: place(citation.passage) for citation in answer.citations}
     return [
         f"{each.text}  {cited(answer, each)} {places[each.passage_id]}"
@@ -206,7 +206,9 @@ def method(answer: Answer) -> str:
     if not answer.found:
         return answer.effort.title()
     variant = "RAG-Token" if answer.decoding is Decoding.TOKEN else "RAG-Sequence"
-    how = _UNDECODED.get(answer.form, f"read a passage at a time ({variant})")
+    is_chat = answer.form == "written" and answer.effort == "careful"
+    unit = "document" if is_chat else "passage"
+    how = _UNDECODED.get(answer.form, f"read a {unit} at a time ({variant})")
     if answer.writer:
         how = f"written by {answer.writer} from several passages at once"
     return f"{answer.effort.title()}, {how}"
@@ -222,7 +224,6 @@ def warnings(answer: Answer) -> list[str]:
         "A guess: the passages don't seem to answer this.": answer.is_guess,
         "These words stand in none of the cited passages.": answer.is_unquoted,
         "These are extracts: key sentences, as they stand.": answer.is_extract,
-        _NO_RERANKER: answer.lacks_reranker,
         **dict.fromkeys(answer.notices, True),
         backlog(answer.backlog): True,
     }

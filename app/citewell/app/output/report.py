@@ -47,7 +47,7 @@ def as_html(title: str, request: Request, scores: Scores, outcomes: Sequence[Out
         resources.FOLDER / "report.html",
         title=title,
         request=request,
-        model=catalog.find_generator(catalog.reader_for(request)).name,
+        model=catalog.find_generator(request.model).name,
         measures=listed(scores),
         curve=calibration.accuracy_by_share(confident),
         bins=[(each.confidence, each.accuracy) for each in calibration.reliability(confident)],

@@ -7,7 +7,7 @@ from citewell.core.history.entries import Entry
 from citewell.core.history.recheck import Recheck
 from citewell.core.records.answers import Answer, Citation, Comparison
 from citewell.core.records.documents import Document, FileReport, Passage
-from citewell.core.records.events import Answered, EarlyAnswer, Event, MoreText, PassagesFound
+from citewell.core.records.events import Answered, EarlyAnswer, MoreText, PassagesFound
 from citewell.core.records.questions import Decoding
 from citewell.core.store.files import KnownFile
 
@@ -46,12 +46,13 @@ def match(citation: Citation) -> Object:
 
 
 def answer(answer: Answer) -> Object:
-    is_token = answer.decoding is Decoding.TOKEN
+    is_token, closest = answer.decoding is Decoding.TOKEN, answer.closest
     return {
         "question": answer.question,
         "asked": answer.asked,
         "found": answer.found,
         "answer": answer.text,
+        "closest": closest and {"text": closest.passage.text, "passage_id": closest.passage.id},
         "form": answer.form,
         "effort": answer.effort,
         "written": answer.written,
@@ -101,11 +102,11 @@ def answer(answer: Answer) -> Object:
     }
 
 
-def event(event: Event) -> Object:
+def event(event: PassagesFound | EarlyAnswer | MoreText | Answered) -> Object:
     match event:
-        case PassagesFound(question, citations):
+        case PassagesFound(plan, citations):
             passages = list(map(match, citations))
-            return {"event": "passages", "question": question.text, "passages": passages}
+            return {"event": "passages", "question": plan.text, "passages": passages}
         case EarlyAnswer(early):
             return {"event": "quick", **answer(early)}
         case MoreText(text):

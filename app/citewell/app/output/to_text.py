@@ -25,7 +25,7 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
         if citation.posterior is not None:
             weights = f"posterior {phrases.percent(citation.posterior)}, {weights}"
         elif not citation.read:
-            weights = f"posterior {phrases.UNREAD} (not read), {weights}"
+            weights = f"{phrases.UNREAD}, {weights}"
         if citation.marked:
             start, end = citation.marked
             text = f"{text[:start]}«{text[start:end]}»{text[end:]}"
@@ -46,9 +46,10 @@ def event(event: PassagesFound | EarlyAnswer | MoreText) -> str:
 def answer(answer: Answer) -> Iterator[str]:
     if answer.question != answer.asked:
         yield phrases.understood(answer.question)
-    yield from (
-        phrases.lines(answer) if answer.found else [f"Not found. {phrases.not_found(answer)}"]
-    )
+    if answer.found:
+        yield from phrases.lines(answer)
+    else:
+        yield f"{phrases.outcome(answer)}. {phrases.not_found(answer)}"
     yield from phrases.steps(answer)
     if answer.calculation:
         yield from working.lines(answer.calculation)

@@ -24,10 +24,18 @@ class Citation(Match):
     evidence: tuple[int, int] | None = Field(description="Where the deciding sentences stand.")
 
 
+class Closest(_Open):
+    text: str
+    passage_id: int
+
+
 class Answer(_Open):
     question: str = Field(description="As it was understood.")
     found: bool
     answer: str | None
+    closest: Closest | None = Field(
+        description="With no answer: a passage that may hold one. No claim is made for it."
+    )
     form: str
     effort: str
     written: str | None = Field(description="The quoted or written prose.")

@@ -16,7 +16,7 @@ from citewell.core.engine import Engine
 from citewell.core.errors import CancelledError, CitewellError, StorageError, describe
 from citewell.core.models import download
 from citewell.core.progress import Download, Notice
-from citewell.core.records.events import Answered, Event
+from citewell.core.records.events import Answered, Drafted, Event
 from citewell.core.retrieval.scope import Scope
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
@@ -66,7 +66,7 @@ class Service:
             name = {"knowledge_base": self._library.reference(kb.path)}
 
             def relay(event: Event) -> None:
-                if on_event and not (isinstance(event, Answered) or job.cancelled):
+                if on_event and not (isinstance(event, Answered | Drafted) or job.cancelled):
                     said = originals.left_out(to_json.event(event))
                     loop.call_soon_threadsafe(on_event, {**said, **name})
 

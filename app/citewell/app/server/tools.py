@@ -42,8 +42,9 @@ _TOOLS = {
         Service.ask,
         "Answer one question from the person's documents, with the passages behind the answer. "
         "Usually only `question` is needed. If `found` is false, no answer was found, and "
-        "`citations` are the nearest passages. `confidence` is the chance that the answer is "
-        "right. A citation's `posterior` is how much the answer leaned on it, not that it is true.",
+        "`closest` may give a passage on the subject. `confidence` is the chance that the answer "
+        "is right. A citation's `posterior` is how much the answer leaned on it, not that it is "
+        "true.",
     ),
     "search": _Tool(
         fields.Search,

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from citewell.core.answerers.context import Context
-from citewell.core.language import kinds
+from citewell.core.language import topics
 from citewell.core.rag import arrays, marginals
 from citewell.core.records.answers import Citation, Reply, Statement
 from citewell.core.records.documents import Passage
@@ -74,7 +74,7 @@ def _judged(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
 def _names_the_section(context: Context, hit: Passage) -> bool:
     """Then every sentence matches about as well, and the opening says the most."""
     last = (hit.source.headings or (hit.source.title,))[-1]
-    asked, named = terms.stems(kinds.without_framing(context.question.text)), terms.stems(last)
+    asked, named = terms.stems(topics.without_framing(context.question.text)), terms.stems(last)
     return bool(asked) and asked <= named and 2 * len(asked) >= len(named)
 
 

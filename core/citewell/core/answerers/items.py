@@ -1,12 +1,10 @@
 """The rest of an answer that has several parts.
 
 Asked who wrote a song that Ann and Bo wrote, a small model tends to stop at Ann. So it is made to
-go on with "and", and the careful reader is also asked who wrote it, other than Ann. What they add
-is kept only if the passage, with Ann blanked out, leads to Bo.
+go on with "and". What it adds is kept only if the passage, with Ann blanked out, leads to Bo.
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +20,6 @@ Range = tuple[int, int]
 
 # Probabilities, chosen on training questions. docs/benchmarks.md says how.
 _MIN_FIRST, _MIN_GOING_ON, _MIN_WHEN_BLANKED = 0.08, 0.3, 0.13
-_MIN_OTHER, _MIN_OTHER_WHEN_BLANKED = 0.45, 0.05
 _MOST_ADDED, _MOST_TOKENS = 3, 12
 
 
@@ -62,30 +59,16 @@ def _next_item(
         blanked = blanked.replace(each, "…".center(len(each)))
     known = set(words.normalised(" ".join([context.question.text, *so_far])))
     without = replace(cited, passage=replace(cited.passage, text=" ".join(blanked.split())))
-    for item, least in _proposed(context, decoded, cited, so_far):
-        place = quotes.locate(item, blanked, generator.can_spell) if item else None
-        if place and enumerations.is_name(item) and not set(words.normalised(item)) <= known:
-            again = _alone(context, context.question.text, without).cache
-            if math.exp(again.score([generator.tokens(item)], 1, context.progress).sum()) >= least:
-                return place
-    return None
-
-
-def _proposed(
-    context: Context, decoded: Decoded, cited: Citation, so_far: list[str]
-) -> Iterator[tuple[str, float]]:
-    """Each with the probability that it needs when the others are blanked out."""
-    generator, progress = context.reader.generator, context.progress
     passage = int(decoded.candidates[0].posterior.argmax())
-    start = generator.tokens(enumerations.to_go_on(so_far))
+    start, progress = generator.tokens(enumerations.to_go_on(so_far)), context.progress
     tokens = decoded.prompted.going_on(start, passage, _MIN_GOING_ON, _MOST_TOKENS, progress)
-    yield generator.text(tokens).strip(), _MIN_WHEN_BLANKED
-    if context.request.effort == "careful":
-        asked = _alone(
-            context, enumerations.asking_for_others(context.question.text, so_far), cited
-        )
-        tokens = asked.going_on((), 0, _MIN_OTHER, 2 * _MOST_TOKENS, progress)
-        yield generator.text(tokens).strip(), _MIN_OTHER_WHEN_BLANKED
+    item = generator.text(tokens).strip()
+    place = quotes.locate(item, blanked, generator.can_spell) if item else None
+    if not (place and enumerations.is_name(item)) or set(words.normalised(item)) <= known:
+        return None
+    again = _alone(context, context.question.text, without).cache
+    chance = math.exp(again.score([generator.tokens(item)], 1, progress).sum())
+    return place if chance >= _MIN_WHEN_BLANKED else None
 
 
 def _alone(context: Context, question: str, cited: Citation) -> Prompted:

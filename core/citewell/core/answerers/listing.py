@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import kinds
+from citewell.core.language import topics
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import heading_line
 from citewell.core.retrieval import spans, widening
@@ -51,7 +51,7 @@ class _Option:
     def is_named_in(self, question: str) -> bool:
         """Whether that has every word of its section's heading, apart from a number."""
         own = terms.stems("".join(self.hit.passage.source.headings[-1:]).lstrip("0123456789. "))
-        return bool(own) and own <= terms.stems(kinds.without_framing(question))
+        return bool(own) and own <= terms.stems(topics.without_framing(question))
 
 
 def draft(context: Context) -> Draft | None:

@@ -18,7 +18,8 @@ def draft(context: Context) -> Draft | None:
 
     Only if no passage has them all are the documents of those that match it well given.
     """
-    (subject,), retriever = context.question.subjects, context.search.retriever
+    subject = " ".join(context.question.subjects) or context.question.text
+    retriever = context.search.retriever
     request, kb = retriever.request, retriever.kb
     with kb.db.reading():
         ids = kb.keywords.mentions(subject, request.documents, request.without)

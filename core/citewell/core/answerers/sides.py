@@ -14,7 +14,7 @@ _WORDS_A_SIDE = 75
 
 def draft(context: Context) -> Draft | None:
     sides = [context.about(subject) for subject in context.question.subjects]
-    if not all(side.passages for side in sides):
+    if len(sides) != 2 or not all(side.passages for side in sides):
         return None
     hits = [side.passages[0] for side in sides]
     best = context.passages[0].passage

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import kinds, summaries
+from citewell.core.language import summaries, topics
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import spans, widening
@@ -43,12 +43,12 @@ def draft(context: Context) -> Draft | None:
 
 def named(context: Context) -> Citation | None:
     """A passage of the document that the question names, or of the only one that is asked."""
-    name = summaries.name_in(context.question.subjects[0])
+    name = summaries.name_in(" ".join(context.question.subjects))
     if not terms.stems(name):
         is_alone = len({each.passage.document_id for each in context.passages}) == 1
         return context.passages[0] if is_alone or context.question.earlier else None
     hits = *context.passages, *context.about(name).passages
-    for wanted, hit in product((name, kinds.without_framing(name)), hits):
+    for wanted, hit in product((name, topics.without_framing(name)), hits):
         passage = hit.passage
         if terms.coverage(wanted, f"{PurePath(passage.document).name} {passage.source.title}") == 1:
             return hit

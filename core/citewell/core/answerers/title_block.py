@@ -15,7 +15,8 @@ _MOST_WORDS = 60
 
 
 def draft(context: Context) -> Draft | None:
-    name, retriever = summaries.name_in(context.question.subjects[0]), context.search.retriever
+    name = summaries.name_in(" ".join(context.question.subjects))
+    retriever = context.search.retriever
     is_alone = len({each.passage.document_id for each in context.passages}) == 1
     for passage in (hit.passage for hit in context.passages):
         called = f"{PurePath(passage.document).stem} {passage.source.title}"

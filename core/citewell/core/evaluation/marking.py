@@ -5,9 +5,11 @@ import re
 
 from citewell.core.ingest.question_files import Labelled
 from citewell.core.language import amounts, words
+from citewell.core.text import boundaries
 
 _MIN_LONG_F1 = 0.35  # Two good explanations share fewer words than two good short answers.
 _MIN_POINTS, _MIN_ITEMS = 2 / 3, 3 / 4
+_SPARE_WORDS, _PROSE_WORDS, _FIRST_SENTENCE_WORDS = 5, 30, 40
 _ROUNDING = 0.005
 _AMOUNT = re.compile(rf"\W*{amounts.NUMBER.pattern}\W*(?:thousand|million|billion)?", re.IGNORECASE)
 
@@ -29,10 +31,13 @@ def is_right(labelled: Labelled, text: str, written: str | None) -> bool:
         return sum(made) >= _MIN_POINTS * len(made) and not any(
             _says(said, n) for n in labelled.never
         )
+    is_prose = text == written  # Then there is no phrase to mark.
     if labelled.items:
-        return _has_items(text, labelled.items)
+        return _has_items(text, labelled.items, _PROSE_WORDS if is_prose else _SPARE_WORDS)
     if labelled.kind == "long":
         return is_right_at_length(labelled, written or text)
+    if is_prose and any(_opens_with(text, right) for right in labelled.answers):
+        return True
     may_round = labelled.kind == "arithmetic"
     return any(
         _same_amount(text, right, may_round)
@@ -52,11 +57,18 @@ def _says(text: str, phrase: str) -> bool:
     return any(not any(amounts.splits_a_number(text, at) for at in span) for span in spans)
 
 
-def _has_items(text: str, items: tuple[str, ...]) -> bool:
+def _opens_with(prose: str, right: str) -> bool:
+    """Whether its first sentence is short, and has the phrase. A verdict must stand alone."""
+    first = next(iter(boundaries.sentences(prose)), "")
+    is_short = len(first.split()) <= _FIRST_SENTENCE_WORDS
+    return is_short and right.lower() not in ("yes", "no") and words.holds(first, right)
+
+
+def _has_items(text: str, items: tuple[str, ...], spare: int) -> bool:
     """Most of them, and not buried in a passage."""
     given, wanted = words.normalised(text), list(map(words.normalised, items))
     named = sum(2 * sum(word in given for word in item) > len(item) for item in wanted)
-    return named >= _MIN_ITEMS * len(items) and len(given) <= 5 + 3 * sum(map(len, wanted))
+    return named >= _MIN_ITEMS * len(items) and len(given) <= spare + 3 * sum(map(len, wanted))
 
 
 def _same_amount(text: str, right: str, may_round: bool) -> bool:

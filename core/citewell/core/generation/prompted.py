@@ -15,7 +15,7 @@ from citewell.core.rag.candidates import Candidate
 from citewell.core.rag.score_cache import ScoreCache
 from citewell.core.records.questions import Decoding
 
-_DECODERS = {
+DECODERS = {
     Decoding.THOROUGH: rag_sequence.thorough,
     Decoding.FAST: rag_sequence.fast,
     Decoding.TOKEN: rag_token.decode,
@@ -32,33 +32,33 @@ class Prompted:
         log_priors: Floats,
         progress: Progress,
     ) -> None:
-        self.plan = prompts.plan(generator, purpose, text, passages)
-        reading = generator.read(self.plan.prompt, passages, progress)
-        self.cache = ScoreCache(reading, log_priors, self.plan.search.refusals)
+        self.instruction = prompts.instruction(generator, purpose, text, passages)
+        reading = generator.read(self.instruction.prompt, passages, progress)
+        self.cache = ScoreCache(reading, log_priors, self.instruction.search.refusals)
 
     def decode(
         self, decoding: Decoding, beams: int, reads_all: bool, may_pass: bool, progress: Progress
     ) -> list[Candidate]:
         """Best first. `may_pass` allows the label that says that the passages don't tell."""
         bound = Bound(self.cache.log_priors, reads_all)
-        if not self.plan.labels:
-            search = replace(self.plan.search, beams=beams)
-            return _DECODERS[decoding](self.cache, bound, search, progress)
-        candidates = labels.decide(self.cache, bound, self.plan.labels, may_pass, progress)
+        if not self.instruction.labels:
+            search = replace(self.instruction.search, beams=beams)
+            return DECODERS[decoding](self.cache, bound, search, progress)
+        candidates = labels.decide(self.cache, bound, self.instruction.labels, may_pass, progress)
         if decoding is Decoding.TOKEN:
             return [replace(c, token_posteriors=c.posterior[:, None]) for c in candidates]
         return candidates
 
     def refusals(self, read: int, progress: Progress) -> Floats:
         """Under each passage read, the probability of saying that it holds no answer."""
-        if self.plan.labels:
-            scores = labels.log_likelihoods(self.cache, self.plan.labels, read, progress)
+        if self.instruction.labels:
+            scores = labels.log_likelihoods(self.cache, self.instruction.labels, read, progress)
             return np.asarray(
-                np.exp(scores[list(self.plan.labels.spellings).index(labels.UNKNOWN)])
+                np.exp(scores[list(self.instruction.labels.spellings).index(labels.UNKNOWN)])
             )
-        if not self.plan.search.refusals:
+        if not self.instruction.search.refusals:
             return np.zeros(read)
-        scores = self.cache.score(self.plan.search.refusals, read, progress)
+        scores = self.cache.score(self.instruction.search.refusals, read, progress)
         return np.asarray(np.exp(scores.sum(-1)).sum(0))
 
     def going_on(
@@ -74,7 +74,7 @@ class Prompted:
             token = int(log_probs.argmax())
             if math.exp(total := total + log_probs[token]) < least:
                 break
-            if token == self.plan.search.end_token:
+            if token == self.instruction.search.end_token:
                 return tuple(tokens)
             tokens.append(token)
             decoder.extend([0], [token])

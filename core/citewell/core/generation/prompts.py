@@ -8,38 +8,43 @@ from typing import Any, Literal
 
 from citewell import resources
 from citewell.core.errors import RequestError
-from citewell.core.language import kinds, orders
+from citewell.core.language import topics
 from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
-from citewell.core.records.questions import Kind, Reading
+from citewell.core.records.plans import Job
+from citewell.core.records.questions import Reading
 from citewell.core.store import terms
 
-Purpose = Literal[Reading, "memory", "support", "settled"]
+Purpose = Literal[Reading, "memory", "support", "referent", "counterpart"]
 
 _MAX_TOKENS = 64
-_QUESTIONS = ("fact", "yes_no", "explain", "memory", "settled")
+_QUESTIONS = ("fact", "yes_no", "explain", "memory")
 _SHORT = ("fact", "yes_no")
 
 
 @dataclass(frozen=True)
-class Plan:
+class Instruction:
+    """What the generator is told, and what it may say back."""
+
     prompt: Prompt
     search: Search
     labels: Labels | None  # If there are any, they are the only answers.
 
 
-def without_passage(kind: Kind) -> Purpose:
-    return kind if kind in ("quiz", "claim") else "memory"
+def without_passage(job: Job) -> Purpose:
+    return job if job in ("quiz", "claim") else "memory"
 
 
 def understands(generator: Generator, purpose: Purpose) -> bool:
     return purpose in _templates()[generator.style]
 
 
-def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]) -> Plan:
+def instruction(
+    generator: Generator, purpose: Purpose, text: str, passages: Sequence[str]
+) -> Instruction:
     if not understands(generator, purpose):
         raise RequestError("This model only answers questions. Choose another for this task.")
     template = _templates()[generator.style][purpose]
@@ -63,11 +68,11 @@ def plan(generator: Generator, purpose: Purpose, text: str, passages: Sequence[s
     }
     prompt = Prompt(template.get("before", ""), template["after"].replace("{input}", text))
     if not spellings:
-        return Plan(prompt, search, None)
+        return Instruction(prompt, search, None)
     # With no passage, the model is being asked what it remembers.
-    claim = kinds.AUXILIARY.sub("", text)
+    claim = topics.without_auxiliary(text)
     coverage = [terms.coverage(claim, passage) if passage else 1.0 for passage in passages]
-    return Plan(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
+    return Instruction(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
 
 
 def shown(
@@ -79,8 +84,8 @@ def shown(
 
 def as_read(citation: Citation, style: str = "flan", question: str = "") -> str:
     """Given several rows of a table, a small model often answers from the wrong one."""
-    passage, text = citation.passage, orders.without(citation.passage.text)
-    text = terms.with_matching_rows(question, text)
+    passage = citation.passage
+    text = terms.with_matching_rows(question, passage.text)
     heading = heading_line(citation.inherited, (passage.heading,))
     return f"{heading} / {text}" if style == "rag" else headed(heading, text)
 

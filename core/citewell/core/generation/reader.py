@@ -13,7 +13,8 @@ from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records.answers import Citation
-from citewell.core.records.questions import Question, Reading, Request
+from citewell.core.records.plans import Plan
+from citewell.core.records.questions import Reading, Request
 from citewell.core.retrieval import scoring
 
 _REMEMBERED = 2  # An explanation, and the short answer that goes before it.
@@ -72,10 +73,10 @@ class Reader:
         found = prompted.decode(request.decoding, request.beams, reads_all, may_pass, progress)
         return Decoded(prompted, Attribution(self.generator, passages, question), found)
 
-    def from_memory(self, question: Question, progress: Progress) -> str:
+    def from_memory(self, plan: Plan, progress: Progress) -> str:
         """The closed-book answer: what the model says with no passage."""
-        purpose = prompts.without_passage(question.kind)
-        return own_answer(self.generator, purpose, question.text, "", progress)[0]
+        purpose = prompts.without_passage(plan.job)
+        return own_answer(self.generator, purpose, plan.text, "", progress)[0]
 
     def forget(self) -> None:
         self._latest = {}

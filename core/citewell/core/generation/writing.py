@@ -1,66 +1,97 @@
-"""What the writer is told, and its reply as plain sentences."""
+"""What the writer is told for each job, and its reply as plain text."""
 
 import re
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
 from citewell import resources
+from citewell.core.errors import CutOffError
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
-from citewell.core.store import terms
 from citewell.core.text import boundaries
+from citewell.core.text.lists import MARKER
 
-Job = Literal[
-    "answer", "comparison", "section", "summary", "follow_up", "steps", "query", "arithmetic"
-]
+Brief = Literal["answer", "section", "summary", "follow_up"]
 
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
+_FENCE = re.compile(r"^[ \t]*```.*\n?", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
 _MARKUP = re.compile(
-    r"</?[a-z][^<>\n]*>|\*\*|`+|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^ *(?:#+|[-*•]|\d+[.)]) +"
-    r"| ?\[\d+\]|^answer: *",
-    re.MULTILINE | re.IGNORECASE,
+    r"</?[a-z][^<>\n]*>|\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^#+ | ?\[\d+\]|^answer: *"
+    r'| ?\(?\{"document_id":[^{}\n]*\}\)?',  # Granite's own way of citing.
+    re.IGNORECASE,
 )
-_OPENING = re.compile(r"(?P<echo>.+?)(?:,? (?=because\b|by \w+ing\b)|, )(?P<rest>.+)")
-_NO_STATEMENT = (":", "?")
-_END = re.compile(r"[.!?…。][\"'”’»)]*$")
 
 
-def reply(writer: Writer, job: Job, message: str, progress: Progress) -> str:
-    return _THOUGHT.sub("", "".join(_pieces(writer, job, message, progress))).strip()
-
-
-def sentences(writer: Writer, job: Job, message: str, progress: Progress) -> Iterator[str]:
-    """Each as soon as the next begins. Lead-ins, questions and one cut short are left out."""
-    text, given, found = "", 0, list[str]()
-    for piece in _pieces(writer, job, message, progress):
-        text += piece
-        plain = _MARKUP.sub("", _LINK.sub(r"\1", _THOUGHT.sub("", text)))
-        found = [each for line in plain.splitlines() for each in boundaries.sentences(line)]
-        found = [each.strip() for each in found if any(map(str.isalpha, each))]
-        yield from (each for each in found[given:-1] if not each.endswith(_NO_STATEMENT))
-        given = max(given, len(found) - 1)
-    last = (each for each in found[given:] if not each.endswith(_NO_STATEMENT))
-    yield from (each for each in last if _END.search(each) or len(found) == 1)
-
-
-def without_echo(sentence: str, question: str) -> str | None:
-    """What is left after an opening that says the question again, if it has one.
-
-    The sources seldom put the question that way themselves, so the whole may fail its check.
-    """
-    if (found := _OPENING.match(sentence)) and terms.coverage(found["echo"], question) >= 0.75:
-        return found["rest"][0].upper() + found["rest"][1:]
-    return None
-
-
-def _pieces(writer: Writer, job: Job, message: str, progress: Progress) -> Iterable[str]:
-    brief = _briefs()[job]
-    return writer.write(brief["instructions"].strip(), message, brief["limit"], progress)
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    opens_line: bool
+    end: int = 0  # About where it ends in the reply as it was written.
+    block: int = 0  # The lines of one block of code share a number. Prose has none.
 
 
 @cache
-def _briefs() -> dict[str, Any]:
+def briefs() -> dict[str, Any]:
     return tomllib.loads((resources.FOLDER / "briefs.toml").read_text(encoding="utf-8"))
+
+
+def pieces(writer: Writer, brief: Brief, message: str, progress: Progress) -> Iterator[str]:
+    """The reply as it is written. One that is cut off ends in CutOffError."""
+    own = briefs()[brief]
+    return writer.write(own["instructions"].strip(), message, own["limit"], progress)
+
+
+def streamed(reply: Iterable[str], on_text: Callable[[str], None]) -> tuple[str, bool]:
+    """A reply, and whether it was cut off. `on_text` hears it as it comes.
+
+    One that is cut off before any sentence is whole raises CutOffError.
+    """
+    text = ""
+    try:
+        for piece in reply:
+            on_text(piece)
+            text += piece
+    except CutOffError:
+        if len(sentences(text)) < 2:
+            raise
+        return text, True
+    return text, False
+
+
+def reply(writer: Writer, brief: Brief, message: str, progress: Progress) -> str:
+    return _THOUGHT.sub("", "".join(pieces(writer, brief, message, progress))).strip()
+
+
+def with_sources(sources: Iterable[str], message: str) -> str:
+    """One message for a writer that takes only text. No source can close its own tag."""
+    texts = (re.sub(r"(?i)(document\s*)>", r"\1›", each) for each in sources)
+    return "".join(f"<document>\n{text}\n</document>\n\n" for text in texts) + message
+
+
+def sentences(text: str) -> list[Sentence]:
+    """A reply's sentences, items and commands, without markup. Code stays exactly as it is."""
+    found, at = list[Sentence](), 0
+    for number, block in enumerate(_FENCE.split(_THOUGHT.sub("", text))):
+        for line in filter(str.strip, block.splitlines()):
+            at = max(text.find(line, at), at)
+            own = [line.strip()] if number % 2 else _of_prose(line.strip())
+            for place, each in enumerate(own):
+                end = at + len(" ".join(own[: place + 1]))
+                found.append(Sentence(each, not place, end, block=number * (number % 2)))
+            at += len(line)
+    return found
+
+
+def _of_prose(line: str) -> list[str]:
+    """An item's bullet or number stays with its first sentence."""
+    parts = re.sub(r"^[*•] ", "- ", line).split("`")
+    parts[::2] = [_MARKUP.sub("", _LINK.sub(r"\1", part)) for part in parts[::2]]
+    plain = "".join(parts).strip()
+    marker = found[0] if (found := MARKER.match(plain)) else ""
+    own = [each.strip() for each in boundaries.sentences(plain.removeprefix(marker))]
+    own = [each for each in own if any(map(str.isalnum, each))]
+    return [marker + own[0], *own[1:]] if own else []

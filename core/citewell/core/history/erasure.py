@@ -15,7 +15,7 @@ from citewell.core.history.wording import Wording
 from citewell.core.language import spelling
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import folded
-from citewell.core.store import histories
+from citewell.core.store import histories, terms
 from citewell.core.store.departed import Departed, Identity
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.lexicon import Lexicon
@@ -157,7 +157,7 @@ def _going(
 
     A question may have retrieved them by quoting them, or been completed from the answer before.
     """
-    last_said = None
+    last_said = set[str]()  # The words that the last answer brought, if that goes.
     for entry in entries.each(heading.id for heading in reversed(entries.headings())):
         answer = entry.answer
         cites = any(each.passage.document_id in ids for each in answer.citations)
@@ -165,9 +165,10 @@ def _going(
             _rests_on(answer, ids, kb)
             or (cites and wording.is_quoted_in(answer.question))
             or borrowed_words.are_repeated_by(answer, borrowed)
-            or (last_said and last_said in answer.question and last_said not in answer.asked)
+            or last_said & (terms.stems(answer.question) - terms.stems(answer.asked))
         )
-        last_said = answer.text if goes else None
+        said = f"{answer.text or ''} {answer.written or ''}" if goes else ""
+        last_said = terms.stems(said) - terms.stems(answer.asked)
         if goes:
             yield entry.heading
 

@@ -42,10 +42,6 @@ def to_go_on(items: Sequence[str]) -> str:
     return f"{', '.join(items)} and"
 
 
-def asking_for_others(question: str, items: Sequence[str]) -> str:
-    return f"{question.rstrip('?. ')}, other than {' and '.join(items)}"
-
-
 def whole(text: str, span: tuple[int, int], question: str) -> tuple[int, int]:
     """The list of names that the span is in, or else the span. It ends with "and" or "or"."""
     start, end = span

@@ -21,12 +21,6 @@ _OTHER_WORDS = (
     "het een zijn wat hoe waarom wanneer niet"
 )
 _ENGLISH, _OTHERS = frozenset(_ENGLISH_WORDS.split()), frozenset(_OTHER_WORDS.split())
-_OPEN = re.compile(
-    r"\W*(?:pourquoi|comment(?! s['’]appel)|expliqu|décri|warum|wieso|weshalb|erklär|beschreib|"
-    r"wie (?:kann|können|funktioniert|muss|soll|geht)|por qué|cómo(?! se (?:llam|denomin|conoc))|"
-    r"explica|explique)",
-    re.IGNORECASE,
-)
 
 
 def is_foreign(text: str) -> bool:
@@ -44,8 +38,3 @@ def is_foreign(text: str) -> bool:
 def is_mostly_foreign(texts: Iterable[str]) -> bool:
     found = list(map(is_foreign, texts))
     return 2 * sum(found) > len(found)
-
-
-def asks_how_or_why(question: str) -> bool:
-    """In French, German or Spanish."""
-    return bool(_OPEN.match(question))

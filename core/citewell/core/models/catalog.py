@@ -10,9 +10,9 @@ import psutil
 
 from citewell import resources
 from citewell.core.models import trained
-from citewell.core.records.questions import Effort, Request
+from citewell.core.records.questions import Effort
 
-_CAREFUL_BYTES, _CAREFUL_CORES = 7.5e9, 4  # A computer sold as having 8 GB reports a little less.
+_CAREFUL_BYTES = 7.5e9  # A computer sold as having 8 GB reports a little less.
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class EncoderSpec(ModelSpec):
 class GeneratorSpec(ModelSpec):
     max_input_tokens: int = 1024
     style: str = ""  # Its prompts in prompts.toml, if its architecture doesn't tell.
-    careful: str = ""  # What it can be to careful answers: their reader or their writer.
+    is_writer: bool = False  # It is offered as the writer of careful answers.
     manifest: trained.Manifest | None = None  # If training wrote it; `name` is then its folder.
 
 
@@ -63,20 +63,11 @@ def reranker() -> ModelSpec:
 
 def writers() -> tuple[GeneratorSpec, ...]:
     """The presets that can be one. The default comes first."""
-    return tuple(spec for spec in generators() if spec.careful == "writer")
+    return tuple(spec for spec in generators() if spec.is_writer)
 
 
 def find_writer(name: str | None = None) -> GeneratorSpec:
     return find_generator(name) if name else writers()[0]
-
-
-def careful_reader() -> GeneratorSpec:
-    return next(spec for spec in generators() if spec.careful == "reader")
-
-
-def reader_for(request: Request) -> str | None:
-    """The name of the one that it asks for, or of its effort's own."""
-    return request.model or (careful_reader().name if request.effort == "careful" else None)
 
 
 def find_encoder(name: str | None = None) -> EncoderSpec:
@@ -114,14 +105,12 @@ def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
 
 def defaults(effort: Effort = "quick") -> list[ModelSpec]:
     quick = [find_encoder(), reranker(), find_generator()]
-    return quick if effort == "quick" else [*quick, careful_reader(), find_writer()]
+    return quick if effort == "quick" else [*quick, find_writer()]
 
 
 def recommended_effort() -> Effort:
-    """For this computer."""
-    cores = psutil.cpu_count(logical=False) or 1
-    is_able = psutil.virtual_memory().total >= _CAREFUL_BYTES and cores >= _CAREFUL_CORES
-    return "careful" if is_able else "quick"
+    """Careful, on any computer with the memory for it."""
+    return "careful" if psutil.virtual_memory().total >= _CAREFUL_BYTES else "quick"
 
 
 def _presets(table: str, kind: type[Spec]) -> tuple[Spec, ...]:

@@ -3,12 +3,21 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from citewell.core.errors import RequestError
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.protocols import Prompt, Reading, Tokens, Windows
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
+
+
+class Roles(NamedTuple):
+    """The control tokens that a chat model's template puts before each part of a prompt."""
+
+    instructions: list[int]
+    document: list[int]
+    question: list[int]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,6 +31,7 @@ class TextGenerator:
     is_lazy: bool
     opening: Tokens = ()  # What it writes before every answer, such as BART's <s>.
     prefix: str = ""  # Joined to the front of every passage.
+    roles: Roles | None = None  # Only a chat model has them.
 
     def read(self, prompt: Prompt, passages: Sequence[str], progress: Progress) -> Reading:
         return self.start_reading([self.windows(prompt, passage) for passage in passages], progress)
@@ -30,8 +40,13 @@ class TextGenerator:
         limit = min(self.spec.max_input_tokens, self.positions or self.spec.max_input_tokens)
         if not self.text(self.tokens("a\nb")).count("\n"):
             passage = _on_one_line(passage)
+        plain, roles = self.tokenizer, self.roles
         try:
-            return self.tokenizer.windows(prompt.before, self.prefix + passage, prompt.after, limit)
+            if not (roles and prompt.instructions):
+                return plain.windows(prompt.before, self.prefix + passage, prompt.after, limit)
+            head = roles.instructions + plain.encode(prompt.instructions) + roles.document
+            tail = roles.question + plain.encode(prompt.after) + plain.closing
+            return plain.between(head, prompt.before + passage, tail, limit)
         except ValueError:
             raise RequestError(
                 f"The question is too long for {self.spec.name} to read beside a passage. "

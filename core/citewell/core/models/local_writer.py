@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import takewhile
 
-from citewell.core.errors import WriterError
+from citewell.core.errors import CutOffError, WriterError
 from citewell.core.models.generator import TextGenerator
 from citewell.core.models.protocols import UNFINISHED, Decoder, Prompt
 from citewell.core.progress import Progress
@@ -25,7 +25,9 @@ class LocalWriter:
         reading = generator.start_reading([windows], progress)
         every = likeliest(reading.decoder([0], progress))
         tokens, said = list[int](), ""
-        for token in islice(takewhile(generator.end_token.__ne__, every), limit):
+        for token in takewhile(generator.end_token.__ne__, every):
+            if len(tokens) == limit:
+                raise CutOffError(f"{self.name} didn't finish its reply. Ask a narrower question.")
             progress.report("Writing the answer")
             tokens.append(token)
             text = generator.text(tuple(tokens)).rstrip(UNFINISHED)

@@ -1,4 +1,4 @@
-"""A chat model's download, which is three times the size of the converted copy that is run."""
+"""A chat model's download, which is twice the size of the converted copy that is run."""
 
 import math
 from pathlib import Path
@@ -18,13 +18,13 @@ def is_here(spec: ModelSpec) -> bool:
 
 
 def fetch(spec: ModelSpec, progress: Progress) -> Path:
-    """Downloads or checks it. Careful's models are converted too: in a first answer, that would
-    add a wait, and leave torch in memory beside them."""
+    """Download or check a model, and convert a writer.
+
+    In a first answer, converting would add a wait, and leave torch in memory beside the writer.
+    """
     folder = conversion.alone(spec) or download.fetch(spec, progress, thorough=True)
     if spec in catalog.writers():
         conversion.converted(spec, folder, "chat", progress)
-    elif spec == catalog.careful_reader():
-        conversion.converted(spec, folder, "generator", progress)
     return folder
 
 

@@ -22,6 +22,9 @@ class Prompt:
 
     before: str
     after: str
+    # For a chat model. With these, the passage is set apart as a document, in a role of its own if
+    # the model has one, and `after` is the user's message.
+    instructions: str = ""
 
 
 class QueryEncoder(Protocol):
@@ -61,8 +64,9 @@ class Writer(Protocol):
     def write(
         self, instructions: str, message: str, limit: int, progress: Progress
     ) -> Iterator[str]:
-        """Its likeliest reply, of at most `limit` tokens, in pieces. Raises WriterError.
+        """Its likeliest reply, of at most `limit` tokens, in pieces.
 
+        It raises WriterError if it fails, and CutOffError after the text if that is unfinished.
         Instructions that it has had before cost nothing to read again.
         """
 

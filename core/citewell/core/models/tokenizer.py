@@ -42,8 +42,11 @@ class PlainTokenizer:
         Each has `before` and `after` around its share. They overlap, so that a short span
         is whole in at least one. Raises ValueError if the frame leaves too little room.
         """
-        head = self.opening + self.encode(before)
-        tail = self.encode(after) + self.closing
+        head, tail = self.opening + self.encode(before), self.encode(after) + self.closing
+        return self.between(head, text, tail, limit)
+
+    def between(self, head: list[int], text: str, tail: list[int], limit: int) -> list[list[int]]:
+        """As `windows`, with these tokens for the frame."""
         room = limit - len(head) - len(tail)
         if room < limit // 4:
             raise ValueError("no room for the text")

@@ -23,7 +23,7 @@ class Citation:
     prior: float
     inherited: str = ""  # Names, a date, a term or a lead-in from elsewhere, that it was read with.
     features: Mapping[str, float] = field(default_factory=dict)  # How it matched, for confidence.
-    read: bool = True  # If not, it was shown to hold under 1% of the posterior.
+    read: bool = True  # If not, it had too little weight to change the answer.
     posterior: float | None = None  # None if it wasn't read, or there is no answer.
     quote: tuple[int, int] | None = None  # Where the answer stands in `passage.text`.
     evidence: tuple[int, int] | None = None  # Where the sentences that decide it stand.
@@ -70,7 +70,6 @@ class Retrieved:
     citations: tuple[Citation, ...]  # By prior.
     backlog: Backlog
     seconds: float
-    lacks_reranker: bool = False  # It was wanted, and couldn't be had.
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Answer:
-    """With no `text`, nothing was found, and the citations are merely the nearest passages."""
+    """With no `text`, there is no answer, and the citations are merely the nearest passages."""
 
     question: str  # As it was understood.
     decoding: Decoding
@@ -114,8 +113,7 @@ class Answer:
     sentences: tuple[Statement, ...] = ()  # Of `written`.
     quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
     memory: str | None = None  # What the model says with no passage, if that was asked for.
-    lacks_reranker: bool = False
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = ()  # Only in saved answers, from when look-ups were asked in turn.
     calculation: Calculation | None = None
     writer: str | None = None  # Who wrote it from several passages, if no variant decoded it.
     notices: tuple[str, ...] = ()  # What went wrong or was left out on the way, in sentences.
@@ -123,6 +121,11 @@ class Answer:
     @property
     def found(self) -> bool:
         return self.text is not None
+
+    @property
+    def closest(self) -> Citation | None:
+        """With no answer: a passage on the subject that may hold one. No claim is made for it."""
+        return next((each for each in self.citations[:1] if each.evidence and not self.found), None)
 
     @property
     def turn(self) -> Turn:

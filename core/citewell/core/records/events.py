@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from citewell.core.records.answers import Answer, Citation
-from citewell.core.records.questions import Question
+from citewell.core.records.plans import Plan
 
 
 @dataclass(frozen=True)
 class PassagesFound:
-    question: Question
+    plan: Plan
     citations: tuple[Citation, ...]  # By prior.
 
 
@@ -21,8 +21,15 @@ class EarlyAnswer:
 
 
 @dataclass(frozen=True)
+class Drafted:
+    """More of what is being written. The check may yet cut it, so only the window shows it."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class MoreText:
-    """Joined up, these are the answer's prose."""
+    """Joined up, these are the answer's prose. Each has been checked."""
 
     text: str
 
@@ -32,7 +39,7 @@ class Answered:
     answer: Answer
 
 
-Event = PassagesFound | EarlyAnswer | MoreText | Answered
+Event = PassagesFound | EarlyAnswer | Drafted | MoreText | Answered
 Listener = Callable[[Event], None]
 
 

@@ -14,10 +14,6 @@ TaskChoice = Literal["auto", Task]
 Effort = Literal["quick", "careful"]
 Reading = Literal["fact", "yes_no", "explain", "quiz", "claim"]
 """The kinds of question that the reader has a prompt for."""
-Kind = Literal[
-    Reading, "reason", "topic", "list", "more", "comparison", "summary", "documents", "authors"
-]
-"""What sort of answer is called for. Each has its answerer."""
 Strictness = Literal["lenient", "balanced", "strict"]
 
 NOT_ENOUGH = "not enough information"
@@ -58,17 +54,6 @@ class Turn:
 
     question: str
     answer: str | None = None
-
-
-@dataclass(frozen=True)
-class Question:
-    asked: str  # As it was typed.
-    text: str  # As it was understood, standing alone.
-    kind: Kind
-    subjects: tuple[str, ...] = ()  # What is to be summarised, compared or looked for.
-    acronyms: tuple[tuple[str, str], ...] = ()  # Each that it uses or spells out, with its term.
-    earlier: Turn | None = None  # The turn before, if the text may not stand alone without it.
-    already_said: str = ""  # For "more".
 
 
 @dataclass(frozen=True, kw_only=True)

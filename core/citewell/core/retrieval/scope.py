@@ -47,7 +47,7 @@ def each_document(documents: Iterable[Document], request: Request) -> list[tuple
 
 def kind(document: Document) -> str:
     """The usual file ending of its format."""
-    ending = Path(document.paths[0]).suffix.lower() if document.paths else None
+    ending = formats.suffix_of(Path(document.paths[0])) if document.paths else None
     return _named(ending) if ending in formats.SUFFIXES else NOTE
 
 

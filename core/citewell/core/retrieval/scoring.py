@@ -10,7 +10,7 @@ from citewell.core.models.protocols import Floats
 from citewell.core.rag import marginals
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
-from citewell.core.records.questions import Kind
+from citewell.core.records.plans import Job
 
 # Chosen on training questions; docs/benchmarks.md says how.
 _KEYWORD_WEIGHT = 0.7
@@ -19,8 +19,10 @@ _KEYWORD_CEILING = 20.0  # BM25 grows with the question's length, and would drow
 _LISTING_PENALTY = 4.0  # A table of contents has the question's words, and never the answer.
 # A long answer's probability varies by orders of magnitude with its wording alone, and would
 # outvote the retriever at a temperature of 1.
-_TEMPERATURES: dict[Kind, float] = {"explain": 0.25}
+_TEMPERATURES: dict[Job, float] = {"explain": 0.25}
 RIVAL_RANKS = (5, 30)
+# The reranker's logit for a passage that only shares a word, as "source code" and "dress code" do.
+UNRELATED = -8.0
 
 
 @dataclass(frozen=True)
@@ -55,17 +57,17 @@ def leads(match: Match, ranked: Sequence[Match]) -> dict[str, float]:
     }
 
 
-def temperature(kind: Kind) -> float:
-    return _TEMPERATURES.get(kind, 1.0)
+def temperature(job: Job) -> float:
+    return _TEMPERATURES.get(job, 1.0)
 
 
-def log_priors(scores: Sequence[float], kind: Kind) -> Floats:
-    tempered: Floats = np.array(scores) / temperature(kind)
+def log_priors(scores: Sequence[float], job: Job) -> Floats:
+    tempered: Floats = np.array(scores) / temperature(job)
     return marginals.log_prior(tempered)
 
 
-def with_priors(matches: Sequence[Match], kind: Kind) -> tuple[Citation, ...]:
-    priors = np.exp(log_priors([m.score for m in matches], kind)).tolist() if matches else []
+def with_priors(matches: Sequence[Match], job: Job) -> tuple[Citation, ...]:
+    priors = np.exp(log_priors([m.score for m in matches], job)).tolist() if matches else []
     return tuple(
         Citation(m.passage, m.score, prior, m.inherited, m.features)
         for m, prior in zip(matches, priors, strict=True)

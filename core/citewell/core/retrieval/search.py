@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from citewell.core.language import acronyms, follow_ups
+from citewell.core.language import acronyms
 from citewell.core.models.protocols import Reranker
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
-from citewell.core.records.questions import Question
+from citewell.core.records.plans import Plan
 from citewell.core.retrieval import dating, scoring, widening
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.scoring import Match
@@ -22,53 +22,47 @@ class Search:
     retriever: Retriever
     reranker: Reranker | None
 
-    def passages(self, question: Question) -> tuple[Citation, ...]:
+    def passages(self, plan: Plan) -> tuple[Citation, ...]:
         """A question that may lean on the turn before is searched for with that turn's words too,
         and its passages are still judged by its own."""
-        earlier = question.earlier.question if question.earlier else ""
-        refers_back = bool(earlier) and follow_ups.refers_back(question.text)
-        matches = self._found(question, earlier if refers_back else "")
-        if earlier and not refers_back and self.reranker and _best(matches) < _STANDS_ALONE:
-            together = self._found(question, earlier)
+        earlier = plan.earlier.question if plan.earlier else ""
+        matches = self._found(plan, earlier if plan.needs_earlier else "")
+        if earlier and not plan.needs_earlier and self.reranker and _best(matches) < _STANDS_ALONE:
+            together = self._found(plan, earlier)
             matches = together if _best(together) > _best(matches) - _CONTEXT_ALLOWANCE else matches
-        return scoring.with_priors(matches, question.kind)
-
-    def stands_alone(self, question: Question, found: Sequence[Citation]) -> bool:
-        """Whether a follow-up was understood as it is, going by how well it was matched."""
-        best = max((each.features.get("relevance", 0.0) for each in found), default=0.0)
-        return best >= _STANDS_ALONE and not follow_ups.refers_back(question.text)
+        return scoring.with_priors(matches, plan.job)
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """Without a reranker, nothing stands out."""
         self.retriever.progress.check()
         return self.reranker.relevance(question, texts) if self.reranker else [0.0] * len(texts)
 
-    def _found(self, question: Question, earlier: str) -> list[Match]:
-        synonyms = (acronyms.other_form(question.text, *pair) for pair in question.acronyms)
-        query = " ".join(filter(None, [earlier, question.text, *synonyms]))
-        found = (self._glossed(match, question) for match in self.retriever.top(query))
-        matches = dating.without_superseded(list(found), question.text, self.retriever.kb)
+    def _found(self, plan: Plan, earlier: str) -> list[Match]:
+        synonyms = (acronyms.other_form(plan.text, *pair) for pair in plan.acronyms)
+        query = " ".join(filter(None, [earlier, plan.text, *synonyms]))
+        found = (self._glossed(match, plan) for match in self.retriever.top(query))
+        matches = dating.without_superseded(list(found), plan.text, self.retriever.kb)
         if not self.reranker:
             return matches
         texts = [_titled(match) for match in matches]
-        logits = self.relevance(question.text, texts)
+        logits = self.relevance(plan.text, texts)
         ranked = sorted(map(scoring.reranked, matches, logits), key=lambda match: -match.score)
-        if earlier and ranked and follow_ups.refers_back(question.text):
+        if ranked and plan.needs_earlier:
             # "Where does it come from?" matches nothing well by itself.
             (together,) = self.relevance(query, [_titled(ranked[0])])
             best = max(together, ranked[0].features["relevance"])
             ranked[0] = replace(ranked[0], features={**ranked[0].features, "relevance": best})
         return ranked
 
-    def _glossed(self, match: Match, question: Question) -> Match:
+    def _glossed(self, match: Match, plan: Plan) -> Match:
         """It is read with its list's lead-in, and with both forms of a term if it has only the
         one that the question lacks."""
         glosses = [match.inherited, widening.lead_in(match.passage, self.retriever)]
-        for short, long in question.acronyms:
+        for short, long in plan.acronyms:
             lacked = acronyms.other_form(
                 f"{match.passage.heading} {match.passage.text}", short, long
             )
-            if lacked not in ("", acronyms.other_form(question.text, short, long)):
+            if lacked not in ("", acronyms.other_form(plan.text, short, long)):
                 glosses.append(f"{long} ({short})")
         return replace(match, inherited=", ".join(filter(None, glosses)))
 

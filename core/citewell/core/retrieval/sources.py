@@ -30,7 +30,7 @@ class Origin:
     def can_open(self) -> bool:
         """A knowledge base from someone else must not be able to name a program to run."""
         path = self.path
-        is_document = path is not None and path.suffix.lower() in formats.OPENABLE_SUFFIXES
+        is_document = path is not None and formats.suffix_of(path) in formats.OPENABLE_SUFFIXES
         return is_document and self.state != "missing"
 
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from citewell.core.ingest.question_files import Labelled
-from citewell.core.language import kinds
 from citewell.core.models.protocols import Generator, QueryEncoder
 from citewell.core.records.answers import Citation
 from citewell.core.retrieval.candidates import Retriever
@@ -21,6 +20,7 @@ from citewell.core.training.queries import Queries
 from citewell.core.training.recipe import Recipe
 from citewell.core.training.scorers import FrozenScorer, LearningScorer
 from citewell.core.training.selection import Case
+from citewell.core.understanding import jobs
 
 # A passage that no pair is about is only ever pushed away, though people will ask about it too.
 # So its score as a rival is lowered by this much.
@@ -98,7 +98,7 @@ class Learner(nn.Module):
         request = replace(recipe.request, k=max(recipe.k, selection.POOL))
         dense = None if recipe.retrieval == "keyword" else (setting.stored, encoder)
         matches = Retriever(setting.kb, request, dense).top(question)
-        return with_priors(matches, kinds.reading_for(question, recipe.task))
+        return with_priors(matches, jobs.reading_for(question, recipe.task))
 
     def _loss(self, case: Case, said: Tensor, query: Tensor | None) -> Tensor:
         variant, scores = self.setting.recipe.variant, torch.tensor([c.score for c in case.ranked])

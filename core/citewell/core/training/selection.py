@@ -12,13 +12,14 @@ from itertools import accumulate
 from citewell.core.evaluation.outcomes import as_label
 from citewell.core.generation import prompts
 from citewell.core.ingest.question_files import Labelled
-from citewell.core.language import kinds, words
+from citewell.core.language import words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
 from citewell.core.rag import labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.questions import NOT_ENOUGH, Reading
 from citewell.core.store import terms
 from citewell.core.training.recipe import Recipe
+from citewell.core.understanding import jobs
 
 POOL = 50
 _MAX_READ = 2
@@ -83,14 +84,14 @@ def without_evidence(
 
 def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Reading, str | None]:
     """The kind of question, and the right label if it has labels."""
-    kind, given = kinds.reading_for(pair.question, recipe.task), next(iter(pair.answers), None)
+    kind, given = jobs.reading_for(pair.question, recipe.task), next(iter(pair.answers), None)
     if kind == "claim":
         label = as_label(given or NOT_ENOUGH)
         return kind, labels.UNKNOWN if label == NOT_ENOUGH else label
     if kind != "yes_no":
         return kind, None
     label = " ".join(words.normalised(given)) if given else labels.UNKNOWN
-    choices = prompts.plan(generator, kind, pair.question, [""]).labels
+    choices = prompts.instruction(generator, kind, pair.question, [""]).labels
     return (kind, label) if choices and label in choices.spellings else ("fact", None)
 
 
@@ -106,19 +107,19 @@ def _case(
 ) -> Case | None:
     """With neither an answer nor a label, the generator is to decline."""
     texts = prompts.shown(read, generator.style, kind, question)
-    plan = prompts.plan(generator, kind, question, texts)
-    if plan.labels:
-        wanted = tuple(plan.labels.tokens)
+    told = prompts.instruction(generator, kind, question, texts)
+    if told.labels:
+        wanted = tuple(told.labels.tokens)
     elif answer:
-        wanted = (generator.answer(answer)[: plan.search.max_tokens + 1],)
-    elif plan.search.refusals:
-        wanted = (generator.answer(generator.text(plan.search.refusals[0])),)
+        wanted = (generator.answer(answer)[: told.search.max_tokens + 1],)
+    elif told.search.refusals:
+        wanted = (generator.answer(generator.text(told.search.refusals[0])),)
     else:
         return None
     has_evidence = bool(answer) or label not in (None, labels.UNKNOWN)
     ranked = (*read, *unread)
     return Case(
-        question, kind, plan.prompt, ranked, texts, wanted, plan.labels, label, has_stand_in,
+        question, kind, told.prompt, ranked, texts, wanted, told.labels, label, has_stand_in,
         has_evidence,
     )  # fmt: skip
 

@@ -1,125 +1,177 @@
-"""The writer proposes a sentence. Here the reader weighs it, and then checks it."""
+"""The one check of written sentences, whoever wrote them: do their passages bear them out?"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
-import numpy as np
-
-from citewell.core.generation.prompted import Prompted, entailment
+from citewell.core.generation import quotes
+from citewell.core.generation.prompted import entailment
+from citewell.core.generation.source_text import name_of
 from citewell.core.language import acronyms, amounts, clauses
-from citewell.core.models.protocols import Floats, Generator
+from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
-from citewell.core.rag import arrays, marginals
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
+from citewell.core.retrieval import spans
+from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
+from citewell.core.text.lists import MARKER
 from citewell.core.trust import mix_ups
 
+# docs/benchmarks.md says how these were chosen.
 _MIN_ENTAILMENT = 0.5
 _SURE = 0.95
 _RIVAL_ODDS = 1.65  # Half a logit.
-_MIN_COVERAGE = 0.4
-_MIN_SHARE = 0.01
+_MIN_COVERAGE, _MIN_FRAGMENT_COVERAGE = 0.4, 0.75
+_MIN_NEW_WORDS = 2  # That a second passage must have, for a sentence to rest on it too.
+_MOST_STAND_INS, _MIN_LIKENESS = 2, 0.3
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
 _NAME_WORDS = 3  # The parts of a name may have a middle name between them, and either order.
 _WORD, _NEIGHBOURS = re.compile(r"\w+"), re.compile(r"\b(\w+)(?=[ -](\w+))")
 _ADDRESS = re.compile(r"(?:\w+://|www\.|\S+@)\S*[\w/]")
+_ASIDE = re.compile(r" \([^()]*\)")
+_ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)]*$")
 
 
 @dataclass(frozen=True)
-class Source:
-    """What the writer was shown of one passage."""
-
-    citation: Citation
-    text: str
-
-    @property
-    def heading(self) -> str:
-        return heading_line(self.citation.inherited, (self.citation.passage.heading,))
-
-    @property
-    def titled(self) -> str:
-        return headed(self.heading, self.text)
+class Support:
+    text: str  # As much of the sentence as is borne out. It is empty if none is.
+    chance: float  # That the sentence follows from its passages, as the small reader judges it.
+    shares: tuple[float, ...]  # How much of it rests on each passage that it was checked against.
 
 
+@dataclass(frozen=True)
 class Checker:
-    def __init__(
-        self, reader: Generator, question: str, sources: Sequence[Source], progress: Progress
-    ) -> None:
-        self._reader, self._sources, self._progress = reader, sources, progress
-        priors = np.array([each.citation.prior for each in sources]) + 1e-300
-        texts = [each.titled for each in sources]
-        log_priors = marginals.log_prior(arrays.log(priors))
-        self._scores = Prompted(reader, "explain", question, texts, log_priors, progress).cache
+    reader: Generator
+    progress: Progress
+    question: str = ""  # A sentence may repeat the figures that the person gave.
 
-    def posterior(self, sentence: str, cuts: Sequence[int] = ()) -> Floats:
-        """p(z|x,y), in the order of the sources. It needs only p(y|x,z), whoever wrote y.
+    def support(self, sentence: str, passages: Sequence[Citation]) -> Support:
+        """It is put to the passages that have most of its words."""
+        texts, claim = list(map(as_evidence, passages)), MARKER.sub("", sentence)
+        shares = word_shares(claim, passages)
+        evidence = "\n".join(text for text, share in zip(texts, shares, strict=True) if share)
+        kept, chance = self.borne_out(claim, evidence, "\n".join(texts))
+        if not kept and (bare := _ASIDE.sub("", claim)) != claim:  # Asides often come from memory.
+            kept, chance = self.borne_out(bare, evidence, "\n".join(texts))
+        return Support(kept and sentence.removesuffix(claim) + kept, chance, shares)
 
-        With `cuts`, each part of the text draws its own passage, and counts by its tokens.
+    def borne_out(self, sentence: str, evidence: str, source: str) -> tuple[str, float]:
+        """The sentence, or what comes before a clause that fails, or nothing; and its chance.
+
+        The reader forgives a name in the wrong place, though it prefers the right one, so it is
+        asked about both. It forgives a false ending after a true start, so endings are put alone.
         """
-        if len(self._sources) == 1:
-            return np.ones(1)
-        answer, priors = self._reader.answer, self._scores.log_priors
-        scores = self._scores.score([answer(sentence)], len(self._sources), self._progress)[0]
-        parts = np.split(scores, [len(answer(sentence[:cut])) - 1 for cut in cuts], -1)
-        posteriors = [marginals.sequence_posterior(priors, part) for part in parts]
-        return np.asarray(np.average(posteriors, 0, [part.shape[-1] for part in parts]))
 
-    def support(self, sentence: str) -> tuple[str, Floats] | None:
-        """As much of it as its sources bear out, with the posterior of that.
+        def chance(claim: str) -> float:
+            return entailment(self.reader, claim, evidence, self.progress, "support")["supported"]
 
-        It is put to those that it leaned on and then, as it may join two, to all of them. In that
-        case no one passage is behind the whole, so it is weighed a clause at a time.
+        coverage = terms.coverage(sentence, f"{source}\n{self.question}")
+        if not _has_particulars(sentence, source, self.question) or coverage < _MIN_COVERAGE:
+            return "", 0.0
+        if not _ENDS_SENTENCE.search(sentence):  # An item or a command makes no claim to judge.
+            return (
+                sentence if coverage >= _MIN_FRAGMENT_COVERAGE or sentence[-1] == ":" else ""
+            ), 1.0
+        if _opens_a_sentence(sentence, evidence):
+            return sentence, 1.0
+        whole = chance(sentence)
+        if whole < _MIN_ENTAILMENT:
+            return "", whole
+        other = chance(rival) if (rival := mix_ups.rival(sentence, evidence)) else 0.0
+        if other * (1 - whole) > _RIVAL_ODDS * whole * (1 - other):
+            return "", 0.0
+        for clause, before in clauses.added(sentence) if whole < _SURE else ():
+            if chance(clause) < _MIN_ENTAILMENT:
+                return (before if chance(before) >= _MIN_ENTAILMENT else ""), whole
+        return sentence, whole
+
+    def stand_in(self, sentence: str, passages: Sequence[Citation]) -> list[Span]:
+        """The passages' own sentences that a failed one seems to be drawn from, if any.
+
+        There are none if it is about someone or something that only the question names.
         """
-        shares = zip(self._sources, self.posterior(sentence), strict=True)
-        own = [source for source, share in shares if share >= _MIN_SHARE]
-        for is_joint, sources in enumerate(dict.fromkeys(map(_joined, (own, self._sources)))):
-            if kept := borne_out(self._reader, sentence, sources, self._progress):
-                return kept, self.posterior(kept, clauses.starts(kept) if is_joint else ())
-        return None
+        asked, left = terms.stems(self.question), terms.stems(sentence)
+        known = terms.stems("\n".join(map(as_evidence, passages)))
+        if terms.stems(terms.names(sentence)) & asked - known:
+            return []
+        every = [s for s in spans.sentences(c.passage for c in passages) if not s.is_heading]
+        held, found = {each: terms.stems(each.text) for each in every}, list[Span]()
+        while held and len(found) < _MOST_STAND_INS:
+            # What the writer added to the question's words is the answer, and counts twice.
+            best = max(held, key=lambda s: len(held[s] & left) + len(held[s] & left - asked))
+            if len(held[best] & left - (asked if found else set())) < _MIN_NEW_WORDS + len(found):
+                break
+            found.append(best)
+            left -= held.pop(best)
+        is_like = terms.coverage(sentence, " ".join(s.text for s in found)) >= _MIN_LIKENESS
+        return sorted(found, key=every.index) if is_like else []
+
+    def contradicts(self, one: str, other: str) -> bool:
+        """Whether two sentences can't both be true."""
+        labels = entailment(self.reader, one, other, self.progress, "support")
+        return labels["refuted"] >= _MIN_ENTAILMENT
 
 
-def _joined(sources: Sequence[Source]) -> str:
-    return "\n".join(each.titled for each in sources)
+def as_evidence(citation: Citation) -> str:
+    """A passage as it is checked against, under its document's name and its headings."""
+    passage = citation.passage
+    above = heading_line(name_of(passage), (citation.inherited, *passage.source.headings))
+    return headed(above, passage.text)
 
 
-def borne_out(reader: Generator, sentence: str, source: str, progress: Progress) -> str:
-    """The sentence, or what comes before a clause that fails, or nothing.
-
-    The reader forgives a name in the wrong place, though it prefers the right one, so it is asked
-    about both. It forgives a false ending after a true start, so those are put to it on their own.
-    """
-
-    def chance(claim: str) -> float:
-        return entailment(reader, claim, source, progress, "support")["supported"]
-
-    if not _has_particulars(sentence, source) or terms.coverage(sentence, source) < _MIN_COVERAGE:
-        return ""
-    whole = chance(sentence)
-    if whole < _MIN_ENTAILMENT:
-        return ""
-    other = chance(rival) if (rival := mix_ups.rival(sentence, source)) else 0.0
-    if other * (1 - whole) > _RIVAL_ODDS * whole * (1 - other):
-        return ""
-    for clause, before in clauses.added(sentence) if whole < _SURE else ():
-        if chance(clause) < _MIN_ENTAILMENT:
-            return before if chance(before) >= _MIN_ENTAILMENT else ""
-    return sentence
+def _opens_a_sentence(sentence: str, evidence: str) -> bool:
+    """Whether it is one of the evidence's own. Part of one may have lost a "not" or an "if"."""
+    place = quotes.locate(sentence, evidence, lambda _: True)
+    if not place or not _ENDS_SENTENCE.search(evidence[: place[1]]):
+        return False
+    before = evidence[: place[0]].rstrip(" -")
+    return not before or before[-1] in ".!?:\n"
 
 
-def _has_particulars(sentence: str, source: str) -> bool:
+def word_shares(sentence: str, passages: Sequence[Citation]) -> tuple[float, ...]:
+    """Each passage's share of the sentence's telling words. A word counts for the first passage
+    that has it, starting with the one that has most."""
+    texts = list(map(as_evidence, passages))
+    left, held = terms.stems(sentence), list(map(terms.stems, texts))
+    pairs = [_pairs(sentence) & _pairs(text) for text in texts]
+    counts = [0] * len(texts)
+    while True:
+        best = max(range(len(texts)), key=lambda n: (len(left & held[n]), len(pairs[n])))
+        if any(counts) and len(left & held[best]) < _MIN_NEW_WORDS:
+            return tuple(count / sum(counts) for count in counts)
+        counts[best] += len(left & held[best]) or 1
+        left -= held[best]
+
+
+def _pairs(text: str) -> set[tuple[str, str]]:
+    return set(_NEIGHBOURS.findall(text.lower()))
+
+
+def _has_particulars(sentence: str, source: str, question: str) -> bool:
+    """Its figures, addresses and names must be the source's. A figure may also be the person's
+    own, or the sum or difference of one of theirs and one of the source's."""
+    theirs, own = _figures(source), _figures(question)
+    pairs = product(*(filter(str.isdecimal, each) for each in (own, theirs)))
+    worked_out = {str(abs(int(a) + sign * int(b))) for a, b in pairs for sign in (1, -1)}
     return (
         amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
-        <= amounts.figures(source) | amounts.in_words(source)
+        <= theirs | own | worked_out
         and all(address in source for address in _ADDRESS.findall(sentence))
         and _has_whole_names(acronyms.singular(sentence), acronyms.singular(source))
     )
 
 
+def _figures(text: str) -> set[str]:
+    return amounts.figures(text) | amounts.in_words(text)
+
+
 def _has_whole_names(sentence: str, source: str) -> bool:
     """Ann Lee and Bob Shaw don't make an Ann Shaw."""
-    names = set(terms.names(sentence).split())
+    initials = "".join(word[0] for word in _WORD.findall(source) if word[0].isupper())
+    # "EU" may stand for the source's "European Union".
+    names = {each for each in terms.names(sentence).split() if each not in initials}
     if not terms.stems(" ".join(names)) <= terms.stems(source):
         return False
     pairs = [terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two}]

@@ -1,4 +1,4 @@
-"""The calibrated chance that a short answer is right, which decides "not found".
+"""The calibrated chance that an answer is right, which decides "not found".
 
 It is a logistic model of a few features. benchmarks/calibrate.py fits it on training questions, and
 writes resources/confidence.json; a trained model has its own. An answer is right if
@@ -27,6 +27,7 @@ class Fit:
     weights: Mapping[str, float]
     thresholds: Mapping[Strictness, float]
     answers: str = "fact"  # What it is for, as a draft names that.
+    writer: str = ""  # Empty if it uses no feature that depends on the chat model.
 
     def logit(self, features: Mapping[str, float]) -> float:
         return self.intercept + sum(
@@ -37,10 +38,13 @@ class Fit:
         return 0.5 + 0.5 * math.tanh(self.logit(features) / 2)
 
 
-def fits(generator: str, encoder: str) -> list[Fit]:
+def fits(generator: str, encoder: str, writer: str = "") -> list[Fit]:
     """By the models' `calibrated_as`."""
     shipped = [
-        f for f in _fits() if f.generator in ("", generator) and f.encoder in (None, encoder)
+        f
+        for f in _fits()
+        if f.generator in ("", generator) and f.encoder in (None, encoder)
+        if f.writer in ("", writer)
     ]
     if not Path(generator).is_absolute():
         return shipped

@@ -142,7 +142,7 @@ def _other_figures(
         and agreement[z] < _MAX_AGREEMENT
         and room[z] >= _MIN_LIKELIHOOD
     ]
-    beams = asked.cache.searches(dissenters, replace(asked.plan.search, beams=1), progress)
+    beams = asked.cache.searches(dissenters, replace(asked.instruction.search, beams=1), progress)
     for z, beam in zip(dissenters, beams, strict=True):
         passage = passages[z].passage
         for own in (each for each in beam.finished if each.probability >= _MIN_LIKELIHOOD):

@@ -2,13 +2,15 @@
 
 import math
 
-from citewell.core.generation.reader import Decoded
+from citewell.core.generation.reader import Decoded, Reader
 from citewell.core.language import words
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation, Reply
-from citewell.core.records.questions import Question
+from citewell.core.records.plans import Plan
+from citewell.core.records.sources import Source
 from citewell.core.store import terms
 from citewell.core.text import boundaries
+from citewell.core.trust.checker import as_evidence
 
 _RELEVANT = 2.0
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
@@ -50,15 +52,38 @@ def of_yes_or_no(
     }
 
 
-def of_quote(question: Question, reply: Reply, hit: Citation, relevance: float) -> dict[str, float]:
+def of_quote(plan: Plan, reply: Reply, hit: Citation, relevance: float) -> dict[str, float]:
     """`relevance` is that of the quote's best part."""
-    asked, passage = question.text, hit.passage
+    asked, passage = plan.text, hit.passage
     return {
         "sentence_relevance": capped(relevance),
         "quote_coverage": terms.coverage(
             asked, f"{passage.document} {passage.heading} {reply.written}"
         ),
         **_of_match(hit),
+    }
+
+
+def of_written(answerable: float, confirmed: float, source: Source) -> dict[str, float]:
+    """The chat model's own log odds: that the source answers, and that it bears the answer out."""
+    return {"answerable": float(answerable), "confirmed": confirmed, **of_source(source)}
+
+
+def of_source(source: Source) -> dict[str, float]:
+    return _of_match(max(source.citations, key=lambda each: each.score))
+
+
+def of_check(
+    question: str, reply: Reply, chance: float, reader: Reader, progress: Progress
+) -> dict[str, float]:
+    """What the small reader makes of written prose, and of the question that it answers."""
+    cited = reply.citations[0]
+    asked = reader.put("fact", question, [cited], progress)
+    return {
+        "support": _logit(chance),
+        "cited_refusal": _logit(asked.refusals(1, progress).item()),
+        "question_coverage": terms.coverage(question, " ".join(map(as_evidence, reply.citations))),
+        "echo": terms.coverage(reply.written or "", question),
     }
 
 

@@ -5,25 +5,18 @@ from functools import cache
 from itertools import accumulate
 from statistics import fmean
 
-from citewell.core.generation import prompts, quotes
-from citewell.core.generation.prompted import entailment
-from citewell.core.models.protocols import Generator
-from citewell.core.progress import Progress
+from citewell.core.generation import quotes
 from citewell.core.records.answers import Citation, Reply, Statement
-from citewell.core.store import terms
 from citewell.core.text import boundaries
-
-# Set by judgement. A small model agrees with most things that are made of a passage's words.
-_MIN_COVERAGE = 0.6
-_MIN_ENTAILMENT = 0.93
+from citewell.core.trust.checker import Checker
 
 
-def link(generator: Generator, reply: Reply, progress: Progress) -> Iterator[Statement]:
-    """Supported means copied from a passage, or mostly in its words and judged to follow."""
+def link(checker: Checker, reply: Reply) -> Iterator[Statement]:
+    """A sentence that is copied gets its passage's own spelling. Any other is put to the check."""
     read = [citation for citation in reply.citations if citation.read]
-    can_spell, before = cache(generator.can_spell), 0
+    can_spell, before = cache(checker.reader.can_spell), 0
     for sentence in boundaries.sentences(reply.text):
-        said = _copied(can_spell, sentence, read) or _reworded(generator, sentence, read, progress)
+        said = _copied(can_spell, sentence, read) or _reworded(checker, sentence, read)
         posterior = _posterior(reply, before, before := before + len(sentence) + 1)
         yield Statement(said.text[:1].upper() + said.text[1:], said.passage_id, posterior)
 
@@ -46,13 +39,7 @@ def _copied(
     return None
 
 
-def _reworded(
-    generator: Generator, sentence: str, read: Sequence[Citation], progress: Progress
-) -> Statement:
-    nearest = max(read, key=lambda citation: terms.coverage(sentence, prompts.as_read(citation)))
-    passage = prompts.as_read(nearest)
-    follows = (
-        terms.coverage(sentence, passage) >= _MIN_COVERAGE
-        and entailment(generator, sentence, passage, progress)["supported"] >= _MIN_ENTAILMENT
-    )
-    return Statement(sentence, nearest.passage.id if follows else None)
+def _reworded(checker: Checker, sentence: str, read: Sequence[Citation]) -> Statement:
+    found = checker.support(sentence, read)
+    nearest = read[found.shares.index(max(found.shares))]
+    return Statement(found.text, nearest.passage.id) if found.text else Statement(sentence, None)

@@ -23,7 +23,6 @@ from citewell.app.gui.widgets.basics import (
 )
 from citewell.app.gui.widgets.heat_map import HeatMap
 from citewell.app.output import phrases, weights
-from citewell.core import advice
 from citewell.core.records.answers import Answer
 
 _MOST_SHOWN = 6  # Passages, before the details are opened. Written prose shows all it cites.
@@ -93,11 +92,13 @@ class AnswerView(QFrame):
 
     def _not_found(self, help_: Sequence[Item]) -> list[Item]:
         answer = self.answer
-        items: list[Item] = [paragraph("Not found", "title")]
+        items: list[Item] = [paragraph(phrases.outcome(answer), "title")]
+        if answer.calculation:  # Its form, filled in, with no figure claimed.
+            return [*items, CalculationView(answer, self._session, self.sources)]
         items += help_[:1] or [paragraph(phrases.not_found(answer))]
-        if nearest := advice.nearest(answer):
-            sentence = self.sources.prose("Nearest sentence", typesetting.alone(answer, nearest))
-            items += [label("The nearest sentence", "section"), sentence]
+        if answer.closest:
+            marked = typesetting.closest(answer, answer.closest)
+            items.append(self.sources.prose("From the closest passage", marked))
         return [*items, *help_[1:]]
 
     def _show_details(self) -> None:
@@ -117,6 +118,9 @@ class AnswerView(QFrame):
             phrases.WEIGHTS,
             "" if answer.found else phrases.confidence(answer),
             phrases.alternatives(answer),
+            answer.calculation.expression
+            if answer.calculation and answer.calculation.query
+            else "",
             "  ·  ".join(filter(None, [answer.decoding.value, self._settings, seconds])),
         )
         items: list[Item] = [paragraph(note, "small") for note in notes if note]
@@ -128,11 +132,9 @@ class AnswerView(QFrame):
 
 
 def _leaned_on(answer: Answer) -> list[int]:
-    """With no answer, it is the place of the nearest sentence's passage."""
+    """With no answer, it is the place of the closest passage."""
     if not answer.found:
-        nearest = advice.nearest(answer)
-        ids = [each.passage.id for each in answer.citations]
-        return [ids.index(nearest.passage_id or 0)] if nearest else []
+        return [0] if answer.closest else []
     return weights.leaned_on(answer)[: None if answer.form == "written" else _MOST_SHOWN]
 
 

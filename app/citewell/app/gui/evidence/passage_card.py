@@ -119,7 +119,7 @@ class PassageCard(QFrame):
     def _weights(self, citation: Citation) -> list[QWidget]:
         match = label(f"Match {phrases.percent(citation.prior)}", "match")
         match.setToolTip(tooltip(phrases.MATCH))
-        self.weight = label(f"Relied on {phrases.UNREAD}", "match")
+        self.weight = label(phrases.UNREAD.capitalize(), "match")
         self.weight.setToolTip(tooltip(phrases.RELIED_ON))
         if citation.posterior is None:
             return [match] if citation.read else [self.weight, match]

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from citewell.app.gui.widgets.prose import Line, Look, Piece, Shape
 from citewell.app.output import phrases
-from citewell.core.records.answers import Answer, Statement
+from citewell.core.records.answers import Answer, Citation, Statement
 from citewell.core.records.questions import TASKS
 from citewell.core.text.lists import MARKER
 
@@ -40,10 +40,8 @@ def body(answer: Answer) -> Typeset:
         return Typeset(list(_documents(answer)), answer.sentences)
     if not answer.sentences and not phrases.headline(answer):
         return Typeset([Line((Piece(each),)) for each in (answer.text or "").splitlines()], ())
-    lines = list(_listed(_shaped(answer, each) for each in _running(answer)))
-    if phrases.then_quoted(answer):
-        lines.insert(1, Line((Piece(phrases.THEN_QUOTED, "quiet"),)))
-    return Typeset(lines, answer.sentences)
+    lines = _listed(_shaped(answer, each) for each in _running(answer))
+    return Typeset(list(lines), answer.sentences)
 
 
 def unnumbered(answer: Answer) -> Typeset:
@@ -65,7 +63,7 @@ def steps(answer: Answer) -> Typeset:
 
 def sides(answer: Answer) -> Typeset:
     """Each of the answers that the sources disagree over."""
-    best = Statement(phrases.headline(answer) or "As quoted", answer.citations[0].passage.id)
+    best = Statement(phrases.opening(answer), answer.citations[0].passage.id)
     places = {c.passage.id: phrases.place(c.passage) for c in answer.citations}
     said, lines = (best, *answer.rivals), []
     for n, each in enumerate(said):
@@ -74,7 +72,9 @@ def sides(answer: Answer) -> Typeset:
     return Typeset(lines, said)
 
 
-def alone(answer: Answer, sentence: Statement) -> Typeset:
+def closest(answer: Answer, cited: Citation) -> Typeset:
+    """The marked sentence of the closest passage."""
+    sentence = Statement(cited.passage.text[slice(*cited.evidence or (0, 0))], cited.passage.id)
     pieces = Piece(f"“{sentence.text}”", "plain", 0), _cite(answer, sentence, 0)
     return Typeset([Line(pieces)], [sentence])
 
@@ -153,7 +153,7 @@ def _shaped(answer: Answer, pieces: list[Piece]) -> Line:
         return Line((Piece(f"{shown}\t"), rest, *pieces[1:]), "item")
     if listed and text in (answer.text or "").splitlines():
         return Line((Piece("•\t"), *pieces), "item")
-    shape: Shape = "code" if answer.form != "written" and is_code(text) else "text"
+    shape: Shape = "code" if is_code(text) else "text"
     return Line(tuple(pieces), shape)
 
 

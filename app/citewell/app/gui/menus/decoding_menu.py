@@ -43,8 +43,7 @@ class DecodingMenu(QMenu):
         self._compare.setEnabled(bool(self._asking.talk.exchanges))
 
     def _choose_model(self) -> None:
-        asking, is_careful = self._asking, self._asking.request.effort == "careful"
-        default = (catalog.careful_reader() if is_careful else catalog.find_generator()).name
+        asking, default = self._asking, catalog.find_generator().name
         own = [
             ModelSpec(str(folder), str(folder), about="Trained by you", tested=True)
             for folder in trained.finished(asking.session.library.models)

@@ -1,6 +1,5 @@
 """One turn of the thread: a question, and as much as has come of it."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -28,12 +27,11 @@ from citewell.app.gui.widgets.menu_items import command
 from citewell.app.gui.widgets.prose import Line, Piece, Prose
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
-from citewell.core.models import catalog
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
 from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, TASKS
+from citewell.core.understanding import jobs
 
-_WANTS_EXPLAINING = re.compile(r"why\b|how (do|does|did|can|could|should|is|are|to)\b", re.I)
 _MOST_WAITING = 5  # Passages that are shown while there is no answer.
 
 
@@ -107,8 +105,7 @@ class ExchangeView(QWidget):
         exchange = self._exchange
         if not exchange.is_running:
             return "Unfinished draft"
-        is_writing = exchange.draft or exchange.early
-        return "Writing…" if is_writing else "Reading the passages…"
+        return "Writing, and not yet checked…" if exchange.draft else "Reading the passages…"
 
     def _answered(self, answer: Answer) -> AnswerView:
         request = self._exchange.request
@@ -131,22 +128,24 @@ class ExchangeView(QWidget):
         if not (answer.citations and TASKS[answer.task].is_question):
             return []
         advice = self._exchange.advice
-        searched = f"Searched {self._scope()} for “{answer.question}”, and no passage answers it."
+        searched = f"Searched {self._scope()} for “{answer.question}”"
+        on_it = f". {phrases.not_found(answer)}"
+        searched += on_it if answer.closest else ", and found nothing on it."
         if advice and advice.absent:
             words = " or ".join(f"“{each}”" for each in advice.absent)
-            searched += f" No document has the word {words}."
+            searched += f" No document that was searched has the word {words}."
         if not (advice and self._is_live):
             return [paragraph(searched)]
-        reader, offers = catalog.reader_for(self._exchange.request), {}
-        quickly = partial(self._asking.ask_again, effort="quick", model=reader)  # As it was tried.
+        offers, again = {}, self._asking.ask_again
+        quickly = partial(again, effort="quick")  # As it was tried.
         if advice.respelt:
             offers[f"Ask “{advice.respelt}”"] = partial(quickly, question=advice.respelt)
         if advice.is_elsewhere:
             offers["Search all documents"] = partial(quickly, documents=None, without=())
-        if advice.is_near and answer.effort == "quick":
-            offers["Try Careful"] = partial(self._asking.ask_again, effort="careful")
+        if answer.closest and answer.effort == "quick":
+            offers["Try Careful"] = partial(again, effort="careful")
         if advice.has_guess:
-            offers["Show best guess"] = partial(quickly, always_answer=True)
+            offers["Show best guess"] = partial(again, always_answer=True)
         buttons = [ElidedButton(text, run) for text, run in offers.items()]
         return [paragraph(searched), *[row(*buttons, None)] * bool(buttons)]
 
@@ -178,11 +177,8 @@ class ExchangeView(QWidget):
         else:
             other = "quick" if answer.effort == "careful" else "careful"
             command(menu, f"Give a {other.title()} Answer", partial(asking.ask_again, effort=other))
-            if (
-                request.task == "answer"
-                and answer.found
-                and _WANTS_EXPLAINING.match(answer.question)
-            ):
+            is_short = request.task == "answer" and answer.found
+            if is_short and jobs.job_of(answer.question) in ("reason", "topic"):
                 command(menu, "Explain in Full", partial(asking.ask_again, task="explain"))
             if answer.memory is None:
                 command(menu, "Without Documents", partial(asking.ask_again, from_memory=True))

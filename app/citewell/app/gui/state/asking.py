@@ -14,13 +14,13 @@ from citewell.app.gui.state.thread import Thread
 from citewell.core.advice import advise
 from citewell.core.conversation import Conversation
 from citewell.core.history.entries import Entry
-from citewell.core.language import kinds
 from citewell.core.models import catalog
 from citewell.core.records.answers import Answer
-from citewell.core.records.events import Answered, EarlyAnswer, Event, MoreText, PassagesFound
+from citewell.core.records.events import Answered, Drafted, EarlyAnswer, Event, PassagesFound
 from citewell.core.records.questions import TASKS, Effort, Request
 from citewell.core.system import settings
 from citewell.core.system.jobs import Job, Result
+from citewell.core.understanding import jobs
 
 STOPPED = "Stopped."
 
@@ -195,11 +195,11 @@ class Asking(QObject):
 
     def _hear(self, event: Event) -> None:
         match event:
-            case PassagesFound(question, citations):
-                self.talk.update(understood=question.text, passages=citations)
+            case PassagesFound(plan, citations):
+                self.talk.update(understood=plan.text, passages=citations)
             case EarlyAnswer(answer):
                 self.talk.update(early=answer)
-            case MoreText(text):
+            case Drafted(text):
                 self.talk.write(text)
             case Answered(answer):
                 self._finish(answer)
@@ -211,7 +211,7 @@ class Asking(QObject):
             self._advise(answer)
         if entry_id:
             self.session.history_changed.emit()
-        if answer.writer:
+        if answer.effort == "careful" and answer.form == "written":
             self.downloads.look_for_spare(self.talk.exchanges[-1].request)
         self.answered.emit(answer)
 
@@ -260,4 +260,4 @@ def _gist(request: Request) -> tuple[object, ...]:
 
 def _adds(answer: Answer | None) -> bool:
     """Whether asking it again says something new, as a second "tell me more" does."""
-    return bool(answer and answer.found and kinds.is_more(answer.asked))
+    return bool(answer and answer.found and jobs.job_of(answer.asked) == "more")

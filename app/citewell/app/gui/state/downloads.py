@@ -132,7 +132,7 @@ def _missing(request: Request) -> list[ModelSpec]:
     """A model that the person has chosen takes its default's place."""
     from citewell.core.models import originals
 
-    readers = (catalog.find_generator(), catalog.careful_reader()) if request.model else ()
+    readers = (catalog.find_generator(),) if request.model else ()
     replaced = (catalog.find_writer(), *readers)
     kept = (each for each in catalog.defaults(request.effort) if each not in replaced)
     chosen = request.model and catalog.find_generator(request.model), _own_writer(request)

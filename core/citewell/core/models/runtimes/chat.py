@@ -1,10 +1,13 @@
 """What a chat model's template and settings say, for whichever runtime runs it."""
 
+import re
 from typing import Any
 
 import numpy as np
+from jinja2 import TemplateError
 
 from citewell.core.errors import ModelError
+from citewell.core.models.generator import Roles
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.tokenizer import PlainTokenizer
 
@@ -14,7 +17,9 @@ _SYSTEM = {
     "granite": "You are a careful assistant.",
     "smollm3": "You are a careful assistant. /no_think /system_override",
 }
-_MESSAGE = "@message@"
+# Given a document's number, Granite spends time citing it. The weights do that here.
+_DOCUMENT_ID = re.compile(r' {"document_id": "1"}')
+_INSTRUCTIONS, _DOCUMENT, _MESSAGE = "@instructions@", "@document@", "@message@"
 
 
 def longest_prompt(config: Any) -> int | None:
@@ -59,3 +64,22 @@ def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[Pla
     ends = {tokenizer.eos_token_id, *np.ravel(stops).tolist()}
     end = next((token for token in reversed(closing) if token in ends), tokenizer.eos_token_id)
     return pretrained.framing(tokenizer, opening, closing), end
+
+
+def roles(tokenizer: Any, framed: PlainTokenizer) -> Roles:
+    """How to set a document apart from the instructions and the question.
+
+    Granite's template has a role for it. In any other, tags mark it within the user's message.
+    """
+    said = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": _MESSAGE}]
+    try:
+        chat = tokenizer.apply_chat_template(
+            said, documents=[{"doc_id": 1, "title": "", "text": _DOCUMENT}], tokenize=False
+        )
+    except TemplateError:  # Some templates refuse a system message.
+        chat = ""
+    chat = _DOCUMENT_ID.sub("", chat)
+    if found := re.match(f"(.*){_INSTRUCTIONS}(.*){_DOCUMENT}(.*){_MESSAGE}", chat, re.DOTALL):
+        return Roles(*(tokenizer.encode(part, add_special_tokens=False) for part in found.groups()))
+    tags = map(framed.encode, ("\n\n<document>\n", "\n</document>\n\n"))
+    return Roles(framed.opening, *tags)

@@ -23,6 +23,7 @@ from citewell.core.progress import Progress
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
 _COPIED_BYTES = 250_000_000  # To share a step, their keys and values are copied end to end.
 _SCORED_TOKENS = 128
+_MOSTLY = 0.7
 _REMEMBERED_BYTES = 256_000_000
 _HELD_BYTES = 500_000_000  # By readings. Five long passages take that much of flan-t5-large.
 Integers = NDArray[np.int64]
@@ -37,6 +38,11 @@ class Memory:
     root: int  # The token that is fed to get an answer's first.
     position: int = 0  # Where the root stands.
     tokens: Tokens = ()  # Those whose keys and values another prompt that starts alike can reuse.
+
+    def shares(self, tokens: Tokens) -> int:
+        """How many of these tokens it starts with."""
+        pairs = list(zip(self.tokens, tokens, strict=False))
+        return next((n for n, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs))
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,12 @@ class PromptCache:
         return own[key]
 
     def _encode(self, windows: Windows, progress: Progress) -> Memory:
-        return self.network.encode(windows, list(self._alive.values()), progress)
+        """A new prompt takes the place of a remembered one that is mostly the same."""
+        new = self.network.encode(windows, list(self._alive.values()), progress)
+        for key, old in list(self._latest.items()):
+            if old.shares(new.tokens) > _MOSTLY * len(old.tokens):
+                del self._latest[key]
+        return new
 
     def _make_room(self, spared: dict[_Key, Memory]) -> None:
         while self._latest and _bytes(self._alive.values()) > self._room:

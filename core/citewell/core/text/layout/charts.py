@@ -78,7 +78,10 @@ def _value(text: str) -> float | None:
 
 def _progressions(figures: dict[Fragment, float], *, across: bool) -> Iterator[list[Fragment]]:
     """Figures in a line that rise by even steps at even distances, rightwards or upwards."""
-    place = (lambda each: each.centre) if across else (lambda each: -each.middle)
+
+    def place(fragment: Fragment) -> float:
+        return fragment.centre if across else -fragment.middle
+
     for line in lines_of(figures) if across else _stacks(figures):
         run: list[Fragment] = []
         for each in sorted(line, key=place):

@@ -58,7 +58,7 @@ def struck_spans(line: Image.Image) -> list[Span]:
             letters[:, columns] &= ~stroke
     if not struck.any():
         return []
-    is_blank = ~letters[_HEIGHT // 6 : -_HEIGHT // 6].any(axis=0)
+    is_blank = np.asarray(~letters[_HEIGHT // 6 : -_HEIGHT // 6].any(axis=0))
     spaces = [run[1:] for run in _runs(is_blank[None], _WORD_GAP)] + [(0, 0), (width, width)]
     spans = (_whole_words(start, end, spaces) for _, start, end in _runs(struck[None], 1))
     return [(start / width, end / width) for start, end in joined_spans(filter(None, spans), 0)]

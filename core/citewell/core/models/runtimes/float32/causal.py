@@ -40,6 +40,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
         positions=chat.longest_prompt(config),
         style="chat",
         is_lazy=True,
+        roles=chat.roles(tokenizer, framed),
     )
 
 

@@ -11,7 +11,7 @@ import transformers
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
-from citewell.core.models.runtimes.chat import framing, longest_prompt
+from citewell.core.models.runtimes.chat import framing, longest_prompt, roles
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.runtimes.int8 import bert_graph, llama_graph, t5_graphs
 from citewell.core.models.runtimes.int8.llama_weights import Checkpoint
@@ -57,6 +57,7 @@ def chat(spec: ModelSpec, source: Path) -> Opened:
     settings = {
         **config.to_dict(),
         "end_token": end,
+        "roles": roles(tokenizer, framed),
         "longest_prompt": longest_prompt(config),
         "head_dim": llama_graph.head_width(config),
         "rotary_rates": rotary.inv_freq.tolist(),

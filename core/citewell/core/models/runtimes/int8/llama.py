@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
-from citewell.core.models.generator import TextGenerator
+from citewell.core.models.generator import Roles, TextGenerator
 from citewell.core.models.protocols import Tokens, Windows
 from citewell.core.models.runtimes.families import CHAT_GRAPH
 from citewell.core.models.runtimes.guesses import from_prompt
@@ -32,6 +32,7 @@ def load(spec: GeneratorSpec, folder: Path, progress: Progress) -> TextGenerator
         positions=converted.config["longest_prompt"],
         style="chat",
         is_lazy=True,
+        roles=Roles(*converted.config["roles"]),
     )
 
 
@@ -52,20 +53,14 @@ class LlamaNetwork:
     def _read(self, tokens: Tokens, known: Sequence[Memory], progress: Progress) -> Arrays:
         """The keys and values of a prompt. Only what follows its longest known start is read."""
         slots = Slots(self, len(tokens))
-        if likest := max(known, key=lambda memory: _shared(memory.tokens, tokens), default=None):
-            slots.append(likest.tensors, _shared(likest.tokens, tokens))
+        if likest := max(known, key=lambda memory: memory.shares(tokens), default=None):
+            slots.append(likest.tensors, likest.shares(tokens))
         while (start := slots.filled) < len(tokens):
             progress.check()
             new = np.array(tokens[start : start + _STRIDE])
             sees = np.ones((len(new), start + len(new)), bool)  # The graph hides later tokens.
             slots.run(new, start + np.arange(len(new)), sees, wanted=0)
         return slots.tensors
-
-
-def _shared(first: Tokens, second: Tokens) -> int:
-    """How many tokens they start with in common."""
-    differences = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
 
 
 class Slots:

@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.core.language.kinds import classified
+from citewell.core.understanding.jobs import job_of, leans_on_earlier, subjects_of
 
 KINDS = {
     "fact": [
@@ -30,8 +30,8 @@ KINDS = {
 @pytest.mark.parametrize(
     ("kind", "question"), [(kind, each) for kind, questions in KINDS.items() for each in questions]
 )
-def test_a_question_is_known_by_how_it_opens(kind, question):
-    assert classified(question, "auto")[0] == kind
+def test_a_question_gets_its_job(kind, question):
+    assert job_of(question) == kind
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_question_is_known_by_how_it_opens(kind, question):
         ("What do we have on boilers?", "documents", ("boilers",)),
         ("Is there anything about pets in my files?", "documents", ("pets",)),
         ("find my notes on damp", "documents", ("damp",)),
-        ("Which document has the rule on noise?", "documents", ("noise",)),
+        ("Which document has the rule on noise?", "documents", ("the rule on noise",)),
         ("What are the steps to end the lease?", "topic", ()),
         ("Which documents must applicants bring?", "list", ()),
         ("Summarise lease.pdf", "summary", ("lease.pdf",)),
@@ -53,9 +53,28 @@ def test_a_question_is_known_by_how_it_opens(kind, question):
     ],
 )
 def test_some_kinds_come_with_their_subjects(question, kind, subjects):
-    assert classified(question, "auto") == (kind, subjects)
+    assert (job_of(question), subjects_of(question, kind)) == (kind, subjects)
 
 
 def test_an_explicit_task_overrides():
-    kinds = [classified("Summarise it", task)[0] for task in ("answer", "explain", "check")]
+    kinds = [job_of("Summarise it", task) for task in ("answer", "explain", "check")]
     assert kinds == ["fact", "explain", "claim"]
+
+
+def test_a_question_of_two_parts_has_each_as_a_subject():
+    question = "who waters the plants and when do the bins go out"
+    parts = "who waters the plants", "when do the bins go out"
+    assert (job_of(question), subjects_of(question, "parts")) == ("parts", parts)
+
+
+@pytest.mark.parametrize(
+    ("question", "leans"),
+    [
+        ("How tall is it?", True),
+        ("and in Spain?", True),
+        ("How tall is the fence?", False),
+        ("How long does it take to paint a fence?", False),
+    ],
+)
+def test_a_follow_up_is_told_from_a_question_that_stands_alone(question, leans):
+    assert leans_on_earlier(question) is leans

@@ -2,19 +2,26 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
 
 from citewell.core.answerers import excerpts, summary
-from citewell.core.answerers.context import Context, Quick
-from citewell.core.answerers.prose import Prose
+from citewell.core.answerers.context import Context
+from citewell.core.errors import CutOffError
+from citewell.core.generation import writing
+from citewell.core.generation.writing import Brief, Sentence
 from citewell.core.language import summaries
 from citewell.core.models.protocols import Writer
+from citewell.core.records.answers import Reply
 from citewell.core.records.documents import Passage
+from citewell.core.records.events import Drafted
+from citewell.core.records.sources import Source
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
 from citewell.core.store.passages import Selection
+from citewell.core.text.lists import MARKER
+from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import Draft
 
 _PART_WORDS = 200  # The most that the writer reads at once.
@@ -24,21 +31,48 @@ _SENTENCES = 5  # In all, or one for each part if that is more.
 _FROM_KEY_SENTENCES = "The document is long, so each part was summarised from its key sentences."
 
 
-def revised(context: Context, quick: Quick, writer: Callable[[], Writer]) -> Draft | None:
+def draft(context: Context) -> Draft | None:
     hit = summary.named(context)
     body = _body(context, hit.passage) if hit else []
     if not (hit and body):
         return None
     counts = Counter(stem for passage in body for stem in terms.stems(passage.text))
     parts = _parts(body)
-    shown = [_shown(part, counts) for part in parts]
+    shown = list(filter(None, (_shown(part, counts) for part in parts)))
     cited = excerpts.with_sources([span for each in shown for span in each], [hit])
-    prose, most = Prose(context, writer(), cited), max(1, _SENTENCES // len(parts))
+    by_id, most = {each.passage.id: each for each in cited}, max(1, _SENTENCES // len(parts))
+    sources = [
+        Source(tuple(by_id[n] for n in dict.fromkeys(s.passage.id for s in each))) for each in shown
+    ]
+    writer, sentences = context.woken_writer(), list[Proposed]()
     for done, each in enumerate(shown):
         context.progress.report("Summarising", done, len(shown))
-        prose.write("section" if most == 1 else "summary", each, "Summarise the sources.", most)
+        own = [float(n == done) for n in range(len(shown))]
+        said = _summary(context, writer, each, "section" if most == 1 else "summary")[:most]
+        sentences += (Proposed(Sentence(text, False), own, len(text.split())) for text in said)
     is_cut = any(_words(part) > _PART_WORDS * 1.25 for part in parts)
-    return prose.draft(quick, [_FROM_KEY_SENTENCES] * is_cut)
+    return Draft(
+        Reply("", context.passages),
+        form="written",
+        prose=Prose(sentences, sources, is_an_answer=False),
+        writer=writer.name,
+        notices=(_FROM_KEY_SENTENCES,) * is_cut,
+    )
+
+
+def _summary(context: Context, writer: Writer, part: Sequence[Span], brief: Brief) -> list[str]:
+    """The whole sentences that the writer gives for one part."""
+    runs = groupby(part, lambda span: span.passage.heading)
+    text = "\n\n".join(f"{heading}\n{excerpts.joined(list(run))}" for heading, run in runs)
+    message = writing.with_sources([text], "Summarise the document.")
+    pieces = writing.pieces(writer, brief, message, context.progress)
+    try:
+        said, is_cut_off = writing.streamed(pieces, lambda piece: context.listener(Drafted(piece)))
+    except CutOffError:  # The other parts can still be summarised.
+        return []
+    context.listener(Drafted(" "))
+    found = writing.sentences(said)[: -1 if is_cut_off else None]
+    return [MARKER.sub("", each.text) for each in found if not each.text.endswith(":")]
 
 
 def _body(context: Context, hit: Passage) -> list[Passage]:

@@ -1,0 +1,71 @@
+"""The one table of routes: for each job, the answerers to try at each effort.
+
+They are tried in turn, and the first whose draft is trusted gives the answer.
+"""
+
+from typing import NamedTuple
+
+from citewell.core.answerers import (
+    calculation,
+    claim,
+    explanation,
+    fact,
+    listing,
+    mentions,
+    quiz,
+    quote,
+    reading,
+    sides,
+    summary,
+    title_block,
+    together,
+    written_summary,
+    yes_no,
+)
+from citewell.core.answerers.context import Answerer, Context
+from citewell.core.records.plans import Job
+
+
+class Route(NamedTuple):
+    quick: tuple[Answerer, ...]
+    careful: tuple[Answerer, ...] = ()  # If there are none, Careful takes Quick's.
+
+
+# A calculation claims only the questions that a table suits, so it is tried first.
+_SUM = calculation.draft
+_FACT = fact.draft, quote.in_place_of_a_fact
+_READ = _SUM, reading.draft
+
+ROUTES: dict[Job, Route] = {
+    "fact": Route((_SUM, *_FACT), _READ),
+    "yes_no": Route((_SUM, yes_no.draft, quote.in_place_of_a_label), _READ),
+    "authors": Route((title_block.draft, *_FACT), (title_block.draft, reading.draft)),
+    "list": Route((_SUM, listing.draft, *_FACT), _READ),
+    "reason": Route((_SUM, quote.of_reason), _READ),
+    "topic": Route((_SUM, quote.of_topic), _READ),
+    "more": Route((quote.of_topic,)),
+    "comparison": Route((_SUM, sides.draft, quote.of_topic), (_SUM, together.draft)),
+    "parts": Route((_SUM, sides.draft, *_FACT), (_SUM, together.draft)),
+    "summary": Route((summary.draft, quote.of_reason), (written_summary.draft, reading.draft)),
+    "documents": Route((mentions.draft,)),
+    "claim": Route((_SUM, claim.draft)),
+    "explain": Route((explanation.draft,)),
+    "quiz": Route((quiz.draft,)),
+}
+
+# Without the reranker nothing can be quoted: for the task "answer", and in other languages.
+_NEED_THE_RERANKER = {
+    listing.draft, mentions.draft, sides.draft, summary.draft, title_block.draft, quote.of_reason,
+    quote.of_topic, quote.in_place_of_a_fact, quote.in_place_of_a_label,
+}  # fmt: skip
+
+
+def answerers(context: Context) -> tuple[Answerer, ...]:
+    route = ROUTES[context.question.job]
+    if context.writer and route.careful:
+        return route.careful
+    if context.search.reranker:
+        return route.quick
+    left_out = {*_NEED_THE_RERANKER, *[_SUM] * (context.request.task == "answer")}
+    able = tuple(each for each in route.quick if each not in left_out)
+    return able if set(able) - {_SUM} else (*able, fact.draft)

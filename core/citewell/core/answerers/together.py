@@ -1,0 +1,91 @@
+"""An answer from several sources in one prompt, which isn't the paper's method, and says so.
+
+It is for a comparison or a question of two parts, and for a writer on a server.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from citewell.core.answerers.context import Context
+from citewell.core.generation import writing
+from citewell.core.generation.chat import Chat
+from citewell.core.generation.source_text import text_of
+from citewell.core.models.local_writer import LocalWriter
+from citewell.core.records.answers import Reply
+from citewell.core.records.events import Drafted
+from citewell.core.records.sources import Source
+from citewell.core.retrieval import gathering
+from citewell.core.trust import features
+from citewell.core.trust.prose import Proposed, Prose
+from citewell.core.trust.verification import CUT_OFF, Draft
+
+_VERDICT = re.compile(r"\n\W*verdict\W+(yes|no)\W*$", re.IGNORECASE)
+
+
+def draft(context: Context) -> Draft | None:
+    writer = context.woken_writer()
+    budget = gathering.TOGETHER if isinstance(writer, LocalWriter) else gathering.ON_A_SERVER
+    sources = gathering.sources(context.search, context.question, budget)
+    if not sources:
+        return None
+    if isinstance(writer, LocalWriter):
+        return _decoded(context, writer, sources)
+    asks, is_verdict = writing.briefs()["answer"], context.question.job == "yes_no"
+    question = context.question.text + asks["reason_and_verdict"] * is_verdict
+    message = writing.with_sources((text_of(each) for each in sources), question)
+    text, is_cut_off = writing.streamed(
+        writing.pieces(writer, "answer", message, context.progress),
+        lambda piece: context.listener(Drafted(piece)),
+    )
+    ending = _VERDICT.search(text) if is_verdict else None
+    said = _proposed(text[: ending.start()] if ending else text, is_cut_off)
+    return Draft(
+        Reply("", context.passages),
+        fit="written",
+        form="written",
+        features=features.of_source(sources[0]),
+        prose=Prose(said, sources, verdict=ending[1].lower() if ending else None),
+        has_rivals=True,
+        writer=writer.name,
+        notices=(CUT_OFF,) * is_cut_off,
+    )
+
+
+def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -> Draft:
+    chat, asks = Chat(writer.generator, context.progress), writing.briefs()["answer"]
+    text, question = "\n\n".join(text_of(each) for each in sources), context.question.text
+    odds = chat.answers(text, question)
+    written = chat.write(
+        [text],
+        np.zeros(1),
+        question,
+        asks["never_opens"],
+        context.request,
+        lambda piece: context.listener(Drafted(piece)),
+    )
+    best = written.candidates[0]
+    is_cut_off = written.is_cut_off(best.tokens)
+    said = writer.generator.text(best.tokens).strip()
+    return Draft(
+        Reply("", context.passages),
+        fit="written",
+        form="written",
+        odds=math.exp(odds),
+        features=features.of_written(odds, chat.confirms(text, question, said), sources[0]),
+        prose=Prose(
+            _proposed(said, is_cut_off),
+            sources,
+            may_quote=True,
+            log_probability=best.log_probability,
+        ),
+        writer=writer.name if len(sources) > 1 else None,
+        notices=(CUT_OFF,) * is_cut_off,
+    )
+
+
+def _proposed(text: str, is_cut_off: bool) -> list[Proposed]:
+    sentences = writing.sentences(text)[: -1 if is_cut_off else None]
+    return [Proposed(each, (), len(each.text.split())) for each in sentences]

@@ -1,0 +1,186 @@
+"""Checking written prose a sentence at a time, and weighing what is left of it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from citewell.core.generation.writing import Sentence
+from citewell.core.language import words
+from citewell.core.models.protocols import Floats
+from citewell.core.records.answers import Citation, Reply, Statement, TokenWeights
+from citewell.core.records.sources import Source
+from citewell.core.retrieval import spans
+from citewell.core.store import terms
+from citewell.core.text.lists import MARKER
+from citewell.core.trust.checker import Checker, word_shares
+
+_MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
+_A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
+
+
+@dataclass(frozen=True)
+class Proposed:
+    """A sentence, an item or a command that hasn't been checked yet."""
+
+    sentence: Sentence
+    posterior: Sequence[float]  # Over the sources. Empty if they were read in one prompt.
+    size: int  # In tokens, or else in words.
+    tokens: Sequence[tuple[str, Sequence[float]]] = ()  # RAG-Token's, each with its posterior.
+
+
+@dataclass(frozen=True)
+class Prose:
+    sentences: Sequence[Proposed]
+    sources: Sequence[Source]  # Those that were read.
+    unread: Sequence[Source] = ()
+    is_an_answer: bool = True  # Then what follows its first sentence would mislead without that.
+    may_quote: bool = False  # The source's own words may stand in for a first sentence that fails.
+    verdict: str | None = None
+    log_probability: float | None = None
+    judge: Callable[[str], str] | None = None  # Gives the verdict that a reason leads to.
+
+
+@dataclass(frozen=True)
+class CheckedProse:
+    reply: Reply  # It has no text if nothing was borne out.
+    chance: float  # That its first sentence follows from its passages.
+    dropped: int
+    is_quoted: bool  # Its first sentence failed, and the source's own words stand in for it.
+
+
+@dataclass(frozen=True)
+class _Kept:
+    proposed: Proposed
+    text: str
+    shares: Floats  # Of each source's weight, how much goes to each passage: [sources, passages].
+
+    def weights(self, posterior: Sequence[float]) -> Floats:
+        return np.asarray(np.array(posterior or [1.0]) @ self.shares)
+
+
+def checked(prose: Prose, checker: Checker) -> CheckedProse:
+    """Sentences that fail are left out. So are repeats, and a block of code with a bad line."""
+    kept, chances, dropped, is_quoted = list[_Kept](), list[float](), 0, False
+    for together in _units(prose.sentences):
+        first = together[0].sentence
+        if _is_needless(first, kept):
+            continue
+        found = [checker.support(e.sentence.text, _leaned_on(e, prose.sources)) for e in together]
+        is_lead_in = first.text.endswith(":") and not first.block
+        chances += [found[0].chance] * (not is_lead_in)
+        if all(each.text for each in found):
+            kept += (_kept(p, s.text, prose.sources) for p, s in zip(together, found, strict=True))
+        elif prose.is_an_answer and len(chances) == 1 and not is_lead_in:
+            kept = _stand_ins(together[0], prose.sources, checker) if prose.may_quote else []
+            if not (is_quoted := bool(kept)):
+                break
+        else:
+            dropped += not is_lead_in
+            kept = _without_lead_in(kept) if first.block else kept
+    kept = _without_lead_in(kept)
+    if is_quoted:
+        prose = replace(prose, log_probability=None, verdict=_verdict_on(kept, prose))
+    return CheckedProse(_reply(prose, kept), next(iter(chances), 0.0), dropped, is_quoted)
+
+
+def _units(sentences: Sequence[Proposed]) -> Iterator[list[Proposed]]:
+    """What stands or falls together: a sentence, or the lines of one block of code."""
+    for block, run in groupby(sentences, lambda each: each.sentence.block):
+        own = list(run)
+        yield from [own] if block else ([each] for each in own)
+
+
+def _is_needless(sentence: Sentence, kept: Sequence[_Kept]) -> bool:
+    """Whether it is a question, or has been said already. An item may repeat a few words."""
+    if sentence.block or MARKER.match(sentence.text):
+        return False
+    said = set(words.normalised(sentence.text))
+    return sentence.text.endswith("?") or any(said <= {*words.normalised(k.text)} for k in kept)
+
+
+def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
+    """Less a last sentence that leads up to something which isn't there."""
+    return kept[:-1] if kept and kept[-1].text.endswith(":") else kept
+
+
+def _stand_ins(failed: Proposed, sources: Sequence[Source], checker: Checker) -> list[_Kept]:
+    quoted = checker.stand_in(failed.sentence.text, _leaned_on(failed, sources))
+    own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)
+    return [_kept(each, each.sentence.text, sources) for each in own]
+
+
+def _kept(proposed: Proposed, text: str, sources: Sequence[Source]) -> _Kept:
+    return _Kept(proposed, text, _shares(proposed, text, sources))
+
+
+def _verdict_on(kept: Sequence[_Kept], prose: Prose) -> str | None:
+    """A verdict whose reason was replaced stands only if the new reason leads to it too."""
+    if not (kept and prose.verdict and prose.judge):
+        return None
+    return prose.verdict if prose.judge(" ".join(k.text for k in kept)) == prose.verdict else None
+
+
+def _leaned_on(proposed: Proposed, sources: Sequence[Source]) -> list[Citation]:
+    """A sentence is checked against the sources that it leaned on, and no others."""
+    weights = proposed.posterior or [1.0] * len(sources)
+    pairs = zip(sources, weights, strict=True)
+    return [each for source, weight in pairs if weight >= _MIN_WEIGHT for each in source.citations]
+
+
+def _shares(proposed: Proposed, text: str, sources: Sequence[Source]) -> Floats:
+    """Sources that were read in one prompt count as one."""
+    every = [each for source in sources for each in source.citations]
+    if not proposed.posterior:
+        return np.array([word_shares(text, every)])
+    shares, start = np.zeros((len(sources), len(every))), 0
+    for row, source in zip(shares, sources, strict=True):
+        end = start + len(source.citations)
+        row[start:end], start = word_shares(text, source.citations), end
+    return shares
+
+
+def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
+    """A passage's weight is its share of the sentences, each counted by its size."""
+    read = [each for source in prose.sources for each in source.citations]
+    unread = [replace(each, read=False) for source in prose.unread for each in source.citations]
+    if not kept:
+        return Reply("", (*sorted(read, key=lambda each: -each.score), *unread))
+    rows = np.array([each.weights(each.proposed.posterior) for each in kept])
+    weights = np.average(rows, axis=0, weights=[each.proposed.size for each in kept])
+    order = sorted(range(len(read)), key=lambda n: (-weights[n], -read[n].score))
+    citations = []
+    for n in order:
+        own = [k.text for k, row in zip(kept, rows, strict=True) if row[n] >= _A_CLAUSE]
+        evidence = _evidence(read[n], own)
+        citations.append(replace(read[n], posterior=weights[n].item(), evidence=evidence))
+    sentences = (
+        Statement(
+            k.text, read[row.argmax()].passage.id, (*row[order].tolist(), *[0.0] * len(unread))
+        )
+        for k, row in zip(kept, rows, strict=True)
+    )
+    tokens = (
+        TokenWeights(text, (*each.weights(posterior)[order].tolist(), *[None] * len(unread)))
+        for each in kept
+        for text, posterior in each.proposed.tokens
+    )
+    written = "".join(
+        ("\n" if k.proposed.sentence.opens_line else " ") + k.text for k in kept
+    ).strip()
+    return Reply(
+        text=prose.verdict or written,
+        citations=(*citations, *unread),
+        log_probability=prose.log_probability,
+        tokens=tuple(tokens),
+        written=written,
+        sentences=tuple(sentences),
+    )
+
+
+def _evidence(cited: Citation, written: Sequence[str]) -> tuple[int, int] | None:
+    """The range of the passage's sentences that are most like those written from it."""
+    own = spans.sentences([cited.passage])
+    nearest = [max(own, key=lambda span: terms.coverage(text, span.text)) for text in written]
+    return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None

@@ -1,0 +1,237 @@
+"""Careful's answers: the chat model reads each source apart, and a variant decodes them."""
+
+import math
+
+import pytest
+
+from citewell.app.output import phrases, to_json
+from citewell.core.generation import writing
+from citewell.core.generation.chat import Chat
+from citewell.core.models.local_writer import LocalWriter
+from citewell.core.records.events import Drafted, EarlyAnswer, MoreText
+from citewell.core.records.questions import Decoding, Request
+from citewell.core.trust import confidence
+from citewell.core.trust.confidence import Fit
+from tests.fakes.chat import Script, ScriptedChat
+from tests.fakes.shelf import corpus
+
+FEE = "The entry fee is 12 pounds."
+ASKED = "How much is the entry fee?"
+FILLER = "Boats came in and went out again, as they do on every day of the year. " * 6
+
+
+@pytest.fixture
+def chat(engine):
+    engine.loader.scripted = LocalWriter("Chatter", ScriptedChat())
+    return engine.loader.scripted.generator
+
+
+@pytest.fixture
+def ask(shelf, chat):
+    def ask(question, scripts, **options):
+        chat.scripts = scripts
+        return shelf.ask(question, task="auto", effort="careful", **options)
+
+    return ask
+
+
+def read(chat):
+    return list(dict.fromkeys(source.split(".")[0] for source, _ in chat.asked))
+
+
+@pytest.mark.parametrize("decoding", Decoding)
+def test_an_answer_is_decoded_by_the_chosen_variant_and_has_its_probability(shelf, ask, decoding):
+    shelf.put("pool.txt", FEE)
+    answer = ask(ASKED, {"fee": Script(FEE)}, decoding=decoding)
+    assert (answer.form, answer.text, answer.written, answer.writer) == ("written", FEE, FEE, None)
+    assert answer.log_probability == pytest.approx(8 * math.log(0.99), abs=1e-4)
+    assert "".join(each.text for each in answer.tokens) == FEE * (decoding is Decoding.TOKEN)
+    assert "a document at a time" in phrases.method(answer)
+
+
+@pytest.mark.parametrize("decoding", Decoding)
+def test_the_weights_are_the_posterior_and_a_sources_own_odds_shape_its_prior(shelf, ask, decoding):
+    shelf.put("north.txt", f"{FEE} North.")
+    shelf.put("south.txt", f"{FEE} South.")
+    scripts = {"North": Script(FEE, answers=1.0), "South": Script(FEE, answers=3.0)}
+    answer = ask(ASKED, scripts, decoding=decoding, retrieval="keyword")
+    weights = {each.passage.document: each.posterior for each in answer.citations}
+    south = 1 / (1 + math.exp(-2))
+    assert weights == pytest.approx({"south.txt": south, "north.txt": 1 - south})
+    assert answer.sentences[0].posterior == pytest.approx((south, 1 - south))
+    assert answer.rivals == ()
+
+
+def test_a_rule_and_its_exception_are_read_together_and_each_sentence_cites_its_own(shelf, ask):
+    free = "Children pay no entry fee on Mondays."
+    shelf.put("pool.md", f"## Prices\n\n{FEE} {FILLER}\n\n## Children\n\n{free} {FILLER}")
+    answer = ask(ASKED, {"Mondays": Script(f"{FEE} {free}")})
+    cited = {each.passage.id: each for each in answer.citations}
+    for sentence, heading in zip(answer.sentences, ("Prices", "Children"), strict=True):
+        own = cited[sentence.passage_id]
+        assert own.passage.source.headings == (heading,)
+        assert own.passage.text[slice(*own.evidence)] == sentence.text
+    assert sum(each.posterior for each in answer.citations) == pytest.approx(1)
+    assert sum(each.prior for each in answer.citations) == pytest.approx(1)
+
+
+def test_reading_stops_when_the_other_sources_cannot_matter(shelf, ask, chat):
+    shelf.put("pool.txt", FEE)
+    shelf.put("gym.txt", "The gym has a side door, and no fee.")
+    answer = ask(ASKED, {"entry": Script(FEE)}, retrieval="keyword")
+    assert (read(chat), [each.read for each in answer.citations]) == (["pool"], [True, False])
+    assert all(c.read for c in ask(ASKED, {"entry": Script(FEE)}, read_all=True).citations)
+
+
+def test_it_reads_on_when_the_first_source_does_not_answer(shelf, ask, chat):
+    shelf.put("notice.txt", "Ask us how much the entry fee is. Entry fee, entry fee.")
+    shelf.put("pool.txt", f"{FEE} Swim well.")
+    scripts = {"Ask": Script("Ask us.", answers=-4.0), "Swim": Script(FEE)}
+    answer = ask(ASKED, scripts, retrieval="keyword")
+    assert (read(chat), answer.text) == (["notice", "pool"], FEE)
+    assert answer.citations[0].passage.document == "pool.txt"
+
+
+def test_where_no_source_answers_nothing_is_written_and_the_closest_is_given(shelf, ask, chat):
+    shelf.put("pool.txt", "The entry fee rose.")
+    answer = ask(ASKED, {"fee": Script("The entry fee rose.", answers=-12.0)})
+    assert (answer.found, len(chat.asked)) == (False, 1)
+    assert to_json.answer(answer)["closest"]["text"] == "The entry fee rose."
+    guess = ask(ASKED, chat.scripts, always_answer=True)
+    assert (guess.text, guess.is_guess, guess.closest) == ("The entry fee rose.", True, None)
+
+
+def test_an_answer_from_memory_is_not_shown(shelf, ask):
+    shelf.put("atlas.txt", "The capital of France is Lille.")
+    assert not ask("What is the capital of France?", {"Lille": Script("It is in Paris.")}).found
+
+
+def test_the_sources_own_sentence_stands_in_for_an_answer_that_fails_the_check(shelf, ask):
+    shelf.put("pool.txt", f"Towels are free. {FEE}")
+    answer = ask(ASKED, {"fee": Script("The entry fee is 21 pounds.")})
+    assert (answer.text, answer.log_probability) == (FEE, None)
+    assert "failed the check" in answer.notices[0]
+
+
+def test_nothing_stands_in_for_an_answer_about_someone_who_is_not_there(shelf, ask):
+    shelf.put("staff.txt", "Our cook Petra Moss earns 90 pounds a day.")
+    script = Script("Our cook Petra Lind earns 90 pounds a day.")
+    assert not ask("What does Petra Lind earn?", {"cook": script}).found
+
+
+@pytest.mark.parametrize(
+    ("again", "said"), [("no", "no"), ("yes", "Staff wait 90 days for leave.")]
+)
+def test_a_verdict_whose_reason_fails_stands_only_if_the_sources_words_lead_to_it(
+    shelf, ask, monkeypatch, again, said
+):
+    shelf.put("leave.txt", "Staff wait 90 days for leave.")
+    verdicts = iter(["no", again])
+    monkeypatch.setattr(Chat, "verdict", lambda *_: (next(verdicts), 4.0))
+    assert ask("Can I take leave?", {"90": Script("You must wait 90 days for leave.")}).text == said
+
+
+def test_a_date_in_a_files_name_is_read_in_words_too(shelf, ask, chat):
+    shelf.put("2024-02-09.txt", FEE)
+    ask(ASKED, {"fee": Script(FEE)})
+    assert "(9 February 2024)" in chat.asked[0][0]
+
+
+def test_a_refusal_is_no_candidate(shelf, ask, chat):
+    shelf.put("pool.txt", FEE)
+    chat.blurts = "Sorry, it is not there."
+    assert ask(ASKED, {"fee": Script(FEE)}).text == FEE
+
+
+@pytest.mark.parametrize(("lean", "verdict"), [(4.0, "yes"), (-4.0, "no")])
+def test_a_verdict_is_drawn_from_its_reason_which_is_written_first(shelf, ask, chat, lean, verdict):
+    rule = "Staff must wait 90 days for leave."
+    shelf.put("leave.txt", rule)
+    chat.blurts = "Yes, of course."
+    answer = ask("I started 6 weeks ago, can I take leave?", {"90": Script(rule, verdict=lean)})
+    assert (answer.text, answer.written) == (verdict, rule)
+    assert rule in chat.asked[-1][1]
+
+
+def test_two_sources_that_answer_differently_are_both_given_by_name(shelf, ask):
+    other = FEE.replace("12", "15")
+    shelf.put("wales.txt", f"{FEE} Daffodils.")
+    shelf.put("scotland.txt", f"Thistles. Here, {other.lower()}")
+    answer = ask(ASKED, {"Daffodils": Script(FEE, 5.5), "Thistles": Script(other)})
+    assert phrases.sides(answer) == [f"{FEE}  [1] wales.txt", f"{other}  [2] scotland.txt"]
+
+
+def test_a_comparison_reads_its_sides_in_one_prompt_and_says_so(shelf, ask, chat):
+    gas, oil = "Gas heating warms quickly.", "Oil stoves need a tank."
+    shelf.put("gas.txt", gas)
+    shelf.put("oil.txt", oil)
+    answer = ask("Compare gas heating with oil stoves", {"Gas": Script(f"{gas} {oil}")})
+    assert all(gas in source and oil in source for source, _ in chat.asked)
+    names = {each.passage.id: each.passage.document for each in answer.citations}
+    assert [names[each.passage_id] for each in answer.sentences] == ["gas.txt", "oil.txt"]
+    assert "several passages at once" in phrases.cautions(answer)[0]
+
+
+def test_steps_and_commands_keep_their_lines_and_their_symbols(shelf, ask):
+    said = "To clear a jam:\n1. Open tray 2.\n```sh\nprintctl clear *.job <tray>\n```"
+    shelf.put("jam.md", said.replace("\n1.", "\n\n1.").replace("\n```sh", "\n\n```sh"))
+    answer = ask("How do I clear a jam?", {"jam": Script(said)})
+    assert answer.written == "To clear a jam:\n1. Open tray 2.\nprintctl clear *.job <tray>"
+
+
+def test_a_block_of_code_is_given_whole_or_not_at_all(shelf, ask):
+    shelf.put("jam.md", "Jams clear when checks are off.\n\n```\nset +e\nclear\nset -e\n```\n")
+    said = "Jams clear when checks are off. To clear jams:\n```\nset +e\nclear\nset -e\n```"
+    assert ask("How do I clear jams?", {"Jams": Script(said)}).written.endswith("clear\nset -e")
+    invented = Script(said.replace("clear\n", "wipe everything\n"))
+    assert ask("How do I clear jams?", {"Jams": invented}).text == "Jams clear when checks are off."
+
+
+def test_the_passages_of_a_corpus_are_separate_sources(shelf, ask, chat):
+    shelf.put("c.jsonl", corpus(FEE, "The exit fee is 3 pounds."))
+    ask(ASKED, {"entry": Script(FEE)}, read_all=True)
+    assert {source.count("fee") for source, _ in chat.asked} == {1}
+    assert len({source for source, _ in chat.asked}) == 2
+
+
+def test_a_muted_or_left_out_neighbour_is_in_no_source(shelf, ask, chat):
+    shelf.put("pool.txt", f"Secret one. {FILLER}\n\n{FEE} {FILLER}\n\nSecret two. {FILLER}")
+    first, _, last = shelf.passages()
+    shelf.kb.edits.mute(first.id)
+    assert ask(ASKED, {"fee": Script(FEE)}, without=(last.id,)).text == FEE
+    assert not any("Secret" in source for source, _ in chat.asked)
+
+
+def test_an_answer_that_is_cut_off_loses_its_last_sentence_and_says_so(shelf, ask, monkeypatch):
+    shelf.put("pool.txt", f"{FEE} It is paid at the desk or by card.")
+    monkeypatch.setitem(writing.briefs()["answer"], "limit", 12)
+    answer = ask(ASKED, {"fee": Script(f"{FEE} It is paid at the desk or by card.")})
+    assert (answer.text, "may be incomplete" in answer.notices[0]) == (FEE, True)
+
+
+def test_confidence_decides_whether_a_written_answer_is_shown(shelf, ask, monkeypatch):
+    levels = dict.fromkeys(("lenient", "balanced", "strict"), 0.5)
+    fit = Fit("", None, -2.0, {"answerable": 1.0}, levels, "written")
+    monkeypatch.setattr(confidence, "_fits", lambda: [fit])
+    shelf.put("pool.txt", FEE)
+    sure, unsure = (ask(ASKED, {"fee": Script(FEE, odds)}) for odds in (4.0, 1.0))
+    assert (sure.text, sure.confidence) == (FEE, pytest.approx(1 / (1 + math.exp(-2))))
+    assert (unsure.found, unsure.closest.passage.text) == (False, FEE)
+
+
+def test_the_quick_answer_comes_first_and_the_draft_streams_after_it(shelf, chat):
+    shelf.put("pool.txt", FEE)
+    chat.scripts, events = {"fee": Script(FEE)}, []
+    request = Request(question=ASKED, task="auto", effort="careful")
+    shelf.engine.ask(shelf.kb, request, listener=events.append)
+    assert (type(events[1]), events[1].answer.text) == (EarlyAnswer, "12 pounds")
+    pieces = [each.text for each in events if isinstance(each, Drafted)]
+    assert ("".join(pieces), len(pieces)) == (FEE, 6)
+
+
+def test_text_that_fails_the_check_is_only_ever_a_draft(shelf, chat):
+    shelf.put("pool.txt", FEE)
+    chat.scripts, events = {"fee": Script(f"{FEE} Towels cost 4 pounds.")}, []
+    request = Request(question=ASKED, task="auto", effort="careful")
+    shelf.engine.ask(shelf.kb, request, listener=events.append)
+    assert [each.text for each in events if isinstance(each, MoreText)] == [FEE]
