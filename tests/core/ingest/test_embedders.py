@@ -1,5 +1,7 @@
 import pytest
 
+from citewell.core.history import erasure
+
 
 @pytest.fixture
 def vault(shelf):
@@ -29,5 +31,12 @@ def test_a_note_that_is_deleted_leaves_those_that_embed_it(vault):
 
 def test_a_note_that_is_excluded_leaves_those_that_embed_it(vault):
     vault.kb.files.watch(vault.folder, ["private"])
+    vault.sync()
+    assert mentions(vault, "25 minutes") == 0
+
+
+def test_a_note_that_is_erased_leaves_those_that_embed_it(vault, library):
+    found = erasure.find(vault.kb, ["Method.md"])
+    erasure.erase(library, vault.kb, erasure.plan(library, vault.kb, found))
     vault.sync()
     assert mentions(vault, "25 minutes") == 0
