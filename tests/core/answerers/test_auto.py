@@ -206,6 +206,16 @@ def test_a_day_in_words_finds_the_note_of_that_day_and_no_other(shelf, ask):
     assert not ask("Who was the guest on 14 March 2026?").found
 
 
+def test_a_month_finds_the_file_that_is_dated_in_it(shelf, ask):
+    shelf.put("2026-02-06.md", "The chair is Ann. We planned for March.")
+    shelf.put("2026-03-13.md", "The chair is Bo.")
+    assert (
+        ask("Who was the chair in march?", retrieval="keyword")
+        .citations[0]
+        .passage.text.endswith("Bo.")
+    )
+
+
 def test_current_means_the_latest_version_and_a_year_means_its_own(shelf, ask):
     for year, amount in ((2024, 34), (2026, 41), (2022, 30)):
         shelf.put(f"travel-{year}.md", f"The allowance is {amount} euros.")

@@ -52,13 +52,22 @@ def find(text: str) -> list[Day]:
     return list(filter(None, found))
 
 
+def months(text: str) -> set[int]:
+    """The months that it names, from 1 to 12."""
+    named = re.finditer(rf"\b{_MONTH}", text, re.IGNORECASE)
+    return {_number(each["month"]) for each in named}
+
+
 def years(text: str) -> list[str]:
     return re.findall(rf"(?<![\d.,]){_YEAR}(?![.,]?\d)", text)
 
 
+def _number(month: str) -> int:
+    return int(month) if month.isdigit() else [m[:3] for m in MONTHS].index(month[:3].lower()) + 1
+
+
 def _day(match: re.Match[str]) -> Day | None:
-    said = match["month"].lower()
-    month = int(said) if said.isdigit() else [m[:3] for m in MONTHS].index(said[:3]) + 1
+    month = _number(match["month"])
     year = int(match["year"]) if match["year"] else None
     try:
         date(year or _LEAP_YEAR, month, int(match["day"]))

@@ -37,7 +37,8 @@ class Retriever:
         matches = self._matches(question, within, mentions + of_the_day)
         if naming and (rest := terms.without(question, naming.words)):
             matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
-        dated = (dating.dated(match, days, years) for match in matches.values())
+        months = dates.months(question) if uses_words else set()
+        dated = (dating.dated(match, days, months, years) for match in matches.values())
         ranked = sorted(dated, key=lambda match: (-match.score, match.passage.id))
         distinct = list(_without_repeats(ranked))
         top = distinct[: min(self.request.k, _MAX_POOL)]

@@ -1,7 +1,7 @@
-"""Time in a question: the day or the year that it names, or "the latest"."""
+"""Time in a question: the day, month or year that it names, or "the latest"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -11,11 +11,13 @@ from citewell.core.retrieval.scoring import Match
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 _SAME_DAY = 10.0  # Two days' entries are alike in every other way.
-_SAME_YEAR = 2.0
+_SAME_MONTH, _SAME_YEAR = 6.0, 2.0
 
 
-def dated(match: Match, days: Sequence[dates.Day], years: Sequence[str]) -> Match:
-    """Raised if it is of a day or year asked about. It is read with the date as it was asked."""
+def dated(
+    match: Match, days: Sequence[dates.Day], months: Collection[int], years: Sequence[str]
+) -> Match:
+    """Raised if it is of a day, month or year asked about. It is read with the date as asked."""
     passage = match.passage
     name = PurePath(passage.document).stem
     own = dates.find(f"{name}\n{passage.heading}\n{passage.text}") if days else []
@@ -23,6 +25,9 @@ def dated(match: Match, days: Sequence[dates.Day], years: Sequence[str]) -> Matc
         if any(map(day.matches, own)):
             said = "" if day.spelt in f"{passage.heading} {passage.text}" else day.spelt
             return replace(match, score=match.score + _SAME_DAY, inherited=match.inherited or said)
+    if not days and (named := [day.month for day in dates.find(name) if day.month in months]):
+        said = match.inherited or dates.MONTHS[named[0] - 1].title()
+        match = replace(match, score=match.score + _SAME_MONTH, inherited=said)
     for year in years:
         if not days and year in dates.years(name):
             said = "" if year in passage.heading else year
