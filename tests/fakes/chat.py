@@ -42,7 +42,7 @@ class ScriptedChat:
         ]
         if not re.search("Yes or No", prompt.after):
             return TableReading(lambda z, prefix: self._next(scripts[z].says, prefix))
-        odds = scripts[0].verdict if "What decides it" in prompt.after else scripts[0].answers
+        odds = scripts[0].verdict if "Going by" in prompt.after else scripts[0].answers
         labels = np.full(SIZE, 1e-30)
         labels[[*self.tokens("Yes"), *self.tokens("No")]] = math.exp(odds), 1
         return TableReading(lambda *_: labels / labels.sum())

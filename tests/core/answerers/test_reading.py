@@ -126,8 +126,8 @@ def test_a_verdict_whose_reason_fails_stands_only_if_the_sources_words_lead_to_i
     shelf, ask, monkeypatch, again, said
 ):
     shelf.put("leave.txt", "Staff wait 90 days for leave.")
-    verdicts = iter(["no", again])
-    monkeypatch.setattr(Chat, "verdict", lambda *_: (next(verdicts), 4.0))
+    verdicts = iter([again, "no"])
+    monkeypatch.setattr(Chat, "verdict", lambda *_: next(verdicts))
     assert ask("Can I take leave?", {"90": Script("You must wait 90 days for leave.")}).text == said
 
 
@@ -150,7 +150,7 @@ def test_a_verdict_is_drawn_from_its_reason_which_is_written_first(shelf, ask, c
     chat.blurts = "Yes, of course."
     answer = ask("I started 6 weeks ago, can I take leave?", {"90": Script(rule, verdict=lean)})
     assert (answer.text, answer.written) == (verdict, rule)
-    assert rule in chat.asked[-1][1]
+    assert chat.asked[-1][0] == rule  # The verdict saw the reason, and nothing else.
 
 
 def test_two_sources_that_answer_differently_are_both_given_by_name(shelf, ask):

@@ -62,9 +62,7 @@ def draft(context: Context) -> Draft | None:
     found = features.of_written(
         own_odds[leader], chat.confirms(text_of(chosen[leader]), question, said), chosen[leader]
     )
-    verdict, judge = None, partial(chat.verdict, text_of(chosen[leader]), question)
-    if is_verdict:
-        verdict, found["verdict_margin"] = judge(said)
+    judge = partial(chat.verdict, question) if is_verdict else None
     is_cut_off = written.is_cut_off(best.tokens)
     sentences = list(_proposed(generator, best))[: -1 if is_cut_off else None]
     unread = [each for each in sources if each not in chosen]
@@ -79,9 +77,8 @@ def draft(context: Context) -> Draft | None:
             chosen,
             unread,
             may_quote=True,
-            verdict=verdict,
             log_probability=best.log_probability,
-            judge=lambda reason: judge(reason)[0],
+            judge=judge,
         ),
         others=tuple(_others(context, written, generator, chosen, own_odds > 0)),
         has_rivals=True,

@@ -69,11 +69,10 @@ class Chat:
         asking = writing.briefs()["answer"]["confirmed"].replace("{answer}", answer)
         return self.odds(source, question + asking)
 
-    def verdict(self, source: str, question: str, reason: str) -> tuple[str, float]:
-        """The yes or no that a reason leads to, and its log odds."""
-        asking = writing.briefs()["answer"]["verdict"].replace("{reason}", reason)
-        odds = self.odds(source, question + asking)
-        return "yes" if odds > 0 else "no", abs(odds)
+    def verdict(self, question: str, reason: str) -> str:
+        """The yes or no that a reason leads to. It sees nothing else, so the two must agree."""
+        odds = self.odds(reason, question + writing.briefs()["answer"]["verdict"])
+        return "yes" if odds > 0 else "no"
 
     def write(
         self,

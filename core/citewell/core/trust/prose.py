@@ -37,7 +37,7 @@ class Prose:
     unread: Sequence[Source] = ()
     is_an_answer: bool = True  # Then what follows its first sentence would mislead without that.
     may_quote: bool = False  # The source's own words may stand in for a first sentence that fails.
-    verdict: str | None = None
+    verdict: str | None = None  # The writer's own, if there is no `judge`.
     log_probability: float | None = None
     judge: Callable[[str], str] | None = None  # Gives the verdict that a reason leads to.
 
@@ -80,8 +80,11 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
             dropped += not is_lead_in
             kept = _without_lead_in(kept) if first.block else kept
     kept = _without_lead_in(kept)
-    if is_quoted:
-        prose = replace(prose, log_probability=None, verdict=_verdict_on(kept, prose))
+    prose = replace(
+        prose,
+        log_probability=None if is_quoted else prose.log_probability,
+        verdict=_verdict_on(kept, prose, is_quoted),
+    )
     return CheckedProse(_reply(prose, kept), next(iter(chances), 0.0), dropped, is_quoted)
 
 
@@ -115,11 +118,14 @@ def _kept(proposed: Proposed, text: str, sources: Sequence[Source]) -> _Kept:
     return _Kept(proposed, text, _shares(proposed, text, sources))
 
 
-def _verdict_on(kept: Sequence[_Kept], prose: Prose) -> str | None:
-    """A verdict whose reason was replaced stands only if the new reason leads to it too."""
-    if not (kept and prose.verdict and prose.judge):
-        return None
-    return prose.verdict if prose.judge(" ".join(k.text for k in kept)) == prose.verdict else None
+def _verdict_on(kept: Sequence[_Kept], prose: Prose, is_quoted: bool) -> str | None:
+    """It is drawn from the reason as that is shown. If the source's words had to stand in for the
+    reason, they must lead to the same verdict as the writer's own did."""
+    if not (kept and prose.judge):
+        return prose.verdict
+    verdict = prose.judge(" ".join(each.text for each in kept))
+    own = " ".join(each.sentence.text for each in prose.sentences)
+    return None if is_quoted and prose.judge(own) != verdict else verdict
 
 
 def _leaned_on(proposed: Proposed, sources: Sequence[Source]) -> list[Citation]:
