@@ -33,7 +33,7 @@ from citewell.core.tables.catalogue import Catalogue
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt
 from citewell.core.tables.planning import choosing, matching
-from citewell.core.tables.planning.grammar import Grammar
+from citewell.core.tables.planning.describing import Allows, Choice
 from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
@@ -44,8 +44,8 @@ _FOLDS = 5
 _FEATURES = [
     ("cells", "left left_elsewhere label tied spread cues several is_cell"),
     ("rows", "loose guessed unused counts distinct results nothing ledger"),
-    ("query", "agrees results nothing ledger surprise"),
-    ("query", "agrees results nothing ledger"),  # A server gives no probabilities.
+    ("query", "agrees results nothing surprise"),
+    ("query", "agrees results nothing"),  # A server gives no probabilities.
     ("arithmetic", "label numbers nothing"),
 ]
 # A wrong figure is worse than none, so a query has to be likelier than other answers do.
@@ -65,11 +65,11 @@ class Remembered:
 
     folder: Path
 
-    def choose(self, message: str, grammar: Grammar) -> choosing.Choice:
+    def choose(self, message: str, allows: Allows) -> Choice:
         if not (path := self._path("query", message)).exists():
-            found = written_calculation.choose(self._writer, SILENT, message, grammar)
+            found = written_calculation.choose(self._writer, SILENT, message, allows)
             path.write_text(json.dumps(astuple(found)))
-        return choosing.Choice(*json.loads(path.read_text()))
+        return Choice(*json.loads(path.read_text()))
 
     def write(self, message: str) -> str:
         if not (path := self._path("arithmetic", message)).exists():

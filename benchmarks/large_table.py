@@ -1,11 +1,13 @@
 """A filtered total over 100,000 rows, against ordinary answers from the same knowledge base.
 
-    python benchmarks/large_table.py
+    python benchmarks/large_table.py [ROWS]
 
-Both are retrieved by keywords, which spares embedding the rows.
+A tenth of the rows are for Total Energies. Both are retrieved by keywords, which spares
+embedding the rows.
 """
 
 import random
+import sys
 import time
 from collections import defaultdict
 from datetime import date, timedelta
@@ -21,7 +23,8 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 from sets import engine, table
 
 ROWS = 100_000
-CUSTOMERS = ["Harlow", "Quince", "Tamar Mills", "Ostrander", "Vellacott"]
+CUSTOMERS = ["Harlow", "Quince", "Tamar Mills", "Ostrander", "Total Energies"]
+SHARES = [3, 2, 2, 2, 1]
 ORDINARY = [
     "When does the lease end?",
     "Who services the boiler in October?",
@@ -31,12 +34,13 @@ ORDINARY = [
 ]
 
 
-def write_ledger(path: Path) -> dict[str, Decimal]:
+def write_ledger(path: Path, rows: int) -> dict[str, Decimal]:
     """Returns each customer's total."""
     chance, totals = random.Random(0), defaultdict[str, Decimal](Decimal)
     lines = ["Date,Customer,Region,Amount"]
-    for number in range(ROWS):
-        customer, amount = chance.choice(CUSTOMERS), Decimal(chance.randrange(10**5)).scaleb(-2)
+    for number in range(rows):
+        (customer,) = chance.choices(CUSTOMERS, SHARES)
+        amount = Decimal(chance.randrange(10**5)).scaleb(-2)
         day = date(2024, 1, 1) + timedelta(number // 100)
         lines.append(f"{day},{customer},{chance.choice(['North', 'South'])},{amount}")
         totals[customer] += amount
@@ -55,9 +59,10 @@ def timed(path: Path | KnowledgeBase, question: str) -> tuple[str, float]:
 
 
 def main() -> None:
+    rows = int(sys.argv[1]) if sys.argv[1:] else ROWS
     with TemporaryDirectory() as folder:
         ledger, path = Path(folder, "ledger.csv"), Path(folder, "large.citewell")
-        totals, seconds = write_ledger(ledger), defaultdict[str, list[float]](list)
+        totals, seconds = write_ledger(ledger, rows), defaultdict[str, list[float]](list)
         with KnowledgeBase(path, create=True) as kb:
             list(batch.add(kb, [ledger, resources.FOLDER / "sample"]))
             timed(kb, "What is the largest amount?")  # Loads the table,
@@ -69,8 +74,8 @@ def main() -> None:
                     assert Decimal(text.replace(",", "")) == totals[customer], text
                     seconds[name].append(taken)
     usual = median(seconds["An ordinary answer"])
-    rows = [[n, f"{median(s):.2f}", f"{median(s) / usual:.2f}"] for n, s in seconds.items()]
-    print(table(["", "Seconds", "Ratio"], rows))
+    lines = [[n, f"{median(s):.2f}", f"{median(s) / usual:.2f}"] for n, s in seconds.items()]
+    print(table(["", "Seconds", "Ratio"], lines))
 
 
 if __name__ == "__main__":

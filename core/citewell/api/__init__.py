@@ -1,11 +1,21 @@
 """Citewell's Python API. docs/python.md is its manual, and nothing else is public."""
 
 from citewell.api.knowledge_base import KnowledgeBase
-from citewell.api.records import Answer, Calculation, Citation, ImportedFile, Passage, Sentence
+from citewell.api.records import (
+    Answer,
+    Calculated,
+    Calculation,
+    Citation,
+    ImportedFile,
+    Passage,
+    Sentence,
+    Table,
+)
 from citewell.core.errors import CitewellError
 
 __all__ = [
     "Answer",
+    "Calculated",
     "Calculation",
     "Citation",
     "CitewellError",
@@ -13,4 +23,5 @@ __all__ = [
     "KnowledgeBase",
     "Passage",
     "Sentence",
+    "Table",
 ]

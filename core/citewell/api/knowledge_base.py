@@ -1,23 +1,35 @@
 """A knowledge base, with the models that answer from it."""
 
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import Any, Literal, Self, get_args
 
-from citewell.api.records import Answer, Calculation, Citation, ImportedFile, Passage, Sentence
+from citewell.api.records import (
+    Answer,
+    Calculated,
+    Calculation,
+    Citation,
+    ImportedFile,
+    Passage,
+    Sentence,
+    Table,
+)
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
-from citewell.core.records import answers, calculations
+from citewell.core.records import answers, calculations, queries
 from citewell.core.records import documents as records
 from citewell.core.records.questions import TASKS, Decoding, Effort, Request, TaskChoice, Turn
 from citewell.core.store.library import Library
+from citewell.core.tables import querying, summaries
+from citewell.core.tables.catalogue import Catalogue
 
 Name = str | os.PathLike[str]
 _VARIANTS = {"sequence": Decoding.THOROUGH, "token": Decoding.TOKEN}
@@ -104,6 +116,28 @@ class KnowledgeBase:
         """The passages that match best, with no answer."""
         return list(map(_citation, _engine().search(self._kb, self._request(query, k, documents))))
 
+    def tables(self) -> list[Table]:
+        """List the tables, with each column's role."""
+        return [
+            Table(
+                name=t.name, files=t.files, rows=t.rows, roles={c.name: c.role for c in t.columns}
+            )
+            for t in map(summaries.of, Catalogue(self._kb).each())
+        ]
+
+    def calculate(self, table: str, query: Mapping[str, Any]) -> Calculated:
+        """Run a typed query on a table, with no model."""
+        typed = queries.from_json(json.dumps(dict(query), default=str))
+        found = querying.calculated(Catalogue(self._kb).find(table), typed)
+        working = _calculation(found.calculation)
+        return Calculated(answer=found.text, calculation=working, notices=found.notices)
+
+    def set_role(self, table: str, column: str, role: queries.Role) -> None:
+        """Correct what a column means."""
+        if role not in get_args(queries.Role):
+            raise RequestError(f"role must be one of {', '.join(get_args(queries.Role))}.")
+        Catalogue(self._kb).set_role(table, column, role)
+
     def edit(self, passage_id: int, text: str) -> Passage:
         """Change what the model reads. The file is left alone."""
         return _passage(self._kb.edits.edit(passage_id, text))
@@ -148,7 +182,12 @@ def _passage(passage: records.Passage) -> Passage:
 
 def _calculation(worked: calculations.Calculation) -> Calculation:
     return Calculation(
-        operation=worked.operation, expression=worked.expression, rows=worked.row_count
+        operation=worked.operation,
+        expression=worked.expression,
+        rows=worked.row_count,
+        label=worked.label,
+        table=worked.table,
+        query=queries.as_fields(worked.query) if worked.query else None,
     )
 
 

@@ -1,6 +1,7 @@
 """What the API returns. The fields are named as in the command line's JSON."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,24 @@ class Calculation:
     operation: str  # In plain words.
     expression: str  # The query or arithmetic.
     rows: int  # How many went into it.
+    label: str  # What the figure is, in a few words.
+    table: str
+    query: dict[str, Any] | None  # The typed query, as `KnowledgeBase.calculate` takes it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calculated:
+    answer: str
+    calculation: Calculation
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    name: str
+    files: tuple[str, ...]
+    rows: int
+    roles: dict[str, str]  # By column.
 
 
 @dataclass(frozen=True, kw_only=True)

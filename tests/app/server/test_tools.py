@@ -33,7 +33,14 @@ def talk(request, service):
 
 def test_every_tool_says_that_it_only_reads(talk):
     listed = talk(lambda client: client.list_tools()).tools
-    assert [each.name for each in listed] == ["ask", "search", "documents", "knowledge_bases"]
+    assert [each.name for each in listed] == [
+        "ask",
+        "search",
+        "documents",
+        "tables",
+        "calculate",
+        "knowledge_bases",
+    ]
     assert all(each.annotations.read_only_hint for each in listed)
     assert listed[0].input_schema["required"] == ["question"]
 

@@ -193,3 +193,16 @@ def test_twenty_requests_during_an_import_each_get_their_own_answer(client, hous
         (f"What is the door{n}?", f"colour{n}", f"The door{n} is colour{n}.") for n in range(20)
     ]
     assert {each.status for each in imported} == {"added"}
+
+
+def test_it_lists_tables_and_calculates_only_within_what_it_serves(house, serve):
+    house.put("bills.csv", "Firm,Amount\nAqua,40\nVolt,65\n")
+    asked = {"table": "bills.csv", "query": {"operation": "total", "measure": "Amount"}}
+    client = serve()
+    assert [each["name"] for each in client.get("/v1/tables").json()["tables"]] == ["bills.csv"]
+    assert replies.Calculated(**client.post("/v1/calculate", json=asked).json()).answer == "105"
+    unfit = {**asked, "query": {"operation": "total", "measure": "Firm"}}
+    assert "Firm is a label" in refused(client.post("/v1/calculate", json=unfit), 400)
+    limited = serve(within=("gate.txt",))
+    assert limited.get("/v1/tables").json() == {"tables": []}
+    assert "no table called" in refused(limited.post("/v1/calculate", json=asked), 400)

@@ -67,6 +67,7 @@ def edit(shelf, old, new):
         ("How much did Harlow spend in January?", "355.30"),
         ("total amount for Harlow and Quince in the North", "290.15"),
         ("What is the total amount between 19 January 2026 and 2 February 2026?", "305.20"),
+        ("What did Quince or Tamar Mills spend?", "505"),
         ("What is the average amount for Quince?", "235"),
         ("How many orders did Harlow place?", "3"),
         ("How many customers are there?", "3"),

@@ -8,6 +8,7 @@ import pytest
 from citewell.core.generation import constrained
 from citewell.core.progress import SILENT
 from citewell.core.tables.planning import choosing
+from citewell.core.tables.planning.describing import Choice
 from tests.fakes.tables import BANK, METER, ORDERS, dataset
 
 OUT = 'SELECT SUM("Money out") FROM t'
@@ -15,7 +16,7 @@ PAID_BY = """SELECT SUM("Money out") FROM t WHERE "Category" = '{}'"""
 
 
 def attempt(lines, question, reply):
-    return choosing.attempt(dataset(*lines), question, lambda *_: choosing.Choice(reply))
+    return choosing.attempt(dataset(*lines), question, lambda *_: Choice(reply))
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,7 @@ def attempt(lines, question, reply):
         (BANK, "What did the grocer set me back?", OUT, "185.40"),
         (BANK, "What did I have in March?", 'SELECT SUM("Balance") FROM t', "3366.60"),
         (BANK, "Gap?", f"SELECT ({PAID_BY.format('Food')}) - ({PAID_BY.format('Fuel')})", "137.40"),
+        (BANK, "How many times did I shop at the grocer?", OUT, "3"),
         (METER, "Consumption?", 'SELECT MAX("Reading") - MIN("Reading") FROM t', "800"),
         (
             ORDERS,
@@ -102,13 +104,10 @@ class _Speller:
 def test_a_model_is_held_to_the_tables_values_and_its_reluctance_is_measured(wanted, surprise):
     replies = []
 
-    def choose(message, grammar):
-        def allows(text, is_whole):
-            return grammar.allows(text, is_whole=is_whole)
-
+    def choose(message, allows):
         speller = _Speller(PAID_BY.format(wanted))
         replies.append(constrained.reply(speller, "", message, allows, 99, SILENT))
-        return choosing.Choice(replies[0].text)
+        return Choice(replies[0].text)
 
     choosing.attempt(dataset(*BANK), "What did petrol cost?", choose)
     assert replies == [constrained.Constrained(PAID_BY.format("Fuel"), surprise)]

@@ -9,6 +9,7 @@ from citewell.core.tables.planning import matching
 from tests.fakes.tables import BANK, METER, ORDERS, STOCK, TRIP, dataset
 
 WIDE = "Item|Jan|Feb|Mar|Total", "Heat|10|20|30|60", "Light|1|2|4|7", "Total|11|22|34|67"
+GIFTS = "Date|Donor|Method|Gift", *["2026-01-03|Ann|Card|£5"] * 2, "2026-01-09|Sue|Cash|£50"
 ROOMS = "Room|Team|Seats", "A|IT|4", "B|IT|6", "A|Sales|9"
 
 
@@ -59,6 +60,7 @@ def attempt(lines, question):
         (TRIP, "How much did I spend in euros?", "€102"),
         (WIDE, "What is the total for heat from February to March?", "50"),
         (WIDE, "What is the total?", "67"),
+        (GIFTS, "Who gave the most?", "Sue"),
         (ROOMS, "Total seats in room A", "13"),
         (ROOMS, "How many seats does IT have?", "10"),
     ],
@@ -81,6 +83,7 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (ORDERS, "How many kettles were returned?"),
         (ORDERS, "What is the total for each shop?"),
         (ROOMS, "Total seats in March"),
+        (GIFTS, "How many people gave by card?"),
         (("Date|Expense", "2025-03-01|5", "2026-03-01|7"), "What did I spend in March?"),
         (("Date|Expense", "2026-03-01|5", "2026-03-02|7"), "How much did I earn?"),
     ],

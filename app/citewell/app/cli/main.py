@@ -9,6 +9,7 @@ import click
 from citewell.app.cli import (
     add,
     ask,
+    calculate,
     corrections,
     documents,
     evaluate,
@@ -24,6 +25,7 @@ from citewell.app.cli import (
     search,
     serve,
     sync,
+    tables,
     train,
 )
 from citewell.app.output.printable import printable
@@ -61,8 +63,8 @@ def cli(ctx: click.Context) -> None:
 
 
 for _module in (
-    add, ask, corrections, documents, evaluate, folders, gui, history, kb, kept, mcp, models,
-    passages, remove, search, serve, sync, train,
+    add, ask, calculate, corrections, documents, evaluate, folders, gui, history, kb, kept, mcp,
+    models, passages, remove, search, serve, sync, tables, train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

@@ -88,7 +88,7 @@ _by_id("restore", Edits.restore, "Undo a passage's mute or deletion or, failing 
 @options.kb
 @options.as_json
 def undo(reference: str | None, as_json: bool) -> None:
-    """Take back the latest change to a passage.
+    """Take back the latest change to a passage, or to a column's role.
 
     \b
     Example: citewell passages undo

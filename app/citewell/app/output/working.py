@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from citewell.core.records import queries
-from citewell.core.records.calculations import Calculation
+from citewell.core.records.calculations import Calculated, Calculation, TableSummary
 from citewell.core.records.documents import counted
 
 _SHOWN_ROWS = 10
@@ -29,6 +29,32 @@ def fields(calculation: Calculation) -> dict[str, Any]:
             for row in calculation.rows
         ],
     }
+
+
+def calculated_fields(found: Calculated) -> dict[str, Any]:
+    return {
+        "answer": found.text,
+        "calculation": fields(found.calculation),
+        "notices": found.notices,
+    }
+
+
+def table_fields(table: TableSummary) -> dict[str, Any]:
+    columns = [
+        {
+            "name": each.name,
+            "type": each.type,
+            "role": each.role,
+            "corrected": each.is_corrected,
+            "made_from": each.made_from,
+        }
+        for each in table.columns
+    ]
+    return {"name": table.name, "files": table.files, "rows": table.rows, "columns": columns}
+
+
+def headline(found: Calculated) -> str:
+    return ": ".join(filter(None, [found.calculation.label, found.text]))
 
 
 def summary(calculation: Calculation) -> str:

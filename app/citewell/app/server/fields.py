@@ -76,6 +76,14 @@ class Page(Listing):
     limit: int = Field(_PAGE, ge=1, description="The most to list.")
 
 
+class Calculate(Where):
+    table: _Text = Field(description="A table's name, as the list of tables gives it.")
+    query: dict[str, Any] = Field(description="A typed query, as an answer's calculation has one.")
+    within: _Documents = Field(
+        (), validation_alias=AliasChoices("in", "document"), description="Use only these documents."
+    )
+
+
 class Exchange(BaseModel):
     question: _Text
     answer: _Text | None = None

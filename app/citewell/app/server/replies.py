@@ -1,5 +1,7 @@
 """The main fields of each reply, for OpenAPI. `output/to_json.py` makes them, and may add more."""
 
+from typing import Any
+
 from pydantic import BaseModel, ConfigDict, Field
 
 
@@ -63,6 +65,16 @@ class Documents(_Open):
     documents: list[Document]
     total: int
     next_offset: int | None = Field(description="The `offset` of the next page, if there is one.")
+
+
+class Tables(_Open):
+    tables: list[dict[str, Any]] = Field(description="Each has name, files, rows and columns.")
+
+
+class Calculated(_Open):
+    answer: str
+    calculation: dict[str, Any]
+    notices: list[str]
 
 
 class KnowledgeBases(_Open):

@@ -1,26 +1,30 @@
 """The work behind both servers: one question at a time, in the order that they came."""
 
 import asyncio
+import json
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from citewell.app.output import originals, to_json
+from citewell.app.output import originals, to_json, working
 from citewell.app.output.to_json import Object
-from citewell.app.server.fields import Ask, Listing, Search, Where
+from citewell.app.server.fields import Ask, Calculate, Listing, Search, Where
 from citewell.app.server.offer import Offer
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import CancelledError, CitewellError, StorageError, describe
 from citewell.core.models import download
 from citewell.core.progress import Download, Notice
+from citewell.core.records import queries
 from citewell.core.records.events import Answered, Drafted, Event
 from citewell.core.retrieval.scope import Scope
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 from citewell.core.system.jobs import Job
+from citewell.core.tables import querying, summaries
+from citewell.core.tables.catalogue import Catalogue
 
 MAX_IN_HAND = 32
 
@@ -99,6 +103,22 @@ class Service:
                 "total": len(listed),
                 "next_offset": end if end < len(listed) else None,
             }
+
+        return await self._in_turn(fields, work)
+
+    async def tables(self, fields: Where) -> Object:
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            found = map(summaries.of, Catalogue(kb, self._offer.documents(kb)).each())
+            return {"tables": list(map(working.table_fields, found))}
+
+        return await self._in_turn(fields, work)
+
+    async def calculate(self, fields: Calculate) -> Object:
+        query = queries.from_json(json.dumps(fields.query))
+
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            data = Catalogue(kb, self._offer.documents(kb, fields.within)).find(fields.table)
+            return working.calculated_fields(querying.calculated(data, query))
 
         return await self._in_turn(fields, work)
 

@@ -58,6 +58,19 @@ _TOOLS = {
         "List a knowledge base's documents, a page at a time. Unless `next_offset` is null, give "
         "it as `offset` for the next page.",
     ),
+    "tables": _Tool(
+        fields.Where,
+        lambda service, given, _: service.tables(given),
+        "List the tables in the person's documents, with each column's type and role.",
+    ),
+    "calculate": _Tool(
+        fields.Calculate,
+        lambda service, given, _: service.calculate(given),
+        'Calculate exactly over a table\'s rows. A query is like {"operation": "total", "measure": '
+        '"Money out", "filters": [{"column": "Date", "values": ["2026-01"]}], "group": "Payee"}. '
+        "Other operations are average, largest, smallest, latest, count, distinct and list. A "
+        "filter's `test` may be is, contains, over, under, at_least, at_most, between or empty.",
+    ),
     "knowledge_bases": _Tool(
         fields.Fields,
         lambda service, *_: service.knowledge_bases(),

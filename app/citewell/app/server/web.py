@@ -89,6 +89,16 @@ def _application(service: Service) -> FastAPI:
         """List a knowledge base's documents."""
         return reply(await _for(client, service.documents(where)))
 
+    @app.get("/v1/tables", response_model=replies.Tables)
+    async def tables(where: Annotated[fields.Where, Query()], client: Request) -> Response:
+        """List a knowledge base's tables, with each column's type and role."""
+        return reply(await _for(client, service.tables(where)))
+
+    @app.post("/v1/calculate", response_model=replies.Calculated)
+    async def calculate(body: fields.Calculate, client: Request) -> Response:
+        """Run a typed query on a table, as `citewell calculate --json` does."""
+        return reply(await _for(client, service.calculate(body)))
+
     @app.get("/v1/knowledge-bases", response_model=replies.KnowledgeBases)
     async def knowledge_bases() -> Response:
         """List the knowledge bases that are served."""

@@ -58,7 +58,8 @@ def _matched(context: Context, best: Candidate, rival: Candidate | None) -> Draf
     figure = best.attempt.figure
     if not figure or best.attempt.unmatched:
         return None
-    if not (figure.reason or operations.could_answer(context.question.text, figure.text)):
+    is_planned = figure.reason or (figure.query and best.data.is_ledger)
+    if not (is_planned or operations.could_answer(context.question.text, figure.text)):
         return None
     if rival:
         also = f"Only {best.data.name} was used. Another table that was found fits the question "

@@ -21,7 +21,7 @@ from citewell.core.tables import written_arithmetic
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt
 from citewell.core.tables.planning import choosing, matching
-from citewell.core.tables.planning.grammar import Grammar
+from citewell.core.tables.planning.describing import Allows, Choice
 from citewell.core.tables.table import Table
 
 Load = Callable[[], Writer]
@@ -59,21 +59,15 @@ def way_for(data: Dataset, question: str) -> str | None:
     return choosing.WAY if is_wanted else None
 
 
-def choose(load: Load, progress: Progress, message: str, grammar: Grammar) -> choosing.Choice:
-    """Hold a model in this process to the grammar. A server's reply can only be judged by it."""
+def choose(load: Load, progress: Progress, message: str, allows: Allows) -> Choice:
+    """Hold a model in this process to what is allowed. A server's reply is judged afterwards."""
     writer, brief = load(), briefs()[choosing.WAY]
     if not isinstance(writer, LocalWriter):
-        return choosing.Choice(" ".join(write(load, progress, choosing.WAY, message).split()))
+        return Choice(" ".join(write(load, progress, choosing.WAY, message).split()))
     progress.report(_STAGE)
-    found = constrained.reply(
-        writer.generator,
-        brief["instructions"].strip(),
-        message,
-        lambda text, is_whole: grammar.allows(text, is_whole=is_whole),
-        brief["limit"],
-        progress,
-    )
-    return choosing.Choice(found.text, found.surprise)
+    asked = brief["instructions"].strip(), message, allows, brief["limit"], progress
+    found = constrained.reply(writer.generator, *asked)
+    return Choice(found.text, found.surprise)
 
 
 def write(load: Load, progress: Progress, job: str, message: str) -> str:

@@ -190,7 +190,7 @@ def could_answer(question: str, figure: str) -> bool:
     said, found = words(question), words(figure)
     if any(cue.operation in ("count", "total", "average", "difference") for cue in cues(said)):
         return not (_COUNTS_THINGS.search(question) and re.search("[$£€]", figure))
-    if _CHOICE.search(question):
+    if _CHOICE.search(question) and not any(places(said, ("how", "much"))):
         return bool({*said} & {*found})
     return not (_WHO.search(question) and all(map(is_number, found)))
 

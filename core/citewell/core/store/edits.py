@@ -64,7 +64,7 @@ class Edits:
             return self._change(passage, "restore", edited_text=None)
 
     def undoable(self) -> str | None:
-        """What `undo` would take back: note, edit, mute, delete or restore."""
+        """What `undo` would take back: note, edit, mute, delete, restore or role."""
         action: str | None = self._db.value("SELECT action FROM undo ORDER BY id DESC LIMIT 1")
         return action
 
@@ -73,6 +73,9 @@ class Edits:
         with self._db.writing():
             for last in self._db.rows("SELECT * FROM undo ORDER BY id DESC LIMIT 1"):
                 self._db.run("DELETE FROM undo WHERE id = ?", [last["id"]])
+                if last["role_id"]:  # Its passage only stands for its table.
+                    self._db.run("DELETE FROM roles WHERE id = ?", [last["role_id"]])
+                    return self._passages.one(last["passage_id"])
                 values = {name: last[name] for name in ("edited_text", "state", "detached")}
                 return self._write(self._passages.one(last["passage_id"]), values)
         raise RequestError("There is no change to a passage to undo.")

@@ -20,6 +20,7 @@ from citewell.core.store.kept import Kept
 from citewell.core.store.keywords import Keywords
 from citewell.core.store.lexicon import Lexicon
 from citewell.core.store.passages import Passages
+from citewell.core.store.roles import Roles
 from citewell.core.store.staging import Staging
 from citewell.core.store.vectors import Vectors
 
@@ -43,6 +44,7 @@ class KnowledgeBase:
         self.staging = Staging(self.db)
         self.passages = Passages(self.db)
         self.cells = Cells(self.db)
+        self.roles = Roles(self.db)
         self.edits = Edits(self.db)
         self.kept = Kept(self.db)
         self.keywords = Keywords(self.db)

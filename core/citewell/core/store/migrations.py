@@ -27,7 +27,7 @@ FORMAT = Format(
     "knowledge base",
     remedy="Move it aside, and import an exported copy or your files again. Its history is safe",
     application_id=0x43695765,  # "CiWe"
-    version=3,
+    version=4,
     migrations=migrations,
     word_tables=("passage_words", "opening_names"),
 )
@@ -239,3 +239,18 @@ def format_3(db: Database) -> None:
         "CREATE INDEX passages_with_cells ON passages (document_id, position) "
         "WHERE cells IS NOT NULL"
     )
+
+
+@migrations()
+def format_4(db: Database) -> None:
+    """The roles that a person gave to tables' columns. The latest for a column holds."""
+    db.execute(
+        """CREATE TABLE roles (
+            id INTEGER PRIMARY KEY,
+            document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+            header TEXT NOT NULL,
+            name TEXT NOT NULL,
+            role TEXT NOT NULL)"""
+    )
+    db.execute("CREATE INDEX roles_by_document ON roles (document_id)")
+    db.execute("ALTER TABLE undo ADD COLUMN role_id INTEGER REFERENCES roles ON DELETE CASCADE")

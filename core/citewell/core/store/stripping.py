@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 from citewell.core.records.documents import folded
 from citewell.core.store import rows
 from citewell.core.store.database import Database
+from citewell.core.store.roles import Roles
 
 _EMPTIED = ("undo", "kept", "departed", "folders", "packed_entries", "packed_corrections")
 _FOLDER = "Files"  # It stands for wherever each file was.
@@ -28,6 +29,7 @@ def strip(copy: Database) -> None:
         copy.run("DELETE FROM passages WHERE state != 'active'")
         copy.run("DELETE FROM documents WHERE id NOT IN (SELECT document_id FROM passages)")
         copy.run("UPDATE documents SET message = NULL")
+        Roles(copy).forget_unused()
         _forget_originals(copy)
         _forget_paths(copy)
     copy.compact()

@@ -6,8 +6,9 @@ from weakref import WeakKeyDictionary
 
 from citewell.core.errors import RequestError
 from citewell.core.records.documents import folded
+from citewell.core.records.queries import Role
 from citewell.core.store.knowledge_base import KnowledgeBase
-from citewell.core.tables import assembly, joining
+from citewell.core.tables import assembly, joining, roles
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.table import Table
 
@@ -93,6 +94,20 @@ class Catalogue:
             )
         raise RequestError(f"There is no table called “{name}”. 'citewell tables list' names them.")
 
+    def set_role(self, name: str, column: str, role: Role) -> None:
+        """Correct the role of a table's column. Raises a CitewellError if it can't have it."""
+        data = self.find(name)
+        field = data.field(column)
+        if field.sources:
+            sources = " and ".join(each.name for each in field.sources)
+            raise RequestError(f"{field.name} is worked out from {sources}. Correct that instead.")
+        if not roles.can_have(field.column, role):
+            held = "dates" if role == "date" else "numbers"
+            raise RequestError(f"{field.name} holds no {held}, so it can't have the role “{role}”.")
+        if role != field.role:
+            table = data.printed
+            self._kb.roles.set(table.rows[0].passage_id, table.header, field.name, role)
+
     def _within_scope(self, documents: Mapping[int, str]) -> dict[int, str]:
         return {i: name for i, name in documents.items() if self._scope is None or i in self._scope}
 
@@ -106,8 +121,9 @@ class Catalogue:
         return memory.tables[key]
 
     def _dataset(self, table: Table) -> Dataset:
-        is_in_prose = not self._kb.cells.is_mostly_rows(table.documents[0][0])
-        return Dataset(table, {}, is_in_prose)
+        document_id = table.documents[0][0]
+        corrections = self._kb.roles.of(document_id, table.header)
+        return Dataset(table, corrections, not self._kb.cells.is_mostly_rows(document_id))
 
 
 def _shape(table: Table) -> tuple[tuple[str, ...], str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from citewell.core.errors import CitewellError
+from citewell.core.errors import RequestError
 from citewell.core.language import money, operations, quantities
 from citewell.core.language.quantities import Amount, Unit
 from citewell.core.records.documents import counted
@@ -31,7 +31,7 @@ _SIDES = ("cr", "dr")  # A book-keeper's marks for a credit and a debit.
 _PERCENT = re.compile(r"%|\bper ?cent", re.IGNORECASE)
 
 
-class QueryError(CitewellError):
+class QueryError(RequestError):
     """A query or some arithmetic gave no result."""
 
 

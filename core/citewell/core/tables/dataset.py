@@ -39,7 +39,7 @@ class Dataset:
 
     @cached_property
     def fields(self) -> list[Field]:
-        own = roles.fields(self.table.columns, self.corrections)
+        own = roles.fields(self.table, self.corrections)
         return derived.completed(own, self.table.context)
 
     def having(self, *wanted: Role) -> list[Field]:
@@ -73,6 +73,11 @@ class Dataset:
     def is_dated(self) -> bool:
         """Whether its entries have days or months, and not just years."""
         return bool(self.time and self.time.column.kind == "date")
+
+    @property
+    def is_ledger(self) -> bool:
+        """Whether its entries are dated amounts of money."""
+        return self.is_dated and any(each.is_money for each in self.fields)
 
     @cached_property
     def chronology(self) -> Callable[[int], tuple[str, int]]:

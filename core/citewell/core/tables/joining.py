@@ -30,9 +30,9 @@ class _Part:
     def period(self) -> str:
         """The one that its label names, as it would be written in a cell."""
         found = periods.find(self.label.replace("_", " "))
-        if len(found) != 1:
-            return ""
-        return periods.spelt(found[0].first) if found[0].first == found[0].last else self.label
+        if len(found) == 1 and found[0].first == found[0].last:
+            return periods.spelt(found[0].first)
+        return self.label if found else ""
 
     @cached_property
     def subject(self) -> frozenset[str]:

@@ -48,13 +48,17 @@ def is_running(level: Column, others: Sequence[Column], rows: Sequence[int]) -> 
     return len(pairs) >= _FEWEST_STEPS and is_telling and max(share(0), share(1)) >= _AGREEING
 
 
-def only_rises(column: Column) -> bool:
-    """Whether it creeps one way from a large figure, as a meter does."""
+def only_rises(column: Column, is_expected: bool = False) -> bool:
+    """Whether it creeps one way from a large figure, as a meter does.
+
+    The fewer its rows, the less it may move, unless the table's own name speaks of readings.
+    """
     numbers = [number for number in column.numbers[:_SAMPLE] if number is not None]
     steps = [b - a for a, b in pairwise(numbers)]
-    if len(steps) < _FEWEST_RISES or not (min(steps) > 0 or max(steps) < 0):
+    if len(steps) < _FEWEST_STEPS or not (min(steps) > 0 or max(steps) < 0):
         return False
-    return max(map(abs, steps)) < _SMALL_RISE * min(numbers)
+    share = _SMALL_RISE if len(steps) >= _FEWEST_RISES else _SMALL_RISE / 3
+    return is_expected or max(map(abs, steps)) < share * min(numbers)
 
 
 def series_keys(level: Field, fields: Sequence[Field], time: Field | None) -> tuple[Field, ...]:

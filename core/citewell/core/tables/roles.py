@@ -12,6 +12,7 @@ from citewell.core.records.queries import Role
 from citewell.core.tables import levels
 from citewell.core.tables.columns import Column
 from citewell.core.tables.fields import NO, YES, Field
+from citewell.core.tables.table import Table
 
 QUANTITIES = word_set(
     "quantity unit count stock sold piece pcs hour night litre liter gallon mile km kg kwh"
@@ -28,8 +29,9 @@ _LONGEST_STEP = 20  # Between one order's number and the next.
 _AGREEING = 0.8  # The share of rows in which a pattern must hold.
 
 
-def fields(columns: Sequence[Column], corrections: Mapping[str, Role]) -> list[Field]:
+def fields(table: Table, corrections: Mapping[str, Role]) -> list[Field]:
     """Give each column its role. `corrections` holds the person's own, by the column's name."""
+    columns, is_of_levels = table.columns, bool(table.context & levels.NAMES)
     roles = {column: _by_itself(column) for column in columns}
     amounts = [column for column in columns if roles[column] == "amount"][:_MOST_COMPARED]
     figures = [column for column in columns if roles[column] in ("amount", "level")]
@@ -40,13 +42,14 @@ def fields(columns: Sequence[Column], corrections: Mapping[str, Role]) -> list[F
             roles[column] = "amount"
         elif "price" in words(column.title) and any(map(_is_quantity, others)):
             roles[column] = "rate"
-        elif column in amounts and has_dates and _is_level(column, others):
+        elif column in amounts and has_dates and _is_level(column, others, is_of_levels):
             roles[column] = "level"
     roles |= dict.fromkeys(_unit_prices(amounts), "rate")
+    corrected = {name.casefold(): role for name, role in corrections.items()}
     roles |= {
         column: role
         for column in columns
-        if (role := corrections.get(column.name)) and can_have(column, role)
+        if (role := corrected.get(column.name.casefold())) and can_have(column, role)
     }
     return [_field(column, role) for column, role in roles.items()]
 
@@ -66,7 +69,7 @@ def _field(column: Column, role: Role) -> Field:
 
 def _by_itself(column: Column) -> Role:
     name, few = set(words(column.title)), {cell.casefold() for cell in column.distinct[:9]}
-    if column.kind == "date" or column.is_years:
+    if column.kind == "date" or (column.is_years and not name & (_CODES | _NUMBERED)):
         return "date"
     if column.kind == "number":
         return _of_numbers(column, name, few)
@@ -144,9 +147,9 @@ def _is_money(column: Column) -> bool:
     return not name & QUANTITIES and pennies >= _AGREEING * len(cells) > 0
 
 
-def _is_level(column: Column, others: Sequence[Column]) -> bool:
+def _is_level(column: Column, others: Sequence[Column], is_expected: bool) -> bool:
     is_running = levels.is_running(column, others, range(min(len(column.cells), _SAMPLE)))
-    return is_running or (not _is_money(column) and levels.only_rises(column))
+    return is_running or (not _is_money(column) and levels.only_rises(column, is_expected))
 
 
 def _is_remainder(column: Column, others: Sequence[Column]) -> bool:

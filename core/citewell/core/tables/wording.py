@@ -99,7 +99,7 @@ def _briefs(data: Dataset, filters: Filters) -> list[str]:
 def _figure(data: Dataset, query: Query, templates: dict[str, str]) -> str:
     measure = data.field(query.measure) if query.measure else None
     text = templates[query.operation].format(measure.name) if measure else "count of rows"
-    if measure and measure.role == "level" and query.operation == "total":
+    if measure and measure.role == "level" and query.operation == "total" and data.time:
         keys = " and ".join(key.name for key in data.series_keys(measure))
         text = f"total of the latest {measure.name} of each {keys}"
     group = query.period or query.group

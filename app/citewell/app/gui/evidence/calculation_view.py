@@ -1,6 +1,7 @@
 """The working behind a figure: what was done, and to which rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QColor
@@ -8,10 +9,19 @@ from PySide6.QtWidgets import QAbstractScrollArea, QSizePolicy, QWidget
 
 from citewell.app.gui import theme
 from citewell.app.gui.evidence import sharing
+from citewell.app.gui.evidence.query_form import QueryForm
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.item_models.table_model import Index, Role, TableModel
 from citewell.app.gui.state.session import Session
-from citewell.app.gui.widgets.basics import Item, button, column, list_table, paragraph, row
+from citewell.app.gui.widgets.basics import (
+    Item,
+    button,
+    column,
+    join_tab_order,
+    list_table,
+    paragraph,
+    row,
+)
 from citewell.app.gui.widgets.prose import Line, Piece, Prose
 from citewell.core.records.answers import Answer
 from citewell.core.records.calculations import Calculation, UsedRow
@@ -38,27 +48,67 @@ class _UsedRows(TableModel):
 
 
 class CalculationView(QWidget):
+    """The working, with a form in which to change it. If Citewell was unsure, the form alone."""
+
     def __init__(self, answer: Answer, session: Session, sources: Sources) -> None:
         super().__init__()
         assert answer.calculation
-        working, self._sources = answer.calculation, sources
-        code = [Line((Piece(each),), "code") for each in working.expression.splitlines()]
-        items: list[Item] = [paragraph(working.operation), Prose("Working", code, style="aside")]
-        count = f"{counted(working.row_count, 'row')} went into it."
-        if working.rows:
-            self._show_rows(working)
-            part = f" These are the first {len(working.rows):,}."
-            about = f"{count}{part * (len(working.rows) < working.row_count)} Click one to see it."
-            export = button(
-                "Export rows…", lambda: sharing.export_rows(self, session, answer), "link"
-            )
-            items += [self.table, row(paragraph(about, "small"), export)]
+        self._answer, self._session, self._sources = answer, session, sources
+        self._form: QueryForm | None = None
+        self._working = QWidget()
+        self._column = column(self._working, spacing=6)
+        self.setLayout(self._column)
+        if answer.calculation.is_proposal:
+            self._open_form()
+            return
+        self._show(answer.calculation)
+        if answer.calculation.query:
+            self._change = button("Change the calculation", self._toggle_form, "link")
+            self._column.insertLayout(0, row(self._change, None))
+
+    def _toggle_form(self) -> None:
+        if self._form is None:
+            join_tab_order(self._change, self._open_form())
         else:
-            items.append(paragraph(count, "small"))
-        self.setLayout(column(*items, spacing=6))
+            self._form.setVisible(self._form.isHidden())
+
+    def _open_form(self) -> QueryForm:
+        assert self._answer.calculation
+        self._form = QueryForm(self._answer.calculation, self._session)
+        self._form.calculated.connect(self._show)
+        self._column.insertWidget(self._column.indexOf(self._working), self._form)
+        return self._form
+
+    def _show(self, working: Calculation | None) -> None:
+        """Show a figure's words and rows in place of the last one's. None has no figure."""
+        old, self._working = self._working, QWidget()
+        if working:
+            self._working.setLayout(column(*self._items(working), spacing=6))
+        self._column.replaceWidget(old, self._working)
+        old.hide()
+        old.deleteLater()
+        if self._form:
+            join_tab_order(self._form, self._working)
+
+    def _items(self, working: Calculation) -> list[Item]:
+        items: list[Item] = [paragraph(working.operation)]
+        if not working.query:  # A query's SQL is left to the details.
+            code = [Line((Piece(each),), "code") for each in working.expression.splitlines()]
+            items.append(Prose("Working", code, style="aside"))
+        count = f"{counted(working.row_count, 'row')} went into it."
+        if not working.rows:
+            return [*items, paragraph(count, "small")]
+        self._show_rows(working)
+        part = f" These are the first {len(working.rows):,}."
+        about = f"{count}{part * (len(working.rows) < working.row_count)} Click one to see it."
+        answer = replace(self._answer, calculation=working)
+        export = button(
+            "Export rows…", lambda: sharing.export_rows(self, self._session, answer), "link"
+        )
+        return [*items, self.table, row(paragraph(about, "small"), export)]
 
     def _show_rows(self, working: Calculation) -> None:
-        self._model = model = _UsedRows(self)
+        self._model = model = _UsedRows(self._working)
         width = max(len(working.columns), *(len(each.cells) for each in working.rows))
         model.titles, model.rows = (*working.columns, *[""] * width)[:width], working.rows
         self.table = table = list_table(model, "Rows that went into the figure", ())

@@ -4,70 +4,50 @@ What code can tell for certain isn't left to it: the periods, and the cells that
 """
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
 from msgspec import structs
 
 from citewell.core.language import operations
-from citewell.core.language.operations import STOP, is_number, words
+from citewell.core.language.operations import is_number, words
 from citewell.core.records.queries import Filter, Filters, Query, Versus, alternatives, flattened
-from citewell.core.tables import checking, doubts, querying, running
+from citewell.core.tables import checking, doubts, levels, querying, running
 from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.fields import Field
 from citewell.core.tables.figures import Attempt, Figure
-from citewell.core.tables.planning import changes, linking, matching, planner
+from citewell.core.tables.planning import accounting, changes, linking, matching, planner
+from citewell.core.tables.planning.describing import Choose, Description
 from citewell.core.tables.planning.grammar import Grammar, NoQueryError
 from citewell.core.tables.planning.links import Links
-from citewell.core.tables.planning.values import Cells
-from citewell.core.tables.sql import literal, quoted
+from citewell.core.tables.sql import literal
 
 WAY = "query"
-_MOST_COLUMNS = 14
-_EXAMPLES = 2
-_LISTED_CHARACTERS = 130  # A column's values are all shown if they take no more than this.
-_LONGEST_EXAMPLE = 30
-_MOST_CHOICES = 100  # Of one column's values, beyond those that the question comes near.
-_LONGEST_PHRASE = 5
 _BEFORE_A_PERIOD = operations.word_set(
     "in on at for from between during since before after the end of"
 )
+_MOVEMENT = Versus("change")  # How the grammar gives "MAX(a) - MIN(a)".
 _LARGEST_SURPRISE = 6.0
-
-
-@dataclass(frozen=True)
-class Choice:
-    """What a model wrote. A server gives no probabilities, so its surprise is None."""
-
-    text: str
-    surprise: float | None = None  # Minus the log probability of its least likely token.
-
-
-Choose = Callable[[str, Grammar], Choice]
-"""From a message, and the queries that are allowed, to the reply."""
 
 
 def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     links = linking.linked(data, question)
-    fields, near = _fields(links), _phrases(links)
-    lines = (_described(field, links, near) for field in fields)
-    message = "\n".join([f"Table: {data.name}", *lines, f"Q: {_without_its_period(links)}"])
-    texts = {field: _texts(field, links, near) for field in fields if field.kind == "text"}
-    grammar = Grammar(fields, texts, _numbers(links), partial(_looked_up, links))
-    choice = choose(message, grammar)
+    shown = Description(links)
+    texts = {field: _texts(shown, field) for field in shown.fields if field.kind == "text"}
+    grammar = Grammar(shown.fields, texts, _numbers(links), partial(_looked_up, links))
+    choice = choose(f"{shown.text}\nQ: {_without_its_period(links)}", grammar.allows)
     try:
         if (written := grammar.read(choice.text)) is None:
             return Attempt(WAY, None, fault="The table doesn't seem to hold this.")
-        query = _reconciled(links, written)
+        plan = planner.plan(links)
+        query = _reconciled(links, _as_planned(links, plan, written))
         figure = querying.figure(data, query)
     except NoQueryError:
         return Attempt(WAY, None)
     except QueryError as error:
         return Attempt(WAY, None, fault=str(error))
-    plan = planner.plan(links)
     left = _left_over(links, plan, query)
     if fault := links.doubt or next(iter(figure.obstacles), ""):
         return Attempt(WAY, None, fault=fault, query=query)
@@ -100,56 +80,10 @@ def _without_its_period(links: Links) -> str:
     return f"{' '.join(kept)}?"
 
 
-def _fields(links: Links) -> list[Field]:
-    """Of a wide table, show those that the question touches, and then the first.
-
-    A column that was split into money in and money out is left out, so that it can't be netted.
-    """
-    data = links.data
-    split = {side.column for side in data.sides.values() if side.sources}
-    fields = [each for each in data.fields if each.sources or each.column not in split]
-    touched = {each.field for each in links.mentions} | {each.field for each in links.conditions}
-    kept = sorted(fields, key=lambda each: each not in touched and not each.sources)[:_MOST_COLUMNS]
-    return [each for each in fields if each in kept]
-
-
-def _phrases(links: Links) -> dict[Field, dict[str, list[str]]]:
-    """For each column, the question's phrases that stand in its cells, with those cells."""
-    cells, typed = Cells(links), [each.strip('.,;:?!()"“”') for each in links.question.split()]
-    found: dict[Field, dict[str, list[str]]] = {}
-    for size in range(_LONGEST_PHRASE, 0, -1):
-        for phrase in (" ".join(typed[n : n + size]) for n in range(len(typed) - size + 1)):
-            if not STOP.issuperset(said := words(phrase)):
-                for field, texts in cells.holding(said).items():
-                    found.setdefault(field, {})[phrase] = list(texts)
-    return found
-
-
-def _described(field: Field, links: Links, near: dict[Field, dict[str, list[str]]]) -> str:
-    """Give a column's name and role, with all its values if they are few."""
-    name = f"{quoted(field.name)} {field.role}"
-    if field.role == "identifier" and field.kind == "number":
-        return (
-            f"{name}: {', '.join(map(literal, list(filter(None, field.numbers[:9]))[:_EXAMPLES]))}"
-        )
-    if field.kind != "text":
-        return name
-    named = [texts[0] for texts in near.get(field, {}).values()][:_EXAMPLES]
-    is_few = (
-        sum(len(text) + 3 for text in field.distinct[:_LISTED_CHARACTERS]) <= _LISTED_CHARACTERS
-    )
-    shown = list(dict.fromkeys([*named, *field.distinct[:_LISTED_CHARACTERS]]))
-    shown = shown if is_few else shown[: max(_EXAMPLES, len(set(named)) + 1)]
-    said = ", ".join(literal(text[:_LONGEST_EXAMPLE]) for text in shown)
-    return f"{name}: {said}{', ...' * (len(shown) < len(field.distinct))}"
-
-
-def _texts(field: Field, links: Links, near: dict[Field, dict[str, list[str]]]) -> list[str]:
+def _texts(shown: Description, field: Field) -> list[str]:
     """List what a column may be compared with: its cells, and the words that they hold."""
-    phrases = near.get(field, {})
-    own = [*field.distinct[:_MOST_CHOICES], *(t for texts in phrases.values() for t in texts[:9])]
-    parts = (part for text in own for part in re.findall(r"\w+", text))
-    found = [*own, *phrases, *parts, *("yes", "no") * (field.role == "flag")]
+    own = shown.values(field)
+    found = [*own, *shown.phrases(field), *(p for text in own for p in re.findall(r"\w+", text))]
     return list({text.casefold(): text for text in reversed(found)}.values())
 
 
@@ -199,59 +133,69 @@ def _dated(links: Links, filters: Filters) -> Filters:
     )
 
 
+def _as_planned(links: Links, plan: planner.Plan, query: Query) -> Query:
+    """Keep the operation that the question names plainly, with the model's filters."""
+    own = plan.query
+    if not (own and links.data.is_dated) or query != Query(
+        query.operation, query.measure, query.filters
+    ):
+        return query
+    is_of_rows = (
+        own.operation == "count" and links.noun is not None and links.noun not in plan.unmatched
+    )
+    is_of_a_measure = own.operation != "list" and own.measure and own.measure == query.measure
+    is_named = is_of_rows or (is_of_a_measure and operations.asks_to_calculate(links.question))
+    return structs.replace(own, filters=query.filters) if is_named and not own.versus else query
+
+
 def _reconciled(links: Links, query: Query) -> Query:
-    """Put in the question's own periods, and any sure condition that the model left out."""
+    """Settle what code knows better: the conditions that are sure, and what a role allows."""
     data, versus = links.data, query.versus
-    is_a_movement = versus == Versus("change")
-    if query.step or (versus and not is_a_movement and versus.filters != query.filters):
-        own = _dated(links, query.filters)
-        return structs.replace(
-            query,
-            filters=own,
-            versus=versus and structs.replace(versus, filters=_dated(links, versus.filters)),
-        )
+    if versus and versus != _MOVEMENT and versus.filters != query.filters:
+        other = structs.replace(versus, filters=_dated(links, versus.filters))
+        return structs.replace(query, filters=_dated(links, query.filters), versus=other)
+    if query.step:
+        return structs.replace(query, filters=_dated(links, query.filters))
+    filters = _with_sure_conditions(links, query.filters)
+    measure = data.field(query.measure) if query.measure else None
+    is_plain = query.operation in ("list", "total", "latest") and not (query.order or query.group)
+    if measure and measure.role == "level" and data.time and is_plain:
+        is_used_up = query.operation == "total" and not measure.words & levels.HELD
+        if versus == _MOVEMENT or (is_used_up and not measure.is_money):
+            if moved := changes.over_a_period(data, measure, filters):
+                return moved
+            raise NoQueryError
+        return Query("total", measure.name, changes.as_it_stood(data, filters))
+    if versus == _MOVEMENT:
+        raise NoQueryError
+    if measure and measure.role == "amount" and is_plain and (links.flows or "much" in links.said):
+        query = structs.replace(query, operation="total")
+    if query == Query("count", filters=query.filters) and links.flow and data.sides:
+        query = Query("count", data.sides[links.flow].name)
+    versus = versus and structs.replace(versus, filters=filters)
+    return structs.replace(query, filters=filters, versus=versus)
+
+
+def _with_sure_conditions(links: Links, filters: Filters) -> Filters:
+    """Put in the question's own periods, and any cell that it names in full."""
 
     def is_timed(part: Filter | tuple[Filter, ...]) -> bool:
-        return all(
-            data.field(f.column).kind == "date" and f.test != "empty" for f in alternatives(part)
-        )
+        own = alternatives(part)
+        return all(links.data.field(f.column).kind == "date" and f.test != "empty" for f in own)
 
-    kept = tuple(part for part in query.filters if not is_timed(part))
-    tested = {each.column for each in flattened(kept)}
-    periods = [c for c in links.conditions if is_timed(c.filter)]
-    if len(kept) < len(query.filters) and not periods:
+    kept = tuple(part for part in filters if not is_timed(part))
+    periods = [each for each in links.conditions if is_timed(each.filter)]
+    if len(kept) < len(filters) and not periods:
         raise NoQueryError  # It made a date up.
+    tested = {each.column for each in flattened(kept)}
     said = {str(value).casefold() for each in flattened(kept) for value in each.values}
     missed = [
-        c
-        for c in links.conditions
-        if c not in periods and c.field.name not in tested and not c.is_loose
-        if said.isdisjoint(str(value).casefold() for value in c.filter.values)
+        each
+        for each in links.conditions
+        if each not in periods and each.field.name not in tested and not each.is_loose
+        if said.isdisjoint(str(value).casefold() for value in each.filter.values)
     ]
-    filters = (*_dated(links, kept), *links.filters([*missed, *periods]))
-    measure = data.field(query.measure) if query.measure else None
-    if is_a_movement:
-        is_level = measure and measure.role == "level"
-        if not (
-            moved := changes.over_a_period(data, measure, filters) if measure and is_level else None
-        ):
-            raise NoQueryError
-        return moved
-    if (
-        measure
-        and measure.role == "level"
-        and query.operation in ("list", "total", "latest")
-        and not query.order
-    ):
-        query, filters = (
-            structs.replace(query, operation="total" if data.time else query.operation),
-            changes.as_it_stood(data, filters),
-        )
-    if query.operation == "count" and not measure and links.flow and data.sides and not query.group:
-        query = structs.replace(query, measure=data.sides[links.flow].name)
-    return structs.replace(
-        query, filters=filters, versus=versus and structs.replace(versus, filters=filters)
-    )
+    return (*_dated(links, kept), *links.filters([*missed, *periods]))
 
 
 def _left_over(links: Links, plan: planner.Plan, query: Query) -> tuple[str, ...]:
@@ -268,7 +212,7 @@ def _left_over(links: Links, plan: planner.Plan, query: Query) -> tuple[str, ...
     def is_left(place: int) -> bool:
         word = links.said[place]
         is_name = any(each[0].isupper() for each in operations.as_typed(typed, [word]))
-        is_thing = links.word(place - 1) in planner.BEFORE_A_THING and query.operation != "list"
+        is_thing = links.word(place - 1) in accounting.BEFORE_A_THING and query.operation != "list"
         is_denial = word in operations.NEGATING and not any(f.negated for f in filters)
         if word in used:
             return False
@@ -284,6 +228,11 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
     assert query
     is_sided = query.measure in (side.name for side in sides.values()) and not query.versus
     if is_sided and links.flow and sides[links.flow].name != query.measure:
+        return False
+    asks_how_many = "how" in links.said and bool({"many", "much"} & set(links.said))
+    is_listed = figure.features["results"] or (query.group and not query.limit)
+    is_of_one = asks_how_many or (query.group and links.said[0] in ("who", "which"))
+    if is_of_one and is_listed and not operations.GROUPING & set(links.said):
         return False
     tested = {each.field for each in links.conditions}
     is_ungrouped = not query.group and any(
@@ -305,5 +254,5 @@ def _compared(links: Links, plan: planner.Plan, figure: Figure) -> dict[str, flo
         "agrees": float(guess == figure.text),
         "disagrees": float(guess not in (None, figure.text) and not plan.unmatched),
         "unread": float(any(each.field.column not in read for each in links.mentions)),
-        "ledger": float(matching.is_ledger(links.data)),
+        "ledger": float(links.data.is_ledger),
     }

@@ -73,7 +73,7 @@ class Grammar:
         """
         return _Reader(self, text, is_whole=True).reply()
 
-    def allows(self, start: str, *, is_whole: bool = False) -> bool:
+    def allows(self, start: str, is_whole: bool) -> bool:
         """Whether some query starts with this text, or is this text."""
         try:
             _Reader(self, start, is_whole=is_whole, looks_up=False).reply()

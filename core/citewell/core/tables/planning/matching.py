@@ -38,11 +38,6 @@ def is_statement(data: Dataset) -> bool:
     return data.table.header == data.printed.header and grids.is_statement(data.printed)
 
 
-def is_ledger(data: Dataset) -> bool:
-    """Whether its rows are dated amounts of money."""
-    return data.is_dated and any(each.is_money for each in data.fields)
-
-
 def is_list_of_records(data: Dataset) -> bool:
     """Whether it is more than a short list of terms or allowances, which reads like prose."""
     is_large = len(data.table.rows) >= _FEWEST_RECORDS and len(data.fields) > 2
@@ -63,7 +58,7 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
     is_summed = operation in ARITHMETIC and bool(data.having("amount"))
     if not (
         is_list_of_records(data)
-        or is_ledger(data)
+        or data.is_ledger
         or (is_summed and (links.taken or not data.is_in_prose))
     ):
         return False
@@ -108,7 +103,7 @@ def _by_query(data: Dataset, question: str) -> Attempt:
         figure = querying.figure(data, plan.query)
     except NoRowsError as error:
         # With every word accounted for, a ledger that has no such row has no answer.
-        return replace(found, fault=str(error), is_settled=is_ledger(data) and not data.is_in_prose)
+        return replace(found, fault=str(error), is_settled=data.is_ledger and not data.is_in_prose)
     except QueryError as error:
         return replace(found, fault=str(error), is_settled=bool(data.having("currency", "unit")))
     if (
@@ -117,8 +112,7 @@ def _by_query(data: Dataset, question: str) -> Attempt:
         or _in_one_cell(links, plan.query, figure)
     ):
         return replace(found, fault=fault, is_settled=True)
-    features = {**figure.features, **plan.features, "ledger": float(is_ledger(data))}
-    features["single"] = float(plan.query.operation == "count" and figure.text == "1")
+    features = {**figure.features, **plan.features, "ledger": float(data.is_ledger)}
     return replace(found, figure=replace(figure, features=features))
 
 

@@ -28,6 +28,9 @@ class Measuring:
         self._links, self._data = links, links.data
         self.used = {each.field for each in links.conditions}
         self.explained: set[int] = set()
+        self.unknown: set[int] = (
+            set()
+        )  # Nouns that are counted, and that the table has no word for.
         self.guesses = 0
         # A column called "Total" is meant only if no other is named.
         totals = [m for m in links.mentions if [links.said[n] for n in m.places] == ["total"]]
@@ -63,7 +66,7 @@ class Measuring:
             found = self._worth_of(found) or found
         elif not found and may_guess:
             is_sided = sides and "left" not in self._links.said
-            found = self._side() if is_sided else self._implied(adds=adds)
+            found = self._side() if is_sided else self._implied()
         return found and self._using(found)
 
     def counted(self, start: int, noun: int | None) -> Measured | None:
@@ -110,6 +113,8 @@ class Measuring:
         self._explain(n for n, w in enumerate(links.said) if w in own or money.sign(w) in signs)
         if field in self._data.sides.values():
             self._explain(n for n, flow in links.flows.items() if flow == field.flow)
+        elif field is self._data.net:
+            self._explain(n for n, flow in links.flows.items() if flow == "in")
         elif field.role != "level" and not self._data.sides:
             self._explain(n for n in links.flows if self._may_flow(field, n))
         return field
@@ -154,16 +159,12 @@ class Measuring:
             return held[0]
         return sides[links.flow] if links.flow else None
 
-    def _implied(self, *, adds: bool) -> Field | None:
+    def _implied(self) -> Field | None:
         links = self._links
         found = [f for f in self._data.having("amount") if not f.words & money.PLANS]
         prices = [each for each in self._data.having("rate") if each.is_money]
-        is_priced = not adds or re.search(r"\b(?:does|do|is)\b.*\bcost", links.question)
-        if (
-            is_priced
-            and len(prices) == 1
-            and {"cost", "expensive", "cheapest", "cheaper"} & set(links.said)
-        ):
+        is_priced = re.search(r"\b(?:does|do)\b.*\bcost|expensive|cheap", links.question)
+        if is_priced and len(prices) == 1:
             return prices[0]
         held = [f for f in self._data.having("level") if f.words & levels.HELD and not f.sources]
         if len(held) == 1 and "left" in links.said:
@@ -229,6 +230,8 @@ class Measuring:
         if noun is not None and (word in operations.ROWS or (is_only_rows and word not in STOP)):
             self.guesses += word not in operations.ROWS and links.is_free([noun])
             self.explained.add(noun)
+        elif noun is not None and self._data.is_dated and word not in self._data.table.context:
+            self.unknown.update({noun} - links.taken - links.flows.keys())
         if sides and links.flows:
             return (side := self._side()) and self._using(side)
         self._explain(n for n in links.flows if n == noun or links.said[n] in _OF_ANY_PARTY)

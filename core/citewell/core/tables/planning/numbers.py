@@ -138,7 +138,7 @@ def _fields_for(links: Links, place: int, *, is_compared: bool) -> list[Field]:
         amounts = data.having("amount")
         choices = [f for _, _, f in named] or [f for f in amounts if f.is_money] or amounts
         return choices if len(choices) == 1 else []
-    ranks = [each for each in numeric if operations.RANKS & each.words]
+    ranks = [each for each in numeric if each.words <= operations.RANKS]
     holders = [each for each in numeric if not each.sources and float(word) in each.values]
     choices = ranks[:1] if _is_ordinal(links, word) and ranks else holders if len(word) > 2 else []
     return choices if len(choices) == 1 else []

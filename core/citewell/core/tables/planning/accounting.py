@@ -1,0 +1,77 @@
+"""The telling words of a question that its query does nothing with."""
+
+from citewell.core.language import operations, periods
+from citewell.core.language.operations import FILLER, STOP, is_year, word_set
+from citewell.core.records.queries import Query
+from citewell.core.tables.planning.intent import PERIODS, Intent
+
+BEFORE_A_THING = ("on", "for", "at", "from")
+_GAINING = word_set("earn earned receive received against")
+_IDLE = (STOP | FILLER | word_set("either far ever yet still whole entire")) - (
+    _GAINING | word_set("each end ended or than under year period different")
+)
+
+
+def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
+    """Give their places. A word is telling unless it is idle, or true of the whole table."""
+    links, context, idle = intent.links, intent.data.table.context, _idle(intent)
+    explained = intent.explained | _nouns(intent, query)
+    ignored = {
+        place
+        for each in intent.measuring.mentions
+        if each.field not in intent.used
+        if each.field.is_measure or links.word(each.places[0] - 1) in operations.GROUPING
+        for place in each.places
+    }
+    cued = {place for cue in intent.cues for place in cue.places}
+
+    def is_telling(place: int, word: str) -> bool:
+        if place in intent.measuring.unknown or (place in ignored and place not in explained):
+            return True
+        if place in explained or place in links.taken:
+            return False
+        is_thing = links.word(place - 1) in BEFORE_A_THING and word not in STOP | {"record"}
+        is_known = any(operations.akin(word, each) for each in context)
+        return place in cued or not (is_known or (word in idle and not is_thing))
+
+    return tuple(place for place, word in enumerate(intent.said) if is_telling(place, word))
+
+
+def _idle(intent: Intent) -> set[str]:
+    conditions = intent.links.conditions
+    applying = [
+        ({"or"}, len(conditions) > 1),
+        ({"than"}, any(each.filter.negated for each in conditions)),
+        ({"year"}, _is_of_one_year(intent)),
+        (_GAINING, not any(each.is_money for each in intent.data.fields)),
+        (operations.DOING, any(each.is_measure and not each.is_money for each in intent.used)),
+    ]
+    return set(_IDLE).union(*(words for words, applies in applying if applies))
+
+
+def _nouns(intent: Intent, query: Query | None) -> set[int]:
+    """Find the "medals" of "gold medals" and the "game" of "the first game", outside accounts."""
+    links = intent.links
+    if any(each.is_money for each in intent.data.fields):
+        return set()
+    ends = (m.places[-1] for m in links.mentions if m.field.is_measure and m.field in intent.used)
+    found = {
+        end + 1
+        for end in ends
+        if operations.is_plural(links.question, links.word(end + 1))
+        or links.word(end - 1) in ("a", "1")
+    }
+    if query and query.operation == "list" and links.noun is not None:
+        return found | ({links.noun} if links.word(links.noun) not in ("week", *PERIODS) else set())
+    return found
+
+
+def _is_of_one_year(intent: Intent) -> bool:
+    """Whether "the year" can only mean all of the rows, or the year that is named."""
+    if any(each.field.role == "date" for each in intent.links.conditions):
+        return True
+    others = set(filter(is_year, intent.data.table.context)) - {str(periods.today().year)}
+    if others and any(operations.places(intent.said, ("this", "year"))):
+        return False
+    time = intent.data.time
+    return not time or len({day[:4] for day in time.distinct}) == 1

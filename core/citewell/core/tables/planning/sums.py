@@ -1,0 +1,77 @@
+"""Queries for a total, a count or an average, and for a question that names no operation."""
+
+from citewell.core.language import operations
+from citewell.core.language.operations import Cue
+from citewell.core.records.queries import Query
+from citewell.core.tables import filtering
+from citewell.core.tables.fields import Field
+from citewell.core.tables.planning.intent import Group, Intent, grouped
+
+
+def total(intent: Intent, cue: Cue) -> Query | None:
+    group, measured = intent.group(), intent.measured(cue)
+    query = measured and intent.query(measured, intent.filters)
+    return query and grouped(query, group)
+
+
+def average(intent: Intent, cue: Cue) -> Query | None:
+    group = intent.group()
+    if not group and not any(each.operation == "count" for each in intent.cues):
+        return _of_rows(intent, cue)
+    if not (measured := intent.measured(cue)):
+        return None
+    operation, measure = measured
+    name = measure and measure.name
+    if not group:
+        return Query("average", name, intent.filters) if operation == "total" else None
+    # "Per month" divides a total, and "by region" gives an average for each.
+    is_divided = bool(group[1]) or group[0].role == "identifier" or not measure
+    is_divided &= (not measure or measure.role == "amount") and not intent.says("by")
+    return grouped(Query("average_per" if is_divided else "average", name, intent.filters), group)
+
+
+def looked_up(intent: Intent) -> Query | None:
+    """With no word for an operation, a cell is wanted, or the total of an amount's cells."""
+    links, data, group = intent.links, intent.data, intent.group()
+    asks_how_much = any(operations.places(intent.said, ("how", "much")))
+    wants_a_figure = asks_how_much or bool(links.check)
+    wants_a_name = intent.says("who", "which", "when", "where") or (
+        not group and any(not f.is_measure and f.role != "identifier" for f in intent.unused())
+    )
+    if wants_a_figure or not wants_a_name:
+        is_unpivoted = data.table.header != data.printed.header  # So it has only one measure.
+        may_guess = wants_a_figure or is_unpivoted or intent.measuring.is_about_money
+        if measure := intent.measuring.measure(may_guess=may_guess, adds=False):
+            return _of_a_measure(intent, measure, group, asks_how_much or bool(links.flows))
+    target = intent.target() if intent.filters and not group else None
+    return target and Query("list", target.name, intent.filters)
+
+
+def _of_rows(intent: Intent, cue: Cue) -> Query | None:
+    if not (measure := intent.measuring.measure(cue.places.start, adds=False)):
+        return None
+    intent.take("total")
+    intent.explain_rows("per")
+    # An order of several lines is added up before it is averaged.
+    orders = [each for each in intent.unused() if each.role == "identifier"]
+    if orders and measure.role == "amount":
+        intent.used.add(orders[0])
+        return Query("average_per", measure.name, intent.filters, orders[0].name)
+    return Query("average", measure.name, intent.filters)
+
+
+def _of_a_measure(
+    intent: Intent, measure: Field, group: Group | None, is_sum: bool
+) -> Query | None:
+    data, filters = intent.data, intent.filters
+    listed = Query("list", measure.name, filters) if filters and not group else None
+    if measure.role == "rate":
+        return listed
+    if measure.role == "amount" and not (group or is_sum):
+        is_several = len(filtering.matching(data, filtering.checked(data, filters))) > 1
+        if is_several and intent.links.check:
+            return None  # The claim may be of any one of them, or of their total.
+        if is_several and not data.time:
+            return listed
+    query = intent.query(("total", measure), filters)
+    return query and grouped(query, group)
