@@ -12,6 +12,7 @@ from citewell.core.tables.planning.describing import Choice
 from tests.fakes.tables import BANK, METER, ORDERS, dataset
 
 OUT = 'SELECT SUM("Money out") FROM t'
+COUNT = "SELECT COUNT(*) FROM t"
 PAID_BY = """SELECT SUM("Money out") FROM t WHERE "Category" = '{}'"""
 
 
@@ -28,6 +29,8 @@ def attempt(lines, question, reply):
         (BANK, "What did I have in March?", 'SELECT SUM("Balance") FROM t', "3366.60"),
         (BANK, "Gap?", f"SELECT ({PAID_BY.format('Food')}) - ({PAID_BY.format('Fuel')})", "137.40"),
         (BANK, "How many times did I shop at the grocer?", OUT, "3"),
+        (ORDERS, "How many deals did Ash do?", f"""{COUNT} WHERE "Paid" = 'yes'""", "3"),
+        (ORDERS, "Turnover?", 'SELECT SUM("Unit price" * "Qty") FROM t', "£287"),
         (METER, "Consumption?", 'SELECT MAX("Reading") - MIN("Reading") FROM t', "800"),
         (
             ORDERS,
@@ -107,7 +110,8 @@ def test_a_model_is_held_to_the_tables_values_and_its_reluctance_is_measured(wan
     def choose(message, allows):
         speller = _Speller(PAID_BY.format(wanted))
         replies.append(constrained.reply(speller, "", message, allows, 99, SILENT))
-        return Choice(replies[0].text)
+        return Choice(replies[0].text, replies[0].surprise, replies[0].forced)
 
-    choosing.attempt(dataset(*BANK), "What did petrol cost?", choose)
-    assert replies == [constrained.Constrained(PAID_BY.format("Fuel"), surprise)]
+    found = choosing.attempt(dataset(*BANK), "What did petrol cost?", choose)
+    assert (replies[0].text, replies[0].surprise) == (PAID_BY.format("Fuel"), surprise)
+    assert (found.figure is not None) == (wanted == "Fuel")

@@ -67,7 +67,7 @@ def choose(load: Load, progress: Progress, message: str, allows: Allows) -> Choi
     progress.report(_STAGE)
     asked = brief["instructions"].strip(), message, allows, brief["limit"], progress
     found = constrained.reply(writer.generator, *asked)
-    return Choice(found.text, found.surprise)
+    return Choice(found.text, found.surprise, found.forced)
 
 
 def write(load: Load, progress: Progress, job: str, message: str) -> str:

@@ -16,6 +16,7 @@ _ENDINGS = ";\n`"
 class Constrained:
     text: str  # Empty if the model couldn't be held to the grammar.
     surprise: float  # Minus the log probability of its least likely token, but for the first.
+    forced: tuple[int, ...] = ()  # The places in the text where its likeliest token was refused.
 
 
 def reply(
@@ -36,7 +37,7 @@ def reply(
         return Constrained("", 0.0)
     decoder = generator.read(prompt, [message], progress).decoder([0], progress)
     written: Tokens = ()
-    surprise = 0.0
+    surprise, forced = 0.0, list[int]()
     for _ in range(limit):
         progress.check()
         log_probs = decoder.step()[0]
@@ -45,8 +46,10 @@ def reply(
             break
         token, whole = found
         if whole is not None:
-            return Constrained(whole, surprise)
+            return Constrained(whole, surprise, tuple(forced))
         surprise = max(surprise, -float(log_probs[token])) if written else 0.0
+        if token != log_probs.argmax():
+            forced.append(len(generator.text(written).lstrip()))
         written = (*written, token)
         decoder.extend([0], [token])
     return Constrained("", surprise)

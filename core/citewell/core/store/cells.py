@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from citewell.core.records.documents import TableRow
 from citewell.core.store import rows
@@ -15,10 +15,29 @@ _OPENING = 8  # Passages of rows. A statement may have a summary above its entri
 _SAMPLED = 40
 
 
-class RowPassage(NamedTuple):
+class StoredRow(Struct, array_like=True, gc=False):
+    """A `TableRow` as it is read back. Every row repeats its header, which is seldom decoded."""
+
+    header: msgspec.Raw
+    cells: tuple[str, ...]
+    stored: tuple[float | str | None, ...] = ()
+    opens: bool = False
+    start: int = 0
+    end: int = 0
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return _NAMES.decode(self.header)
+
+
+_NAMES = msgspec.json.Decoder(tuple[str, ...])
+_ROWS = msgspec.json.Decoder(tuple[StoredRow, ...])
+
+
+class RowPassage(Struct, gc=False):
     id: int
     position: int
-    rows: tuple[TableRow, ...]  # As its file gave them.
+    rows: tuple[StoredRow, ...]  # As its file gave them.
     headings: str  # As they are stored, which is cheap to compare.
     is_active: bool
     is_detached: bool  # An edit of text that its file no longer has.
@@ -74,23 +93,17 @@ class Cells:
     def of(self, document_id: int) -> list[RowPassage]:
         """In reading order, hidden ones too."""
         found = self._db.rows(
-            """SELECT id, position, cells, headings, state, detached, edited_text,
-            iif(edited_text IS NULL, NULL, original_text) AS original_text FROM passages
+            """SELECT id, position, cells, headings, state = 'active', detached IS NOT NULL,
+            iif(edited_text IS NULL, NULL, original_text), edited_text FROM passages
             WHERE document_id = ? AND cells IS NOT NULL ORDER BY position, id""",
             [document_id],
         )
         with self._db.distrusting():
             return [
                 RowPassage(
-                    row["id"],
-                    row["position"],
-                    rows.table_rows(row),
-                    row["headings"],
-                    row["state"] == "active",
-                    row["detached"] is not None,
-                    row["edited_text"] and (row["original_text"], row["edited_text"]),
+                    id_, at, _ROWS.decode(cells), headings, active, detached, new and (old, new)
                 )
-                for row in found
+                for id_, at, cells, headings, active, detached, old, new in found
             ]
 
     def replace(self, by_passage: Mapping[int, Sequence[TableRow]]) -> None:
@@ -99,7 +112,7 @@ class Cells:
             ((rows.to_cells(own), passage_id) for passage_id, own in by_passage.items()),
         )
 
-    def lead_in(self, document_id: int, passage: RowPassage, row: TableRow) -> str:
+    def lead_in(self, document_id: int, passage: RowPassage, row: StoredRow) -> str:
         """The prose just before a table's first row, as it now stands."""
         found = self._db.rows(
             """SELECT * FROM passages WHERE document_id = ? AND position BETWEEN ? - 1 AND ?

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from msgspec import structs
 
 from citewell.core.language import quantities
-from citewell.core.records.documents import TableRow, counted
-from citewell.core.store.cells import Cells, RowPassage
+from citewell.core.records.documents import counted
+from citewell.core.store.cells import Cells, RowPassage, StoredRow
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.tables import joining, layout, restatements, revising
 from citewell.core.tables.table import Row, Table
@@ -46,14 +46,12 @@ def tables_in(
     kb: KnowledgeBase, document_id: int, name: str, without: Collection[int] = ()
 ) -> list[Table]:
     """Put a document's tables together. Its blocks that continue each other are one."""
-    with kb.db.reading():
-        passages = [
-            each._replace(is_active=False) if each.id in without else each
-            for each in kb.cells.of(document_id)
-        ]
-        blocks = blocks_of(
-            kb.cells, document_id, [each for each in passages if not each.is_detached]
-        )
+    with kb.db.reading(), kb.db.distrusting():
+        passages = kb.cells.of(document_id)
+        for passage in (each for each in passages if each.id in without) if without else ():
+            passage.is_active = False
+        attached = [each for each in passages if not each.is_detached]
+        blocks = blocks_of(kb.cells, document_id, attached)
     conflicts = {r.names for p in passages if p.is_detached and p.is_active for r in p.rows}
     alike: defaultdict[object, list[Block]] = defaultdict(list)
     for block in blocks:
@@ -84,36 +82,32 @@ def _told_apart(tables: Sequence[Table]) -> list[Table]:
 def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) -> list[Block]:
     blocks: list[Block] = []
 
-    def opened(passage: RowPassage, row: TableRow) -> Block:
+    def opened(passage: RowPassage, row: StoredRow) -> Block:
         text = cells.lead_in(document_id, passage, row) if len(blocks) < _MOST_LEAD_INS else ""
         lines = [line[-_LEAD_IN_CHARACTERS:] for line in text.split("\n") if line]
         return Block(row.names, passage.outline, lines[-_LEAD_IN_LINES:])
 
+    header = None
     for passage in passages:
-        if blocks and _only_continues(passage, blocks[-1].names):
-            own = passage.rows
-            blocks[-1].rows += [Row(passage.id, r.cells, r.stored, r.start, r.end) for r in own]
-            continue
         for row in passage.rows:
             if row.cells:
-                if row.opens or not blocks or row.names != blocks[-1].names:
+                if (
+                    row.opens
+                    or not blocks
+                    or (row.header != header and row.names != blocks[-1].names)
+                ):
                     blocks.append(opened(passage, row))
+                header = row.header
                 blocks[-1].rows.append(Row(passage.id, row.cells, row.stored, row.start, row.end))
             elif not blocks:
                 continue
-            block = blocks[-1]
             if not passage.is_active:
-                block.hidden.add(id(block.rows[-1]))
+                blocks[-1].hidden.add(id(blocks[-1].rows[-1]))
             elif passage.edit:
+                block = blocks[-1]
                 placed = block.edits.setdefault(passage.id, (passage.edit, []))[1]
                 placed.append((row.start, row.end, block.rows[-1]))
     return blocks
-
-
-def _only_continues(passage: RowPassage, names: tuple[str, ...]) -> bool:
-    """Whether it adds whole rows to a block and nothing else, as most of a large table's do."""
-    is_plain = passage.is_active and not passage.edit
-    return is_plain and all(r.cells and not r.opens and r.names == names for r in passage.rows)
 
 
 def _table(block: Block, label: str, has_conflict: bool, document: tuple[int, str]) -> Table:
@@ -160,7 +154,7 @@ def _sectioned(block: Block) -> Iterator[Row]:
     width, section = len(block.names) or len(block.rows[0].cells), ""
     for row in block.rows:
         cells = row.cells
-        if len(cells) - cells.count("") == 1 and width > 1:
+        if width > 1 and len(cells) - cells.count("") == 1:
             text = "".join(cells)
             is_label = width > 2 or text.endswith(":") or text.count(" ") > 3
             if is_label and (cells[0] or any(map(str.isalpha, text))):

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import Literal
 
 from citewell.core.errors import RequestError
@@ -51,7 +52,7 @@ class Column:
 
     @cached_property
     def distinct(self) -> list[str]:
-        return [cell for cell in dict.fromkeys(self.cells) if cell]
+        return list(filter(None, dict.fromkeys(self.cells)))
 
     @cached_property
     def kind(self) -> ColumnKind:
@@ -74,6 +75,8 @@ class Column:
         if self._has_serial_days:
             return list(map(quantities.serial_day, self.cells))
         days = {c: quantities.day(c, month_first=self.is_month_first) for c in ("", *self.distinct)}
+        if not any(self.stored):
+            return list(map(days.get, self.cells))
         pairs = zip(self.cells, self.stored, strict=True)
         return [held if isinstance(held, str) else days[cell] for cell, held in pairs]
 
@@ -81,6 +84,8 @@ class Column:
     def numbers(self) -> Sequence[float | None]:
         """Whatever its type: a statement's column may hold amounts, rates and remarks."""
         mark, amounts = self._mark, self._amounts
+        if not (amounts or any(self.stored)) and all(self.cells):
+            return list(map(float, self.cells))
         read = {cell: self._signed_and_scaled(each, mark) for cell, each in amounts.items() if each}
         return [
             held
@@ -179,7 +184,7 @@ class Column:
     @cached_property
     def _amounts(self) -> dict[str, Amount | None]:
         """For the cells that `float` can't be left to read."""
-        return {c: quantities.amount(c) for c in self.distinct if not _PLAIN.fullmatch(c)}
+        return {c: quantities.amount(c) for c in filterfalse(_PLAIN.fullmatch, self.distinct)}
 
     @cached_property
     def _has_serial_days(self) -> bool:

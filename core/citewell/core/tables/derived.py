@@ -114,12 +114,15 @@ def _flows_by_label(fields: Sequence[Field], context: frozenset[str]) -> tuple[F
     labels = [f for f in fields if f.role == "label" and 1 < len(f.distinct) <= _MOST_KINDS]
     for label in labels:
         ways = {text: money.flow_named(words(text)) for text in label.distinct}
-        told = sum(bool(ways.get(text or "")) for text in label.texts)
-        if set(ways.values()) >= set(MONEY) and told >= _DIRECTED * len(label.texts):
+        if not set(ways.values()) >= set(MONEY):
+            continue
+        if sum(bool(ways.get(text or "")) for text in label.texts) >= _DIRECTED * len(label.texts):
             return label, _each_row(label, ways, None)
-    is_signed = any(n and n < 0 for f in fields if f.role == "amount" for n in f.numbers)
-    for label in [] if is_signed or context & money.FLOWS["out"] else labels:
-        if incomes := [text for text in label.distinct if text.lower() in ("income", "salary")]:
+    for label in [] if context & money.FLOWS["out"] else labels:
+        incomes = [text for text in label.distinct if text.lower() in ("income", "salary")]
+        if incomes and not any(
+            n and n < 0 for f in fields if f.role == "amount" for n in f.numbers
+        ):
             return label, _each_row(label, dict.fromkeys(incomes, "in"), "out")
     return None
 

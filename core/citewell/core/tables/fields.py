@@ -31,6 +31,11 @@ class Field:
         return self.role in MEASURES
 
     @property
+    def is_product(self) -> bool:
+        """Whether it is a quantity times its price."""
+        return len(self.sources) == 2 and self.name == " × ".join(c.name for c in self.sources)
+
+    @property
     def columns(self) -> tuple[Column, ...]:
         return self.sources or (self.column,)
 
@@ -73,7 +78,10 @@ class Field:
     @cached_property
     def distinct(self) -> list[str]:
         """Its different texts or dates, in the order that they first appear."""
-        return list(filter(None, dict.fromkeys(self.texts)))
+        is_spelt = self.kind == "text" and not self.derive and self.role != "flag"
+        return list(
+            filter(None, dict.fromkeys(self._spellings.values() if is_spelt else self.texts))
+        )
 
     @cached_property
     def _spellings(self) -> dict[str, str | None]:

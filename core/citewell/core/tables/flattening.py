@@ -32,7 +32,9 @@ def rows_as_they_stand(cells: Cells, document_id: int) -> dict[int, list[TableRo
     for passage in attached:
         own_rows = found[passage.id]
         if is_whole and passage.is_active and not passage.rows[0].cells:
-            own_rows.insert(0, passage.rows[0])
+            own_rows.insert(
+                0, TableRow((), (), (), False, passage.rows[0].start, passage.rows[0].end)
+            )
         if any(row.cells for row in passage.rows):
             is_whole = bool(own_rows) and own_rows[-1].start >= passage.rows[-1].start
     for passage in (each for each in passages if each.is_detached):

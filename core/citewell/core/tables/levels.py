@@ -26,6 +26,8 @@ _OF_TIME = word_set("time day week month quarter period")
 
 def is_running(level: Column, others: Sequence[Column], rows: Sequence[int]) -> bool:
     """Whether it moves from row to row by another column's amount, read downwards or upwards."""
+    if not others:
+        return False
     pairs = [
         (above, below, abs(b - a))
         for above, below in pairwise(rows)
@@ -37,15 +39,20 @@ def is_running(level: Column, others: Sequence[Column], rows: Sequence[int]) -> 
         own = [column.numbers[row] or 0.0 for column in others]
         return [*map(abs, own), *(abs(a - b) for a, b in combinations(own, 2))]
 
-    def share(side: int) -> float:
+    def share(is_downwards: bool) -> float:
         return fmean(
-            any(math.isclose(pair[2], move, abs_tol=0.004) for move in moves(pair[side]))
+            any(
+                math.isclose(pair[2], move, abs_tol=0.004)
+                for move in moves(pair[1] if is_downwards else pair[0])
+            )
             for pair in pairs
         )
 
     # Small counts follow from each other by chance, so a nameless one must have larger figures.
     is_telling = bool(NAMES.intersection(words(level.title))) or any(p[2] > _SMALL for p in pairs)
-    return len(pairs) >= _FEWEST_STEPS and is_telling and max(share(0), share(1)) >= _AGREEING
+    return (
+        len(pairs) >= _FEWEST_STEPS and is_telling and max(share(True), share(False)) >= _AGREEING
+    )
 
 
 def only_rises(column: Column, is_expected: bool = False) -> bool:

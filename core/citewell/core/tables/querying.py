@@ -74,7 +74,8 @@ def proposal(data: Dataset, query: Query) -> Calculation:
 def _fields(data: Dataset, query: Query) -> list[Field]:
     """List the columns that a query reads, the one that holds its answer first."""
     tested = (each.column for each in doubts.filters_of(query))
-    names = [query.measure, query.versus and query.versus.measure, query.group, query.by, *tested]
+    other = query.versus.measure if query.versus else None
+    names = [query.measure, other, query.group, query.by, *tested]
     return [data.field(name) for name in dict.fromkeys(names) if name]
 
 

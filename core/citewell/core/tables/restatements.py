@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate, compress
-from operator import not_
+from operator import attrgetter, not_
 
 from citewell.core.language import dates, quantities
 from citewell.core.language.operations import STOP, is_number, words
@@ -60,7 +60,7 @@ class _Block:
         self._explained: dict[str, bool] = {}
 
     def mark(self) -> None:
-        suspects, names = self._suspects(), set()
+        suspects, names = self._suspects(), set[str]()
         for place in sorted(suspects):
             if self._restates(place, suspects[place]):
                 self._rows[place].restates, self._after = True, place + 1
@@ -78,7 +78,7 @@ class _Block:
         found = dict.fromkeys([*compress(everywhere, map(not_, first)), everywhere[-1]], "")
         for cells in self._labels:
             if labels := set(filter(_is_suspect, set(cells))):
-                found |= {place: cell for place, cell in enumerate(cells) if cell in labels}
+                found |= compress(enumerate(cells), map(labels.__contains__, cells))
         return found
 
     def _restates(self, place: int, label: str) -> bool:
@@ -108,13 +108,18 @@ class _Block:
             self._explained[label] = (
                 bool(_CARRIED.fullmatch(label) or _ALONE.fullmatch(label))
                 or all(map(is_number, rest))
-                or _BESIDE.sub("", label).strip(" :-–").removeprefix("for ") in self._counts
+                or _BESIDE.sub("", label).strip(" :-–").removeprefix("for ") in self._names
             )
         return self._explained[label]
 
     @cached_property
+    def _names(self) -> set[str]:
+        others = (cells for cells in self._texts if cells is not self._dates)
+        return set(map(attrgetter("section"), self._rows)).union(*others)
+
+    @cached_property
     def _counts(self) -> Counter[str]:
-        counts = Counter(row.section for row in self._rows)
+        counts = Counter[str]()
         for cells in (cells for cells in self._texts if cells is not self._dates):
             counts.update(cells)
         return counts

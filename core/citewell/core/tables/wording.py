@@ -72,7 +72,7 @@ def _fully(data: Dataset, query: Query) -> str:
 
 
 def _briefly(data: Dataset, query: Query) -> str:
-    is_tested = query.measure in (each.column for each in flattened(query.filters))
+    is_tested = query.measure in {each.column for each in flattened(query.filters)}
     is_plain_count = query.operation == "count" and is_tested
     figure = _figure(data, replace(query, measure=None) if is_plain_count else query, _IN_BRIEF)
     tests = _briefs(data, query.filters)

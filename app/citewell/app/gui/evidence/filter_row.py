@@ -44,7 +44,7 @@ class FilterRow(QWidget):
         self._columns = {each.name: each for each in columns}
         self.joint = choice("And or or", {"and": False, "or": True}, is_or)
         names = {name: name for name in self._columns}
-        self._column = choice("Column to test", names, given and given.column)
+        self._column = choice("Column to test", names, given.column if given else None)
         self._test = choice("Test", {})
         self._value = named(QComboBox(editable=True), "Value")
         self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)

@@ -13,7 +13,7 @@ from msgspec import structs
 from citewell.core.language import operations
 from citewell.core.language.operations import is_number, words
 from citewell.core.records.queries import Filter, Filters, Query, Versus, alternatives, flattened
-from citewell.core.tables import checking, doubts, levels, querying, running
+from citewell.core.tables import checking, doubts, levels, querying, roles, running
 from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.fields import Field
@@ -29,6 +29,7 @@ _BEFORE_A_PERIOD = operations.word_set(
     "in on at for from between during since before after the end of"
 )
 _MOVEMENT = Versus("change")  # How the grammar gives "MAX(a) - MIN(a)".
+_UNITS = roles.QUANTITIES - operations.word_set("quantity unit count stock sold piece pcs")
 _LARGEST_SURPRISE = 6.0
 
 
@@ -39,9 +40,10 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     grammar = Grammar(shown.fields, texts, _numbers(links), partial(_looked_up, links))
     choice = choose(f"{shown.text}\nQ: {_without_its_period(links)}", grammar.allows)
     try:
-        if (written := grammar.read(choice.text)) is None:
+        if choice.wanted_another_value or (written := grammar.read(choice.text)) is None:
             return Attempt(WAY, None, fault="The table doesn't seem to hold this.")
         plan = planner.plan(links)
+        written = structs.replace(written, filters=_called_for(links, plan, written.filters))
         query = _reconciled(links, _as_planned(links, plan, written))
         figure = querying.figure(data, query)
     except NoQueryError:
@@ -133,6 +135,31 @@ def _dated(links: Links, filters: Filters) -> Filters:
     )
 
 
+def _called_for(links: Links, plan: planner.Plan, filters: Filters) -> Filters:
+    """Keep only the filters of a dated table that some word of the question can have called for.
+
+    A small model likes to add that an invoice was paid. A word that is left over explains one
+    filter: the broadest. The noun that is counted sets no flag.
+    """
+    data, tested = links.data, {each.field.name for each in links.conditions}
+    if not (data.is_dated and data.having("amount") and plan.query):
+        return filters
+    words_left = [place for place in plan.unmatched if place - 1 not in plan.unmatched]
+    added = [
+        part
+        for part in filters
+        if all(
+            f.column not in tested and data.field(f.column).kind == "text"
+            for f in alternatives(part)
+        )
+    ]
+    fields = {part: data.field(alternatives(part)[0].column) for part in added}
+    may_flag = any(place != links.noun for place in plan.unmatched)
+    able = [part for part in added if fields[part].role != "flag" or may_flag]
+    able.sort(key=lambda part: (fields[part].role == "flag", len(fields[part].distinct)))
+    return tuple(part for part in filters if part not in added or part in able[: len(words_left)])
+
+
 def _as_planned(links: Links, plan: planner.Plan, query: Query) -> Query:
     """Keep the operation that the question names plainly, with the model's filters."""
     own = plan.query
@@ -142,6 +169,11 @@ def _as_planned(links: Links, plan: planner.Plan, query: Query) -> Query:
         return query
     is_of_rows = (
         own.operation == "count" and links.noun is not None and links.noun not in plan.unmatched
+    )
+    # Lessons aren't hours, though litres may be some column's unit.
+    is_unit = query.measure and links.data.field(query.measure).words & _UNITS
+    is_of_rows |= (
+        own.operation == "count" and bool(is_unit) and links.word(links.noun or -1) not in _UNITS
     )
     is_of_a_measure = own.operation != "list" and own.measure and own.measure == query.measure
     is_named = is_of_rows or (is_of_a_measure and operations.asks_to_calculate(links.question))
@@ -207,15 +239,17 @@ def _left_over(links: Links, plan: planner.Plan, query: Query) -> tuple[str, ...
         *words(" ".join(filter(None, [query.measure, query.group, query.by]))),
     }
     is_narrowed = bool({f.column for f in filters} - {c.field.name for c in links.conditions})
-    typed = links.question.split(maxsplit=1)[-1]
+    typed = links.question.partition(" ")[2]
 
     def is_left(place: int) -> bool:
         word = links.said[place]
         is_name = any(each[0].isupper() for each in operations.as_typed(typed, [word]))
         is_thing = links.word(place - 1) in accounting.BEFORE_A_THING and query.operation != "list"
         is_denial = word in operations.NEGATING and not any(f.negated for f in filters)
-        if word in used:
+        if word in used or (is_name and any(word[:3] == each[:3] for each in used)):
             return False
+        if is_name and links.data.is_ledger:
+            return True  # Someone who isn't in the books is nobody else who is.
         is_big = is_number(word) and float(word) > 2
         return is_big or (not is_narrowed and (is_name or is_thing or is_denial))
 
@@ -226,11 +260,20 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
     """Whether it is the sort of thing that was asked for, grouped and directed as that was."""
     query, sides = figure.query, links.data.sides
     assert query
-    is_sided = query.measure in (side.name for side in sides.values()) and not query.versus
+    is_sided = query.measure in {side.name for side in sides.values()} and not query.versus
     if is_sided and links.flow and sides[links.flow].name != query.measure:
         return False
     asks_how_many = "how" in links.said and bool({"many", "much"} & set(links.said))
     is_listed = figure.features["results"] or (query.group and not query.limit)
+    if (
+        figure.features["results"]
+        and links.data.is_ledger
+        and links.data.field(query.measure or "").is_measure
+    ):
+        return False  # A run of amounts answers nothing that is asked of a ledger.
+    unit, own = links.word(links.noun or -1), links.data.field(query.measure).words if query.measure else ()
+    if unit in _UNITS and _UNITS.intersection(own) and unit not in own:
+        return False
     is_of_one = asks_how_many or (query.group and links.said[0] in ("who", "which"))
     if is_of_one and is_listed and not operations.GROUPING & set(links.said):
         return False

@@ -1,6 +1,6 @@
 """A table as a chat model is shown it: each column's name and role, and some of its values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +24,13 @@ class Choice:
 
     text: str
     surprise: float | None = None  # Minus the log probability of its least likely token.
+    forced: Sequence[int] = ()  # The places in the text where it would have written otherwise.
+
+    @property
+    def wanted_another_value(self) -> bool:
+        """Whether it began a value in quotes that the table doesn't have."""
+        starts = (self.text[:place].split("'") for place in self.forced)
+        return any(len(parts) % 2 == 0 and len(parts[-1].strip("%")) < 3 for parts in starts)
 
 
 Allows = Callable[[str, bool], bool]

@@ -25,9 +25,10 @@ def extreme(intent: Intent, cue: Cue) -> Query | None:
     is_largest = (cue.operation == "largest") != (is_place and word in _OF_A_PLACE)
     order: Order = "descending" if is_largest else "ascending"
     if not (group or each or (measure and _wants_the_figure(intent, cue))):
-        group = (target := intent.target()) and (target, None)
+        group = (target, None) if (target := intent.target()) else None
     if group:
-        ranked = Query(_of_groups(intent, cue, measured, group, order), measure and measure.name)
+        name = measure.name if measure else None
+        ranked = Query(_of_groups(intent, cue, measured, group, order), name)
         is_thing = group[0].role == "identifier" and not intent.says("which")
         ranked = replace(ranked, order=order, limit=limit, names_only=limit == 1 and not is_thing)
         return None if each else grouped(replace(ranked, filters=intent.filters), group)
@@ -52,10 +53,11 @@ def end(intent: Intent, cue: Cue) -> Query | None:
     if links.flows and not is_measured and (side := measuring.measure(adds=False)):
         filters = (*filters, Filter(side.name, "empty", negated=True))
     intent.explain_rows()
-    time = None if intent.says("listed", "list", "chart", "table") else intent.data.time
+    time = intent.data.time
+    by = time.name if time and not intent.says("listed", "list", "chart", "table") else None
     order: Order = "descending" if cue.operation == "last" else "ascending"
     operation: Operation = "total" if intent.take("total") and target.role == "amount" else "list"
-    return Query(operation, target.name, filters, order=order, by=time and time.name, limit=limit)
+    return Query(operation, target.name, filters, order=order, by=by, limit=limit)
 
 
 def neighbour(intent: Intent, cue: Cue) -> Query | None:

@@ -5,6 +5,7 @@ and a text can be judged before it is finished, so a model can be held to them t
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import permutations
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -130,7 +131,7 @@ class _Reader:
 
     def _columns(self, *kinds: str, before: str = "", after: str = "") -> dict[str, Field]:
         own = (f for f in self._grammar.fields if not kinds or f.kind in kinds or f.role in kinds)
-        return {f"{before}{quoted(each.name)}{after}": each for each in own}
+        return {f"{before}{name}{after}": each for each in own for name in _spellings(each)}
 
     def _keys(self) -> dict[str, tuple[str, Period | None]]:
         """What rows may be grouped by."""
@@ -261,6 +262,12 @@ class _Reader:
         if not quote:
             raise UnfinishedError
         return text
+
+
+def _spellings(field: Field) -> list[str]:
+    """A model would as soon multiply a quantity by its price as name their product."""
+    factors = permutations(quoted(each.name) for each in field.sources) if field.is_product else ()
+    return [quoted(field.name), *map(" * ".join, factors)]
 
 
 def _subtracted(query: Query, other: Query) -> Query:

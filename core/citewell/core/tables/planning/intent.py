@@ -67,7 +67,7 @@ class Intent:
         if self.said[cue.places.start : cue.places.start + 2] == ("how", "many"):
             return self.counted(cue.places.stop)
         measure = self.measuring.measure(cue.places.start)
-        return measure and ("total", measure)
+        return ("total", measure) if measure else None
 
     def query(self, measured: Measured, filters: Filters) -> Query | None:
         """Make the query. A level's is how it stood, or how far it moved if it was used up."""
@@ -79,7 +79,7 @@ class Intent:
             self.explain(*OF_NOW)
             self.take("last")
             filters = changes.as_it_stood(self.data, filters)
-        return Query(operation, measure and measure.name, filters)
+        return Query(operation, measure.name if measure else None, filters)
 
     def group(self) -> Group | None:
         """Find what "by", "per" or "each" stands before."""

@@ -81,7 +81,9 @@ class Measuring:
         if counts := [m for m in near if m.field.is_measure and not m.field.is_money]:
             field = self._untied(counts[0]) if counts[0].is_tied else counts[0].field
             self.used.add(counts[0].field)
-            return field and ("list" if field.role == "rate" else "total", self._using(field))
+            if field is None:
+                return None
+            return "list" if field.role == "rate" else "total", self._using(field)
         if quantity := self._quantity(noun, is_column=bool(near)):
             self.used.update(each.field for each in near)
             return "total", self._using(quantity)
@@ -142,7 +144,7 @@ class Measuring:
         return real[0] if len(real) == 1 else None
 
     def _worth_of(self, factor: Field) -> Field | None:
-        products = [f for f in self._data.fields if len(f.sources) == 2 and "×" in f.name]
+        products = [f for f in self._data.fields if f.is_product]
         return next((each for each in products if factor.column in each.sources), None)
 
     def _side(self) -> Field | None:

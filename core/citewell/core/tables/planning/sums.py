@@ -21,7 +21,7 @@ def average(intent: Intent, cue: Cue) -> Query | None:
     if not (measured := intent.measured(cue)):
         return None
     operation, measure = measured
-    name = measure and measure.name
+    name = measure.name if measure else None
     if not group:
         return Query("average", name, intent.filters) if operation == "total" else None
     # "Per month" divides a total, and "by region" gives an average for each.
@@ -44,7 +44,7 @@ def looked_up(intent: Intent) -> Query | None:
         if measure := intent.measuring.measure(may_guess=may_guess, adds=False):
             return _of_a_measure(intent, measure, group, asks_how_much or bool(links.flows))
     target = intent.target() if intent.filters and not group else None
-    return target and Query("list", target.name, intent.filters)
+    return Query("list", target.name, intent.filters) if target else None
 
 
 def _of_rows(intent: Intent, cue: Cue) -> Query | None:

@@ -37,7 +37,8 @@ def link_periods(links: Links) -> None:
         span = _in_its_year(links, field, span)
         if spans and _is_range(links, span, spans[0]):
             span = _ranged(span, _in_its_year(links, field, spans.pop(0)))
-            test, also = "is", range(0)
+            test: Test = "is"
+            also = range(0)
         else:
             test, also = _test_before(links, span)
         for condition in _conditions(links, field, span, test):
