@@ -38,18 +38,18 @@ from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
 MATCHED = {"tables": 500, "spreadsheets": 600, ledgers.NAME: 100}
-WRITTEN = {"tables": 500, "spreadsheets": 50, ledgers.NAME: 100}
+WRITTEN = {"tables": 500, "spreadsheets": 44, ledgers.NAME: 100}
 FILE = resources.FOLDER / "confidence-tables.json"
 _FOLDS = 5
 _FEATURES = [
     ("cells", "left left_elsewhere label tied spread cues several is_cell"),
     ("rows", "loose guessed unused counts distinct results nothing ledger"),
-    ("query", "agrees results nothing surprise"),
-    ("query", "agrees results nothing"),  # A server gives no probabilities.
+    ("query", "agrees results ledger surprise"),
+    ("query", "agrees results ledger"),  # A server gives no probabilities.
     ("arithmetic", "label numbers nothing"),
 ]
 # A wrong figure is worse than none, so a query has to be likelier than other answers do.
-_THRESHOLDS = {"cells": 0.5, "rows": 0.6, "query": 0.6, "arithmetic": 0.5}
+_THRESHOLDS = {"cells": 0.5, "rows": 0.6, "query": 0.75, "arithmetic": 0.5}
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,9 @@ def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
         attempt: Attempt | None = matching.attempt(data, question, around)
         if attempt and (attempt.unmatched or not (attempt.figure or attempt.is_settled)):
             way = written_calculation.way_for(data, question)
-            if way not in ways or number >= WRITTEN[folder.name]:
+            is_arithmetic = way == written_arithmetic.WAY
+            is_wanted = way in ways and is_arithmetic == (folder.name == "tables")
+            if not is_wanted or number >= WRITTEN[folder.name]:
                 continue
             if way == choosing.WAY:
                 attempt = choosing.attempt(data, question, writer.choose)

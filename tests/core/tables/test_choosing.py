@@ -13,6 +13,7 @@ from tests.fakes.tables import BANK, METER, ORDERS, dataset
 
 OUT = 'SELECT SUM("Money out") FROM t'
 COUNT = "SELECT COUNT(*) FROM t"
+BY_N = 'FROM t GROUP BY "Customer" ORDER BY n DESC LIMIT 1'
 PAID_BY = """SELECT SUM("Money out") FROM t WHERE "Category" = '{}'"""
 
 
@@ -31,6 +32,7 @@ def attempt(lines, question, reply):
         (BANK, "How many times did I shop at the grocer?", OUT, "3"),
         (ORDERS, "How many deals did Ash do?", f"""{COUNT} WHERE "Paid" = 'yes'""", "3"),
         (ORDERS, "Turnover?", 'SELECT SUM("Unit price" * "Qty") FROM t', "£287"),
+        (ORDERS, "Who is keenest?", f'SELECT "Customer", SUM("Qty") AS n {BY_N}', "Ash: 6"),
         (METER, "Consumption?", 'SELECT MAX("Reading") - MIN("Reading") FROM t', "800"),
         (
             ORDERS,
@@ -42,7 +44,7 @@ def attempt(lines, question, reply):
             ORDERS,
             "Who beat Birch's price?",
             """SELECT "Customer" FROM t WHERE "Unit price" > (SELECT "Unit price" FROM t """
-            """WHERE "Customer" = 'Birch') AND "Customer" != 'Birch'""",
+            """WHERE "Customer" = 'Birch')""",
             "Ash, Cedar",
         ),
     ],

@@ -9,6 +9,7 @@ from citewell.core.models.protocols import UNFINISHED, Floats, Generator, Prompt
 from citewell.core.progress import Progress
 
 _CANDIDATES = 40  # If none of its likeliest tokens is allowed, the model means something else.
+_HOPELESS = 10.0  # A surprise. No reply to a training question was right after one so large.
 _ENDINGS = ";\n`"
 
 
@@ -48,6 +49,8 @@ def reply(
         if whole is not None:
             return Constrained(whole, surprise, tuple(forced))
         surprise = max(surprise, -float(log_probs[token])) if written else 0.0
+        if surprise > _HOPELESS:
+            break
         if token != log_probs.argmax():
             forced.append(len(generator.text(written).lstrip()))
         written = (*written, token)

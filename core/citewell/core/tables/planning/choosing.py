@@ -37,12 +37,15 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     links = linking.linked(data, question)
     shown = Description(links)
     texts = {field: _texts(shown, field) for field in shown.fields if field.kind == "text"}
-    grammar = Grammar(shown.fields, texts, _numbers(links), partial(_looked_up, links))
+    looked_up = set[str]()
+    grammar = Grammar(shown.fields, texts, _numbers(links), partial(_looked_up, links, looked_up))
     choice = choose(f"{shown.text}\nQ: {_without_its_period(links)}", grammar.allows)
     try:
         if choice.wanted_another_value or (written := grammar.read(choice.text)) is None:
             return Attempt(WAY, None, fault="The table doesn't seem to hold this.")
         plan = planner.plan(links)
+        # What "more than Leeds" names was used to find a value, and picks no rows out.
+        links.conditions = [c for c in links.conditions if c.field.name not in looked_up]
         written = structs.replace(written, filters=_called_for(links, plan, written.filters))
         query = _reconciled(links, _as_planned(links, plan, written))
         figure = querying.figure(data, query)
@@ -99,8 +102,9 @@ def _numbers(links: Links) -> set[float]:
     }
 
 
-def _looked_up(links: Links, inner: Query) -> tuple[str | float, ...]:
-    """Run the inner query of "as many as Leeds", so that the outer one can name its value."""
+def _looked_up(links: Links, tested: set[str], inner: Query) -> tuple[str | float, ...]:
+    """Run the inner query of "as many as Leeds", and note the columns that it tested."""
+    tested.update(each.column for each in flattened(inner.filters))
     query = checking.checked(
         links.data, structs.replace(inner, filters=_dated(links, inner.filters))
     )
@@ -260,6 +264,8 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
     """Whether it is the sort of thing that was asked for, grouped and directed as that was."""
     query, sides = figure.query, links.data.sides
     assert query
+    if figure.features["nothing"]:
+        return False
     is_sided = query.measure in {side.name for side in sides.values()} and not query.versus
     if is_sided and links.flow and sides[links.flow].name != query.measure:
         return False
@@ -271,7 +277,10 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
         and links.data.field(query.measure or "").is_measure
     ):
         return False  # A run of amounts answers nothing that is asked of a ledger.
-    unit, own = links.word(links.noun or -1), links.data.field(query.measure).words if query.measure else ()
+    unit, own = (
+        links.word(links.noun or -1),
+        links.data.field(query.measure).words if query.measure else (),
+    )
     if unit in _UNITS and _UNITS.intersection(own) and unit not in own:
         return False
     is_of_one = asks_how_many or (query.group and links.said[0] in ("who", "which"))

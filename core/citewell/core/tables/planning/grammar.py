@@ -4,6 +4,7 @@ They look like SQL, which models write well. But every column and value is one o
 and a text can be judged before it is finished, so a model can be held to them token by token.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import TypeVar
@@ -42,6 +43,7 @@ _OF_TEXT: dict[str, tuple[Test, bool]] = {
     " LIKE ": ("contains", False), " NOT LIKE ": ("contains", True),
     " IN (": ("is", False), " NOT IN (": ("is", True),
 }  # fmt: skip
+_ALIAS = re.compile(r'"[\w ]{0,30}"?|\w{1,30}')
 _LONGEST_PERIOD = 40
 _LARGEST_LIMIT = 20
 
@@ -95,6 +97,7 @@ class _Reader:
             is_whole,
             looks_up,
         )
+        self._aliases: dict[str, Query] = {}
 
     def reply(self) -> Query | None:
         relations: dict[str, Relation] = {"SELECT (": "change", "SELECT ABS((": "difference"}
@@ -167,17 +170,29 @@ class _Reader:
         for start, step in _STEPS.items():
             own = self._columns(before=start, after=")")
             items |= {text: Query("list", field.name, step=step) for text, field in own.items()}
-        query = self._choose(items)
+        query = self._named(self._choose(items))
         follows = [", "] * (query.operation == "list") + [" - "] * (not is_inner)
         joint, second = self._one_of(" FROM t", *follows), None
         if joint != " FROM t":
-            second = self._choose(self._aggregates() if joint == ", " else items)
+            second = self._named(self._choose(self._aggregates() if joint == ", " else items))
             self._one_of(" FROM t")
         filters = self._filters() if self._one_of("", " WHERE ") else ()
         query = replace(query, filters=filters)
         if second and joint == " - ":
             return _subtracted(query, second)
         return self._ordered(self._grouped(query, second))
+
+    def _named(self, item: Query) -> Query:
+        """Pass over the name that an item may be given, which its order may then go by."""
+        if self._one_of("", " AS "):
+            found = _ALIAS.match(self._rest)
+            name = found[0] if found else ""
+            if name == self._rest and not self._is_whole:
+                raise UnfinishedError
+            if not name:
+                raise NoQueryError
+            self._aliases[name], self._rest = item, self._rest[len(name) :]
+        return item
 
     def _grouped(self, query: Query, figure: Query | None) -> Query:
         if not self._one_of(*[""] * (not figure and not query.period), " GROUP BY "):
@@ -203,7 +218,7 @@ class _Reader:
                 else query
             )
         if query.group:
-            key = self._choose(self._aggregates())
+            key = self._choose(self._aggregates() | self._aliases)
             query = replace(query, operation=key.operation, measure=key.measure)
         else:
             by = {text: field.name for text, field in self._columns("number", "date").items()}
