@@ -10,6 +10,31 @@ from tests.fakes.tables import BANK, METER, ORDERS, STOCK, TRIP, dataset
 
 WIDE = "Item|Jan|Feb|Mar|Total", "Heat|10|20|30|60", "Light|1|2|4|7", "Total|11|22|34|67"
 GIFTS = "Date|Donor|Method|Gift", *["2026-01-03|Ann|Card|£5"] * 2, "2026-01-09|Sue|Cash|£50"
+POSTED = (
+    "Order ID|Item|Quantity|Unit price|Shipping|Status",
+    "7001|Mug|2|6.00|3.00|Shipped",
+    "7001|Bowl|1|9.00|3.00|Shipped",
+    "7002|Mug|4|6.00|3.00|Held",
+)
+CARD = (
+    "Date|Details|Amount",
+    "2026-01-03|Grocer|45.10",
+    "2026-01-09|Cinema|20.00",
+    "2026-01-20|Payment received|-300.00",
+)
+LETTINGS = "Date|Type|Amount", "2026-01-03|Rent received|900", "2026-01-09|Repair|120"
+WEIGHTS = (
+    "Date|Weight (kg)",
+    *(f"2026-{each}" for each in ("01-01|82.1", "01-08|81.4", "02-01|80.9", "02-08|81.0")),
+)
+HOUSEHOLD = (
+    "Item|Jan|Feb|Mar",
+    "Salary|200|200|210",
+    "Rent|80|80|80",
+    "Food|21|19|23",
+    "Total spending|101|99|103",
+    "Left over|99|101|107",
+)
 ROOMS = "Room|Team|Seats", "A|IT|4", "B|IT|6", "A|Sales|9"
 
 
@@ -60,6 +85,13 @@ def attempt(lines, question):
         (TRIP, "How much did I spend in euros?", "€102"),
         (WIDE, "What is the total for heat from February to March?", "50"),
         (WIDE, "What is the total?", "67"),
+        (POSTED, "What was the total revenue?", "45"),
+        (POSTED, "How many orders were shipped?", "1"),
+        (POSTED, "How many sales did we make?", "2"),
+        (CARD, "How much did I spend in January?", "65.10"),
+        (LETTINGS, "How much did I spend?", "120"),
+        (WEIGHTS, "What was my weight in January?", "81.4 kg"),
+        (HOUSEHOLD, "How much did I spend in February?", "99"),
         (GIFTS, "Who gave the most?", "Sue"),
         (ROOMS, "Total seats in room A", "13"),
         (ROOMS, "How many seats does IT have?", "10"),

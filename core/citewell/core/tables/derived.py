@@ -1,5 +1,6 @@
 """Columns that a file implies without having them: money in and out, a line's worth, a currency."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,7 @@ from typing import cast
 
 from citewell.core.language import money, quantities
 from citewell.core.language.money import Flow
-from citewell.core.language.operations import words
+from citewell.core.language.operations import word_set, words
 from citewell.core.records.queries import Role
 from citewell.core.tables import levels
 from citewell.core.tables.columns import Column
@@ -16,6 +17,8 @@ from citewell.core.tables.roles import QUANTITIES
 
 MONEY: dict[Flow, str] = {"in": "Money in", "out": "Money out"}
 NET = "Net"
+_WHOLES = word_set("total subtotal amount value sum gross net revenue sales cost")
+_INCOME = re.compile(r"(?:^| )(?:income|salary)$| received$", re.IGNORECASE)
 _MOST_KINDS = 30  # Values of a column that may say which way each row's money moves.
 _DIRECTED = 0.7  # The share of its rows that must say so. The rest may be transfers.
 _RARE = 0.05  # Fewer negative rows than this are corrections, and no flow of their own.
@@ -40,7 +43,7 @@ def _worth(fields: Sequence[Field]) -> Iterator[Field]:
     prices = [f for f in fields if f.role == "rate" and f.is_money]
     counts = [f for f in fields if f.role in ("amount", "level") and not f.is_money]
     counts = [f for f in counts if f.words & (QUANTITIES | levels.HELD)] or counts
-    if len(counts) != 1 or any(f.role == "amount" and f.is_money for f in fields):
+    if len(counts) != 1 or any(_is_a_whole(f) for f in fields):
         return
     for price in prices[:2]:
 
@@ -52,6 +55,11 @@ def _worth(fields: Sequence[Field]) -> Iterator[Field]:
 
         sources, name = (counts[0].column, price.column), f"{counts[0].name} × {price.name}"
         yield Field(name, counts[0].role, price.column, True, None, sources, products)
+
+
+def _is_a_whole(field: Field) -> bool:
+    """Whether it is what a row comes to, and no mere part of that, as postage or tax is."""
+    return field.role == "amount" and field.is_money and bool(field.flow or field.words & _WHOLES)
 
 
 def _with_flows(fields: list[Field], context: frozenset[str]) -> list[Field]:
@@ -119,7 +127,7 @@ def _flows_by_label(fields: Sequence[Field], context: frozenset[str]) -> tuple[F
         if sum(bool(ways.get(text or "")) for text in label.texts) >= _DIRECTED * len(label.texts):
             return label, _each_row(label, ways, None)
     for label in [] if context & money.FLOWS["out"] else labels:
-        incomes = [text for text in label.distinct if text.lower() in ("income", "salary")]
+        incomes = [text for text in label.distinct if _INCOME.search(text)]
         if incomes and not any(
             n and n < 0 for f in fields if f.role == "amount" for n in f.numbers
         ):
@@ -148,6 +156,9 @@ def _sign_of_money_in(
         return 1, ""
     if len(negative) < _RARE * count or _are_refunds(negative, amount, fields):
         return None
+    labels = [each for each in fields if each.role == "label"]
+    said = {word for f in labels for row in negative for word in words(f.texts[row] or "")}
+    is_spending |= bool(said & word_set("received refund"))
     sign = -1 if is_spending or 4 * len(negative) < count else 1
     way = "in" if sign < 0 else "out"
     return sign, f"The negative amounts in {amount.name} were taken as money {way}."

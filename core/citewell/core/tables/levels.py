@@ -19,6 +19,7 @@ _AGREEING = 0.7  # Rows that were hidden, or are out of order, spoil some of the
 _FEWEST_STEPS = 3
 _FEWEST_RISES = 5  # Six figures are in order by chance once in 360 times.
 _SMALL_RISE = 0.15  # Of the reading itself. A growing amount changes by more than a meter does.
+_NARROW = 0.08  # Of the figure. What is counted afresh each day varies by more.
 _SMALL = 20
 _MOST_KEYS = 6
 _OF_TIME = word_set("time day week month quarter period")
@@ -66,6 +67,14 @@ def only_rises(column: Column, is_expected: bool = False) -> bool:
         return False
     share = _SMALL_RISE if len(steps) >= _FEWEST_RISES else _SMALL_RISE / 3
     return is_expected or max(map(abs, steps)) < share * min(numbers)
+
+
+def hovers(column: Column) -> bool:
+    """Whether it stays close to one figure without being fixed, as a person's weight does."""
+    numbers = [number for number in column.numbers[:_SAMPLE] if number is not None]
+    return len(set(numbers)) > _FEWEST_STEPS and max(numbers) - min(numbers) < _NARROW * min(
+        numbers
+    )
 
 
 def series_keys(level: Field, fields: Sequence[Field], time: Field | None) -> tuple[Field, ...]:

@@ -28,6 +28,7 @@ _CARRIED = re.compile(
 )
 _SAMPLE = 200
 _LONGEST_LABEL = 80
+_BEYOND_CHANCE = 3
 _REACH = 50  # How far above a statement's subtotal its first row may be.
 _ROUNDING = 0.005  # A statement's rounded figures may miss their total by this share.
 _PERIOD_WORDS = {*dates.MONTHS, "q", "week", "month", "monthly", "quarter", "year"}
@@ -98,6 +99,8 @@ class _Block:
         if label:
             return self._is_alone_undated(place) or self._adds_up(place, fewest=2)
         is_unlabelled = not is_dated and all(_PERIOD_WORDS.issuperset(words(c)) for c in others)
+        if not self._dates and self._is_what_is_left(place):
+            return True
         is_apart = self._is_alone_undated(place) or self._fills_both_sides(place)
         return (is_unlabelled or is_apart) and self._adds_up(place, fewest=2, is_exact=True)
 
@@ -123,6 +126,17 @@ class _Block:
         for cells in (cells for cells in self._texts if cells is not self._dates):
             counts.update(cells)
         return counts
+
+    def _is_what_is_left(self, place: int) -> bool:
+        """Whether it is an earlier row less the total just above it, in three or more columns."""
+        if len(self._figures) < _BEYOND_CHANCE or not place or self._after != place:
+            return False
+
+        def figures(row: int) -> list[float]:
+            return [_number(self._columns[column][row]) for column in self._figures]
+
+        whole = [round(a + b, 2) for a, b in zip(figures(place), figures(place - 1), strict=True)]
+        return any(figures(place)) and whole in map(figures, range(place - 1)[-_REACH:])
 
     def _is_alone_undated(self, place: int) -> bool:
         """Whether it ends a table in which every other entry has a date."""

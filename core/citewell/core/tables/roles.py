@@ -20,7 +20,7 @@ QUANTITIES = word_set(
 _MONEY = word_set("amount price cost fee salary value balance rate fare rent sale budget total net")
 _CODES = word_set("id code zip postcode phone ref reference no nr sku isbn")
 _NUMBERED = word_set("number num order invoice receipt ticket cheque account")
-_RATES = word_set("per rate percent pct average mean ratio each hourly")
+_RATES = word_set("per rate percent pct average mean ratio each hourly age rating")
 _FLOWING = (money.FLOWS["in"] | money.FLOWS["out"]) - word_set("received bought")
 _SAMPLE = 200
 _MOST_COMPARED = 8  # Columns of numbers. Every three of them are tried as a product.
@@ -149,7 +149,10 @@ def _is_money(column: Column) -> bool:
 
 def _is_level(column: Column, others: Sequence[Column], is_expected: bool) -> bool:
     is_running = levels.is_running(column, others, range(min(len(column.cells), _SAMPLE)))
-    return is_running or (not _is_money(column) and levels.only_rises(column, is_expected))
+    if is_running or _is_money(column):
+        return is_running
+    is_counted = QUANTITIES.intersection(words(column.title.partition("(")[0]))
+    return levels.only_rises(column, is_expected) or (not is_counted and levels.hovers(column))
 
 
 def _is_remainder(column: Column, others: Sequence[Column]) -> bool:

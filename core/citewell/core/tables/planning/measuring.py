@@ -16,6 +16,7 @@ _COUNTABLE = word_set("quantity unit count piece pcs sold") | levels.HELD
 _GOODS = word_set("item unit piece")
 _TRADING = word_set("sell buy ordered ship shipped")
 CONSUMING = word_set("use used usage drive drove driven")
+_DEALS = word_set("sale purchase order invoice transaction")
 _WORTH = word_set("money worth value expensive cheap cheapest cheaper dearest")
 _OF_A_WHOLE = word_set("total amount gross")
 _OF_ANY_PARTY = word_set("pay payment spend cost charge charged buy purchase")
@@ -96,6 +97,11 @@ class Measuring:
         for field in (each.field for each in near if not each.field.is_measure):
             if len(set(field.values)) < len(field.values) and field.role != "flag":
                 return "distinct", field
+        first = self._data.fields[0]
+        is_of_lines = first.role == "identifier" and len(set(first.values)) < len(first.values)
+        if is_of_lines and word in _DEALS and noun is not None and not self._data.sides:
+            self.explained.add(noun)
+            return "distinct", first
         return "count", self._rows_called(noun)
 
     def _is_measure(self, mention: Mention) -> bool:
@@ -182,6 +188,7 @@ class Measuring:
             self.guesses += len(found) > 1
             found = priced if len(found) > 1 else found
         for narrowed in (
+            [each for each in found if each.is_product],
             [each for each in found if each.flow and each.flow == links.flow],
             [each for each in found if each.words and each.words <= _OF_A_WHOLE],
         ):

@@ -8,13 +8,18 @@ from citewell.core.language.operations import FILLER, STOP, word_set, words
 from citewell.core.tables.fields import Field
 from citewell.core.tables.planning.links import Links, Mention
 
+_FEW = 30
 _MOVING = word_set("come came coming bring brought take took go went gone going money pay")
 
 
 def link_columns(links: Links) -> None:
     said, sides = links.said, links.data.sides.values()
     cued = {n for cue in operations.cues(said) if cue.operation == "count" for n in cue.places}
-    free = [n for n in range(len(said)) if n not in links.taken and n not in cued]
+    # The status "Shipped" is nearer to "shipped" than the column "Shipping" is.
+    cells = {words(text) for each in links.data.having("label") for text in each.distinct[:_FEW]}
+    titles = {word for each in links.data.fields for word in each.words}
+    values = {n for n, word in enumerate(said) if (word,) in cells and word not in titles}
+    free = [n for n in range(len(said)) if n not in links.taken | cued | values]
     found = [
         (*hit, field)
         for field in links.data.fields
