@@ -92,6 +92,7 @@ def attempt(lines, question):
         (LETTINGS, "How much did I spend?", "120"),
         (WEIGHTS, "What was my weight in January?", "81.4 kg"),
         (HOUSEHOLD, "How much did I spend in February?", "99"),
+        ((*BANK, "2026-04-02|Tiles 3 U|Home|-7.00|"), "Total of the 3 grocer payments", "185.40"),
         (GIFTS, "Who gave the most?", "Sue"),
         (ROOMS, "Total seats in room A", "13"),
         (ROOMS, "How many seats does IT have?", "10"),

@@ -3,6 +3,7 @@
 from citewell.core.language import operations, periods
 from citewell.core.language.operations import FILLER, STOP, is_year, word_set
 from citewell.core.records.queries import Query
+from citewell.core.tables import filtering
 from citewell.core.tables.planning.intent import PERIODS, Intent
 
 BEFORE_A_THING = ("on", "for", "at", "from")
@@ -15,7 +16,7 @@ _IDLE = (STOP | FILLER | word_set("either far ever yet still whole entire")) - (
 def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
     """Give their places. A word is telling unless it is idle, or true of the whole table."""
     links, context, idle = intent.links, intent.data.table.context, _idle(intent)
-    explained = intent.explained | _nouns(intent, query)
+    explained = intent.explained | _nouns(intent, query) | _row_counts(intent)
     ignored = {
         place
         for each in intent.measuring.mentions
@@ -64,6 +65,18 @@ def _nouns(intent: Intent, query: Query | None) -> set[int]:
     if query and query.operation == "list" and links.noun is not None:
         return found | ({links.noun} if links.word(links.noun) not in ("week", *PERIODS) else set())
     return found
+
+
+def _row_counts(intent: Intent) -> set[int]:
+    """Find the 4 of "the 4 hotel bills", if just so many rows match."""
+    links, data = intent.links, intent.data
+    said = {
+        n for n, word in enumerate(intent.said) if word.isdigit() and links.word(n - 1) == "the"
+    }
+    if not (said := said - links.taken):
+        return set()
+    count = len(filtering.matching(data, filtering.checked(data, intent.filters)))
+    return {place for place in said if intent.said[place] == str(count)}
 
 
 def _is_of_one_year(intent: Intent) -> bool:

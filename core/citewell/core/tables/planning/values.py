@@ -15,6 +15,7 @@ _LONGEST_PART = 6
 _LONGEST_VALUE = 200
 _FEW_VALUES = 200
 _STEM = 3
+_SHORTEST_CODE = 3  # Digits. Fewer stand in many names by chance.
 _IDLE = STOP | FILLER | operations.NEGATING | operations.DOING | operations.ROWS
 _UNDONE = re.compile("^(?:un|non)(?=...)")
 Held = Mapping[Field, Sequence[str]]
@@ -48,6 +49,7 @@ class Cells:
                 part = said[at.start : at.stop]
                 is_idle = all(n in self._cued or n in links.flows or said[n] in _IDLE for n in at)
                 is_idle |= part[0].isalpha() and len("".join(part)) == 1
+                is_idle |= size == 1 and is_number(part[0]) and len(part[0]) < _SHORTEST_CODE
                 # Words that every row has, or the caption, pick no rows out.
                 is_idle |= set(part) <= links.data.table.context and not is_number(part[0])
                 if is_idle or {part[0], part[-1]} & STOP or not links.is_free(at):
