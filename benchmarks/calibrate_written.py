@@ -21,9 +21,11 @@ from sets import Row, Sets, engine, table
 
 # Which of each set's training questions are asked.
 QUESTIONS = {
-    "realwork": range(60), "everyday": range(1, 173, 6), "squad2": range(24),
-    "contracts": range(0, 300, 30), "conversations": range(10), "yesno": range(8),
-}  # fmt: skip
+    "realwork": range(60),
+    "everyday": range(1, 173, 6),
+    "squad2": range(24),
+    "contracts": range(0, 300, 30),
+}
 FOLDS = 5
 _OF_THE_READER = ["support", "cited_refusal", "relevance"]
 _OF_THE_WRITER = ["answerable", "confirmed"]

@@ -155,6 +155,16 @@ def test_an_aside_from_memory_is_cut_out(pool, ask):
     assert ask(WHY, LEAK.replace("pool", "pool (Whitby Lido)")).text == LEAK
 
 
+def test_a_closing_clause_from_memory_is_cut_off(pool, ask):
+    assert ask(WHY, LEAK.replace(".", ", which upset all of Whitby.")).text == LEAK
+
+
+def test_a_commands_placeholders_and_indexes_are_no_markup(shelf, ask):
+    said = "To close the pool, press <prefix>x on pools[1]."
+    shelf.put("keys.txt", said)
+    assert ask("How do I close the pool?", said).text == said
+
+
 def test_part_of_a_sentence_is_not_taken_for_a_copy(shelf, ask, monkeypatch):
     shelf.put("leak.txt", f"It is untrue that {LEAK.lower()}")
     monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 0.1})

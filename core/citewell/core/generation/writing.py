@@ -19,8 +19,10 @@ Brief = Literal["answer", "section", "summary", "follow_up"]
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*```.*\n?", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
+# Only formatting goes. A command's <file> or items[1] is no markup, and is shown as plain text.
 _MARKUP = re.compile(
-    r"</?[a-z][^<>\n]*>|\*\*|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|^#+ | ?\[\d+\]|^answer: *"
+    r"</?(?:[abipu]|br|code|em|img|strong)\b[^<>\n]*>|\*\*|(?<![\w/])\*(?=\w)|(?<=\w)\*(?![\w.])"
+    r"|^#+ | \[\d+\]|^answer: *"
     r'| ?\(?\{"document_id":[^{}\n]*\}\)?',  # Granite's own way of citing.
     re.IGNORECASE,
 )

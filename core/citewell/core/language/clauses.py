@@ -2,7 +2,7 @@
 
 import re
 
-_JOINED = re.compile(r"(?:and|while|with) (?P<rest>.+)")
+_JOINED = re.compile(r"(?:and|which|while|with) (?P<rest>.+)")
 _PARTICIPLE = re.compile(r"[a-z]{2,}(?<!th)ing .+")
 # They look like participles, but limit or list what went before.
 _LIMITS = re.compile(

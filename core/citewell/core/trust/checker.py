@@ -1,6 +1,7 @@
 """The one check of written sentences, whoever wrote them: do their passages bear them out?"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -52,9 +53,14 @@ class Checker:
         texts, claim = list(map(as_evidence, passages)), MARKER.sub("", sentence)
         shares = word_shares(claim, passages)
         evidence = "\n".join(text for text, share in zip(texts, shares, strict=True) if share)
-        kept, chance = self.borne_out(claim, evidence, "\n".join(texts))
-        if not kept and (bare := _ASIDE.sub("", claim)) != claim:  # Asides often come from memory.
-            kept, chance = self.borne_out(bare, evidence, "\n".join(texts))
+        # Asides and closing clauses often come from memory, so it is also tried without those.
+        bare = _ASIDE.sub("", claim)
+        for each in dict.fromkeys(
+            [claim, bare, *(before for _, before in clauses.added(bare)[:1])]
+        ):
+            kept, chance = self.borne_out(each, evidence, "\n".join(texts))
+            if kept:
+                break
         return Support(kept and sentence.removesuffix(claim) + kept, chance, shares)
 
     def borne_out(self, sentence: str, evidence: str, source: str) -> tuple[str, float]:
@@ -98,9 +104,11 @@ class Checker:
             return []
         every = [s for s in spans.sentences(c.passage for c in passages) if not s.is_heading]
         held, found = {each: terms.stems(each.text) for each in every}, list[Span]()
+        # A rare word says most about where it came from. The question's own count half as much.
+        counts = Counter(stem for stems in held.values() for stem in stems)
+        worth = {stem: (0.5 if stem in asked else 1) / count for stem, count in counts.items()}
         while held and len(found) < _MOST_STAND_INS:
-            # What the writer added to the question's words is the answer, and counts twice.
-            best = max(held, key=lambda s: len(held[s] & left) + len(held[s] & left - asked))
+            best = max(held, key=lambda each: sum(worth[stem] for stem in held[each] & left))
             if len(held[best] & left - (asked if found else set())) < _MIN_NEW_WORDS + len(found):
                 break
             found.append(best)
