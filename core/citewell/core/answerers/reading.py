@@ -76,7 +76,7 @@ def draft(context: Context) -> Draft | None:
             sentences,
             chosen,
             unread,
-            may_quote=True,
+            relevance=context.search.relevance,
             log_probability=best.log_probability,
             judge=judge,
         ),

@@ -78,7 +78,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
         prose=Prose(
             _proposed(said, is_cut_off),
             sources,
-            may_quote=True,
+            relevance=context.search.relevance,
             log_probability=best.log_probability,
         ),
         writer=writer.name if len(sources) > 1 else None,

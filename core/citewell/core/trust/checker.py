@@ -1,7 +1,6 @@
 """The one check of written sentences, whoever wrote them: do their passages bear them out?"""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -14,8 +13,6 @@ from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
-from citewell.core.retrieval import spans
-from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
 from citewell.core.trust import mix_ups
@@ -26,7 +23,6 @@ _SURE = 0.95
 _RIVAL_ODDS = 1.65  # Half a logit.
 _MIN_COVERAGE, _MIN_FRAGMENT_COVERAGE = 0.4, 0.75
 _MIN_NEW_WORDS = 2  # That a second passage must have, for a sentence to rest on it too.
-_MOST_STAND_INS, _MIN_LIKENESS = 2, 0.3
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
 _NAME_WORDS = 3  # The parts of a name may have a middle name between them, and either order.
 _WORD, _NEIGHBOURS = re.compile(r"\w+"), re.compile(r"\b(\w+)(?=[ -](\w+))")
@@ -92,29 +88,6 @@ class Checker:
             if chance(clause) < _MIN_ENTAILMENT:
                 return (before if chance(before) >= _MIN_ENTAILMENT else ""), whole
         return sentence, whole
-
-    def stand_in(self, sentence: str, passages: Sequence[Citation]) -> list[Span]:
-        """The passages' own sentences that a failed one seems to be drawn from, if any.
-
-        There are none if it is about someone or something that only the question names.
-        """
-        asked, left = terms.stems(self.question), terms.stems(sentence)
-        known = terms.stems("\n".join(map(as_evidence, passages)))
-        if terms.stems(terms.names(sentence)) & asked - known:
-            return []
-        every = [s for s in spans.sentences(c.passage for c in passages) if not s.is_heading]
-        held, found = {each: terms.stems(each.text) for each in every}, list[Span]()
-        # A rare word says most about where it came from. The question's own count half as much.
-        counts = Counter(stem for stems in held.values() for stem in stems)
-        worth = {stem: (0.5 if stem in asked else 1) / count for stem, count in counts.items()}
-        while held and len(found) < _MOST_STAND_INS:
-            best = max(held, key=lambda each: sum(worth[stem] for stem in held[each] & left))
-            if len(held[best] & left - (asked if found else set())) < _MIN_NEW_WORDS + len(found):
-                break
-            found.append(best)
-            left -= held.pop(best)
-        is_like = terms.coverage(sentence, " ".join(s.text for s in found)) >= _MIN_LIKENESS
-        return sorted(found, key=every.index) if is_like else []
 
     def contradicts(self, one: str, other: str) -> bool:
         """Whether two sentences can't both be true."""

@@ -15,6 +15,7 @@ from citewell.core.retrieval import spans
 from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
 from citewell.core.trust.checker import Checker, word_shares
+from citewell.core.trust.stand_ins import Relevance, stand_ins
 
 _MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
 _A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
@@ -36,7 +37,8 @@ class Prose:
     sources: Sequence[Source]  # Those that were read.
     unread: Sequence[Source] = ()
     is_an_answer: bool = True  # Then what follows its first sentence would mislead without that.
-    may_quote: bool = False  # The source's own words may stand in for a first sentence that fails.
+    # With this, the source's own words may stand in for a first sentence that fails.
+    relevance: Relevance | None = None
     verdict: str | None = None  # The writer's own, if there is no `judge`.
     log_probability: float | None = None
     judge: Callable[[str], str] | None = None  # Gives the verdict that a reason leads to.
@@ -73,7 +75,7 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
         if all(each.text for each in found):
             kept += (_kept(p, s.text, prose.sources) for p, s in zip(together, found, strict=True))
         elif prose.is_an_answer and len(chances) == 1 and not is_lead_in:
-            kept = _stand_ins(together[0], prose.sources, checker) if prose.may_quote else []
+            kept = _stand_ins(together[0], prose, checker.question)
             if not (is_quoted := bool(kept)):
                 break
         else:
@@ -83,7 +85,7 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
     prose = replace(
         prose,
         log_probability=None if is_quoted else prose.log_probability,
-        verdict=_verdict_on(kept, prose, is_quoted),
+        verdict=_verdict_on(kept, prose),
     )
     return CheckedProse(_reply(prose, kept), next(iter(chances), 0.0), dropped, is_quoted)
 
@@ -108,8 +110,11 @@ def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
     return kept[:-1] if kept and kept[-1].text.endswith(":") else kept
 
 
-def _stand_ins(failed: Proposed, sources: Sequence[Source], checker: Checker) -> list[_Kept]:
-    quoted = checker.stand_in(failed.sentence.text, _leaned_on(failed, sources))
+def _stand_ins(failed: Proposed, prose: Prose, question: str) -> list[_Kept]:
+    if not prose.relevance:
+        return []
+    sources = prose.sources
+    quoted = stand_ins(failed.sentence.text, question, _leaned_on(failed, sources), prose.relevance)
     own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)
     return [_kept(each, each.sentence.text, sources) for each in own]
 
@@ -118,14 +123,15 @@ def _kept(proposed: Proposed, text: str, sources: Sequence[Source]) -> _Kept:
     return _Kept(proposed, text, _shares(proposed, text, sources))
 
 
-def _verdict_on(kept: Sequence[_Kept], prose: Prose, is_quoted: bool) -> str | None:
-    """It is drawn from the reason as that is shown. If the source's words had to stand in for the
-    reason, they must lead to the same verdict as the writer's own did."""
+def _verdict_on(kept: Sequence[_Kept], prose: Prose) -> str | None:
+    """It is drawn from the reason as that is shown. If the check changed the reason, the writer's
+    own words must lead to the same verdict."""
     if not (kept and prose.judge):
         return prose.verdict
-    verdict = prose.judge(" ".join(each.text for each in kept))
+    shown = " ".join(each.text for each in kept)
     own = " ".join(each.sentence.text for each in prose.sentences)
-    return None if is_quoted and prose.judge(own) != verdict else verdict
+    verdicts = set(map(prose.judge, dict.fromkeys([shown, own])))
+    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _leaned_on(proposed: Proposed, sources: Sequence[Source]) -> list[Citation]:
