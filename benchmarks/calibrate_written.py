@@ -27,11 +27,11 @@ QUESTIONS = {
     "contracts": range(0, 300, 30),
 }
 FOLDS = 5
-_OF_THE_READER = ["support", "cited_refusal", "relevance"]
+_OF_THE_READER = ["support", "cited_refusal"]
 _OF_THE_WRITER = ["answerable", "confirmed"]
 RECIPES = [
     Recipe("written", features, 0.5, ("written",))
-    for features in ([*_OF_THE_WRITER, "support", "cited_refusal"], _OF_THE_READER)
+    for features in ([*_OF_THE_WRITER, *_OF_THE_READER], _OF_THE_READER)
 ]
 
 

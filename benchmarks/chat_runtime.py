@@ -34,7 +34,7 @@ from llama_cpp import llama_server
 from sets import Sets, table
 
 MODEL = "granite-3.3-2b-instruct"
-PROMPT_TOKENS, ANSWER_TOKENS, TRIALS = 600, 96, 4
+PROMPT_TOKENS, ANSWER_TOKENS, TRIALS = 600, 96, 3
 LOSS_PROMPT_TOKENS, LOSS_TOKENS = 450, 2000
 ASKING = "\n\nAnswer from the passages, in two or three sentences.\nQuestion: "
 

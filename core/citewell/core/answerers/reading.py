@@ -60,7 +60,7 @@ def draft(context: Context) -> Draft | None:
     said = generator.text(best.tokens).strip()
     own_odds = np.array(odds)[counts]
     found = features.of_written(
-        own_odds[leader], chat.confirms(text_of(chosen[leader]), question, said), chosen[leader]
+        own_odds[leader], chat.confirms(text_of(chosen[leader]), question, said)
     )
     judge = partial(chat.verdict, question) if is_verdict else None
     is_cut_off = written.is_cut_off(best.tokens)

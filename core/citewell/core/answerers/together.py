@@ -46,7 +46,6 @@ def draft(context: Context) -> Draft | None:
         Reply("", context.passages),
         fit="written",
         form="written",
-        features=features.of_source(sources[0]),
         prose=Prose(said, sources, verdict=ending[1].lower() if ending else None),
         has_rivals=True,
         writer=writer.name,
@@ -74,7 +73,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
         fit="written",
         form="written",
         odds=math.exp(odds),
-        features=features.of_written(odds, chat.confirms(text, question, said), sources[0]),
+        features=features.of_written(odds, chat.confirms(text, question, said)),
         prose=Prose(
             _proposed(said, is_cut_off),
             sources,

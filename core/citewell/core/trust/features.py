@@ -7,10 +7,8 @@ from citewell.core.language import words
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.plans import Plan
-from citewell.core.records.sources import Source
 from citewell.core.store import terms
 from citewell.core.text import boundaries
-from citewell.core.trust.checker import as_evidence
 
 _RELEVANT = 2.0
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
@@ -64,27 +62,17 @@ def of_quote(plan: Plan, reply: Reply, hit: Citation, relevance: float) -> dict[
     }
 
 
-def of_written(answerable: float, confirmed: float, source: Source) -> dict[str, float]:
+def of_written(answerable: float, confirmed: float) -> dict[str, float]:
     """The chat model's own log odds: that the source answers, and that it bears the answer out."""
-    return {"answerable": float(answerable), "confirmed": confirmed, **of_source(source)}
-
-
-def of_source(source: Source) -> dict[str, float]:
-    return _of_match(max(source.citations, key=lambda each: each.score))
+    return {"answerable": float(answerable), "confirmed": confirmed}
 
 
 def of_check(
     question: str, reply: Reply, chance: float, reader: Reader, progress: Progress
 ) -> dict[str, float]:
     """What the small reader makes of written prose, and of the question that it answers."""
-    cited = reply.citations[0]
-    asked = reader.put("fact", question, [cited], progress)
-    return {
-        "support": _logit(chance),
-        "cited_refusal": _logit(asked.refusals(1, progress).item()),
-        "question_coverage": terms.coverage(question, " ".join(map(as_evidence, reply.citations))),
-        "echo": terms.coverage(reply.written or "", question),
-    }
+    refusal = reader.put("fact", question, reply.citations[:1], progress).refusals(1, progress)
+    return {"support": _logit(chance), "cited_refusal": _logit(refusal.item())}
 
 
 def _refusal(decoded: Decoded, progress: Progress) -> float:
