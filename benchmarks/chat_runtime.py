@@ -59,7 +59,9 @@ def answered(generator: Any, prompt: list[int]) -> tuple[list[int], float, float
     decoder = generator.start_reading([[prompt]], SILENT).decoder([0], SILENT)
     read = time.perf_counter()
     answer = list(islice(takewhile(generator.end_token.__ne__, likeliest(decoder)), ANSWER_TOKENS))
-    return answer, len(prompt) / (read - started), (len(answer) - 1) / (time.perf_counter() - read)
+    # As llama.cpp counts them: the first token comes with the reading, and the end token is one.
+    steps = min(len(answer), ANSWER_TOKENS - 1)
+    return answer, len(prompt) / (read - started), steps / (time.perf_counter() - read)
 
 
 def peer_rates(client: httpx2.Client, prompt: list[int]) -> tuple[float, float]:

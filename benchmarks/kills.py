@@ -56,6 +56,7 @@ def _facts_of(library: Library, name: str) -> Iterator[tuple[object, ...]]:
         for table_name in ("passages", "kept"):
             changes = f"SELECT original_text, edited_text, state FROM {table_name}"
             yield from (("work", *r) for r in kb.db.rows(changes) if r[1:] != (None, "active"))
+        yield from (("role", *row) for row in kb.db.rows("SELECT name, role FROM roles"))
         yield from (("answer", e.heading.pinned, e.answer.text) for e in history.entries.all())
         yield from (("correction", c.question, c.answer) for c in history.corrections.all())
     yield from (("damage", each) for each in library.check(name) if "erasing" not in each)

@@ -215,6 +215,7 @@ OPERATIONS = (
     ),
     Operation("Edit", _open(lambda kb: kb.edits.edit(7, "Another text."))),
     Operation("Mute", _open(lambda kb: kb.edits.mute(7))),
+    Operation("Correct a role", _open(lambda kb: kb.roles.set(7, ["Sum"], "Sum", "level"))),
     Operation("Add a note", _open(lambda kb: kb.edits.add_note("Note", "Some text."))),
     Operation("Undo", _open(lambda kb: kb.edits.undo())),
     Operation("Remove", _open(lambda kb: kb.documents.remove_named(["1.jsonl", "2.jsonl"]))),
