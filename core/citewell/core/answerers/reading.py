@@ -21,6 +21,7 @@ from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
 from citewell.core.trust import features
+from citewell.core.trust.confidence import chance_from
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import CUT_OFF, Draft
 
@@ -98,7 +99,7 @@ def _read_until_settled(context: Context, chat: Chat, sources: Sequence[Source])
         if priors[number:].sum() < _UNREAD_SHARE * weight and not context.request.read_all:
             break
         odds.append(chat.answers(text_of(source), context.question.text))
-        weight += priors[number] * max(0.5 + 0.5 * math.tanh(odds[-1] / 2), _LEAST_CHANCE)
+        weight += priors[number] * max(chance_from(odds[-1]), _LEAST_CHANCE)
     return odds
 
 

@@ -44,7 +44,7 @@ def sources(search: Search, plan: Plan, budget: Budget) -> list[Source]:
         groups.setdefault((passage.document_id, part), []).append(hit)
     best = list(groups.values())[: min(budget.sources, retriever.request.k)]
     best[1:] = filter(_is_related, best[1:])
-    if len(plan.subjects) > 1 and plan.job != "summary":  # Each part of it has its own passages.
+    if len(plan.subjects) > 1:  # Each part of it has its own passages.
         best = [hits for hits in best if hits[0].score >= best[0][0].score - budget.behind]
     most = (
         max(budget.words, budget.total * 2 // 3)

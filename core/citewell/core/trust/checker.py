@@ -76,7 +76,7 @@ class Checker:
             return (
                 sentence if coverage >= _MIN_FRAGMENT_COVERAGE or sentence[-1] == ":" else ""
             ), 1.0
-        if _opens_a_sentence(sentence, evidence):
+        if _is_copied_whole(sentence, evidence):
             return sentence, 1.0
         whole = chance(sentence)
         if whole < _MIN_ENTAILMENT:
@@ -102,7 +102,7 @@ def as_evidence(citation: Citation) -> str:
     return headed(above, passage.text)
 
 
-def _opens_a_sentence(sentence: str, evidence: str) -> bool:
+def _is_copied_whole(sentence: str, evidence: str) -> bool:
     """Whether it is one of the evidence's own. Part of one may have lost a "not" or an "if"."""
     place = quotes.locate(sentence, evidence, lambda _: True)
     if not place or not _ENDS_SENTENCE.search(evidence[: place[1]]):
@@ -116,7 +116,8 @@ def word_shares(sentence: str, passages: Sequence[Citation]) -> tuple[float, ...
     that has it, starting with the one that has most."""
     texts = list(map(as_evidence, passages))
     left, held = terms.stems(sentence), list(map(terms.stems, texts))
-    pairs = [_pairs(sentence) & _pairs(text) for text in texts]
+    own_pairs = _pairs(sentence)
+    pairs = [own_pairs & _pairs(text) for text in texts]
     counts = [0] * len(texts)
     while True:
         best = max(range(len(texts)), key=lambda n: (len(left & held[n]), len(pairs[n])))

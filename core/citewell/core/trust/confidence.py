@@ -35,7 +35,12 @@ class Fit:
         )
 
     def confidence(self, features: Mapping[str, float]) -> float:
-        return 0.5 + 0.5 * math.tanh(self.logit(features) / 2)
+        return chance_from(self.logit(features))
+
+
+def chance_from(log_odds: float) -> float:
+    """The logistic function, in a form that can't overflow."""
+    return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
 def fits(generator: str, encoder: str, writer: str = "") -> list[Fit]:
