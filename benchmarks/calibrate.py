@@ -108,7 +108,7 @@ def is_right_to_the_asker(labelled: Labelled, draft: Draft) -> bool:
         # The wording of a long answer is free, so its source says more than its words.
         is_near = max(words.f1(written, each) for each in labelled.answers) >= _MIN_LONG_F1
         return is_near and is_gold(reply.citations[0].passage, labelled)
-    if draft.form == "quote":
+    if draft.body.form == "quote":
         held = [words.holds(written, part) for part in labelled.items or labelled.answers]
         return fmean(held) >= 0.75 if labelled.items else any(held)
     return marking.is_right(labelled, reply.text, written)

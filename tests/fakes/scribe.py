@@ -3,8 +3,9 @@
 import threading
 from dataclasses import replace
 
-from citewell.core.records.answers import Statement
+from citewell.core.records.bodies import Written
 from citewell.core.records.events import Drafted, EarlyAnswer
+from citewell.core.records.statements import Statement
 
 
 def written(answer, *sentences, **fields):
@@ -18,9 +19,8 @@ def written(answer, *sentences, **fields):
     cited = tuple(replace(each, quote=None, read=True) for each in answer.citations)
     return replace(
         answer,
-        form="written",
+        body=Written("Scribe"),
         effort="careful",
-        writer="Scribe",
         text=text,
         written=text,
         sentences=said,

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QTableView
 from citewell.app.gui.evidence import typesetting
 from citewell.app.gui.widgets.prose import Prose
 from citewell.core.records.answers import Step
+from citewell.core.records.bodies import Calculated
 from citewell.core.records.calculations import Calculation, UsedRow
 from tests.fakes.files import write_pdf
 from tests.fakes.scribe import Scribe, written
@@ -143,7 +144,7 @@ def test_a_calculations_rows_open_in_the_source_and_export(
 ):
     rows = UsedRow(1, ("gate", "3"), (1,)), UsedRow(2, ("=roof", "4"), (1,))
     working = Calculation("The sum of cost", "SUM(cost)", 2, "", ("part", "cost"), rows)
-    figure = {"form": "calculated", "text": "7", "calculation": working}
+    figure = {"text": "7", "body": Calculated(working)}
     Scribe(engine, monkeypatch, lambda answer: replace(answer, **figure))
     user.ask("What is the gate?")
     assert all(map(user.sees, ("The sum of cost", "SUM(cost)", "2 rows went into it")))
@@ -163,7 +164,7 @@ def test_a_marked_last_column_is_brought_into_sight_with_its_whole_name(
 ):
     titles = "part", "maker", "year", "cost of fitting it, in pounds"
     working = Calculation("Sum", "SUM", 1, "", titles, (UsedRow(1, ("gate", "a", "b", "3"), (3,)),))
-    figure = {"form": "calculated", "text": "3", "calculation": working}
+    figure = {"text": "3", "body": Calculated(working)}
     Scribe(engine, monkeypatch, lambda answer: replace(answer, **figure))
     user.ask("What is the gate?")
     header = user.visible(QTableView)[0].horizontalHeader()

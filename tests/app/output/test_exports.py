@@ -10,6 +10,7 @@ from citewell.app.output import exports
 from citewell.app.output.exports import Row
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Step
+from citewell.core.records.bodies import Calculated
 
 HOSTILE = '<img src=x> ![a](b) *b* `c` &amp; | # {{ 7 * 7 }} "Zoë"'
 
@@ -74,7 +75,7 @@ def test_a_calculations_rows_are_exported_whole_and_never_as_formulas(shelf, tmp
     found = list(csv.reader(path.read_text("utf-8-sig").splitlines()))
     assert found == [rows[0], *([f"'{name}", *rest] for name, *rest in rows[1:])]
     assert 'Working: SELECT SUM("Price") FROM t' in exports.as_text(Row(answer))
-    exports.write_rows(path, replace(answer, calculation=replace(answer.calculation, rest=())))
+    exports.write_rows(path, replace(answer, body=Calculated(replace(answer.calculation, rest=()))))
     assert "Only 200 of 300 rows" in path.read_text("utf-8-sig")
 
 

@@ -12,10 +12,11 @@ from citewell.core.history.entries import Heading
 from citewell.core.history.erasure import Erased
 from citewell.core.history.recheck import Recheck
 from citewell.core.ingest.embedding import Estimate
-from citewell.core.records.answers import Answer, Statement, Step
+from citewell.core.records.answers import Answer, Step
 from citewell.core.records.documents import Backlog, FileReport, Passage, counted, heading_line
 from citewell.core.records.questions import TASKS as TRAITS
 from citewell.core.records.questions import Decoding, Effort, TaskChoice
+from citewell.core.records.statements import Statement
 
 WEIGHTS = (
     "“Relied on” is the posterior: how much the answer leaned on a passage. “Match” is the prior: "

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from citewell.core.records.answers import Answer, Citation, Statement
+from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.statements import Statement
 
 MIN_WEIGHT = 0.05
 

@@ -11,6 +11,7 @@ from citewell.core.answerers.context import Context
 from citewell.core.answerers.table_choice import Candidate
 from citewell.core.language import operations
 from citewell.core.records.answers import Reply
+from citewell.core.records.bodies import Calculated, Short
 from citewell.core.records.queries import Query
 from citewell.core.store import terms
 from citewell.core.tables import querying
@@ -59,7 +60,7 @@ def _matched(context: Context, best: Candidate, rival: Candidate | None) -> Draf
     if not figure or best.attempt.unmatched:
         return None
     is_planned = figure.reason or (figure.query and best.data.is_ledger)
-    if not (is_planned or operations.could_answer(context.question.text, figure.text)):
+    if not (is_planned or operations.could_answer(context.plan.text, figure.text)):
         return None
     if rival:
         also = f"Only {best.data.name} was used. Another table that was found fits the question "
@@ -71,9 +72,7 @@ def _matched(context: Context, best: Candidate, rival: Candidate | None) -> Draf
 def _must_be_calculated(context: Context, best: Candidate) -> bool:
     """Whether a reader would give one cell for what takes many."""
     is_whole = bool(best.attempt.query) and not best.attempt.unmatched
-    return (best.leads or is_whole) and matching.takes_several_cells(
-        best.data, context.question.text
-    )
+    return (best.leads or is_whole) and matching.takes_several_cells(best.data, context.plan.text)
 
 
 def _why(context: Context, matched: Attempt, written: Attempt | None) -> str:
@@ -82,7 +81,7 @@ def _why(context: Context, matched: Attempt, written: Attempt | None) -> str:
         return written.fault
     if matched.fault and not unmatched:
         return matched.fault
-    typed = operations.as_typed(context.question.text, unmatched)[:_MOST_QUOTED]
+    typed = operations.as_typed(context.plan.text, unmatched)[:_MOST_QUOTED]
     cause = (
         f"Nothing in the table matches {', '.join(f'“{word}”' for word in typed)}"
         if typed
@@ -102,13 +101,14 @@ def _unsure(context: Context, data: Dataset, query: Query | None, why: str) -> D
         proposal = querying.proposal(data, Query("count"))
         with suppress(QueryError):
             proposal = querying.proposal(data, query) if query else proposal
-    return Draft(Reply("", context.passages), is_final=True, calculation=proposal, notices=(why,))
+    body = Calculated(proposal) if proposal else Short()
+    return Draft(Reply("", context.passages), body=body, is_final=True, notices=(why,))
 
 
 def _of_an_old_import(context: Context) -> Draft | None:
     """Decline a total over rows that were stored as text alone."""
     best, kb = context.passages[0].passage, context.search.retriever.kb
-    operation = operations.operation(operations.words(context.question.text))
+    operation = operations.operation(operations.words(context.plan.text))
     if operation not in matching.ARITHMETIC or context.request.always_answer:
         return None
     if not (terms.table_rows(best.text) and kb.documents.predates_tables(best.document_id)):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
 from citewell.core.records.answers import Citation, Reply
+from citewell.core.records.bodies import Calculated, Short
 from citewell.core.records.questions import TASKS
 from citewell.core.retrieval.scoring import UNRELATED
 from citewell.core.store import terms
@@ -19,16 +20,17 @@ def draft(context: Context, unshown: Draft | None) -> Draft:
     unshown = unshown or Draft(Reply("", ()))
     is_near = (
         TASKS[context.request.task].is_question
-        and _is_on_the_subject(context.question.text, first)
-        and not particulars.are_missing(context.question.text, context.passages, is_exact=False)
+        and _is_on_the_subject(context.plan.text, first)
+        and not particulars.are_missing(context.plan.text, context.passages, is_exact=False)
     )
     if is_near:
         (best,) = excerpts.best_sentence(context, first.passage).spans
         first = replace(first, evidence=(best.start, best.end))
+    is_a_query = isinstance(unshown.body, Calculated) and not unshown.reply.text
     return Draft(
         Reply("", (first, *others)),
         features=unshown.features,
-        calculation=None if unshown.reply.text else unshown.calculation,  # A form, with no figure.
+        body=unshown.body if is_a_query else Short(),
         notices=() if unshown.prose else unshown.notices,
     )
 

@@ -19,7 +19,7 @@ from citewell.core.trust.verification import Draft, Trust
 @dataclass(frozen=True)
 class Context:
     request: Request
-    question: Plan
+    plan: Plan
     passages: tuple[Citation, ...]  # By prior. There is at least one.
     search: Search
     reader: Reader
@@ -34,17 +34,17 @@ class Context:
 
     def decode(self, kind: Reading, may_pass: bool = False) -> Decoded:
         """By the chosen variant, with the prompt for that kind of question."""
-        asked = kind, self.question.text, self.passages, self.request
+        asked = kind, self.plan.text, self.passages, self.request
         return self.reader.decode(*asked, self.progress, may_pass)
 
     def trust(self, draft: Draft) -> Trust:
-        judged = draft, self.question, self.reader, self.fits, self.request.strictness
+        judged = draft, self.plan, self.reader, self.fits, self.request.strictness
         return verification.trust(*judged, self.progress)
 
     def about(self, text: str, job: Job = "topic") -> "Context":
         """The same, for a part of the question. It may have no passages."""
         part = Plan(text, text, job)
-        return replace(self, question=part, passages=self.search.passages(part))
+        return replace(self, plan=part, passages=self.search.passages(part))
 
 
 Answerer = Callable[[Context], Draft | None]

@@ -10,8 +10,9 @@ import numpy as np
 from citewell.core.answerers.context import Context
 from citewell.core.language import topics
 from citewell.core.rag import arrays, marginals
-from citewell.core.records.answers import Citation, Reply, Statement
+from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.documents import Passage
+from citewell.core.records.statements import Statement
 from citewell.core.retrieval import scoring, spans, widening
 from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
@@ -42,7 +43,7 @@ def best_sentence(context: Context, passage: Passage) -> Excerpt:
 def chosen(context: Context, hit: Passage, anchor: Span | None = None) -> Excerpt:
     """The run of sentences in the hit's section that best answers. It holds any anchor."""
     section = widening.section(hit, context.search.retriever, _NEIGHBOURS)
-    said = " ".join(context.question.already_said.split())
+    said = " ".join(context.plan.already_said.split())
     every = spans.sentences(section)
     run = [s for s in every if not s.is_heading] or every
     run = [each for each in run if " ".join(each.text.split()) not in said]
@@ -65,7 +66,7 @@ def chosen(context: Context, hit: Passage, anchor: Span | None = None) -> Excerp
 
 
 def _judged(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
-    question, texts = context.question.text, [each.text for each in sentences]
+    question, texts = context.plan.text, [each.text for each in sentences]
     if context.search.reranker:
         return dict(zip(sentences, context.search.relevance(question, texts), strict=True))
     return {each: terms.coverage(question, each.text) for each in sentences}
@@ -74,7 +75,7 @@ def _judged(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
 def _names_the_section(context: Context, hit: Passage) -> bool:
     """Then every sentence matches about as well, and the opening says the most."""
     last = (hit.source.headings or (hit.source.title,))[-1]
-    asked, named = terms.stems(topics.without_framing(context.question.text)), terms.stems(last)
+    asked, named = terms.stems(topics.without_framing(context.plan.text)), terms.stems(last)
     return bool(asked) and asked <= named and 2 * len(asked) >= len(named)
 
 

@@ -3,6 +3,7 @@
 from citewell.core.answerers import excerpts, items
 from citewell.core.answerers.context import Context
 from citewell.core.language import words
+from citewell.core.records.bodies import Short
 from citewell.core.retrieval import spans
 from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
@@ -12,7 +13,7 @@ def draft(context: Context, is_final: bool = True) -> Draft:
     """Unless it `is_final`, it only informs another answerer, and gets no finishing."""
     decoded, progress = context.decode("fact"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
-    found = features.of_fact(context.question.text, reply, decoded, progress)
+    found = features.of_fact(context.plan.text, reply, decoded, progress)
     is_quoted = any(c.quote or words.holds(c.passage.heading, reply.text) for c in reply.citations)
     is_unquoted = not is_quoted and words.normalised(reply.text) not in (["yes"], ["no"])
     cited = reply.citations[0]
@@ -28,6 +29,6 @@ def draft(context: Context, is_final: bool = True) -> Draft:
         decoded=decoded,
         odds=decoded.odds(progress),
         features=found,
-        is_unquoted=is_unquoted,
+        body=Short(is_unquoted),
         has_rivals=True,
     )

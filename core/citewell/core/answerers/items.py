@@ -28,7 +28,7 @@ def completed(context: Context, reply: Reply, decoded: Decoded) -> tuple[Reply, 
     cited, *others = reply.citations
     if cited.quote is None:
         return reply, []
-    text, question = cited.passage.text, context.question.text
+    text, question = cited.passage.text, context.plan.text
     ranges = [enumerations.whole(text, cited.quote, question)]
     may_go_on = decoded.probability >= _MIN_FIRST and enumerations.may_have_several(question)
     while may_go_on and len(ranges) <= _MOST_ADDED:
@@ -57,7 +57,7 @@ def _next_item(
     so_far, blanked = [text[start:end] for start, end in ranges], text
     for each in so_far:
         blanked = blanked.replace(each, "…".center(len(each)))
-    known = set(words.normalised(" ".join([context.question.text, *so_far])))
+    known = set(words.normalised(" ".join([context.plan.text, *so_far])))
     without = replace(cited, passage=replace(cited.passage, text=" ".join(blanked.split())))
     passage = int(decoded.candidates[0].posterior.argmax())
     start, progress = generator.tokens(enumerations.to_go_on(so_far)), context.progress
@@ -66,7 +66,7 @@ def _next_item(
     place = quotes.locate(item, blanked, generator.can_spell) if item else None
     if not (place and enumerations.is_name(item)) or set(words.normalised(item)) <= known:
         return None
-    again = _alone(context, context.question.text, without).cache
+    again = _alone(context, context.plan.text, without).cache
     chance = math.exp(again.score([generator.tokens(item)], 1, progress).sum())
     return place if chance >= _MIN_WHEN_BLANKED else None
 

@@ -8,6 +8,7 @@ from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
 from citewell.core.language import topics
 from citewell.core.records.answers import Citation
+from citewell.core.records.bodies import Quote
 from citewell.core.records.documents import heading_line
 from citewell.core.retrieval import spans, widening
 from citewell.core.retrieval.spans import Span
@@ -55,7 +56,7 @@ class _Option:
 
 
 def draft(context: Context) -> Draft | None:
-    question, distinct = context.question.text, dict[Listed, _Option]()
+    question, distinct = context.plan.text, dict[Listed, _Option]()
     for option in _options(context):
         distinct.setdefault(option.listed, option)
     options = sorted(distinct.values(), key=lambda each: -terms.coverage(question, each.text))
@@ -72,12 +73,12 @@ def draft(context: Context) -> Draft | None:
         return None
     items = "\n".join(item.text for item in best.items)
     reply = excerpts.quoted([*best.lead, *best.items], context.passages, items)
-    found = features.of_quote(context.question, reply, best.hit, relevance)
-    return Draft(reply, "topic", "quote", odds=math.exp(relevance), features=found)
+    found = features.of_quote(context.plan, reply, best.hit, relevance)
+    return Draft(reply, "topic", Quote(), odds=math.exp(relevance), features=found)
 
 
 def _options(context: Context) -> Iterator[_Option]:
-    retriever, question = context.search.retriever, context.question.text
+    retriever, question = context.search.retriever, context.plan.text
     for hit in context.passages[:_HITS]:
         passage = hit.passage
         for listed in widening.lists(widening.section(passage, retriever, _NEIGHBOURS)):

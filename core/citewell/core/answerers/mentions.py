@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.records.bodies import Documents
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import scoring, spans
 from citewell.core.store import terms
@@ -18,7 +19,7 @@ def draft(context: Context) -> Draft | None:
 
     Only if no passage has them all are the documents of those that match it well given.
     """
-    subject = " ".join(context.question.subjects) or context.question.text
+    subject = " ".join(context.plan.subjects) or context.plan.text
     retriever = context.search.retriever
     request, kb = retriever.request, retriever.kb
     with kb.db.reading():
@@ -39,7 +40,7 @@ def draft(context: Context) -> Draft | None:
     more = [f"and {len(ids) - _MOST:,} more"] if len(ids) > _MOST else []
     reply = excerpts.quoted(sentences, alike, "\n".join([*names, *more]))
     lines = (f"{name}: {each.text}" for name, each in zip(names, sentences, strict=True))
-    return Draft(replace(reply, written="\n".join(lines)), form="documents")
+    return Draft(replace(reply, written="\n".join(lines)), body=Documents())
 
 
 def _about(context: Context, subject: str) -> list[Passage]:

@@ -9,6 +9,7 @@ from citewell.core.generation import prompts
 from citewell.core.generation.prompted import own_answer
 from citewell.core.language import words
 from citewell.core.rag.candidates import Candidate
+from citewell.core.records.bodies import Quiz
 from citewell.core.trust.verification import Draft
 
 _MIN_BEAMS = 3  # One beam would give RAG-Token a single question to choose from.
@@ -24,12 +25,12 @@ def draft(context: Context) -> Draft:
     chosen = fit or decoded.candidates[:1]
     questions = tuple(map(decoded.attribution.statement, chosen))
     reply = decoded.attribution.reply(chosen)
-    return Draft(reply, decoded=decoded, odds=math.inf if fit else 0.0, quiz=questions)
+    return Draft(reply, decoded=decoded, odds=math.inf if fit else 0.0, body=Quiz(questions))
 
 
 def _fit_for_a_quiz(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:
     """Those that don't give the topic away, and that their own passage answers with it."""
-    generator, topic = context.reader.generator, context.question.text
+    generator, topic = context.reader.generator, context.plan.text
     kept: dict[str, Candidate] = {}
     tried = 0
     for candidate in candidates:

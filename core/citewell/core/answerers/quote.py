@@ -6,6 +6,7 @@ from dataclasses import replace
 from citewell.core.answerers import excerpts, fact
 from citewell.core.answerers.context import Context
 from citewell.core.records.answers import Citation
+from citewell.core.records.bodies import Quote
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
 from citewell.core.trust import features
@@ -53,8 +54,8 @@ def _draft(
     if not excerpt.spans:
         return None
     reply = excerpts.quoted(excerpt.spans, context.passages, short)
-    found = features.of_quote(context.question, reply, hit, excerpt.relevance)
+    found = features.of_quote(context.plan, reply, hit, excerpt.relevance)
     odds = math.exp(found["relevance"])
     return Draft(
-        reply, "topic", "quote", odds=odds, features=found, quote=excerpt.spans, has_rivals=True
+        reply, "topic", Quote(), odds=odds, features=found, quote=excerpt.spans, has_rivals=True
     )

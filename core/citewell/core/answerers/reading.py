@@ -16,6 +16,7 @@ from citewell.core.models.local_writer import LocalWriter
 from citewell.core.models.protocols import UNFINISHED, Generator
 from citewell.core.rag import marginals
 from citewell.core.rag.candidates import Candidate
+from citewell.core.records import bodies
 from citewell.core.records.answers import Reply
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
@@ -38,7 +39,7 @@ def draft(context: Context) -> Draft | None:
     if not isinstance(writer, LocalWriter):  # A server gives no probabilities to decode with.
         return together.draft(context)
     chat, asks = Chat(writer.generator, context.progress), writing.briefs()["answer"]
-    sources = gathering.sources(context.search, context.question, gathering.LOCAL)
+    sources = gathering.sources(context.search, context.plan, gathering.LOCAL)
     if not sources:
         return None
     odds = _read_until_settled(context, chat, sources)
@@ -47,7 +48,7 @@ def draft(context: Context) -> Draft | None:
     scores = np.array([each.score for each in sources[: len(odds)]]) / _TEMPERATURE + odds
     counts = np.exp(marginals.log_prior(scores)) >= (0 if context.request.read_all else _MIN_PRIOR)
     chosen = [sources[n] for n in np.flatnonzero(counts)]
-    is_verdict, question = context.question.job == "yes_no", context.question.text
+    is_verdict, question = context.plan.job == "yes_no", context.plan.text
     written = chat.write(
         [text_of(each) for each in chosen],
         marginals.log_prior(scores[counts]),
@@ -70,7 +71,7 @@ def draft(context: Context) -> Draft | None:
     return Draft(
         Reply("", context.passages),
         fit="written",
-        form="written",
+        body=bodies.Written(),
         odds=math.exp(own_odds[leader]),
         features=found,
         prose=Prose(
@@ -98,7 +99,7 @@ def _read_until_settled(context: Context, chat: Chat, sources: Sequence[Source])
     for number, source in enumerate(sources):
         if priors[number:].sum() < _UNREAD_SHARE * weight and not context.request.read_all:
             break
-        odds.append(chat.answers(text_of(source), context.question.text))
+        odds.append(chat.answers(text_of(source), context.plan.text))
         weight += priors[number] * max(chance_from(odds[-1]), _LEAST_CHANCE)
     return odds
 

@@ -28,7 +28,7 @@ def respond(
     context: Context, retrieved: Retrieved, spent: float = 0.0
 ) -> tuple[Answer, Draft | None]:
     """The answer, with the best draft whether or not that is shown."""
-    started, request, plan = time.perf_counter() - spent, context.request, context.question
+    started, request, plan = time.perf_counter() - spent, context.request, context.plan
     may_be_shown = _show_first(context, retrieved)
     best = _best(context) if may_be_shown or request.always_answer else _NOTHING
     trust = best.trust if may_be_shown else Trust(False)
@@ -45,7 +45,7 @@ def respond(
 def drafts(context: Context) -> Iterator[Draft]:
     """Each is made, and its prose checked, only when it is asked for."""
     made = filter(None, (answerer(context) for answerer in routes.answerers(context)))
-    plan, reader, progress = context.question, context.reader, context.progress
+    plan, reader, progress = context.plan, context.reader, context.progress
     return (verification.with_checked_prose(each, plan, reader, progress) for each in made)
 
 
@@ -70,7 +70,7 @@ def _show_first(context: Context, retrieved: Retrieved) -> bool:
     Asked to explain, a small model always finds something to say, so there the quick answer also
     decides "not found".
     """
-    request, plan = context.request, context.question
+    request, plan = context.request, context.plan
     if plan.job == "explain":
         short = Request(question=plan.text, decoding=Decoding.FAST, strictness=request.strictness)
         plan = replace(plan, job=jobs.reading_for(plan.text, short.task))
@@ -78,10 +78,10 @@ def _show_first(context: Context, retrieved: Retrieved) -> bool:
         short = replace(request, effort="quick", always_answer=False, from_memory=False)
     else:
         return True
-    quickly = replace(context, request=short, question=plan, writer=None, listener=ignore)
+    quickly = replace(context, request=short, plan=plan, writer=None, listener=ignore)
     if (early := respond(quickly, retrieved)[0]).found:
         context.listener(EarlyAnswer(early))
-    return early.found or context.question.job != "explain"
+    return early.found or context.plan.job != "explain"
 
 
 def _assembled(
@@ -95,14 +95,14 @@ def _assembled(
     memory: str | None,
 ) -> Answer:
     reply, prose = shown.reply, " ".join(each.text for each in checks.sentences)
-    chosen: Task = "answer" if shown.form == "short" else "explain"
+    chosen: Task = "explain" if reply.text and shown.body.form != "short" else "answer"
     return Answer(
         question=plan.text,
         asked=plan.asked,
         task=chosen if request.task == "auto" else request.task,
         effort=request.effort,
         decoding=request.decoding,
-        form=shown.form,
+        body=shown.body,
         text=prose or reply.text or None,
         written=prose or reply.written,
         sentences=checks.sentences or reply.sentences,
@@ -110,15 +110,10 @@ def _assembled(
         log_probability=reply.log_probability,
         alternatives=reply.alternatives,
         tokens=reply.tokens,
-        quiz=shown.quiz,
-        is_unquoted=shown.is_unquoted,
-        is_extract=shown.is_extract,
         is_guess=bool(reply.text) and not trust.is_enough,
         confidence=trust.confidence,
         features=shown.features,
         rivals=checks.rivals,
-        calculation=shown.calculation,
-        writer=shown.writer,
         notices=shown.notices,
         memory=memory,
         backlog=retrieved.backlog,

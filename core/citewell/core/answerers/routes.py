@@ -61,7 +61,7 @@ _NEED_THE_RERANKER = {
 
 
 def answerers(context: Context) -> tuple[Answerer, ...]:
-    route = ROUTES[context.question.job]
+    route = ROUTES[context.plan.job]
     if context.writer and route.careful:
         return route.careful
     if context.search.reranker:

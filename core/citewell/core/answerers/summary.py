@@ -9,6 +9,7 @@ from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
 from citewell.core.language import summaries, topics
 from citewell.core.records.answers import Citation
+from citewell.core.records.bodies import Quote
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import spans, widening
 from citewell.core.retrieval.spans import Span
@@ -38,15 +39,15 @@ def draft(context: Context) -> Draft | None:
             break
     if not chosen:
         return None
-    return Draft(excerpts.quoted(chosen, [hit]), form="quote", is_extract=True)
+    return Draft(excerpts.quoted(chosen, [hit]), body=Quote(is_extract=True))
 
 
 def named(context: Context) -> Citation | None:
     """A passage of the document that the question names, or of the only one that is asked."""
-    name = summaries.name_in(" ".join(context.question.subjects))
+    name = summaries.name_in(" ".join(context.plan.subjects))
     if not terms.stems(name):
         is_alone = len({each.passage.document_id for each in context.passages}) == 1
-        return context.passages[0] if is_alone or context.question.earlier else None
+        return context.passages[0] if is_alone or context.plan.earlier else None
     hits = *context.passages, *context.about(name).passages
     for wanted, hit in product((name, topics.without_framing(name)), hits):
         passage = hit.passage

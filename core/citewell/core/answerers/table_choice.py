@@ -43,7 +43,7 @@ def candidates(context: Context) -> list[Candidate]:
     is_open = not any(_relevance(each) >= _RELEVANT for each in prose)
     if (
         is_open
-        and operations.asks_to_calculate(context.question.text)
+        and operations.asks_to_calculate(context.plan.text)
         and not any(map(_is_whole, found))
     ):
         # "What did I spend?" has no word in common with a bank's statement.
@@ -57,7 +57,7 @@ def candidates(context: Context) -> list[Candidate]:
             for each in _tried(context, others, prose)
             if each.attempt.matched or _is_whole(each)
         )
-    return sorted(_as_named(found, context.question.text), key=lambda each: each.fit)
+    return sorted(_as_named(found, context.plan.text), key=lambda each: each.fit)
 
 
 def rival(found: Sequence[Candidate]) -> Candidate | None:
@@ -114,7 +114,7 @@ def _is_beaten(context: Context, data: Dataset, prose: Sequence[Citation]) -> bo
 def _tried(
     context: Context, tables: Iterable[Dataset], prose: Sequence[Citation]
 ) -> list[Candidate]:
-    question, best, found = context.question.text, context.passages[0], []
+    question, best, found = context.plan.text, context.passages[0], []
     around = frozenset(word for each in prose for word in words(each.passage.text))
     for data in tables:
         context.progress.check()

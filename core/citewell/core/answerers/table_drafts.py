@@ -8,6 +8,7 @@ from itertools import islice
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
 from citewell.core.records.answers import Citation, Reply
+from citewell.core.records.bodies import Calculated
 from citewell.core.retrieval.spans import Span
 from citewell.core.tables.figures import Figure
 from citewell.core.trust.verification import Draft
@@ -47,10 +48,9 @@ def presented(context: Context, figure: Figure, fit: str) -> Draft:
     return Draft(
         Reply(text if spans else "", tuple(ranked), written=figure.reason or None),
         fit,
-        "calculated",
+        Calculated(figure.calculation()),
         odds=_odds(figure),
         features={**figure.features, "is_cell": float(figure.is_cell)},
-        calculation=figure.calculation(),
         notices=figure.notices,
     )
 

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
 from citewell.core.language import summaries
+from citewell.core.records.bodies import Quote
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms
@@ -15,7 +16,7 @@ _MOST_WORDS = 60
 
 
 def draft(context: Context) -> Draft | None:
-    name = summaries.name_in(" ".join(context.question.subjects))
+    name = summaries.name_in(" ".join(context.plan.subjects))
     retriever = context.search.retriever
     is_alone = len({each.passage.document_id for each in context.passages}) == 1
     for passage in (hit.passage for hit in context.passages):
@@ -28,7 +29,7 @@ def draft(context: Context) -> Draft | None:
                 block = spans.first_words(
                     [each for each in lines if not each.is_prose], _MOST_WORDS
                 )
-                return Draft(excerpts.quoted(block, context.passages), form="quote")
+                return Draft(excerpts.quoted(block, context.passages), body=Quote())
     return None
 
 

@@ -15,6 +15,7 @@ from citewell.core.generation.chat import Chat
 from citewell.core.generation.source_text import text_of
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.records.answers import Reply
+from citewell.core.records.bodies import Written
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
@@ -28,13 +29,13 @@ _VERDICT = re.compile(r"\n\W*verdict\W+(yes|no)\W*$", re.IGNORECASE)
 def draft(context: Context) -> Draft | None:
     writer = context.woken_writer()
     budget = gathering.TOGETHER if isinstance(writer, LocalWriter) else gathering.ON_A_SERVER
-    sources = gathering.sources(context.search, context.question, budget)
+    sources = gathering.sources(context.search, context.plan, budget)
     if not sources:
         return None
     if isinstance(writer, LocalWriter):
         return _decoded(context, writer, sources)
-    asks, is_verdict = writing.briefs()["answer"], context.question.job == "yes_no"
-    question = context.question.text + asks["reason_and_verdict"] * is_verdict
+    asks, is_verdict = writing.briefs()["answer"], context.plan.job == "yes_no"
+    question = context.plan.text + asks["reason_and_verdict"] * is_verdict
     message = writing.with_sources((text_of(each) for each in sources), question)
     text, is_cut_off = writing.streamed(
         writing.pieces(writer, "answer", message, context.progress),
@@ -45,17 +46,16 @@ def draft(context: Context) -> Draft | None:
     return Draft(
         Reply("", context.passages),
         fit="written",
-        form="written",
         prose=Prose(said, sources, verdict=ending[1].lower() if ending else None),
         has_rivals=True,
-        writer=writer.name,
+        body=Written(writer.name),
         notices=(CUT_OFF,) * is_cut_off,
     )
 
 
 def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -> Draft:
     chat, asks = Chat(writer.generator, context.progress), writing.briefs()["answer"]
-    text, question = "\n\n".join(text_of(each) for each in sources), context.question.text
+    text, question = "\n\n".join(text_of(each) for each in sources), context.plan.text
     odds = chat.answers(text, question)
     written = chat.write(
         [text],
@@ -71,7 +71,6 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
     return Draft(
         Reply("", context.passages),
         fit="written",
-        form="written",
         odds=math.exp(odds),
         features=features.of_written(odds, chat.confirms(text, question, said)),
         prose=Prose(
@@ -80,7 +79,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
             relevance=context.search.relevance,
             log_probability=best.log_probability,
         ),
-        writer=writer.name if len(sources) > 1 else None,
+        body=Written(writer.name if len(sources) > 1 else None),
         notices=(CUT_OFF,) * is_cut_off,
     )
 

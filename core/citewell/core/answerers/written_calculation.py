@@ -34,7 +34,7 @@ _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 
 def attempt(context: Context, candidate: Candidate) -> Attempt | None:
     """Return None, without waking the model, if reading the passages would do as well."""
-    data, question, progress = candidate.data, context.question.text, context.progress
+    data, question, progress = candidate.data, context.plan.text, context.progress
     way = way_for(data, question) if context.writer else None
     if context.writer and way == written_arithmetic.WAY:
         sentences = _sentences(context, data.printed)
@@ -92,7 +92,7 @@ def _sentences(context: Context, table: Table) -> list[written_arithmetic.Senten
     """A report often gives in its prose a figure that its table lacks."""
     own = (c.passage for c in context.passages if c.passage.document_id == table.documents[0][0])
     shares = {
-        each: terms.coverage(context.question.text, each.text)
+        each: terms.coverage(context.plan.text, each.text)
         for each in spans.sentences(p for p in own if p.id not in table.passage_ids)
         if each.words <= _LONGEST_SENTENCE
         and not all(map(operations.is_year, (n for n in amounts.figures(each.text) if len(n) > 2)))

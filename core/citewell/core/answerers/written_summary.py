@@ -13,6 +13,7 @@ from citewell.core.generation.writing import Brief, Sentence
 from citewell.core.language import summaries
 from citewell.core.models.protocols import Writer
 from citewell.core.records.answers import Reply
+from citewell.core.records.bodies import Written
 from citewell.core.records.documents import Passage
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
@@ -53,9 +54,8 @@ def draft(context: Context) -> Draft | None:
     is_cut = any(_words(part) > _PART_WORDS * 1.25 for part in parts)
     return Draft(
         Reply("", context.passages),
-        form="written",
+        body=Written(writer.name),
         prose=Prose(sentences, sources, is_an_answer=False),
-        writer=writer.name,
         notices=(_FROM_KEY_SENTENCES,) * is_cut,
     )
 

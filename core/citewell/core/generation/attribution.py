@@ -9,8 +9,9 @@ from citewell.core.generation import quotes
 from citewell.core.models.protocols import UNFINISHED, Generator, Tokens
 from citewell.core.rag import labels
 from citewell.core.rag.candidates import Candidate
-from citewell.core.records.answers import Alternative, Citation, Reply, Statement, TokenWeights
+from citewell.core.records.answers import Alternative, Citation, Reply, TokenWeights
 from citewell.core.records.questions import NOT_ENOUGH
+from citewell.core.records.statements import Statement
 from citewell.core.store import terms
 
 _ALTERNATIVES = 5

@@ -10,14 +10,16 @@ import msgspec
 from msgspec import Struct
 
 from citewell.core.history.calculation_record import StoredCalculation
-from citewell.core.records.answers import (
-    Alternative,
-    Answer,
-    Citation,
+from citewell.core.records.answers import Alternative, Answer, Citation, Step, TokenWeights
+from citewell.core.records.bodies import (
+    Body,
+    Calculated,
+    Documents,
     Form,
-    Statement,
-    Step,
-    TokenWeights,
+    Quiz,
+    Quote,
+    Short,
+    Written,
 )
 from citewell.core.records.documents import Backlog, Box, Chunk, Passage, PassageState
 from citewell.core.records.questions import (
@@ -30,6 +32,7 @@ from citewell.core.records.questions import (
     TaskChoice,
     Turn,
 )
+from citewell.core.records.statements import Statement
 
 VERSION = 1
 _DECODINGS = {
@@ -283,20 +286,29 @@ class _Answer(Struct, kw_only=True):
             confidence=self.confidence,
             features=self.signs,
             asked=self.asked or self.question,
-            is_unquoted=self.is_unquoted,
             rivals=_restored(self.rivals),
             sentences=_restored(self.sentences),
-            quiz=_restored(self.quiz),
             memory=self.memory,
             effort=self.effort,
-            form=self.form or ("written" if self.sentences else "short"),
+            body=self._body(),
             written=self.text if self.sentences and not self.form else self.written,
-            is_extract=self.is_extract,
             steps=tuple(Step(s.question, s.answer, s.passage_id) for s in self.steps),
-            calculation=self.calculation.restored() if self.calculation else None,
-            writer=self.writer,
             notices=self.notices,
         )
+
+    def _body(self) -> Body:
+        if self.calculation:
+            return Calculated(self.calculation.restored())
+        if self.quiz:
+            return Quiz(_restored(self.quiz))
+        match self.form or ("written" if self.sentences else "short"):
+            case "written":
+                return Written(self.writer)
+            case "quote":
+                return Quote(self.is_extract)
+            case "documents":
+                return Documents()
+        return Short(self.is_unquoted)
 
 
 def _stored(statements: tuple[Statement, ...]) -> list[_Statement]:

@@ -7,13 +7,12 @@ irrelevant. Confidence is a calibrated chance that the answer is right. None is 
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
+from citewell.core.records.bodies import Body, Calculated, Form, Quiz, Quote, Short, Written
 from citewell.core.records.calculations import Calculation
 from citewell.core.records.documents import Backlog, Passage
 from citewell.core.records.questions import TASKS, Decoding, Effort, Task, Turn
-
-Form = Literal["short", "quote", "written", "documents", "calculated"]
+from citewell.core.records.statements import Statement
 
 
 @dataclass(frozen=True)
@@ -45,15 +44,6 @@ class Alternative:
 class TokenWeights:
     text: str
     posterior: tuple[float | None, ...]  # In the order of the answer's citations.
-
-
-@dataclass(frozen=True)
-class Statement:
-    """Some text, and the one passage behind it."""
-
-    text: str
-    passage_id: int | None  # None for a sentence that no passage supports.
-    posterior: tuple[float, ...] = ()  # A sentence's, in the order of the answer's citations.
 
 
 @dataclass(frozen=True)
@@ -98,29 +88,48 @@ class Answer:
     asked: str = ""  # As it was typed.
     task: Task = "answer"
     effort: Effort = "quick"
-    form: Form = "short"
+    body: Body = field(default_factory=Short)
     text: str | None = None  # The answer in short if there is one, and otherwise `written`.
     written: str | None = None
-    is_extract: bool = False  # It only picks out key sentences.
     log_probability: float | None = None
     alternatives: tuple[Alternative, ...] = ()
     tokens: tuple[TokenWeights, ...] = ()
     is_guess: bool = False  # It would have been "not found", but an answer was insisted on.
     confidence: float | None = None  # Of the best guess too, when nothing was found.
     features: Mapping[str, float] = field(default_factory=dict)  # Confidence comes of these.
-    is_unquoted: bool = False  # A short answer that stands in none of its passages.
     rivals: tuple[Statement, ...] = ()  # Other answers, if the sources disagree.
     sentences: tuple[Statement, ...] = ()  # Of `written`.
-    quiz: tuple[Statement, ...] = ()  # Questions about a topic; `text` is the first.
     memory: str | None = None  # What the model says with no passage, if that was asked for.
     steps: tuple[Step, ...] = ()  # Only in saved answers, from when look-ups were asked in turn.
-    calculation: Calculation | None = None
-    writer: str | None = None  # Who wrote it from several passages, if no variant decoded it.
     notices: tuple[str, ...] = ()  # What went wrong or was left out on the way, in sentences.
 
     @property
     def found(self) -> bool:
         return self.text is not None
+
+    @property
+    def form(self) -> Form:
+        return self.body.form if self.found else "short"
+
+    @property
+    def calculation(self) -> Calculation | None:
+        return self.body.calculation if isinstance(self.body, Calculated) else None
+
+    @property
+    def quiz(self) -> tuple[Statement, ...]:
+        return self.body.questions if isinstance(self.body, Quiz) else ()
+
+    @property
+    def writer(self) -> str | None:
+        return self.body.writer if isinstance(self.body, Written) else None
+
+    @property
+    def is_unquoted(self) -> bool:
+        return self.body == Short(is_unquoted=True)
+
+    @property
+    def is_extract(self) -> bool:
+        return self.body == Quote(is_extract=True)
 
     @property
     def closest(self) -> Citation | None:

@@ -16,7 +16,8 @@ import numpy as np
 from citewell.core.generation.reader import Decoded
 from citewell.core.language import dates, words
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Citation, Reply, Statement
+from citewell.core.records.answers import Citation, Reply
+from citewell.core.records.statements import Statement
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
 from citewell.core.store import terms

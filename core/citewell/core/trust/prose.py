@@ -9,8 +9,9 @@ import numpy as np
 from citewell.core.generation.writing import Sentence
 from citewell.core.language import words
 from citewell.core.models.protocols import Floats
-from citewell.core.records.answers import Citation, Reply, Statement, TokenWeights
+from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
+from citewell.core.records.statements import Statement
 from citewell.core.retrieval import spans
 from citewell.core.store import terms
 from citewell.core.text.lists import MARKER

@@ -6,7 +6,8 @@ from itertools import accumulate
 from statistics import fmean
 
 from citewell.core.generation import quotes
-from citewell.core.records.answers import Citation, Reply, Statement
+from citewell.core.records.answers import Citation, Reply
+from citewell.core.records.statements import Statement
 from citewell.core.text import boundaries
 from citewell.core.trust.checker import Checker
 

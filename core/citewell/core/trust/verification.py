@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from citewell.core.generation.reader import Decoded, Reader
 from citewell.core.language import words
 from citewell.core.progress import Progress
-from citewell.core.records.answers import Form, Reply, Statement
-from citewell.core.records.calculations import Calculation
+from citewell.core.records.answers import Reply
+from citewell.core.records.bodies import Body, Calculated, Short, Written
 from citewell.core.records.events import Listener, MoreText
 from citewell.core.records.plans import Plan
 from citewell.core.records.questions import Strictness
 from citewell.core.records.sources import Source
+from citewell.core.records.statements import Statement
 from citewell.core.retrieval.spans import Span
 from citewell.core.trust import (
     confidence,
@@ -41,20 +42,15 @@ class Draft:
 
     reply: Reply
     fit: str = ""  # The name of its calibration, if it has one.
-    form: Form = "short"
+    body: Body = field(default_factory=Short)
     decoded: Decoded | None = None
     odds: float = math.inf  # Against "not found". They decide if no fit does.
     features: Mapping[str, float] = field(default_factory=dict)
     quote: Sequence[Span] = ()  # What a quoted reply is made of.
-    quiz: tuple[Statement, ...] = ()
-    is_unquoted: bool = False
-    is_extract: bool = False
     has_rivals: bool = False  # A passage that says otherwise would be a disagreement.
     is_final: bool = False  # No later answerer may take its place, even if it isn't trusted.
     prose: Prose | None = None  # What a writer proposes. Once it is checked, it becomes the reply.
     others: tuple[tuple[str, Source], ...] = ()  # What other sources led the writer to say.
-    calculation: Calculation | None = None
-    writer: str | None = None
     notices: tuple[str, ...] = ()  # They are shown even if the draft isn't.
 
 
@@ -96,8 +92,8 @@ def _left_out(count: int) -> list[str]:
 
 def misses_a_particular(draft: Draft, plan: Plan) -> bool:
     is_exact = draft.fit in _EXACT_FITS or (draft.fit == "written" and plan.job == "fact")
-    is_read = bool(draft.fit) and not draft.calculation  # A calculation cites few of its rows.
-    return is_read and particulars.are_missing(plan.text, draft.reply.citations, is_exact)
+    is_read = draft.fit and not isinstance(draft.body, Calculated)  # That cites few of its rows.
+    return bool(is_read) and particulars.are_missing(plan.text, draft.reply.citations, is_exact)
 
 
 def trust(
@@ -125,7 +121,8 @@ def check(
 ) -> Checks:
     reply, sentences = draft.reply, list[Statement]()
     checker = Checker(reader.generator, progress, plan.text)
-    if draft.form == "written" and not draft.prose:  # An explanation keeps what fails, marked.
+    # An explanation keeps what fails, marked.
+    if isinstance(draft.body, Written) and not draft.prose:
         for sentence in support.link(checker, reply):
             listener(MoreText(" " * bool(sentences) + sentence.text))
             sentences.append(sentence)

@@ -24,6 +24,7 @@ from citewell.app.gui.widgets.basics import (
 )
 from citewell.app.gui.widgets.prose import Line, Piece, Prose
 from citewell.core.records.answers import Answer
+from citewell.core.records.bodies import Calculated
 from citewell.core.records.calculations import Calculation, UsedRow
 from citewell.core.records.documents import counted
 
@@ -101,7 +102,7 @@ class CalculationView(QWidget):
         self._show_rows(working)
         part = f" These are the first {len(working.rows):,}."
         about = f"{count}{part * (len(working.rows) < working.row_count)} Click one to see it."
-        answer = replace(self._answer, calculation=working)
+        answer = replace(self._answer, body=Calculated(working))
         export = button(
             "Export rows…", lambda: sharing.export_rows(self, self._session, answer), "link"
         )

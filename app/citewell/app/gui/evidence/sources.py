@@ -14,7 +14,8 @@ from citewell.app.gui.widgets.basics import column, join_tab_order
 from citewell.app.gui.widgets.prose import Prose
 from citewell.app.output import phrases
 from citewell.app.output.weights import behind
-from citewell.core.records.answers import Citation, Statement
+from citewell.core.records.answers import Citation
+from citewell.core.records.statements import Statement
 
 _UNSUPPORTED = "No passage supports this. Don't rely on it."
 

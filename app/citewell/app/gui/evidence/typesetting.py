@@ -7,8 +7,9 @@ from itertools import groupby
 
 from citewell.app.gui.widgets.prose import Line, Look, Piece, Shape
 from citewell.app.output import phrases
-from citewell.core.records.answers import Answer, Citation, Statement
+from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.questions import TASKS
+from citewell.core.records.statements import Statement
 from citewell.core.text.lists import MARKER
 
 _BULLETS = ("- ", "• ")
