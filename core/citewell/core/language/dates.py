@@ -1,13 +1,11 @@
 """Days, however they are spelt."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 
-MONTHS = (
-    "january", "february", "march", "april", "may", "june",
-    "july", "august", "september", "october", "november", "december",
-)  # fmt: skip
+from citewell.core.records.scopes import MONTHS as MONTHS
+from citewell.core.records.scopes import Day as Day
+
 _MONTH = "(?P<month>{})\\b\\.?".format("|".join([*MONTHS, "sept", *(m[:3] for m in MONTHS)]))
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
@@ -22,28 +20,6 @@ _SPELLINGS = [
     )
 ]
 _LEAP_YEAR = 2000
-
-
-@dataclass(frozen=True)
-class Day:
-    year: int | None
-    month: int
-    day: int
-    spelt: str
-
-    def matches(self, other: "Day") -> bool:
-        same_year = self.year == other.year or None in (self.year, other.year)
-        return same_year and (self.month, self.day) == (other.month, other.day)
-
-    def phrases(self) -> list[str]:
-        """Words that stand together wherever it is written, to search by."""
-        name, day, month = MONTHS[self.month - 1], self.day, self.month
-        ending = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
-        days, months = [str(day), f"{day:02}", f"{day}{ending}"], [name, name[:3]]
-        pairs = [(d, m) for d in days for m in months] + [(day, month), (days[1], f"{month:02}")]
-        found = [f"{a} {b}" for pair in pairs for a, b in (pair, pair[::-1])]
-        whole = [f"{self.year}{month:02}{day:02}"] if self.year else []
-        return list(dict.fromkeys([*found, f"{days[2]} of {name}", *whole]))
 
 
 def find(text: str) -> list[Day]:

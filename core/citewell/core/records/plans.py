@@ -1,9 +1,10 @@
 """A question as it was understood. Every later stage works from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from citewell.core.records.questions import Reading, Turn
+from citewell.core.records.scopes import Scope
 
 Job = Literal[
     Reading,
@@ -31,3 +32,4 @@ class Plan:
     needs_earlier: bool = False  # It plainly does.
     already_said: str = ""  # For "more".
     is_english: bool = True
+    scope: Scope = field(default_factory=Scope)

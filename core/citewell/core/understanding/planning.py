@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from citewell.core.language import acronyms, spelling, tongues
+from citewell.core.language import acronyms, scoping, spelling, tongues
 from citewell.core.records.plans import Job, Plan
 from citewell.core.records.questions import TASKS, Request, Turn
 from citewell.core.understanding import jobs
@@ -41,6 +41,7 @@ def understand(request: Request, lexicon: Lexicon, restate: Restater) -> Plan:
         earlier=earlier,
         needs_earlier=bool(earlier) and jobs.leans_on_earlier(text),
         is_english=is_english,
+        scope=scoping.scope_of(text),
     )
 
 
@@ -64,4 +65,5 @@ def _more(asked: str, history: Sequence[Turn]) -> Plan:
         earlier=earlier,
         needs_earlier=bool(earlier) and jobs.leans_on_earlier(text),
         already_said="\n".join(turn.answer or "" for turn in history),
+        scope=scoping.scope_of(text),
     )
