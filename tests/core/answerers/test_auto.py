@@ -183,7 +183,7 @@ def test_a_fact_that_the_reader_misses_is_quoted_if_the_text_seems_to_hold_it(sh
 def test_a_misspelling_is_mended_from_the_documents_but_a_real_word_is_not(shelf, ask):
     shelf.put("a.txt", "The sabbatical is long. The subset is small. Zorblat is a town.")
     answer = ask("How long is the sabatical in Zorblatt?")
-    assert answer.question == "How long is the sabbatical in Zorblat?"
+    assert answer.question == "How long is the sabbatical in Zorblatt?"
     assert answer.asked == "How long is the sabatical in Zorblatt?"
     assert ask("What is the sublet?").question == "What is the sublet?"
     shelf.put("b.txt", "We summarize the town's year.")
@@ -225,10 +225,23 @@ def test_current_means_the_latest_version_and_a_year_means_its_own(shelf, ask):
     assert len(ask("What is the allowance?").rivals) == 2
 
 
+@pytest.mark.parametrize("names", [("flat 1 2023", "flat 2 2025"), ("lease 2023", "lease 2025")])
+def test_current_drops_no_document_about_something_else(shelf, ask, names):
+    for flat, name in enumerate(names, 1):
+        shelf.put(f"{name}.txt", f"For flat {flat} the rent is {flat}50 pounds.")
+    assert ask("What is the current rent for flat 1?").text == "150 pounds"
+
+
 @pytest.mark.parametrize(
-    ("there", "absent"), [("part KT-4111A", "part KT-4171A"), ("room 12", "room 14")]
+    ("there", "absent"),
+    [
+        ("part KT-4111A", "part KT-4171A"),
+        ("room 12", "room 14"),
+        ("hydroxyzine", "hydralazine"),
+        ("Harlow", "marlow"),
+    ],
 )
-def test_a_code_or_number_that_is_not_there_is_not_found(shelf, ask, there, absent):
+def test_a_name_code_or_number_that_is_not_there_is_not_found(shelf, ask, there, absent):
     shelf.put("a.txt", f"For {there} the price is 90 pounds.")
     assert ask(f"What is the price for {there}?").text == "90 pounds"
     assert not ask(f"What is the price for {absent}?").found

@@ -12,15 +12,15 @@ NARROWED = [{"documents": (2,)}, {"without": (1,)}]
 
 @pytest.fixture(autouse=True)
 def documents(shelf):
-    shelf.put("secret.txt", "Zorblat is a town with a Planned Office Closure (POC).")
+    shelf.put("secret.txt", "Zorblat is a village with a Planned Office Closure (POC).")
     shelf.put("open.txt", "The sabbatical is long. The POC is soon.")
 
 
 @pytest.mark.parametrize("scope", NARROWED)
 def test_a_misspelling_is_mended_only_from_what_is_asked(shelf, scope):
-    question = "Is the sabatical in Zorblatt?"
-    assert shelf.ask(question, task="auto").question == "Is the sabbatical in Zorblat?"
-    assert shelf.ask(question, task="auto", **scope).question == "Is the sabbatical in Zorblatt?"
+    question = "Is the sabatical in a villige?"
+    assert shelf.ask(question, task="auto").question == "Is the sabbatical in a village?"
+    assert shelf.ask(question, task="auto", **scope).question == "Is the sabbatical in a villige?"
 
 
 @pytest.mark.parametrize("scope", NARROWED)

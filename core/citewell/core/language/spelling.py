@@ -1,20 +1,27 @@
-"""Mending a question's misspellings, with the knowledge base's own words."""
+"""A question's words that the documents lack: which are misspelt, and which are other names."""
 
 import re
 from collections.abc import Collection, Mapping
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import cache
 from string import ascii_lowercase
 from typing import Protocol
 
 from spellchecker import SpellChecker
 
+from citewell.core.language import tokens
+
 # A shorter word is one slip from too many others. One that is part of a name or a path stays.
 _WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{4,24}(?![\w/\\@-]|\.\w)")
 _ANY_WORD = re.compile(r"\w+")
+_LETTERS = re.compile(r"\b[^\W\d_]{3,25}\b")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]{2,}\b")  # A sentence's first word has a capital anyway.
 _COMMAND = "summarise"  # It is said to Citewell, and the dictionary is American.
 _MIN_LIKENESS = 0.8
-_MOST_TRIED = 8
+_MOST_TRIED, _MOST_LOOKED_UP = 8, 40
+# The dictionary lists names, drugs and jargon with a count of about 50, if it lists them at all.
+_MIN_COMMON_COUNT = 100
+_LOOKS_ALIKE = 0.7  # "Hydralazine" and "hydroxyzine" have a likeness of 0.73.
 
 
 class Vocabulary(Protocol):
@@ -26,15 +33,57 @@ class Vocabulary(Protocol):
 
 
 def mended(question: str, vocabulary: Vocabulary) -> str:
-    """A word is a misspelling only if neither the passages nor a dictionary has it."""
-    absent = [word for word in dict.fromkeys(_WORD.findall(question)) if not vocabulary.has(word)]
-    right = {word: _meant(word.lower(), vocabulary) for word in absent[:_MOST_TRIED]}
+    """The question, with each plain misspelling put right.
+
+    No name and no real word is changed, and nothing is changed into a name. So a word is mended
+    only if neither the passages nor a dictionary has it, and it is one slip from an everyday word
+    that the passages write in lower case.
+    """
+    typed = dict.fromkeys(_WORD.findall(question))
+    names = capitalised(question)
+    lacked = [word for word in typed if word not in names and not vocabulary.has(word)]
+    right = {word: _meant(word.lower(), vocabulary) for word in lacked[:_MOST_TRIED]}
 
     def mend(match: re.Match[str]) -> str:
         meant = right.get(match[0]) or match[0]
         return meant.capitalize() if match[0][0].isupper() else meant
 
     return _WORD.sub(mend, question)
+
+
+def absent(question: str, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """The question's telling words that no passage has in any form, as they were typed."""
+    telling = set(tokens.telling_words(question))
+    typed = (word for word in _LETTERS.findall(question) if word.lower() in telling)
+    return tuple(w for w in [*dict.fromkeys(typed)][:_MOST_LOOKED_UP] if not vocabulary.has(w))
+
+
+def capitalised(question: str) -> list[str]:
+    """The words that are typed as names. In a question that is in title case, none is."""
+    found = _NAME.findall(question)
+    is_title = not any(word.islower() for word in _LETTERS.findall(question) if len(word) > 3)
+    is_title &= any(word.lower() in tokens.STOP_WORDS for word in found)
+    return [] if is_title else found
+
+
+def look_alikes(question: str, text: str) -> dict[str, str]:
+    """Each name or rare term of the question that the text lacks, with one there that is like it.
+
+    A word that merely runs on, as "PostgreSQL" does from "Postgres", is taken for the same one.
+    """
+    ours, theirs = (
+        {tokens.stem(word): word for word in _WORD.findall(each.lower())}
+        for each in (question, text)
+    )
+    lacked, others = ours.keys() - tokens.stems(text), sorted(theirs.keys() - ours.keys())
+    pairs = (
+        (ours[own], theirs[other])
+        for own in sorted(lacked)
+        for other in others
+        if own not in other and other not in own
+        if SequenceMatcher(None, ours[own], theirs[other]).ratio() >= _LOOKS_ALIKE
+    )
+    return {own: other for own, other in pairs if not (_is_common(own) or _is_common(other))}
 
 
 def mendings(asked: str, understood: str) -> dict[str, str]:
@@ -62,12 +111,23 @@ def substituted(text: str, words: Mapping[str, str]) -> str:
 
 def _meant(word: str, vocabulary: Vocabulary) -> str | None:
     slips = _checker(None).edit_distance_1(word)
-    forms = {form.lower() for form in vocabulary.forms_of(slips)}
-    if not forms or word == _COMMAND or word in _checker("en"):
+    forms = [form for form in vocabulary.forms_of(slips) if form.islower()]
+    if not forms or word == _COMMAND or _is_a_word(word):
         return None
     # The passages may have only another form of the word that was meant.
-    known: list[str] = sorted({*forms, *filter(vocabulary.has, _checker("en").known(slips))})
+    stems = {tokens.stem(form) for form in forms if _is_common(form)}
+    known = sorted(each for each in _checker("en").known(slips) if tokens.stem(each) in stems)
     return next(iter(get_close_matches(word, known, 1, _MIN_LIKENESS)), None)
+
+
+def _is_a_word(word: str) -> bool:
+    """People leave out the apostrophe of "shouldn't" and "they're"."""
+    contractions = (f"{word[:at]}'{word[at:]}" for at in (-1, -2))
+    return word in _checker("en") or not tokens.STOP_WORDS.isdisjoint(contractions)
+
+
+def _is_common(word: str) -> bool:
+    return bool(_checker("en")[word] >= _MIN_COMMON_COUNT)
 
 
 @cache

@@ -25,7 +25,7 @@ _LATIN_ACCENT = re.compile("[\u0300-\u036f]")
 # Snowball's list has these, but a rule can turn on any of them: "not before noon", "time off".
 _DECISIVE = "no not nor only before after until above below over under more most up down off out"
 # And it lacks these, which in a question only ask.
-_ASKING = "can will many much"
+_ASKING = "can will many much whose"
 STOP_WORDS = frozenset(stopwords.get_stopwords("english") + _ASKING.split()) - {*_DECISIVE.split()}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from datetime import date
 
 from citewell.core.language import dates
 
@@ -14,6 +15,8 @@ _NUMBERED = re.compile(r"\b(?:v|ver|version|rev|revision|edition)\.? ?(\d+(?:\.\
 _MARKS = re.compile(
     rf"\b(?:v|ver|version|rev|revision|edition|final|draft|old|new|copy|{'|'.join(dates.MONTHS)})\b"
 )
+_DATE_IN_DIGITS = re.compile(r"(?<!\d)(?:19|20)\d\d(?:[-. ]?\d\d){0,2}(?!\d)")
+_DRAFT = re.compile(r"\bdraft\b", re.I)
 
 
 def wants_latest(question: str) -> bool:
@@ -21,8 +24,29 @@ def wants_latest(question: str) -> bool:
 
 
 def series(name: str) -> str:
-    """What the names of a document's versions have in common."""
-    return " ".join(_MARKS.sub("", re.sub(r"[\W\d_]+", " ", name.lower())).split())
+    """What the names of a document's versions have in common.
+
+    A number that is no date and no version stays, since "flat 1" is not an old "flat 2".
+    """
+    name = name.replace("_", " ")
+    for day in dates.find(name):
+        name = name.replace(day.spelt, " ")
+    undated = _DATE_IN_DIGITS.sub(" ", _NUMBERED.sub(" ", name))
+    return " ".join(_MARKS.sub("", re.sub(r"\W+", " ", undated.lower())).split())
+
+
+def out_of_force(documents: Mapping[int, tuple[str, str]], today: date) -> set[int]:
+    """Of these versions, each a name and an opening, those that aren't the current one.
+
+    A draft, or a version that is dated after today, gives way to any other.
+    """
+    pending = {
+        id_
+        for id_, (name, opening) in documents.items()
+        if _DRAFT.search(name) or _DRAFT.match(opening) or _is_ahead(f"{name}\n{opening}", today)
+    }
+    begun = {id_: texts for id_, texts in documents.items() if id_ not in pending}
+    return pending | superseded(begun) if begun else superseded(documents)
 
 
 def superseded(documents: Mapping[int, tuple[str, str]]) -> set[int]:
@@ -37,6 +61,13 @@ def superseded(documents: Mapping[int, tuple[str, str]]) -> set[int]:
             if all(ages.values()) and len(set(ages.values())) > 1:
                 return {id_ for id_, age in ages.items() if age < max(ages.values())}
     return set()
+
+
+def _is_ahead(text: str, today: date) -> bool:
+    """Whether the first year that the text names, or its day in that year, is still to come."""
+    year = next(map(int, dates.years(text)), 0)
+    first = next(((day.month, day.day) for day in dates.find(text) if day.year == year), (1, 1))
+    return (year, *first) > (today.year, today.month, today.day)
 
 
 def _day(text: str) -> Age:

@@ -4,10 +4,11 @@ import statistics
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from citewell.core.language import dates
+from citewell.core.language import scoping
 from citewell.core.models.protocols import QueryEncoder
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.questions import Request
+from citewell.core.records.scopes import Scope
 from citewell.core.retrieval import dating, scoring
 from citewell.core.retrieval.scoring import Match
 from citewell.core.store import terms
@@ -31,14 +32,13 @@ class Retriever:
         within, uses_words = self.request.documents, self.request.retrieval != "dense"
         naming = self.kb.keywords.naming(question, within) if uses_words else None
         mentions = [id_ for ids in naming.mentions.values() for id_ in ids] if naming else []
-        days, years = (dates.find(question), dates.years(question)) if uses_words else ([], [])
-        spellings = [phrase for day in days for phrase in day.phrases()]
-        of_the_day = self.kb.keywords.with_any(spellings, within) if days else []
+        scope = scoping.scope_of(question) if uses_words else Scope()
+        spellings = [phrase for day in scope.days for phrase in day.phrases()]
+        of_the_day = self.kb.keywords.with_any(spellings, within) if spellings else []
         matches = self._matches(question, within, mentions + of_the_day)
         if naming and (rest := terms.without(question, naming.words)):
             matches |= _inheriting(naming, matches, self._matches(rest, naming.mentions, mentions))
-        months = dates.months(question) if uses_words else set()
-        dated = (dating.dated(match, days, months, years) for match in matches.values())
+        dated = (dating.dated(match, scope) for match in matches.values())
         ranked = sorted(dated, key=lambda match: (-match.score, match.passage.id))
         distinct = list(_without_repeats(ranked))
         top = distinct[: min(self.request.k, _MAX_POOL)]

@@ -40,8 +40,9 @@ class Search:
     def _found(self, plan: Plan, earlier: str) -> list[Match]:
         synonyms = (acronyms.other_form(plan.text, *pair) for pair in plan.acronyms)
         query = " ".join(filter(None, [earlier, plan.text, *synonyms]))
-        found = (self._glossed(match, plan) for match in self.retriever.top(query))
-        matches = dating.without_superseded(list(found), plan.text, self.retriever.kb)
+        matches = [self._glossed(match, plan) for match in self.retriever.top(query)]
+        if plan.scope.wants_latest:
+            matches = dating.only_current(matches, plan.text, self.retriever.kb)
         if not self.reranker:
             return matches
         texts = [_titled(match) for match in matches]

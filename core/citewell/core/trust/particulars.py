@@ -1,23 +1,37 @@
-"""A code, a day or a number that the question names must be there. A look-alike is no answer."""
+"""A name, a code, a day or a number in the question must be there. A look-alike is no answer."""
 
+import calendar
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from citewell.core.language import amounts, dates
+from citewell.core.language import amounts, dates, spelling, tokens
 from citewell.core.records.answers import Citation
 from citewell.core.store import terms
 
 _LABELLED = re.compile(r"\b([^\W\d_]{2,})(?: no\.?| number|:)? #?(\d{1,12})\b(?![.,:]\d)")
+_TIMES = {name.lower() for name in (*calendar.day_name, *calendar.month_abbr, *dates.MONTHS)}
 
 
-def are_missing(question: str, citations: Sequence[Citation], is_exact: bool) -> bool:
-    """`is_exact` for a fact: "Does it end on 3 May?" and "How do I free port 80?" need no match."""
+def are_missing(
+    question: str, citations: Sequence[Citation], is_exact: bool, absent: Collection[str] = ()
+) -> bool:
+    """Whether the question names something that the passages don't.
+
+    A fact `is_exact`, but "Does it end on 3 May?" and "How do I free port 80?" need no match.
+    `absent` holds the question's words that no searched passage has.
+    """
     texts = [f"{c.passage.document}\n{c.passage.heading}\n{c.passage.text}" for c in citations]
     everything = "\n".join(texts)
     if not all(amounts.has_code(everything, code) for code in amounts.codes(question)):
         return True
+    if spelling.look_alikes(question, f"{citations[0].inherited}\n{texts[0]}"):
+        return True
     if not is_exact:
         return False
+    if any(
+        name in absent and name.lower() not in _TIMES for name in spelling.capitalised(question)
+    ):
+        return True
     if days := dates.find(question):
         # A range in prose may well cover the day. An entry or a row is about its own day alone.
         passage = citations[0].passage
@@ -25,7 +39,7 @@ def are_missing(question: str, citations: Sequence[Citation], is_exact: bool) ->
         return bool(own) and not any(d.matches(e) for d in days for e in dates.find(texts[0]))
     labels = {label.lower() for label, _ in _LABELLED.findall(texts[0])}
     return any(
-        label.lower() in labels and terms.stems(label) and not dates.years(number)
+        label.lower() in labels and tokens.stems(label) and not dates.years(number)
         for label, number in _LABELLED.findall(question)
         if amounts.canonical(number) not in amounts.figures(everything)
     )

@@ -2,22 +2,26 @@
 
 from citewell.core.generation import prompts
 from citewell.core.generation.prompted import entailment
-from citewell.core.language import topics
+from citewell.core.language import tokens, topics
 from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
-from citewell.core.store import terms
 
 
-def is_miscast(question: str, reply: Reply, generator: Generator, progress: Progress) -> bool:
+def name_has_another_role(
+    question: str, reply: Reply, generator: Generator, progress: Progress
+) -> bool:
     """If the passage has no word of the role asked for, the answer is put back to it as a claim.
 
     So "Chief Executive" still answers a question about the CEO.
     """
     asked, passage = topics.role(question), prompts.as_read(reply.citations[0])
-    if not asked or not terms.stems(asked[0]) or terms.coverage(asked[0], passage):
+    if not asked or not tokens.stems(asked[0]) or tokens.coverage(asked[0], passage):
         return False
     if not prompts.understands(generator, "claim"):
         return False
     labels = entailment(generator, f"{reply.text} {asked[1]}", passage, progress)
     return labels["refuted"] > labels["supported"]
+
+
+is_miscast = name_has_another_role
