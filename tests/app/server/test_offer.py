@@ -135,10 +135,10 @@ def test_a_served_name_that_becomes_ambiguous_reveals_no_path(house, serve):
 
 
 def test_no_word_of_a_document_that_is_not_served_mends_a_question(house, serve):
-    house.put("plans.txt", "Project Zorblat starts in May.")
-    question = {"question": "When does Zorblatt start?"}
-    assert "Zorblat " in serve().post("/v1/ask", json=question).text
-    assert "Zorblat " not in serve(within=("rent.md",)).post("/v1/ask", json=question).text
+    house.put("plans.txt", "The merger starts in May.")
+    question = {"question": "When does the mergger start?"}
+    assert "merger " in serve().post("/v1/ask", json=question).text
+    assert "merger " not in serve(within=("rent.md",)).post("/v1/ask", json=question).text
 
 
 def test_the_original_of_an_edit_is_not_served(house, serve):
