@@ -6,7 +6,11 @@ import sys
 from pathlib import Path
 
 # There is no interpreter to run these with, so `paths.module_command` asks for them here.
-MODULES = ("citewell.app", "citewell.core.text.worker")
+MODULES = (
+    "citewell.app",
+    "citewell.core.text.worker",
+    "citewell.core.models.runtimes.int8.converter",
+)
 
 
 def main() -> None:

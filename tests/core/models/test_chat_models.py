@@ -16,8 +16,8 @@ from citewell.core.errors import ModelError
 from citewell.core.models import catalog, download, local_writer, originals
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
-from citewell.core.models.runtimes import table
-from citewell.core.models.runtimes.int8 import conversion, llama, llama_weights
+from citewell.core.models.runtimes import copies, table
+from citewell.core.models.runtimes.int8 import llama, llama_weights
 from citewell.core.progress import SILENT, Notice, Silent
 from tests.fakes.tiny_models import END, lively, saved, tiny_llama
 
@@ -260,10 +260,10 @@ def test_an_older_conversion_is_replaced(tmp_path, monkeypatch, was_trimmed):
     monkeypatch.setattr(download, "local_folder", lambda _: snapshot if snapshot.exists() else None)
     monkeypatch.setattr(download, "fetch", fetch)
     with monkeypatch.context() as earlier:
-        earlier.setitem(conversion._RECIPES, "chat", 1)
+        earlier.setitem(copies.RECIPES, "chat", 1)
         before = distributions(Loader().generator(spec.name, SILENT))
         if was_trimmed:
-            conversion.set_apart(conversion.place(spec, snapshot, "chat"))
+            copies.make_standalone(copies.folder_for(spec, snapshot, "chat"))
             snapshot.rename(tmp_path / "gone")
     assert originals.is_here(spec) != was_trimmed
     assert originals.spare_megabytes(spec) == 0  # The old copy can't stand in for the download.

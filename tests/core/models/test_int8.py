@@ -10,9 +10,11 @@ import pytest
 from huggingface_hub import constants
 
 from citewell.core.errors import CancelledError, ModelError
+from citewell.core.models import catalog
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Prompt
-from citewell.core.models.runtimes.int8 import conversion, graph
+from citewell.core.models.runtimes import copies
+from citewell.core.models.runtimes.int8 import converter, graph
 from citewell.core.progress import SILENT
 from tests.fakes import school
 from tests.fakes.progress import CancelsAt
@@ -63,7 +65,7 @@ def test_a_model_is_converted_once_and_again_if_it_changes(t5):
 @pytest.mark.parametrize("name", ["weights", "decoder.onnx", "tokenizer.json", "manifest.json"])
 def test_a_damaged_conversion_is_made_again(t5, name):
     first = scores(t5)
-    (path,) = conversion.root().glob(f"*/{name}")
+    (path,) = copies.root().glob(f"*/{name}")
     path.write_bytes(b"\xff" + path.read_bytes()[1:])
     assert np.array_equal(scores(t5), first)
 
@@ -71,7 +73,7 @@ def test_a_damaged_conversion_is_made_again(t5, name):
 def test_a_cancelled_conversion_leaves_nothing_half_made(t5):
     with pytest.raises(CancelledError):
         scores(t5, progress=CancelsAt("Preparing"))
-    assert list(conversion.root().glob("*/*")) == []
+    assert list(copies.root().glob("*/*")) == []
 
 
 def test_a_cache_that_cannot_be_written_names_the_ways_out(t5, tmp_path, monkeypatch):
@@ -81,9 +83,32 @@ def test_a_cache_that_cannot_be_written_names_the_ways_out(t5, tmp_path, monkeyp
         scores(t5)
 
 
-def test_a_converted_encoder_needs_neither_torch_nor_transformers_and_reports_nothing(tmp_path):
+@pytest.mark.parametrize(
+    ("child", "error", "said"),
+    [
+        (
+            "pickle.dump(('Preparing', 1, 2), out); out.flush(); time.sleep(600)",
+            CancelledError,
+            None,
+        ),
+        ("pickle.dump(OSError(28, 'No space'), out)", OSError, "No space"),
+        ("os._exit(9)", ModelError, "stopped before it was done"),
+    ],
+)
+def test_a_converting_child_can_be_cancelled_and_its_failures_are_told(
+    tmp_path, monkeypatch, child, error, said
+):
+    start = "import os, pickle, sys, time; sys.stdin.buffer.read(1); out = sys.stdout.buffer; "
+    monkeypatch.setattr(
+        converter, "module_command", lambda _: [sys.executable, "-c", start + child]
+    )
+    order = converter.Order(catalog.reranker(), tmp_path, "reranker", tmp_path, "Preparing")
+    with pytest.raises(error, match=said):
+        converter.in_child(order, CancelsAt("Preparing"))
+
+
+def test_converting_an_encoder_leaves_no_torch_or_transformers_and_reports_nothing(tmp_path):
     folder = saved(tiny_bert(10), tmp_path)
-    Loader("int8").encoder(folder, SILENT)
     program = (
         "import os, sys; from citewell.core.models.loader import Loader;"
         "from citewell.core.progress import SILENT; Loader('int8').encoder(sys.argv[1], SILENT);"
@@ -115,4 +140,4 @@ def test_the_copy_of_a_deleted_model_is_dropped(tmp_path):
     for name in ("old", "new"):
         Loader("int8").encoder(saved(tiny_bert(10), tmp_path / name), SILENT)
         shutil.rmtree(tmp_path / name)
-    assert len(list(conversion.root().glob("*/manifest.json"))) == 1
+    assert len(list(copies.root().glob("*/manifest.json"))) == 1

@@ -8,21 +8,22 @@ import huggingface_hub as hub
 from citewell.core.errors import ModelError
 from citewell.core.models import catalog, download
 from citewell.core.models.catalog import ModelSpec
+from citewell.core.models.runtimes import copies
 from citewell.core.models.runtimes.int8 import conversion
 from citewell.core.progress import Progress
 
 
 def is_here(spec: ModelSpec) -> bool:
     """Whether a model can be used with no download."""
-    return bool(conversion.alone(spec) or download.local_folder(spec))
+    return bool(copies.standalone_copy(spec) or download.local_folder(spec))
 
 
 def fetch(spec: ModelSpec, progress: Progress) -> Path:
     """Download or check a model, and convert a writer.
 
-    In a first answer, converting would add a wait, and leave torch in memory beside the writer.
+    In a first answer, converting would add a wait.
     """
-    folder = conversion.alone(spec) or download.fetch(spec, progress, thorough=True)
+    folder = copies.standalone_copy(spec) or download.fetch(spec, progress, thorough=True)
     if spec in catalog.writers():
         conversion.converted(spec, folder, "chat", progress)
     return folder
@@ -39,7 +40,7 @@ def delete(spec: ModelSpec) -> None:
     if not (folder and deletion and deletion.expected_freed_size):
         raise ModelError(f"{spec.name} has no download that it can do without.")
     try:
-        conversion.set_apart(conversion.place(spec, folder, "chat"))
+        copies.make_standalone(copies.folder_for(spec, folder, "chat"))
         deletion.execute()
         for blob in deletion.blobs:  # The library only logs a failure.
             blob.unlink(missing_ok=True)
@@ -58,9 +59,9 @@ def _deletion(spec: ModelSpec) -> hub.DeleteCacheStrategy | None:
     folder = download.local_folder(spec)
     if not folder or Path(spec.source).is_absolute():
         return None
-    if not conversion.manifest(conversion.place(spec, folder, "chat")):
+    if not copies.read_manifest(copies.folder_for(spec, folder, "chat")):
         return None
-    if conversion.alone(spec) and not download.is_pinned(spec, folder):
+    if copies.standalone_copy(spec) and not download.is_pinned(spec, folder):
         return None
     cache, snapshot = hub.scan_cache_dir(folder.parents[2]), folder.resolve()
     revisions = (each for repo in cache.repos for each in repo.revisions)

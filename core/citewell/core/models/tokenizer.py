@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Any, Self
 
 from tokenizers import Tokenizer
 
@@ -23,6 +23,12 @@ class PlainTokenizer:
     @classmethod
     def from_json(cls, text: str) -> Self:
         return cls(*json.loads(text))
+
+    @classmethod
+    def from_transformers(cls, tokenizer: Any, opening: list[int], closing: list[int]) -> Self:
+        added = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
+        special = (added | set(tokenizer.all_special_ids)) - {tokenizer.unk_token_id}
+        return cls(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
 
     def to_json(self) -> str:
         parts = self._backend.to_str(), sorted(self._special), self.opening, self.closing

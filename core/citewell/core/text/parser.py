@@ -2,7 +2,6 @@
 
 import pickle
 import queue
-import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ import psutil
 from citewell.core.errors import UnreadableFileError
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.documents import Chunk, Notice
+from citewell.core.system import children
 from citewell.core.system.paths import module_command
 from citewell.core.text.formats import format_of, refuse_early
 from citewell.core.text.limits import MEGABYTE, MEMORY_BYTES, SECONDS_A_PAGE
@@ -95,13 +95,7 @@ class _Child:
 
     def __init__(self, command: Sequence[str], most_bytes: int) -> None:
         self._most_bytes, self._next_check = most_bytes, 0.0
-        self._process = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = children.start(command)
         assert self._process.stdin
         assert self._process.stdout
         self._requests, self._pipe = self._process.stdin, self._process.stdout

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from citewell.core.errors import UnreadableFileError
+from citewell.core.system import children
 from citewell.core.text.extraction import extract
 from citewell.core.text.parts import Event, Source
 
@@ -19,22 +20,13 @@ Reply = Event | UnreadableFileError | None
 
 
 def main() -> None:
-    requests, replies = _take_pipes()
+    requests, replies = children.take_pipes()
     sources: queue.SimpleQueue[Source] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, sources), daemon=True).start()
     while True:
         for reply in _replies(sources.get()):
             pickle.dump(reply, replies)
             replies.flush()
-
-
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the pipes off the standard streams, where a library's chatter would corrupt them."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    return pipes
 
 
 def _listen(requests: BinaryIO, sources: queue.SimpleQueue[Source]) -> None:

@@ -8,7 +8,6 @@ from jinja2 import TemplateError
 
 from citewell.core.errors import ModelError
 from citewell.core.models.generator import Roles
-from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.tokenizer import PlainTokenizer
 
 _ANSWER_ROOM = 384  # Positions that a chat model keeps free after its prompt.
@@ -63,7 +62,7 @@ def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[Pla
     # A reply ends as the user's message does, which isn't always with the end of the text.
     ends = {tokenizer.eos_token_id, *np.ravel(stops).tolist()}
     end = next((token for token in reversed(closing) if token in ends), tokenizer.eos_token_id)
-    return pretrained.framing(tokenizer, opening, closing), end
+    return PlainTokenizer.from_transformers(tokenizer, opening, closing), end
 
 
 def roles(tokenizer: Any, framed: PlainTokenizer) -> Roles:

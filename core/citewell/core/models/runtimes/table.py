@@ -15,6 +15,7 @@ import psutil
 from citewell.core.errors import ModelError
 from citewell.core.models import download
 from citewell.core.models.catalog import ModelSpec
+from citewell.core.models.runtimes.copies import read_manifest, standalone_copy
 from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.families import (
     Config,
@@ -23,7 +24,6 @@ from citewell.core.models.runtimes.families import (
     is_t5,
     refuse_quantised,
 )
-from citewell.core.models.runtimes.int8.conversion import alone, manifest
 from citewell.core.progress import Notice, Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
@@ -75,9 +75,9 @@ RUNTIMES = (
 def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) -> Plan:
     """Downloads the model if need be, and loads nothing."""
     wants_int8 = precision == "int8" or (precision == "auto" and best_device() == "cpu")
-    copy = alone(spec) if wants_int8 else None
+    copy = standalone_copy(spec) if wants_int8 else None
     folder, config = (
-        (copy, manifest(copy)["config"]) if copy else download.configured(spec, progress)
+        (copy, read_manifest(copy)["config"]) if copy else download.configured(spec, progress)
     )
     if not copy:
         refuse_quantised(spec.name, folder, config)

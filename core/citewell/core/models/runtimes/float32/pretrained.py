@@ -60,13 +60,9 @@ def plain(tokenizer: Any) -> PlainTokenizer:
     """Frames a text as the tokenizer itself would."""
     framed, bare = tokenizer.encode("a"), tokenizer.encode("a", add_special_tokens=False)
     opening = framed.index(bare[0])
-    return framing(tokenizer, framed[:opening], framed[opening + len(bare) :])
-
-
-def framing(tokenizer: Any, opening: list[int], closing: list[int]) -> PlainTokenizer:
-    added = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
-    special = (added | set(tokenizer.all_special_ids)) - {tokenizer.unk_token_id}
-    return PlainTokenizer(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
+    return PlainTokenizer.from_transformers(
+        tokenizer, framed[:opening], framed[opening + len(bare) :]
+    )
 
 
 def positions(model: Any, tokenizer: Any) -> int:

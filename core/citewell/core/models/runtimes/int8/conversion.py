@@ -1,32 +1,20 @@
-"""Converting a checkpoint once, and finding the result again. It is a cache, unless the person has
-deleted the checkpoint to save space."""
+"""Getting a model's 8-bit copy, which is made the first time and checked every time."""
 
-import hashlib
-import json
-import os
 import shutil
+import sys
 import zlib
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NoReturn
-
-from huggingface_hub import constants
+from typing import Any, NoReturn
 
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.locks import locked
-from citewell.core.models.runtimes.families import CHAT_GRAPH
+from citewell.core.models.runtimes import copies
+from citewell.core.models.runtimes.copies import Use
+from citewell.core.models.runtimes.int8 import converter
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
-from citewell.core.system.native import preload_torch
-from citewell.core.system.paths import replacing
-
-Use = Literal["encoder", "reranker", "generator", "chat"]
-
-# Raise a use's number whenever its graphs' inputs or results change.
-_RECIPES: dict[Use, int] = {"encoder": 1, "reranker": 1, "generator": 1, "chat": 2}
-_MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -36,72 +24,45 @@ class Converted:
     config: dict[str, Any]
 
 
-def root() -> Path:
-    return Path(constants.HF_ASSETS_CACHE, "citewell")
-
-
-def place(spec: ModelSpec, source: Path, use: Use) -> Path:
-    """A chat model's goes by its name, so that it can be found without the checkpoint."""
-    name = os.fsencode(spec.source) + b" chat" if use == "chat" else bytes(source.resolve())
-    return root() / hashlib.sha256(name + b" reranker" * (use == "reranker")).hexdigest()[:16]
-
-
-def manifest(folder: Path) -> dict[str, Any]:
-    """What a finished conversion says of itself. It is empty if none there can still be run."""
-    try:
-        said = dict(json.loads((folder / _MANIFEST).read_bytes()))
-        is_outdated = _is_chat(folder) and said["source"][0] != _RECIPES["chat"]
-    except (OSError, ValueError, TypeError, LookupError):
-        return {}
-    return {} if is_outdated else said
-
-
-def alone(spec: ModelSpec) -> Path | None:
-    """Where a chat model's copy is, if that has been set apart from its checkpoint."""
-    folder = place(spec, Path(), "chat")
-    return folder if manifest(folder).get("source") == [_RECIPES["chat"]] else None
-
-
-def set_apart(folder: Path) -> None:
-    """Mark a copy as one that stands without its checkpoint. It keeps its recipe's number."""
-    said = manifest(folder)
-    apart = {**said, "source": said["source"][:1], "from": str(folder)}
-    with replacing(folder / _MANIFEST) as scratch:
-        scratch.write_text(json.dumps(apart), "utf-8")
-
-
 def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Converted:
-    """Converts first if the cache is missing, outdated or damaged."""
-    folder, recipe = place(spec, source, use), _RECIPES[use]
+    """The copy of the checkpoint in `source`. One that is missing, outdated or damaged is made."""
+    folder, recipe = copies.folder_for(spec, source, use), copies.RECIPES[use]
     if source == folder:
-        return _read(folder, [recipe]) or _lost(spec, folder)
+        return _if_sound(folder, [recipe]) or _report_lost(spec, folder)
     stamp = [recipe, *([p.name, p.stat().st_size, p.stat().st_mtime_ns] for p in _files(source))]
-    if found := _read(folder, stamp):
+    if found := _if_sound(folder, stamp):
         return found
+    order = converter.Order(spec, source, use, folder, f"Preparing {spec.name}, once only")
     waiting = f"Waiting for {spec.name} to be prepared"
     try:
-        root().mkdir(parents=True, exist_ok=True)
+        copies.root().mkdir(parents=True, exist_ok=True)
         with locked(folder.with_suffix(".lock"), waiting, progress):
-            return _read(folder, stamp) or _convert(spec, source, use, folder, stamp, progress)
+            return _if_sound(folder, stamp) or _convert(order, stamp, progress)
     except OSError as error:
         raise ModelError(
-            f"The model's converted copy can't be saved in {root()} ({error.strerror or error}). "
-            "Free some space, or set HF_ASSETS_CACHE to another folder, or use --precision float32."
+            f"The model's converted copy can't be saved in {copies.root()} "
+            f"({error.strerror or error}). Free some space, or set HF_ASSETS_CACHE to another "
+            "folder, or use --precision float32."
         ) from error
 
 
-def _read(folder: Path, stamp: list[Any]) -> Converted | None:
+def _if_sound(folder: Path, stamp: list[Any]) -> Converted | None:
+    """The copy in a folder, if it is whole and was made from the files that `stamp` describes."""
     try:
-        said = manifest(folder)
-        if said["source"] != stamp or said["checksums"] != _checksums(folder):
+        manifest = copies.read_manifest(folder)
+        if manifest["source"] != stamp or manifest["checksums"] != _checksums(folder):
             return None
-        tokenizer = PlainTokenizer.from_json((folder / "tokenizer.json").read_text("utf-8"))
-        return Converted(folder, tokenizer, said["config"])
+        return _opened(folder, manifest["config"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
 
 
-def _lost(spec: ModelSpec, folder: Path) -> NoReturn:
+def _opened(folder: Path, config: dict[str, Any]) -> Converted:
+    tokenizer = PlainTokenizer.from_json((folder / "tokenizer.json").read_text("utf-8"))
+    return Converted(folder, tokenizer, config)
+
+
+def _report_lost(spec: ModelSpec, folder: Path) -> NoReturn:
     shutil.rmtree(folder, ignore_errors=True)
     raise ModelError(
         f"The converted copy of {spec.name} is damaged, and its original was deleted. Run "
@@ -109,43 +70,20 @@ def _lost(spec: ModelSpec, folder: Path) -> NoReturn:
     )
 
 
-def _convert(
-    spec: ModelSpec, source: Path, use: Use, folder: Path, stamp: list[Any], progress: Progress
-) -> Converted:
-    stage = f"Preparing {spec.name}, once only"
-    progress.report(stage)
-    _drop_useless()
-    preload_torch()
-    from citewell.core.models.runtimes.int8 import checkpoints
-
-    opened = checkpoints.chat(spec, source) if use == "chat" else checkpoints.whole(source, use)
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(exist_ok=True)
+def _convert(order: converter.Order, stamp: list[Any], progress: Progress) -> Converted:
+    """A program that has torch already, as training does, would gain nothing from a child."""
+    folder, write = order.folder, converter.write if "torch" in sys.modules else converter.in_child
+    progress.report(order.stage)
+    copies.delete_useless()
     try:
-        with (folder / "weights").open("wb") as weights:
-            opened.write(folder, weights, stage, progress)
-        (folder / "tokenizer.json").write_text(opened.tokenizer.to_json(), "utf-8")
-        said = {"source": stamp, "checksums": _checksums(folder), "config": opened.config}
-        text = json.dumps({**said, "from": str(source.resolve())})
-        with replacing(folder / _MANIFEST) as scratch:  # Last: it marks the end.
-            scratch.write_text(text, "utf-8")
+        config = write(order, progress)
+        made = {"source": stamp, "from": str(order.source.resolve()), "config": config}
+        copies.write_manifest(folder, {**made, "checksums": _checksums(folder)})
     except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
+        if not copies.read_manifest(folder):  # An earlier copy that is still whole stays.
+            shutil.rmtree(folder, ignore_errors=True)
         raise
-    return Converted(folder, opened.tokenizer, opened.config)
-
-
-def _drop_useless() -> None:
-    """Delete the copies that are outdated, or whose checkpoint has gone. Each is large."""
-    for path in root().glob(f"*/{_MANIFEST}"):
-        with suppress(OSError, KeyError, TypeError):
-            said = manifest(path.parent)
-            if not Path(said["from"]).exists() if said else _is_chat(path.parent):
-                shutil.rmtree(path.parent)
-
-
-def _is_chat(folder: Path) -> bool:
-    return (folder / CHAT_GRAPH).exists()
+    return _opened(folder, config)
 
 
 def _files(folder: Path) -> list[Path]:
@@ -156,7 +94,7 @@ def _checksums(folder: Path) -> dict[str, int]:
     """Damaged weights would load, and give wrong answers with no sign of it."""
     checksums: dict[str, int] = {}
     for path in _files(folder):
-        if path.name != _MANIFEST:
+        if path.name != copies.MANIFEST:
             with path.open("rb") as file:
                 while block := file.read(1 << 20):
                     checksums[path.name] = zlib.crc32(block, checksums.get(path.name, 0))
