@@ -4,18 +4,19 @@
 
 REPLIES are what `ask --batch --effort careful --json` printed. Each written sentence gets one wrong
 figure, name or negation. A figure or name is taken from its own sources where they have another,
-since that is the harder error to catch. It is caught if nothing that is kept has it.
+since that is the harder error to catch. It is caught if the sentence fails the check.
 """
 
 import argparse
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 
 from citewell.core.progress import SILENT
-from citewell.core.trust.checker import Checker
+from citewell.core.trust.checker import MIN_ENTAILMENT, Checker
 from sets import engine, table
 
 SENTENCES = 100
@@ -54,18 +55,17 @@ def main() -> None:
     pairs = list(written(parser.parse_args().replies))
     planted = (
         [
-            (name, right, wrong, source)
+            (name, wrong, source)
             for right, source in pairs
             if (wrong := plant(right, source)) != right
         ]
         for name, plant in ERRORS.items()
     )
-    reader = engine().loader.generator(None, SILENT)
+    checker = Checker(partial(engine().loader.checker, SILENT), SILENT)
     caught: dict[str, list[bool]] = {name: [] for name in ERRORS}
     in_turn = (case for cases in zip_longest(*planted) for case in cases if case)
-    for name, right, wrong, source in islice(in_turn, SENTENCES):
-        kept = Checker(reader, SILENT).borne_out(wrong, source, source)[0]
-        caught[name].append(right.startswith(kept.rstrip(".")))
+    for name, wrong, source in islice(in_turn, SENTENCES):
+        caught[name].append(checker.chance(wrong, source, source) < MIN_ENTAILMENT)
         if not caught[name][-1]:
             print(f"Missed, {name.lower()}: {wrong}")
     print(table(["Error", "Planted", "Caught"], [[n, len(c), sum(c)] for n, c in caught.items()]))

@@ -14,6 +14,7 @@ from citewell.core.models import catalog, download
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.progress import SILENT
 from citewell.core.records.questions import Decoding, Request
+from citewell.core.trust.checker import Checker
 from tests.fakes.files import write_pdf
 from tests.fakes.shelf import Shelf, corpus
 from tests.fakes.user import User
@@ -133,6 +134,25 @@ def test_the_reranker_in_int8_is_close_to_transformers(engine):
     theirs = [model(**tokenizer(question, t, return_tensors="pt")).logits.item() for t in texts]
     ours = engine.loader.reranker(SILENT).relevance(question, texts)
     assert ours == pytest.approx(theirs, abs=0.3)
+
+
+def test_the_checker_in_int8_is_close_to_transformers(engine):
+    premise = "Rent is due monthly. " * 40 + "Tenants may keep one cat, but no dogs."
+    claims = "You can have a cat.", "Dogs are welcome.", "The flat has a garden."
+    folder = download.fetch(catalog.checker(), SILENT)
+    model, tokenizer = pretrained.load(AutoModelForSequenceClassification, folder, "a checker")
+    for claim in claims:
+        theirs = model(**tokenizer(premise, claim, return_tensors="pt")).logits.softmax(-1)[0]
+        ours = engine.loader.checker(SILENT).entailment(premise, claim)
+        assert ours == pytest.approx(theirs[[0, 2]].tolist(), abs=0.15)
+
+
+def test_the_checker_reads_past_its_token_limit_and_tells_a_refusal_from_a_denial(engine):
+    model = engine.loader.checker(SILENT)
+    long = "Rent is due monthly. " * 150 + "Tenants may keep one cat."
+    assert model.entailment(long, "Tenants can have a cat.").supported > 0.5
+    said = "The lease does not specify who pays for water.", "Tenants may not keep dogs."
+    assert [Checker(lambda: model, SILENT).is_refusal(each, []) for each in said] == [True, False]
 
 
 def test_int8_scores_do_not_depend_on_the_other_passages(shelf):

@@ -6,6 +6,7 @@ import zlib
 import numpy as np
 
 from citewell.core.models.loader import Loader
+from citewell.core.models.protocols import Entailment
 from citewell.core.models.runtimes.table import Plan
 from citewell.core.store import terms
 from tests.fakes.generators import CopyingGenerator
@@ -39,6 +40,14 @@ class WordReranker:
         return [12 * terms.coverage(question, text) - 6 for text in texts]
 
 
+class LiteralChecker:
+    """A premise supports the claims that it holds word for word, and refutes every other."""
+
+    def entailment(self, premise, claim):
+        is_held = claim.rstrip(".").lower() in premise.lower()
+        return Entailment(float(is_held), float(not is_held))
+
+
 class FakeLoader(Loader):
     def __init__(self, budget=None):
         super().__init__(budget=budget)
@@ -51,6 +60,8 @@ class FakeLoader(Loader):
     def _plan(self, role, spec, progress):
         if role == "reranker":
             return Plan(0, WordReranker)
+        if role == "checker":
+            return Plan(0, LiteralChecker)
         self.loaded.append(spec.name)
         return Plan(
             100, CopyingGenerator if role == "generator" else lambda: WordEncoder(spec.name)

@@ -78,6 +78,7 @@ class Engine:
         self.loader.generator(request.model, progress)
         if writer:
             writer()
+            self.loader.checker(progress)
 
     def search(
         self, kb: KnowledgeBase, request: Request, progress: Progress = SILENT
@@ -213,7 +214,9 @@ class Engine:
         is_fitted = found.plan.is_english or request.task != "auto"  # The fits saw only English.
         fits = confidence.fits(*_calibrated_as(kb, request)) if is_fitted else []
         given = request, found.plan, passages, found.search, reader
-        return Context(*given, progress, writer, fits, listener)
+        return Context(
+            *given, progress, partial(self.loader.checker, progress), writer, fits, listener
+        )
 
     def _drop_reader(self) -> None:
         self._reader = None

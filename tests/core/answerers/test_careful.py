@@ -5,11 +5,13 @@ import pytest
 from citewell.app.output import phrases
 from citewell.core.errors import CancelledError, CutOffError, RequestError, WriterError
 from citewell.core.models import catalog
+from citewell.core.models.protocols import Entailment
 from citewell.core.records.questions import Request, Turn
 from citewell.core.retrieval import gathering
 from citewell.core.system import servers
-from citewell.core.trust import checker, confidence, verification
+from citewell.core.trust import confidence, verification
 from citewell.core.trust.confidence import Fit
+from tests.fakes.encoders import LiteralChecker
 from tests.fakes.progress import CancelsAt
 from tests.fakes.shelf import corpus
 
@@ -34,6 +36,20 @@ def ask(shelf, writer, monkeypatch):
         return shelf.ask(question, task="auto", effort="careful", **options)
 
     return ask
+
+
+@pytest.fixture
+def judge(monkeypatch):
+    """Sets the chance that a premise supports a claim. A "silent" sentence is a refusal."""
+
+    def judge(chance):
+        def entailment(_, premise, claim):
+            is_refusal = float("silent" in premise)
+            return Entailment(is_refusal if "mention" in claim else chance(premise, claim), 0.0)
+
+        monkeypatch.setattr(LiteralChecker, "entailment", entailment)
+
+    return judge
 
 
 @pytest.fixture
@@ -69,24 +85,6 @@ def test_a_sentence_that_its_sources_do_not_bear_out_is_left_out_and_counted(poo
     assert answer.notices == ("One sentence failed the check, and was left out.",)
 
 
-@pytest.mark.parametrize(("whole", "is_cut"), [(0.8, True), (0.99, False)])
-def test_a_doubtful_sentence_is_cut_before_a_clause_that_fails_alone(
-    pool, ask, monkeypatch, whole, is_cut
-):
-    longer = LEAK.replace(".", ", closing the pipe for good.")
-    chances = {longer: whole, LEAK: 0.99, "closing the pipe for good.": 0.1}
-    monkeypatch.setattr(checker, "entailment", lambda _, claim, *__: {"supported": chances[claim]})
-    assert ask(WHY, longer).sentences[0].text == (LEAK if is_cut else longer)
-
-
-@pytest.mark.parametrize(("name", "is_kept"), [("Ann Lee", True), ("Ann Shaw", False)])
-def test_a_name_may_not_be_put_together_from_two(shelf, ask, monkeypatch, name, is_kept):
-    monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 1.0})
-    shelf.put("leak.txt", "The pool was closed by Ann M Lee because of a leak, says Bob Shaw.")
-    answer = ask(WHY, f"The pool was closed by {name} because of a leak.")
-    assert answer.found == is_kept
-
-
 @pytest.mark.parametrize(
     ("stands", "written", "is_kept"),
     [
@@ -95,24 +93,22 @@ def test_a_name_may_not_be_put_together_from_two(shelf, ask, monkeypatch, name, 
         ("a PC", "TVs", False),
     ],
 )
-def test_an_acronym_and_its_plural_are_one_name(shelf, ask, monkeypatch, stands, written, is_kept):
+def test_an_acronym_and_its_plural_are_one_name(shelf, ask, judge, stands, written, is_kept):
     true = f"The pool was closed because a leak ruined {written}."
     shelf.put("leak.txt", true.replace(written, stands))
-    monkeypatch.setattr(
-        checker, "entailment", lambda _, claim, *__: {"supported": 0.9 if claim == true else 0.99}
-    )
+    judge(lambda _, claim: 0.9 if claim == true else 0.99)
     assert ask(WHY, true).found == is_kept
 
 
 @pytest.mark.parametrize(("wrong", "right"), [("Bob", "Ann"), ("12", "30")], ids=["name", "figure"])
 @pytest.mark.parametrize(("preferred", "is_kept"), [(0.99, False), (0.91, True)])
-def test_a_sentence_fails_if_the_reader_prefers_it_with_the_name_or_figure_that_stands_there(
-    shelf, ask, monkeypatch, wrong, right, preferred, is_kept
+def test_a_sentence_fails_if_the_model_prefers_it_with_the_name_or_figure_that_stands_there(
+    shelf, ask, judge, wrong, right, preferred, is_kept
 ):
     true = "The pool was closed by Ann for 30 days because of a leak."
     shelf.put("leak.txt", f"Alas, {true} It is 12 metres long, says Bob.")
     chances = {true: preferred, true.replace(right, wrong): 0.9}
-    monkeypatch.setattr(checker, "entailment", lambda _, claim, *__: {"supported": chances[claim]})
+    judge(lambda _, claim: chances[claim])
     assert ask(WHY, true.replace(right, wrong)).found == is_kept
     assert ask(WHY, true).found
 
@@ -128,15 +124,29 @@ def test_what_follows_a_failed_first_sentence_is_not_offered_as_the_answer(pool,
     assert (answer.found, answer.closest.passage.text) == (False, LEAK)
 
 
-def test_a_refusal_fails_the_check_like_anything_else_that_no_source_says(pool, ask):
-    assert not ask(WHY, "Regrettably those papers are silent on why the pool was closed.").found
+def test_saying_that_the_source_is_silent_is_no_answer_however_true(pool, ask, judge):
+    judge(lambda *_: 1.0)
+    silent = "It is silent on why the pool was closed."
+    assert not ask(WHY, f"{silent} {COST}").found
+    answer = ask(WHY, f"{LEAK} {silent}")
+    assert (answer.text, answer.notices) == (LEAK, ())
 
 
-def test_a_sentence_that_joins_two_passages_cites_both(pool, ask, monkeypatch):
-    def entailment(reader, claim, source, *_):
-        return {"supported": float(LEAK in source and COST in source)}
+def test_a_sources_own_sentence_is_never_taken_for_a_refusal(shelf, ask, judge):
+    judge(lambda *_: 1.0)
+    shelf.put("leak.txt", said := "The pool was closed because its pump fell silent.")
+    assert ask(WHY, said).text == said
 
-    monkeypatch.setattr(checker, "entailment", entailment)
+
+@pytest.mark.parametrize("opening", ["No, Ann", "Most Hartley"])
+def test_a_first_word_is_not_taken_for_a_name(shelf, ask, judge, opening):
+    judge(lambda *_: 0.9)
+    shelf.put("leak.txt", "The pool was closed by Ann and the Hartley staff because of a leak.")
+    assert ask(WHY, f"{opening} closed the pool because of a leak.").found
+
+
+def test_a_sentence_that_joins_two_passages_cites_both(pool, ask, judge):
+    judge(lambda source, _: float(LEAK in source and COST in source))
     joined = "A pipe leaked and mending the closed pool cost 490 pounds."
     answer = ask(WHY, joined)
     weights = {each.passage.document: each.posterior for each in answer.citations}
@@ -145,8 +155,8 @@ def test_a_sentence_that_joins_two_passages_cites_both(pool, ask, monkeypatch):
 
 
 @pytest.mark.parametrize(("short", "is_kept"), [("MD", True), ("DM", False)])
-def test_an_acronym_may_stand_for_the_sources_own_name(shelf, ask, monkeypatch, short, is_kept):
-    monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 0.99})
+def test_an_acronym_may_stand_for_the_sources_own_name(shelf, ask, judge, short, is_kept):
+    judge(lambda *_: 0.99)
     shelf.put("leak.txt", "The pool was closed because the Main Drain leaked.")
     assert ask(WHY, f"The pool was closed because the {short} leaked.").found == is_kept
 
@@ -165,15 +175,15 @@ def test_a_commands_placeholders_and_indexes_are_no_markup(shelf, ask):
     assert ask("How do I close the pool?", said).text == said
 
 
-def test_part_of_a_sentence_is_not_taken_for_a_copy(shelf, ask, monkeypatch):
+def test_part_of_a_sentence_is_not_taken_for_a_copy(shelf, ask, judge):
     shelf.put("leak.txt", f"It is untrue that {LEAK.lower()}")
-    monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 0.1})
+    judge(lambda *_: 0.1)
     assert not ask(WHY, LEAK).found
 
 
 @pytest.mark.parametrize(("weeks", "is_kept"), [(8, True), (9, False)])
-def test_a_figure_may_be_worked_out_from_the_persons_own(shelf, ask, monkeypatch, weeks, is_kept):
-    monkeypatch.setattr(checker, "entailment", lambda *_: {"supported": 1.0})
+def test_a_figure_may_be_worked_out_from_the_persons_own(shelf, ask, judge, weeks, is_kept):
+    judge(lambda *_: 1.0)
     shelf.put("leave.txt", "Staff get 12 weeks of leave in all.")
     asked = "I used 4 weeks of leave, how many weeks do I get?"
     assert ask(asked, f"You get {weeks} weeks of leave.").found == is_kept
@@ -213,6 +223,7 @@ def test_a_reply_that_is_cut_off_keeps_its_whole_sentences_and_says_so(pool, ask
     "reply",
     [
         f"**{LEAK}**",
+        LEAK.replace(".", ", as stated in the provided document."),
         f"From the sources:\n{LEAK} [1]",
         LEAK.replace(".", ' {"document_id": "1"}.'),
         f"<think>Well.</think><b>{LEAK}</b>",

@@ -42,6 +42,7 @@ def list_(as_json: bool) -> None:
             ("encoder", catalog.encoders()),
             ("generator", catalog.generators()),
             ("reranker", (catalog.reranker(),)),
+            ("checker", (catalog.checker(),)),
         )
         for spec in presets
     ]

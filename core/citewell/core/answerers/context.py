@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from citewell.core.generation.reader import Decoded, Reader
-from citewell.core.models.protocols import Writer
+from citewell.core.language.scoping import scope_of
+from citewell.core.models.protocols import EntailmentModel, Writer
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.events import Listener, ignore
@@ -12,6 +13,7 @@ from citewell.core.records.plans import Job, Plan
 from citewell.core.records.questions import Reading, Request
 from citewell.core.retrieval.search import Search
 from citewell.core.trust import verification
+from citewell.core.trust.checker import Checker
 from citewell.core.trust.confidence import Fit
 from citewell.core.trust.verification import Draft, Trust
 
@@ -24,6 +26,7 @@ class Context:
     search: Search
     reader: Reader
     progress: Progress
+    entailment: Callable[[], EntailmentModel]  # The first call loads it.
     writer: Callable[[], Writer] | None = None  # For careful answers. The first call loads it.
     fits: Sequence[Fit] = ()
     listener: Listener = ignore
@@ -31,6 +34,9 @@ class Context:
     def woken_writer(self) -> Writer:
         assert self.writer, "Only Careful's routes call for a writer."
         return self.writer()
+
+    def checker(self) -> Checker:
+        return Checker(self.entailment, self.progress, self.plan.text)
 
     def decode(self, kind: Reading, may_pass: bool = False) -> Decoded:
         """By the chosen variant, with the prompt for that kind of question."""
@@ -43,7 +49,7 @@ class Context:
 
     def about(self, text: str, job: Job = "topic") -> "Context":
         """The same, for a part of the question. It may have no passages."""
-        part = Plan(text, text, job)
+        part = Plan(text, text, job, scope=scope_of(text))
         return replace(self, plan=part, passages=self.search.passages(part))
 
 

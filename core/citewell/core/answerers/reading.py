@@ -21,7 +21,7 @@ from citewell.core.records.answers import Reply
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
-from citewell.core.trust import features
+from citewell.core.trust import written_features
 from citewell.core.trust.confidence import chance_from
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import CUT_OFF, Draft
@@ -52,7 +52,7 @@ def draft(context: Context) -> Draft | None:
     written = chat.write(
         [text_of(each) for each in chosen],
         marginals.log_prior(scores[counts]),
-        question + asks["reason"] * is_verdict,
+        question + asks["manner"].get(context.plan.job, ""),
         asks["never_opens"] + asks["reason_never_opens"] * is_verdict,
         context.request,
         lambda text: context.listener(Drafted(text)),
@@ -61,7 +61,7 @@ def draft(context: Context) -> Draft | None:
     leader = int(best.posterior.argmax())
     said = generator.text(best.tokens).strip()
     own_odds = np.array(odds)[counts]
-    found = features.of_written(
+    found = written_features.of_writer(
         own_odds[leader], chat.confirms(text_of(chosen[leader]), question, said)
     )
     judge = partial(chat.verdict, question) if is_verdict else None

@@ -34,7 +34,9 @@ def respond(
     trust = best.trust if may_be_shown else Trust(False)
     draft, checks = best.draft, None
     if draft and draft.reply.text and (trust.is_enough or request.always_answer):
-        checks = verification.check(draft, plan, context.reader, context.progress, context.listener)
+        checks = verification.check(
+            draft, plan, context.checker(), context.reader, context.listener
+        )
     shown = draft if draft and checks else closest.draft(context, draft)
     memory = context.reader.from_memory(plan, context.progress) if request.from_memory else None
     seconds = time.perf_counter() - started
@@ -45,8 +47,8 @@ def respond(
 def drafts(context: Context) -> Iterator[Draft]:
     """Each is made, and its prose checked, only when it is asked for."""
     made = filter(None, (answerer(context) for answerer in routes.answerers(context)))
-    plan, reader, progress = context.plan, context.reader, context.progress
-    return (verification.with_checked_prose(each, plan, reader, progress) for each in made)
+    plan, checker, reader = context.plan, context.checker(), context.reader
+    return (verification.with_checked_prose(each, plan, checker, reader) for each in made)
 
 
 def unanswered(request: Request, plan: Plan, retrieved: Retrieved) -> Answer:

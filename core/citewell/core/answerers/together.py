@@ -19,7 +19,7 @@ from citewell.core.records.bodies import Written
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
-from citewell.core.trust import features
+from citewell.core.trust import written_features
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import CUT_OFF, Draft
 
@@ -72,7 +72,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
         Reply("", context.passages),
         fit="written",
         odds=math.exp(odds),
-        features=features.of_written(odds, chat.confirms(text, question, said)),
+        features=written_features.of_writer(odds, chat.confirms(text, question, said)),
         prose=Prose(
             _proposed(said, is_cut_off),
             sources,

@@ -10,7 +10,7 @@ from citewell.core.answerers.context import Context
 from citewell.core.errors import CutOffError
 from citewell.core.generation import writing
 from citewell.core.generation.writing import Brief, Sentence
-from citewell.core.language import summaries
+from citewell.core.language import summaries, tokens
 from citewell.core.models.protocols import Writer
 from citewell.core.records.answers import Reply
 from citewell.core.records.bodies import Written
@@ -19,7 +19,6 @@ from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
-from citewell.core.store import terms
 from citewell.core.store.passages import Selection
 from citewell.core.text.lists import MARKER
 from citewell.core.trust.prose import Proposed, Prose
@@ -37,7 +36,7 @@ def draft(context: Context) -> Draft | None:
     body = _body(context, hit.passage) if hit else []
     if not (hit and body):
         return None
-    counts = Counter(stem for passage in body for stem in terms.stems(passage.text))
+    counts = Counter(stem for passage in body for stem in tokens.stems(passage.text))
     parts = _parts(body)
     shown = list(filter(None, (_shown(part, counts) for part in parts)))
     cited = excerpts.with_sources([span for each in shown for span in each], [hit])
@@ -54,6 +53,7 @@ def draft(context: Context) -> Draft | None:
     is_cut = any(_words(part) > _PART_WORDS * 1.25 for part in parts)
     return Draft(
         Reply("", context.passages),
+        fit="written",
         body=Written(writer.name),
         prose=Prose(sentences, sources, is_an_answer=False),
         notices=(_FROM_KEY_SENTENCES,) * is_cut,

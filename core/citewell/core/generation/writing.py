@@ -23,7 +23,8 @@ _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
 _MARKUP = re.compile(
     r"</?(?:[abipu]|br|code|em|img|strong)\b[^<>\n]*>|\*\*|(?<![\w/])\*(?=\w)|(?<=\w)\*(?![\w.])"
     r"|^#+ | \[\d+\]|^answer: *"
-    r'| ?\(?\{"document_id":[^{}\n]*\}\)?',  # Granite's own way of citing.
+    r'| ?\(?\{"document_id":[^{}\n]*\}\)?'  # Granite's own ways of citing.
+    r"|,? as (?:per|\w+(?:ed|wn) in) the (?:provided )?document(?:,(?= [^\W\d])|(?=\.))",
     re.IGNORECASE,
 )
 

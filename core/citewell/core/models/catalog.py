@@ -61,6 +61,12 @@ def reranker() -> ModelSpec:
     return _presets("reranker", ModelSpec)[0]
 
 
+@cache
+def checker() -> ModelSpec:
+    """The model that checks written sentences against their passages."""
+    return _presets("checker", ModelSpec)[0]
+
+
 def writers() -> tuple[GeneratorSpec, ...]:
     """The presets that can be one. The default comes first."""
     return tuple(spec for spec in generators() if spec.is_writer)
@@ -93,7 +99,7 @@ def find_generator(name: str | None = None) -> GeneratorSpec:
 
 
 def find_any(name: str) -> ModelSpec:
-    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), *generators())
+    presets: tuple[ModelSpec, ...] = (*encoders(), reranker(), *generators(), checker())
     return _find(name, presets)
 
 
@@ -104,7 +110,7 @@ def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
 
 
 def defaults(effort: Effort = "quick") -> list[ModelSpec]:
-    quick = [find_encoder(), reranker(), find_generator()]
+    quick = [find_encoder(), reranker(), find_generator(), checker()]
     return quick if effort == "quick" else [*quick, find_writer()]
 
 

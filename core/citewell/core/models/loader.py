@@ -13,7 +13,14 @@ import psutil
 
 from citewell.core.models import catalog
 from citewell.core.models.catalog import EncoderSpec, GeneratorSpec, ModelSpec
-from citewell.core.models.protocols import Encoder, Generator, QueryEncoder, Reranker, Writer
+from citewell.core.models.protocols import (
+    Encoder,
+    EntailmentModel,
+    Generator,
+    QueryEncoder,
+    Reranker,
+    Writer,
+)
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 
@@ -67,6 +74,10 @@ class Loader:
     def reranker(self, progress: Progress) -> Reranker:
         reranker: Reranker = self._get("reranker", catalog.reranker(), progress)
         return reranker
+
+    def checker(self, progress: Progress) -> EntailmentModel:
+        checker: EntailmentModel = self._get("checker", catalog.checker(), progress)
+        return checker
 
     def _get(self, role: "Role", spec: ModelSpec, progress: Progress) -> Any:
         if (held := self._held.get((role, spec))) is None:

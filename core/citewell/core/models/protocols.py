@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,19 @@ class Reranker(Protocol):
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
         """For each text, the log odds that it answers the question."""
+
+
+class Entailment(NamedTuple):
+    """The chances that a premise supports a claim, and that it refutes it. It may do neither."""
+
+    supported: float
+    refuted: float
+
+
+class EntailmentModel(Protocol):
+    """A classifier that reads a premise and a claim together."""
+
+    def entailment(self, premise: str, claim: str) -> Entailment: ...
 
 
 class Writer(Protocol):

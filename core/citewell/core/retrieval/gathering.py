@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from citewell.core.language.scoping import scope_of
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
 from citewell.core.records.plans import Plan
@@ -67,7 +68,7 @@ def _hits(search: Search, plan: Plan) -> list[Citation]:
     hits = {each.passage.id: each for each in replace(search, retriever=wide).passages(plan)}
     top = max((each.score for each in hits.values()), default=0.0)
     for subject in plan.subjects if len(plan.subjects) > 1 else ():
-        own = search.passages(Plan(subject, subject, "topic"))
+        own = search.passages(Plan(subject, subject, "topic", scope=scope_of(subject)))
         for each in own:
             raised = replace(each, score=each.score + top - own[0].score)
             hits[each.passage.id] = max(hits.get(each.passage.id, raised), raised, key=_score)

@@ -1,15 +1,18 @@
-"""The one check of written sentences, whoever wrote them: do their passages bear them out?"""
+"""The one check of written sentences, whoever wrote them: do their passages bear them out?
+
+An entailment model judges what a sentence says. It is poor at figures and names, so code also sees
+that those stand in the source.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
 from citewell.core.generation import quotes
-from citewell.core.generation.prompted import entailment
 from citewell.core.generation.source_text import name_of
-from citewell.core.language import acronyms, amounts, clauses
-from citewell.core.models.protocols import Generator
+from citewell.core.language import amounts, clauses, tokens
+from citewell.core.models.protocols import EntailmentModel
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
@@ -18,13 +21,15 @@ from citewell.core.text.lists import MARKER
 from citewell.core.trust import mix_ups
 
 # docs/benchmarks.md says how these were chosen.
-_MIN_ENTAILMENT = 0.5
-_SURE = 0.95
-_RIVAL_ODDS = 1.65  # Half a logit.
-_MIN_COVERAGE, _MIN_FRAGMENT_COVERAGE = 0.4, 0.75
+MIN_ENTAILMENT = 0.5  # The chance that a sentence follows from its passages.
+_RIVAL_ODDS = 4.0  # A sentence fails if another name or figure in it would be this much likelier.
+_MIN_COVERAGE = 0.4  # The share of a sentence's telling words that must be its source's.
+_MIN_FRAGMENT_COVERAGE = 0.75  # The same for an item or a command, which no model judges.
+_MIN_SILENCE = 0.9  # The chance that a sentence only says what its source leaves out.
 _MIN_NEW_WORDS = 2  # That a second passage must have, for a sentence to rest on it too.
+
+_SILENCE = "The text does not mention something."
 _COUNTS = {"1", "2"}  # "One of the two" only counts what the source sets out.
-_NAME_WORDS = 3  # The parts of a name may have a middle name between them, and either order.
 _WORD, _NEIGHBOURS = re.compile(r"\w+"), re.compile(r"\b(\w+)(?=[ -](\w+))")
 _ADDRESS = re.compile(r"(?:\w+://|www\.|\S+@)\S*[\w/]")
 _ASIDE = re.compile(r" \([^()]*\)")
@@ -34,65 +39,60 @@ _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)]*$")
 @dataclass(frozen=True)
 class Support:
     text: str  # As much of the sentence as is borne out. It is empty if none is.
-    chance: float  # That the sentence follows from its passages, as the small reader judges it.
+    chance: float  # That the sentence follows from its passages.
     shares: tuple[float, ...]  # How much of it rests on each passage that it was checked against.
 
 
 @dataclass(frozen=True)
 class Checker:
-    reader: Generator
+    model: Callable[[], EntailmentModel]  # It is loaded when a sentence first needs it.
     progress: Progress
-    question: str = ""  # A sentence may repeat the figures that the person gave.
+    question: str = ""  # A sentence may repeat the figures and names that the person gave.
 
     def support(self, sentence: str, passages: Sequence[Citation]) -> Support:
-        """It is put to the passages that have most of its words."""
+        """Check a sentence against the passages that have most of its words."""
         texts, claim = list(map(as_evidence, passages)), MARKER.sub("", sentence)
         shares = word_shares(claim, passages)
         evidence = "\n".join(text for text, share in zip(texts, shares, strict=True) if share)
         # Asides and closing clauses often come from memory, so it is also tried without those.
         bare = _ASIDE.sub("", claim)
-        for each in dict.fromkeys(
-            [claim, bare, *(before for _, before in clauses.added(bare)[:1])]
-        ):
-            kept, chance = self.borne_out(each, evidence, "\n".join(texts))
-            if kept:
-                break
-        return Support(kept and sentence.removesuffix(claim) + kept, chance, shares)
+        for each in dict.fromkeys([claim, bare, *(cut for _, cut in clauses.added(bare)[:1])]):
+            if (chance := self.chance(each, evidence, "\n".join(texts))) >= MIN_ENTAILMENT:
+                return Support(sentence.removesuffix(claim) + each, chance, shares)
+        return Support("", chance, shares)
 
-    def borne_out(self, sentence: str, evidence: str, source: str) -> tuple[str, float]:
-        """The sentence, or what comes before a clause that fails, or nothing; and its chance.
+    def chance(self, sentence: str, evidence: str, source: str) -> float:
+        """The chance that a sentence follows from the evidence, which is part of the source.
 
-        The reader forgives a name in the wrong place, though it prefers the right one, so it is
-        asked about both. It forgives a false ending after a true start, so endings are put alone.
+        The model forgives a name in the wrong place, though it prefers the right one. So it is
+        asked about both.
         """
-
-        def chance(claim: str) -> float:
-            return entailment(self.reader, claim, evidence, self.progress, "support")["supported"]
-
-        coverage = terms.coverage(sentence, f"{source}\n{self.question}")
+        coverage = tokens.coverage(sentence, f"{source}\n{self.question}")
         if not _has_particulars(sentence, source, self.question) or coverage < _MIN_COVERAGE:
-            return "", 0.0
+            return 0.0
         if not _ENDS_SENTENCE.search(sentence):  # An item or a command makes no claim to judge.
-            return (
-                sentence if coverage >= _MIN_FRAGMENT_COVERAGE or sentence[-1] == ":" else ""
-            ), 1.0
+            return float(coverage >= _MIN_FRAGMENT_COVERAGE or sentence[-1] == ":")
         if _is_copied_whole(sentence, evidence):
-            return sentence, 1.0
-        whole = chance(sentence)
-        if whole < _MIN_ENTAILMENT:
-            return "", whole
-        other = chance(rival) if (rival := mix_ups.rival(sentence, evidence)) else 0.0
-        if other * (1 - whole) > _RIVAL_ODDS * whole * (1 - other):
-            return "", 0.0
-        for clause, before in clauses.added(sentence) if whole < _SURE else ():
-            if chance(clause) < _MIN_ENTAILMENT:
-                return (before if chance(before) >= _MIN_ENTAILMENT else ""), whole
-        return sentence, whole
+            return 1.0
+        own = self._follows(sentence, evidence)
+        if own >= MIN_ENTAILMENT and (rival := mix_ups.rival(sentence, evidence)):
+            other = self._follows(rival, evidence)
+            return 0.0 if other * (1 - own) > _RIVAL_ODDS * own * (1 - other) else own
+        return own
+
+    def is_refusal(self, sentence: str, passages: Sequence[Citation]) -> bool:
+        """Whether a sentence only says that its source is silent. Such a sentence may be true, and
+        pass the check, but it is no answer."""
+        is_copied = any(_is_copied_whole(sentence, each.passage.text) for each in passages)
+        return not is_copied and self._follows(_SILENCE, sentence) >= _MIN_SILENCE
 
     def contradicts(self, one: str, other: str) -> bool:
         """Whether two sentences can't both be true."""
-        labels = entailment(self.reader, one, other, self.progress, "support")
-        return labels["refuted"] >= _MIN_ENTAILMENT
+        return self.model().entailment(other, one).refuted >= MIN_ENTAILMENT
+
+    def _follows(self, claim: str, premise: str) -> float:
+        self.progress.report("Checking")
+        return self.model().entailment(premise, claim).supported
 
 
 def as_evidence(citation: Citation) -> str:
@@ -115,7 +115,7 @@ def word_shares(sentence: str, passages: Sequence[Citation]) -> tuple[float, ...
     """Each passage's share of the sentence's telling words. A word counts for the first passage
     that has it, starting with the one that has most."""
     texts = list(map(as_evidence, passages))
-    left, held = terms.stems(sentence), list(map(terms.stems, texts))
+    left, held = tokens.stems(sentence), list(map(tokens.stems, texts))
     own_pairs = _pairs(sentence)
     pairs = [own_pairs & _pairs(text) for text in texts]
     counts = [0] * len(texts)
@@ -132,8 +132,8 @@ def _pairs(text: str) -> set[tuple[str, str]]:
 
 
 def _has_particulars(sentence: str, source: str, question: str) -> bool:
-    """Its figures, addresses and names must be the source's. A figure may also be the person's
-    own, or the sum or difference of one of theirs and one of the source's."""
+    """Its figures, addresses and names must be the source's. A name or a figure may also be the
+    person's own, and a figure the sum or difference of one of theirs and one of the source's."""
     theirs, own = _figures(source), _figures(question)
     pairs = product(*(filter(str.isdecimal, each) for each in (own, theirs)))
     worked_out = {str(abs(int(a) + sign * int(b))) for a, b in pairs for sign in (1, -1)}
@@ -141,7 +141,7 @@ def _has_particulars(sentence: str, source: str, question: str) -> bool:
         amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
         <= theirs | own | worked_out
         and all(address in source for address in _ADDRESS.findall(sentence))
-        and _has_whole_names(acronyms.singular(sentence), acronyms.singular(source))
+        and _has_names(sentence, f"{source}\n{question}")
     )
 
 
@@ -149,16 +149,9 @@ def _figures(text: str) -> set[str]:
     return amounts.figures(text) | amounts.in_words(text)
 
 
-def _has_whole_names(sentence: str, source: str) -> bool:
-    """Ann Lee and Bob Shaw don't make an Ann Shaw."""
-    initials = "".join(word[0] for word in _WORD.findall(source) if word[0].isupper())
-    # "EU" may stand for the source's "European Union".
-    names = {each for each in terms.names(sentence).split() if each not in initials}
-    if not terms.stems(" ".join(names)) <= terms.stems(source):
-        return False
-    pairs = [terms.stems(" ".join(two)) for two in _NEIGHBOURS.findall(sentence) if names >= {*two}]
-    if not pairs:
-        return True
-    words = _WORD.findall(source)
-    nearby = [terms.stems(" ".join(words[n : n + _NAME_WORDS])) for n in range(len(words))]
-    return all(any(pair <= each for each in nearby) for pair in pairs)
+def _has_names(sentence: str, known: str) -> bool:
+    """Whether each of its names is known. "EU" may stand for "European Union"."""
+    initials = "".join(word[0] for word in _WORD.findall(known) if word[0].isupper())
+    after_first = "it " + sentence.partition(" ")[2]  # A first word has a capital, name or not.
+    names = (each for each in terms.names(after_first).split() if each not in initials)
+    return tokens.stems(" ".join(names)) <= tokens.stems(known)

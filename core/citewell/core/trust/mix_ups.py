@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from citewell.core.language import acronyms
+from citewell.core.language import tokens
 from citewell.core.store import terms
 
 _WORD = re.compile(r"\d+(?:[.,:]\d+)*|[^\W\d_]+")
-_REACH, _STEM = 4, 5
+_REACH = 4  # How many words on each side count as neighbours.
 
 
 def rival(sentence: str, source: str) -> str | None:
@@ -17,9 +17,7 @@ def rival(sentence: str, source: str) -> str | None:
     """
     matches, theirs = list(_WORD.finditer(sentence)), _WORD.findall(source)
     ours, names = [each[0] for each in matches], {*terms.names(f"{sentence}\n{source}").split()}
-    own_stems, their_stems = (
-        [acronyms.singular(word).lower()[:_STEM] for word in words] for words in (ours, theirs)
-    )
+    own_stems, their_stems = (list(map(tokens.stem, words)) for words in (ours, theirs))
 
     def sort(word: str) -> str:
         return "figure" if word[0].isdigit() else "name" * (word in names)

@@ -7,13 +7,12 @@ from itertools import groupby
 import numpy as np
 
 from citewell.core.generation.writing import Sentence
-from citewell.core.language import words
+from citewell.core.language import tokens, words
 from citewell.core.models.protocols import Floats
 from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import spans
-from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
 from citewell.core.trust.checker import Checker, word_shares
 from citewell.core.trust.stand_ins import Relevance, stand_ins
@@ -64,11 +63,18 @@ class _Kept:
 
 
 def checked(prose: Prose, checker: Checker) -> CheckedProse:
-    """Sentences that fail are left out. So are repeats, and a block of code with a bad line."""
+    """Sentences that fail are left out. So are repeats, refusals, and a block of code with a bad
+    line. An answer that opens with a refusal is none."""
     kept, chances, dropped, is_quoted = list[_Kept](), list[float](), 0, False
     for together in _units(prose.sentences):
         first = together[0].sentence
         if _is_needless(first, kept):
+            continue
+        if not first.block and checker.is_refusal(
+            first.text, _leaned_on(together[0], prose.sources)
+        ):
+            if prose.is_an_answer and not kept:
+                break
             continue
         found = [checker.support(e.sentence.text, _leaned_on(e, prose.sources)) for e in together]
         is_lead_in = first.text.endswith(":") and not first.block
@@ -174,7 +180,7 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
         )
         for k, row in zip(kept, rows, strict=True)
     )
-    tokens = (
+    weighed = (
         TokenWeights(text, (*each.weights(posterior)[order].tolist(), *[None] * len(unread)))
         for each in kept
         for text, posterior in each.proposed.tokens
@@ -186,7 +192,7 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
         text=prose.verdict or written,
         citations=(*citations, *unread),
         log_probability=prose.log_probability,
-        tokens=tuple(tokens),
+        tokens=tuple(weighed),
         written=written,
         sentences=tuple(sentences),
     )
@@ -195,5 +201,5 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
 def _evidence(cited: Citation, written: Sequence[str]) -> tuple[int, int] | None:
     """The range of the passage's sentences that are most like those written from it."""
     own = spans.sentences([cited.passage])
-    nearest = [max(own, key=lambda span: terms.coverage(text, span.text)) for text in written]
+    nearest = [max(own, key=lambda span: tokens.coverage(text, span.text)) for text in written]
     return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None

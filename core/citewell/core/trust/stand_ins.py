@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from citewell.core.language import tokens
 from citewell.core.records.answers import Citation
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
@@ -21,12 +22,12 @@ def stand_ins(
     sentence: str, question: str, passages: Sequence[Citation], relevance: Relevance
 ) -> list[Span]:
     """One or two sentences, or none if it is about a name that only the question has."""
-    asked, said = terms.stems(question), terms.stems(sentence)
-    known = terms.stems("\n".join(map(as_evidence, passages)))
-    if terms.stems(terms.names(sentence)) & asked - known:
+    asked, said = tokens.stems(question), tokens.stems(sentence)
+    known = tokens.stems("\n".join(map(as_evidence, passages)))
+    if tokens.stems(terms.names(sentence)) & asked - known:
         return []
     every = [each for each in spans.sentences(c.passage for c in passages) if not each.is_heading]
-    shared = {each: terms.stems(each.text) & said for each in every}
+    shared = {each: tokens.stems(each.text) & said for each in every}
     # What the writer added to the question's words is the answer, and counts twice.
     ranked = sorted(every, key=lambda each: -len(shared[each]) - len(shared[each] - asked))
     likely = [each for each in ranked[:_SHORTLIST] if len(shared[each]) >= _MIN_SHARED]
@@ -37,5 +38,5 @@ def stand_ins(
     other = max(every, key=lambda each: len(shared[each] - shared[best] - asked))
     adds = len(shared[other] - shared[best] - asked) >= _MIN_MORE
     found = sorted([best, *[other] * adds], key=every.index)
-    is_like = terms.coverage(sentence, " ".join(each.text for each in found)) >= _MIN_LIKENESS
+    is_like = tokens.coverage(sentence, " ".join(each.text for each in found)) >= _MIN_LIKENESS
     return found if is_like else []

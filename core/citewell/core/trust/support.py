@@ -6,16 +6,17 @@ from itertools import accumulate
 from statistics import fmean
 
 from citewell.core.generation import quotes
+from citewell.core.models.protocols import Generator
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.statements import Statement
 from citewell.core.text import boundaries
 from citewell.core.trust.checker import Checker
 
 
-def link(checker: Checker, reply: Reply) -> Iterator[Statement]:
+def link(checker: Checker, writer: Generator, reply: Reply) -> Iterator[Statement]:
     """A sentence that is copied gets its passage's own spelling. Any other is put to the check."""
     read = [citation for citation in reply.citations if citation.read]
-    can_spell, before = cache(checker.reader.can_spell), 0
+    can_spell, before = cache(writer.can_spell), 0
     for sentence in boundaries.sentences(reply.text):
         said = _copied(can_spell, sentence, read) or _reworded(checker, sentence, read)
         posterior = _posterior(reply, before, before := before + len(sentence) + 1)

@@ -18,11 +18,11 @@ from citewell.core.retrieval.spans import Span
 from citewell.core.trust import (
     confidence,
     disagreement,
-    features,
     particulars,
     prose,
     roles,
     support,
+    written_features,
 )
 from citewell.core.trust.checker import Checker
 from citewell.core.trust.confidence import Fit
@@ -68,18 +68,16 @@ class Checks:
     sentences: tuple[Statement, ...] = ()  # Of written prose, each with its support.
 
 
-def with_checked_prose(draft: Draft, plan: Plan, reader: Reader, progress: Progress) -> Draft:
+def with_checked_prose(draft: Draft, plan: Plan, checker: Checker, reader: Reader) -> Draft:
     """The draft, with as much of its prose as the sources bear out for its reply."""
     if draft.prose is None:
         return draft
-    found = prose.checked(draft.prose, Checker(reader.generator, progress, plan.text))
+    found = prose.checked(draft.prose, checker)
     if not found.reply.text:
         return replace(draft, reply=found.reply, notices=())
-    more = (
-        features.of_check(plan.text, found.reply, found.chance, reader, progress)
-        if draft.fit
-        else {}
-    )
+    more = written_features.of_check(found)
+    if draft.fit and draft.prose.is_an_answer:
+        more |= written_features.of_reader(plan.text, found.reply, reader, checker.progress)
     notices = (*draft.notices, *[_QUOTED] * found.is_quoted, *_left_out(found.dropped))
     return replace(draft, reply=found.reply, features={**draft.features, **more}, notices=notices)
 
@@ -111,26 +109,23 @@ def trust(
         chance = fit.confidence(draft.features)
         found = Trust(chance >= fit.thresholds[strictness], chance)
     is_fact = found.is_enough and draft.fit == "fact"
-    if is_fact and roles.is_miscast(plan.text, draft.reply, reader.generator, progress):
+    if is_fact and roles.name_has_another_role(plan.text, draft.reply, reader.generator, progress):
         return Trust(False)
     return found
 
 
-def check(
-    draft: Draft, plan: Plan, reader: Reader, progress: Progress, listener: Listener
-) -> Checks:
+def check(draft: Draft, plan: Plan, checker: Checker, reader: Reader, listener: Listener) -> Checks:
     reply, sentences = draft.reply, list[Statement]()
-    checker = Checker(reader.generator, progress, plan.text)
     # An explanation keeps what fails, marked.
     if isinstance(draft.body, Written) and not draft.prose:
-        for sentence in support.link(checker, reply):
+        for sentence in support.link(checker, reader.generator, reply):
             listener(MoreText(" " * bool(sentences) + sentence.text))
             sentences.append(sentence)
     elif draft.prose:
         listener(MoreText(reply.written or ""))
     rivals = tuple(_differing(draft, checker))
     if draft.has_rivals and not rivals:
-        rivals = disagreement.rivals(plan.text, reply, draft.decoded, progress)
+        rivals = disagreement.rivals(plan.text, reply, draft.decoded, checker.progress)
     return Checks(rivals, tuple(sentences))
 
 

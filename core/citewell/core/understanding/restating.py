@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from citewell.core.errors import CutOffError
 from citewell.core.generation import writing
+from citewell.core.language import tokens
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Turn
-from citewell.core.store import terms
 
 _TURNS, _ANSWER_WORDS = 2, 30
 _MOST_NEW_WORDS = 2
@@ -25,8 +25,8 @@ def standing_alone(
     except CutOffError:
         return None
     said = reply.partition("\n")[0].removeprefix("Rewritten:").strip(' "')
-    stems, own = terms.stems(said), terms.stems(question)
-    is_faithful = len(stems - terms.stems(message)) <= _MOST_NEW_WORDS
+    stems, own = tokens.stems(said), tokens.stems(question)
+    is_faithful = len(stems - tokens.stems(message)) <= _MOST_NEW_WORDS
     return said if stems and is_faithful and len(own & stems) >= _LEAST_KEPT * len(own) else None
 
 

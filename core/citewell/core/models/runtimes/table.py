@@ -28,7 +28,7 @@ from citewell.core.progress import Notice, Progress
 from citewell.core.records.questions import Precision
 from citewell.core.system.native import preload_torch
 
-Role = Literal["encoder", "queries", "reranker", "generator", "writer"]
+Role = Literal["encoder", "queries", "reranker", "generator", "writer", "checker"]
 
 _LARGE_MEGABYTES = 2000  # Twice what the default reader takes in float32.
 
@@ -65,6 +65,7 @@ RUNTIMES = (
     Runtime("float32.dpr:DprQuestions", ("queries",), _is("dpr", "rag")),
     Runtime("float32.pooling:load", ("encoder", "queries"), lambda c: not _is_seq2seq(c)),
     Runtime("int8.bert:CrossEncoder", ("reranker",), is_bert, 1.5),
+    Runtime("int8.deberta:Deberta", ("checker",), _is("deberta-v2"), 0.8),
     Runtime("int8.t5:load", ("generator",), lambda c: is_t5(c) and _is_seq2seq(c), 1.2),
     Runtime("int8.llama:load", ("generator",), is_llama, 1.0),
     Runtime("float32.seq2seq:load", ("generator",), _is_seq2seq),

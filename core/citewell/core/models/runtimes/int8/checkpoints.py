@@ -13,7 +13,7 @@ from citewell.core.errors import ModelError
 from citewell.core.models.catalog import ModelSpec
 from citewell.core.models.runtimes.chat import framing, longest_prompt, roles
 from citewell.core.models.runtimes.float32 import pretrained
-from citewell.core.models.runtimes.int8 import bert_graph, llama_graph, t5_graphs
+from citewell.core.models.runtimes.int8 import bert_graph, deberta_graph, llama_graph, t5_graphs
 from citewell.core.models.runtimes.int8.llama_weights import Checkpoint
 from citewell.core.models.tokenizer import PlainTokenizer
 from citewell.core.progress import Progress
@@ -30,6 +30,7 @@ def whole(source: Path, use: str) -> Opened:
     kind, role, graphs = {
         "encoder": (transformers.AutoModel, "an encoder", bert_graph),
         "reranker": (transformers.AutoModelForSequenceClassification, "a reranker", bert_graph),
+        "checker": (transformers.AutoModelForSequenceClassification, "a checker", deberta_graph),
         "generator": (transformers.AutoModelForSeq2SeqLM, "a generator", t5_graphs),
     }[use]
     model, tokenizer = pretrained.load(kind, source, role)

@@ -1,0 +1,40 @@
+"""What a written answer's confidence is worked out from. Stored fits name these features."""
+
+import math
+
+from citewell.core.generation.reader import Reader
+from citewell.core.progress import Progress
+from citewell.core.records.answers import Reply
+from citewell.core.records.questions import Request
+from citewell.core.trust import features
+from citewell.core.trust.prose import CheckedProse
+
+_FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
+
+
+def of_writer(answerable: float, confirmed: float) -> dict[str, float]:
+    """The chat model's own log odds: that the source answers, and that it bears the answer out."""
+    return {"answerable": float(answerable), "confirmed": confirmed}
+
+
+def of_check(prose: CheckedProse) -> dict[str, float]:
+    """How well the answer's first sentence follows from its passages."""
+    return {"support": _logit(prose.chance)}
+
+
+def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -> dict[str, float]:
+    """A second opinion from the small reader, on the passage that the answer leaned on most: its
+    log odds that the passage holds no answer, and for a verdict, that the verdict is right."""
+    cited, agreement = reply.citations[:1], 0.0
+    if is_verdict := reply.text in ("yes", "no"):
+        decoded = reader.decode("yes_no", question, cited, Request(question=question), progress)
+        chances = {each.label: each.probability for each in decoded.candidates}
+        agreement = _logit(chances[reply.text] / (chances["yes"] + chances["no"]))
+    put = reader.put("yes_no" if is_verdict else "fact", question, cited, progress)
+    found = {"cited_refusal": _logit(put.refusals(1, progress).item()), "agreement": agreement}
+    relevance = max(each.features.get("relevance", -math.inf) for each in reply.citations)
+    return found | ({"relevance": features.capped(relevance)} if relevance > -math.inf else {})
+
+
+def _logit(chance: float) -> float:
+    return math.log((chance + _FLOOR) / (1 - min(chance, 1) + _FLOOR))
