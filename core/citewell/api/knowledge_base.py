@@ -12,20 +12,26 @@ from citewell.api.records import (
     Answer,
     Calculated,
     Calculation,
+    Cell,
+    Change,
     Citation,
+    Grid,
     ImportedFile,
     Passage,
+    Row,
     Sentence,
     Table,
 )
+from citewell.core.answerers.collection import cells
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import RequestError
 from citewell.core.ingest import batch, embedding
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.models.loader import Loader
-from citewell.core.records import answers, calculations, queries
+from citewell.core.records import answers, calculations, grids, queries
 from citewell.core.records import documents as records
+from citewell.core.records.bodies import Changes, Composed, Tabulated
 from citewell.core.records.questions import TASKS, Decoding, Effort, Request, TaskChoice, Turn
 from citewell.core.store.library import Library
 from citewell.core.tables import querying, summaries
@@ -90,25 +96,46 @@ class KnowledgeBase:
             task=task,
             decoding=_VARIANTS[variant],
             history=(Turn(after.question, after.answer),) if after else (),
-            effort="careful" if writer else effort,
-            writer=os.fspath(writer) if writer else None,
-            writer_model=writer_model,
-            writer_key_env=writer_key_env,
         )
-        answer = Conversation(_engine(), lambda: self._kb).ask(request)
-        return Answer(
-            question=answer.question,
-            found=answer.found,
-            answer=answer.text,
-            confidence=answer.confidence,
-            form=answer.form,
-            written=answer.written,
-            sentences=tuple(Sentence(**asdict(each)) for each in answer.sentences),
-            notices=answer.notices,
-            calculation=_calculation(answer.calculation) if answer.calculation else None,
-            citations=tuple(map(_citation, answer.citations)),
-            closest=_citation(answer.closest) if answer.closest else None,
-        )
+        request = _with_effort(request, effort, writer, writer_model, writer_key_env)
+        return _answer(Conversation(_engine(), lambda: self._kb).ask(request))
+
+    def grid(
+        self,
+        *questions: str,
+        documents: Name | Iterable[Name] = (),
+        effort: Effort = "quick",
+        writer: Name | None = None,
+        writer_model: str | None = None,
+        writer_key_env: str | None = None,
+    ) -> Answer:
+        """Put each question to each document. Cells are kept, so only what is new is asked."""
+        request = replace(self._request("", Request.k, documents), task="auto")
+        request = _with_effort(request, effort, writer, writer_model, writer_key_env)
+        return _answer(_engine().grid(self._kb, request, questions))
+
+    def correct_cell(self, document: Name, question: str, answer: str | None) -> None:
+        """Correct a cell of the grid. "" means that it doesn't say, and None takes this back."""
+        document_id = self._kb.documents.find_one(os.fspath(document))
+        if answer is None:
+            self._kb.grid.uncorrect((document_id, cells.columns_of([question])[0]))
+        else:
+            cells.correct(self._kb, document_id, question, answer)
+
+    def changes(
+        self,
+        old: Name,
+        new: Name,
+        *,
+        effort: Effort = "quick",
+        writer: Name | None = None,
+        writer_model: str | None = None,
+        writer_key_env: str | None = None,
+    ) -> Answer:
+        """List what differs between two documents. Careful also sums it up."""
+        request = Request(question="", task="auto", model=self._model)
+        request = _with_effort(request, effort, writer, writer_model, writer_key_env)
+        return _answer(_engine().changes(self._kb, request, os.fspath(old), os.fspath(new)))
 
     def search(
         self, query: str, *, k: int = Request.k, documents: Name | Iterable[Name] = ()
@@ -167,6 +194,61 @@ class KnowledgeBase:
         names = [documents] if isinstance(documents, str | os.PathLike) else documents
         ids = self._kb.documents.find_all(os.fspath(name) for name in names)
         return Request(question=text, k=k, documents=ids, model=self._model)
+
+
+def _with_effort(
+    request: Request, effort: Effort, writer: Name | None, model: str | None, key_env: str | None
+) -> Request:
+    """Naming a writer asks for careful answers."""
+    if effort not in get_args(Effort):
+        raise RequestError("effort must be quick or careful.")
+    return replace(
+        request,
+        effort="careful" if writer else effort,
+        writer=os.fspath(writer) if writer else None,
+        writer_model=model,
+        writer_key_env=key_env,
+    )
+
+
+def _answer(answer: answers.Answer) -> Answer:
+    body = answer.body
+    wording = body.wording if isinstance(body, Composed) else ()
+    return Answer(
+        question=answer.question,
+        found=answer.found,
+        answer=answer.text,
+        confidence=answer.confidence,
+        form=answer.form,
+        written=answer.written,
+        sentences=tuple(
+            Sentence(**asdict(each), wording=each.text in wording) for each in answer.sentences
+        ),
+        notices=answer.notices,
+        calculation=_calculation(answer.calculation) if answer.calculation else None,
+        citations=tuple(map(_citation, answer.citations)),
+        closest=_citation(answer.closest) if answer.closest else None,
+        grid=_grid(body.grid) if isinstance(body, Tabulated) else None,
+        changes=tuple(Change(**asdict(e)) for e in body.changes)
+        if isinstance(body, Changes)
+        else None,
+    )
+
+
+def _grid(grid: grids.Grid) -> Grid:
+    def cell(own: grids.Cell) -> Cell:
+        return Cell(
+            answer=own.answer,
+            passage_id=own.passage_id,
+            confidence=own.confidence,
+            corrected=own.is_corrected,
+        )
+
+    rows = (
+        Row(document=row.document, cells=tuple(cell(each or grids.Cell()) for each in row.cells))
+        for row in grid.rows
+    )
+    return Grid(columns=grid.columns, rows=tuple(rows))
 
 
 def _passage(passage: records.Passage) -> Passage:

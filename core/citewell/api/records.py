@@ -35,6 +35,7 @@ class Sentence:
     text: str
     passage_id: int | None  # None if no passage supports it.
     posterior: tuple[float, ...]  # In the order of the answer's citations.
+    wording: bool = False  # In a draft: it claims nothing, and so needs no passage.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +64,35 @@ class Table:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Cell:
+    answer: str | None  # None if the document doesn't say.
+    passage_id: int | None
+    confidence: float | None
+    corrected: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    document: str
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    kind: str  # figure, altered, removed, added or moved.
+    before: str | None
+    after: str | None
+    passage_ids: tuple[int | None, int | None]
+    heading: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Answer:
     question: str  # As it was understood.
     found: bool
@@ -70,8 +100,10 @@ class Answer:
     confidence: float | None
     citations: tuple[Citation, ...]
     closest: Citation | None  # With no answer: a passage that may hold one.
-    form: str  # short, quote, written, documents or calculated.
+    form: str  # short, quote, written, documents, calculated, grid, changes or draft.
     written: str | None  # The quoted or written prose.
     sentences: tuple[Sentence, ...]
     notices: tuple[str, ...]  # What went wrong or was left out on the way.
     calculation: Calculation | None
+    grid: Grid | None = None
+    changes: tuple[Change, ...] | None = None

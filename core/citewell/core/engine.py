@@ -8,27 +8,33 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 
-from citewell.core.answerers import responder
+from citewell.core.answerers import responder, routes
+from citewell.core.answerers.collection import cells, changes, grid
+from citewell.core.answerers.collection.work import Work
 from citewell.core.answerers.context import Context
 from citewell.core.errors import RequestError, WriterError
 from citewell.core.generation import comparison
 from citewell.core.generation.reader import Reader
 from citewell.core.ingest import embedding
-from citewell.core.language import tongues
+from citewell.core.language import language_detection
 from citewell.core.models import catalog, writers
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Writer
-from citewell.core.progress import SILENT, Progress
+from citewell.core.progress import SILENT, Muted, Progress
 from citewell.core.records.answers import Answer, Citation, Comparison, Retrieved
 from citewell.core.records.events import Answered, Listener, PassagesFound, ignore
-from citewell.core.records.plans import Plan
+from citewell.core.records.grids import Cell
+from citewell.core.records.plans import CollectionJob, Errand, Plan
 from citewell.core.records.questions import Decoding, Request, Turn
+from citewell.core.retrieval import scope
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.search import Search
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.system import servers
 from citewell.core.trust import confidence, verification
+from citewell.core.trust.checker import Checker
 from citewell.core.trust.verification import Draft
 from citewell.core.understanding import jobs, planning, referents, restating
 
@@ -40,6 +46,7 @@ _ENGLISH_ONLY = (
 
 LazyWriter = Callable[[], Writer] | None
 """Careful's writer, which is loaded only when it is first called for."""
+_Way = Callable[[Progress, Listener, LazyWriter], Answer]
 
 
 @dataclass(frozen=True)
@@ -93,15 +100,50 @@ class Engine:
         progress: Progress = SILENT,
         listener: Listener = ignore,
     ) -> Answer:
-        try:
-            answer = self._answer(kb, request, progress, listener, self._writer(request, progress))
-        except WriterError as error:
-            answer = self._answer(kb, request, progress, ignore, None)
-            answer = replace(answer, notices=(f"{error} {_WITHOUT_WRITER}", *answer.notices))
-        if request.effort == "quick" and not request.model and tongues.is_foreign(answer.asked):
+        answer = self._with_writer(request, progress, listener, partial(self._answer, kb, request))
+        if (
+            request.effort == "quick"
+            and not request.model
+            and language_detection.is_foreign(answer.asked)
+        ):
             answer = replace(answer, notices=(*answer.notices, _ENGLISH_ONLY))
         listener(Answered(answer))
         return answer
+
+    def grid(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        questions: Sequence[str],
+        progress: Progress = SILENT,
+        listener: Listener = ignore,
+    ) -> Answer:
+        """Put each question to each document that the request covers. Its own is unused."""
+        columns = cells.columns_of(questions)
+        documents = scope.covered(kb.documents.all(), request)
+        work = partial(self._work, kb, request, _chosen("grid", " ".join(columns)))
+        return self._with_writer(
+            request, progress, listener, lambda *way: grid.of(work(*way), columns, documents)
+        )
+
+    def cell(
+        self, kb: KnowledgeBase, request: Request, document_id: int, progress: Progress = SILENT
+    ) -> Cell:
+        """Fill and keep one cell of a grid, whose column is the request's question."""
+        plan, writer = _chosen("grid", request.question), self._writer(request, progress)
+        work = self._work(kb, request, plan, progress, ignore, writer)
+        return cells.asked(work, document_id, request.question)
+
+    def changes(
+        self, kb: KnowledgeBase, request: Request, old: str, new: str, progress: Progress = SILENT
+    ) -> Answer:
+        """Say what differs between two documents, which are named as for a filter."""
+        ids = tuple(kb.documents.find_one(each, request.documents) for each in (old, new))
+        plan = _chosen("changes", f"What changed between {Path(old).name} and {Path(new).name}?")
+        work = partial(self._work, kb, replace(request, documents=ids), plan)
+        return self._with_writer(
+            request, progress, ignore, lambda *way: changes.between(work(*way), *ids)
+        )
 
     def compare(
         self, kb: KnowledgeBase, request: Request, progress: Progress = SILENT
@@ -140,6 +182,16 @@ class Engine:
         drafts = responder.drafts(self._context(kb, request, found, SILENT, writer))
         return [each for each in drafts if not verification.misses_a_particular(each, found.plan)]
 
+    def _with_writer(
+        self, request: Request, progress: Progress, listener: Listener, way: _Way
+    ) -> Answer:
+        """If the writer fails, the answer is given without it."""
+        try:
+            return way(progress, listener, self._writer(request, progress))
+        except WriterError as error:
+            answer = way(progress, ignore, None)
+            return replace(answer, notices=(f"{error} {_WITHOUT_WRITER}", *answer.notices))
+
     def _answer(
         self,
         kb: KnowledgeBase,
@@ -148,12 +200,57 @@ class Engine:
         listener: Listener,
         writer: LazyWriter,
     ) -> Answer:
+        """A job over the collection is tried first: as it was typed, and then as understood."""
+
+        def errand(plan: Plan) -> Answer | None:
+            if not (plan.errand and kb.passages.any_active()):
+                return None
+            work = self._work(kb, request, plan, progress, listener, writer)
+            return routes.ERRANDS[plan.errand.job](work)
+
+        typed = planning.with_errand(planning.as_typed(request), request)
+        waits = planning.must_be_restated(typed)
+        if not waits and (answer := errand(typed)):
+            return answer
         found = self._find(kb, request, progress, writer)
+        is_new = waits or found.plan.text != typed.text
+        answer = errand(planning.with_errand(found.plan, request)) if is_new else None
+        return answer or self._respond(kb, request, found, progress, listener, writer)
+
+    def _respond(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        found: _Found,
+        progress: Progress,
+        listener: Listener,
+        writer: LazyWriter,
+    ) -> Answer:
         if not found.retrieved.citations:
             return responder.unanswered(request, found.plan, found.retrieved)
         listener(PassagesFound(found.plan, found.retrieved.citations))
         context = self._context(kb, request, found, progress, writer, listener)
         return responder.respond(context, found.retrieved)[0]
+
+    def _work(
+        self,
+        kb: KnowledgeBase,
+        request: Request,
+        plan: Plan,
+        progress: Progress,
+        listener: Listener,
+        writer: LazyWriter,
+    ) -> Work:
+        def ask(own: Request, hears: Listener) -> Answer:
+            """Unless someone hears of it, its stages don't cover the progress of the whole job."""
+            shown = Muted(progress) if hears is ignore else progress
+            its_writer = writer if own.effort == "careful" else None
+            found = self._find(kb, own, shown, its_writer)
+            return self._respond(kb, own, found, shown, hears, its_writer)
+
+        checker = Checker(partial(self.loader.checker, progress), progress, plan.text)
+        search = cache(partial(self._search, kb, request, progress))
+        return Work(kb, request, plan, ask, search, checker, writer, progress, listener)
 
     def _writer(self, request: Request, progress: Progress) -> LazyWriter:
         if request.effort != "careful" or request.task != "auto":
@@ -222,9 +319,16 @@ class Engine:
         self._reader = None
 
 
+def _chosen(job: CollectionJob, question: str) -> Plan:
+    """The plan for a job that the person chose by its command, and not by a question."""
+    return Plan(question, question, "fact", errand=Errand(job))
+
+
 def _reranks(kb: KnowledgeBase, request: Request) -> bool:
     """Whether to rerank. The reranker reads only English."""
-    is_english = not (_encoder_spec(kb).is_multilingual or tongues.is_foreign(request.question))
+    is_english = not (
+        _encoder_spec(kb).is_multilingual or language_detection.is_foreign(request.question)
+    )
     return request.task == "auto" and is_english
 
 

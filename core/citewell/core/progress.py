@@ -35,4 +35,19 @@ class Silent:
         pass
 
 
+class Muted:
+    """For a step of longer work: it can be cancelled, and shows only what the person must hear."""
+
+    def __init__(self, whole: Progress) -> None:
+        self._whole = whole
+
+    def report(self, stage: str, done: int = 0, total: int = 0) -> None:
+        if isinstance(stage, Download | Notice):
+            self._whole.report(stage, done, total)
+        self.check()
+
+    def check(self) -> None:
+        self._whole.check()
+
+
 SILENT = Silent()

@@ -1,4 +1,4 @@
-"""The flags that `ask` and `evaluate` share, and the engine and request that they stand for."""
+"""The flags of the commands that ask, and the engine and request that they stand for."""
 
 from typing import Any, get_args
 
@@ -18,14 +18,7 @@ from citewell.core.records.questions import (
 )
 from citewell.core.system import paths, servers, settings
 
-_FLAGS = (
-    options.choice(
-        "--task",
-        list(TASKS),
-        "auto",
-        "auto chooses the form of answer. Or: a short answer, an explanation, quiz questions on a "
-        "topic, or a check of a claim.",
-    ),
+_EFFORT_FLAGS = (
     options.effort(
         "quick uses the small models. careful adds a chat model, and downloads it if need be."
     ),
@@ -46,6 +39,16 @@ _FLAGS = (
         help="Agree, once, to send questions and passages to a --writer on another computer, "
         "or to a model that it forwards to one.",
     ),
+)
+_FLAGS = (
+    options.choice(
+        "--task",
+        list(TASKS),
+        "auto",
+        "auto chooses the form of answer. Or: a short answer, an explanation, quiz questions on a "
+        "topic, or a check of a claim.",
+    ),
+    *_EFFORT_FLAGS,
     options.choice(
         "--variant",
         ["sequence", "token"],
@@ -89,13 +92,20 @@ def flags(command: options.Command) -> options.Command:
     return command
 
 
+def effort_flags(command: options.Command) -> options.Command:
+    """Only those that choose the effort and the writer."""
+    for flag in reversed(_EFFORT_FLAGS):
+        command = flag(command)
+    return command
+
+
 def set_up(
-    variant: str,
-    decoding: str,
-    precision: Precision,
     effort: Effort | None,
     writer: str | None,
     allow_remote_writer: bool,
+    variant: str = "sequence",
+    decoding: str = "thorough",
+    precision: Precision = "auto",
     **rest: Any,
 ) -> tuple[Engine, Request]:
     """The request has no question or documents yet. Naming a writer asks for careful answers."""

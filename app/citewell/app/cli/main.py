@@ -10,10 +10,12 @@ from citewell.app.cli import (
     add,
     ask,
     calculate,
+    changes,
     corrections,
     documents,
     evaluate,
     folders,
+    grid,
     gui,
     history,
     kb,
@@ -63,8 +65,8 @@ def cli(ctx: click.Context) -> None:
 
 
 for _module in (
-    add, ask, calculate, corrections, documents, evaluate, folders, gui, history, kb, kept, mcp,
-    models, passages, remove, search, serve, sync, tables, train,
+    add, ask, calculate, changes, corrections, documents, evaluate, folders, grid, gui, history, kb,
+    kept, mcp, models, passages, remove, search, serve, sync, tables, train,
 ):  # fmt: skip
     cli.add_command(_module.command)
 

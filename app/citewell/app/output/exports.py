@@ -8,14 +8,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell import resources
-from citewell.app.output import originals, phrases, templates, to_json, weights, working
-from citewell.app.output.printable import printable, printable_json
+from citewell.app.output import (
+    forms,
+    grid_files,
+    originals,
+    phrases,
+    templates,
+    to_json,
+    weights,
+    working,
+)
+from citewell.app.output.printable import printable, printable_json, spreadsheet_cell
 from citewell.core.errors import RequestError
 from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.bodies import Catalogued, Changes, Declined, Tabulated
 from citewell.core.records.documents import storable
 from citewell.core.system import own_files
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It starts like a formula, and is none.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$!]|(?<=^\d)\.|(?<=^\d\d)\.|^[-+=]|(?<=\w):(?=//)")
 _NEWLINE = re.compile(r"\s*[\r\n]\s*")
@@ -38,6 +47,8 @@ class Row:
     @property
     def sources(self) -> list[tuple[int, Citation]]:
         """Numbered as on screen: those that the answer leaned on or points to."""
+        if isinstance(self.answer.body, Catalogued | Changes):  # Those say it all themselves.
+            return []
         return [(n + 1, self.answer.citations[n]) for n in weights.leaned_on(self.answer)]
 
     @property
@@ -45,9 +56,10 @@ class Row:
         """A short answer's sentence is left to its passage, which follows."""
         answer = self.answer
         if not answer.found:
-            return [phrases.outcome(answer)]
+            is_declined = isinstance(answer.body, Declined | Tabulated)
+            return [phrases.outcome(answer), *[forms.not_found(answer)] * is_declined]
         headline = phrases.headline(answer)
-        return [headline] if headline and answer.form == "short" else phrases.lines(answer)
+        return [headline] if headline and answer.form == "short" else forms.lines(answer)
 
     @property
     def notes(self) -> list[str]:
@@ -59,7 +71,7 @@ class Row:
         worked = answer.calculation
         how = [working.summary(worked), f"Working: {worked.expression}"] if worked else []
         how += phrases.steps(answer)
-        return list(filter(None, [*how, confidence, *phrases.cautions(answer), *sides]))
+        return list(filter(None, [*how, confidence, *forms.cautions(answer), *sides]))
 
 
 def as_text(row: Row) -> str:
@@ -102,7 +114,9 @@ def write_rows(path: Path, answer: Answer, force: bool = False) -> None:
         rows.append((f"Only {len(rows):,} of {worked.row_count:,} rows were saved. Ask again.",))
     text = io.StringIO()
     for cells in [worked.columns] * any(worked.columns) + rows:
-        csv.writer(text).writerow(c if _NEGATIVE.fullmatch(c) else _cell(c) for c in cells)
+        csv.writer(text).writerow(
+            c if _NEGATIVE.fullmatch(c) else spreadsheet_cell(c) for c in cells
+        )
     own_files.write(path, storable(text.getvalue()).encode("utf-8-sig"), force)
 
 
@@ -145,6 +159,8 @@ def _html(rows: Sequence[Row]) -> str:
 
 def _csv(rows: Sequence[Row]) -> str:
     """With a byte order mark, without which Excel misreads anything but ASCII."""
+    if len(rows) == 1 and isinstance(body := rows[0].answer.body, Tabulated):
+        return grid_files.as_csv(body.grid, forms.passages(rows[0].answer))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(
@@ -154,22 +170,17 @@ def _csv(rows: Sequence[Row]) -> str:
         answer, passage = row.answer, row.source.passage if row.source else None
         writer.writerow(
             [
-                _cell(answer.question),
-                _cell(row.document or (passage.document if passage else "")),
+                spreadsheet_cell(answer.question),
+                spreadsheet_cell(row.document or (passage.document if passage else "")),
                 "yes" if answer.found else "no",
-                _cell("\n".join(each.text for each in answer.quiz) or answer.text or ""),
+                spreadsheet_cell("\n".join(each.text for each in answer.quiz) or answer.text or ""),
                 "" if answer.confidence is None or not passage else f"{answer.confidence:.2f}",
                 passage and passage.source.page,
-                _cell(passage.text if passage else ""),
-                _cell(" ".join(row.notes)),
+                spreadsheet_cell(passage.text if passage else ""),
+                spreadsheet_cell(" ".join(row.notes)),
             ]
         )
     return f"\ufeff{text.getvalue()}"
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return printable(f"'{text}" if _FORMULA.match(text) else text)
 
 
 def _json(rows: Sequence[Row]) -> str:

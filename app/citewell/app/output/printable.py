@@ -23,3 +23,8 @@ def printable_json(value: Any, indent: int | None = None) -> str:
     """Nothing is lost: such characters are escaped, and so are Unicode's line separators."""
     text = json.dumps(value, ensure_ascii=False, indent=indent)
     return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def spreadsheet_cell(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return printable(f"'{text}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", text) else text)

@@ -6,8 +6,11 @@ from citewell.app.output import working
 from citewell.core.history.entries import Entry
 from citewell.core.history.recheck import Recheck
 from citewell.core.records.answers import Answer, Citation, Comparison
+from citewell.core.records.bodies import Changes, Composed, Tabulated
+from citewell.core.records.changes import Change
 from citewell.core.records.documents import Document, FileReport, Passage
-from citewell.core.records.events import Answered, EarlyAnswer, MoreText, PassagesFound
+from citewell.core.records.events import Answered, CellFilled, EarlyAnswer, MoreText, PassagesFound
+from citewell.core.records.grids import Cell, Grid
 from citewell.core.records.questions import Decoding
 from citewell.core.store.files import KnownFile
 
@@ -47,6 +50,8 @@ def match(citation: Citation) -> Object:
 
 def answer(answer: Answer) -> Object:
     is_token, closest = answer.decoding is Decoding.TOKEN, answer.closest
+    body = answer.body
+    wording = body.wording if isinstance(body, Composed) else ()
     return {
         "question": answer.question,
         "asked": answer.asked,
@@ -84,7 +89,12 @@ def answer(answer: Answer) -> Object:
         "unquoted": answer.is_unquoted,
         "disagreement": [{"answer": s.text, "passage_id": s.passage_id} for s in answer.rivals],
         "sentences": [
-            {"text": s.text, "passage_id": s.passage_id, "posterior": s.posterior or None}
+            {
+                "text": s.text,
+                "passage_id": s.passage_id,
+                "posterior": s.posterior or None,
+                "wording": s.text in wording,
+            }
             for s in answer.sentences
         ],
         "questions": [{"text": s.text, "passage_id": s.passage_id} for s in answer.quiz],
@@ -93,6 +103,8 @@ def answer(answer: Answer) -> Object:
             for s in answer.steps
         ],
         "calculation": working.fields(answer.calculation) if answer.calculation else None,
+        "grid": grid(body.grid) if isinstance(body, Tabulated) else None,
+        "changes": list(map(change, body.changes)) if isinstance(body, Changes) else None,
         "writer": answer.writer,
         "notices": answer.notices,
         "without_documents": answer.memory,
@@ -102,7 +114,39 @@ def answer(answer: Answer) -> Object:
     }
 
 
-def event(event: PassagesFound | EarlyAnswer | MoreText | Answered) -> Object:
+def grid(grid: Grid) -> Object:
+    rows = (
+        {
+            "document": row.document,
+            "document_id": row.document_id,
+            "cells": [cell(each or Cell()) for each in row.cells],
+        }
+        for row in grid.rows
+    )
+    return {"columns": grid.columns, "rows": list(rows)}
+
+
+def cell(cell: Cell) -> Object:
+    return {
+        "answer": cell.answer,
+        "passage_id": cell.passage_id,
+        "confidence": cell.confidence,
+        "corrected": cell.is_corrected,
+        "outdated": cell.is_outdated,
+    }
+
+
+def change(change: Change) -> Object:
+    return {
+        "before": change.before,
+        "after": change.after,
+        "passage_ids": change.passage_ids,
+        "kind": change.kind,
+        "heading": change.heading,
+    }
+
+
+def event(event: PassagesFound | EarlyAnswer | MoreText | CellFilled | Answered) -> Object:
     match event:
         case PassagesFound(plan, citations):
             passages = list(map(match, citations))
@@ -111,6 +155,9 @@ def event(event: PassagesFound | EarlyAnswer | MoreText | Answered) -> Object:
             return {"event": "quick", **answer(early)}
         case MoreText(text):
             return {"event": "text", "text": text}
+        case CellFilled(document, question, filled, left, seconds):
+            place = {"event": "cell", "document": document, "question": question}
+            return {**place, **cell(filled), "left": left, "seconds_left": seconds}
         case Answered(final):
             return {"event": "answer", **answer(final)}
 

@@ -4,12 +4,15 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from citewell.app.output import phrases, working
+from citewell.app.output import forms, phrases, working
 from citewell.app.output.exports import Row
 from citewell.core.records.answers import Answer, Citation, Comparison
+from citewell.core.records.bodies import Catalogued, Changes, Tabulated
 from citewell.core.records.documents import Passage
-from citewell.core.records.events import EarlyAnswer, MoreText, PassagesFound
+from citewell.core.records.events import CellFilled, EarlyAnswer, MoreText, PassagesFound
 from citewell.core.records.questions import Decoding
+
+_MOST_OF_A_GRID = 8  # Passages that are printed beneath one.
 
 
 def passage(passage: Passage, lead: str = "", text: str | None = None) -> Iterator[str]:
@@ -33,7 +36,7 @@ def citations(cited: Sequence[Citation]) -> Iterator[str]:
         yield from passage(citation.passage, f"[{number}] {weights}: ", text)
 
 
-def event(event: PassagesFound | EarlyAnswer | MoreText) -> str:
+def event(event: PassagesFound | EarlyAnswer | MoreText | CellFilled) -> str:
     match event:
         case PassagesFound(_, found):
             return "Reading " + "; ".join(dict.fromkeys(phrases.place(c.passage) for c in found))
@@ -41,25 +44,31 @@ def event(event: PassagesFound | EarlyAnswer | MoreText) -> str:
             return phrases.meanwhile(early)
         case MoreText(text):
             return text.strip()
+        case CellFilled(document, question, cell):
+            return f"{document}: {question} {forms.cell_text(cell)}"
 
 
 def answer(answer: Answer) -> Iterator[str]:
     if answer.question != answer.asked:
         yield phrases.understood(answer.question)
     if answer.found:
-        yield from phrases.lines(answer)
+        yield from forms.lines(answer)
     else:
-        yield f"{phrases.outcome(answer)}. {phrases.not_found(answer)}"
+        yield f"{phrases.outcome(answer)}. {forms.not_found(answer)}"
     yield from phrases.steps(answer)
     if answer.calculation:
         yield from working.lines(answer.calculation)
-    yield from filter(None, [phrases.confidence(answer), *phrases.cautions(answer)])
+    yield from filter(None, [phrases.confidence(answer), *forms.cautions(answer)])
     if answer.rivals:
         yield phrases.DISAGREEMENT
         yield from (f"    {side}" for side in phrases.sides(answer))
     if answer.memory is not None:
         yield f"Without documents: {answer.memory}"
-    yield from citations(answer.citations)
+    is_long = isinstance(answer.body, Tabulated) and len(answer.citations) > _MOST_OF_A_GRID
+    if is_long:
+        yield "For each cell's passage, add --json or --export."
+    elif not isinstance(answer.body, Catalogued | Changes):
+        yield from citations(answer.citations)
     if others := phrases.alternatives(answer):
         yield f"\n{others}"
 

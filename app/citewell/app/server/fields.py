@@ -34,7 +34,7 @@ NOT_JSON = 'Send one JSON object in UTF-8, such as {"question": "Who signed?"}.'
 _MAX_RESULTS = 1000
 _MAX_ID = 2**63 - 1  # SQLite's.
 _MAX_PROBLEMS = 5
-_PAGE = 50
+_PAGE, _GRID_PAGE = 50, 20
 
 
 def _not_a_share(name: str) -> str:
@@ -46,7 +46,8 @@ def _not_a_share(name: str) -> str:
 
 _Text = Annotated[str, AfterValidator(storable)]
 _OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-_Documents = Annotated[tuple[Annotated[_Text, AfterValidator(_not_a_share)], ...], _OneOrMore]
+_Document = Annotated[_Text, AfterValidator(_not_a_share)]
+_Documents = Annotated[tuple[_Document, ...], _OneOrMore]
 
 
 class Fields(BaseModel):
@@ -159,6 +160,35 @@ class Ask(Query):
         if self.decoding:
             return Decoding[self.decoding.upper()]
         return Decoding.THOROUGH if default is Decoding.TOKEN else default
+
+
+class Tabulate(Where):
+    questions: Annotated[tuple[_Text, ...], _OneOrMore] = Field(
+        description='The columns: questions, or names such as "notice period".'
+    )
+    within: _Documents = Field(
+        (), validation_alias=AliasChoices("in", "document"), description="Ask only these documents."
+    )
+    effort: Effort | None = Field(None, description="careful uses larger models, and is slower.")
+    strictness: Strictness | None = Field(None, description="How readily a cell doesn't say.")
+    offset: int = Field(0, ge=0, description="Documents to skip: the last page's `next_offset`.")
+    limit: int | None = Field(None, ge=1, description="The most documents to ask. Without it, all.")
+
+
+class TabulatePage(Tabulate):
+    limit: int = Field(_GRID_PAGE, ge=1, description="The most documents to ask.")
+
+
+class Compare(Where):
+    old: _Document = Field(description="The older document: a name, a path or #ID.")
+    new: _Document = Field(description="The newer one.")
+    effort: Effort | None = Field(None, description="careful also sums the changes up.")
+    offset: int = Field(0, ge=0, description="Changes to skip: the last page's `next_offset`.")
+    limit: int | None = Field(None, ge=1, description="The most changes to list. Without it, all.")
+
+
+class ComparePage(Compare):
+    limit: int = Field(_GRID_PAGE, ge=1, description="The most changes to list.")
 
 
 def describe(problems: Iterable[Mapping[str, Any]]) -> str:

@@ -43,6 +43,8 @@ class Answer(_Open):
     written: str | None = Field(description="The quoted or written prose.")
     confidence: float | None = Field(description="The chance that the answer is right.")
     citations: list[Citation]
+    grid: dict[str, Any] | None = Field(description="It has columns, and rows of cells.")
+    changes: list[dict[str, Any]] | None = Field(description="Each has before and after.")
     notices: list[str] = Field(description="To show with it, such as that the writer failed.")
     pending_documents: int = Field(description="Those whose import hasn't finished.")
     knowledge_base: str

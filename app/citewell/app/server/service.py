@@ -2,16 +2,17 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from typing import Self
+from typing import Self, TypeVar
 
 from citewell.app.output import originals, to_json, working
 from citewell.app.output.to_json import Object
-from citewell.app.server.fields import Ask, Calculate, Listing, Search, Where
+from citewell.app.server.fields import Ask, Calculate, Compare, Listing, Search, Tabulate, Where
 from citewell.app.server.offer import Offer
+from citewell.core.answerers.collection import cells
 from citewell.core.conversation import Conversation
 from citewell.core.engine import Engine
 from citewell.core.errors import CancelledError, CitewellError, StorageError, describe
@@ -19,7 +20,7 @@ from citewell.core.models import download
 from citewell.core.progress import Download, Notice
 from citewell.core.records import queries
 from citewell.core.records.events import Answered, Drafted, Event
-from citewell.core.retrieval.scope import Scope
+from citewell.core.retrieval.scope import Scope, covered
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 from citewell.core.system.jobs import Job
@@ -27,6 +28,7 @@ from citewell.core.tables import querying, summaries
 from citewell.core.tables.catalogue import Catalogue
 
 MAX_IN_HAND = 32
+Item = TypeVar("Item")
 
 
 class BusyError(CitewellError):
@@ -97,12 +99,8 @@ class Service:
         def work(kb: KnowledgeBase, job: Job) -> Object:
             served = set(self._offer.documents(kb) or ())
             listed = [each for each in kb.documents.all() if not served or each.id in served]
-            end = fields.offset + (fields.limit or len(listed))
-            return {
-                "documents": list(map(to_json.document, listed[fields.offset : end])),
-                "total": len(listed),
-                "next_offset": end if end < len(listed) else None,
-            }
+            page, more = _page(listed, fields.offset, fields.limit)
+            return {"documents": list(map(to_json.document, page)), **more}
 
         return await self._in_turn(fields, work)
 
@@ -119,6 +117,44 @@ class Service:
         def work(kb: KnowledgeBase, job: Job) -> Object:
             data = Catalogue(kb, self._offer.documents(kb, fields.within)).find(fields.table)
             return working.calculated_fields(querying.calculated(data, query))
+
+        return await self._in_turn(fields, work)
+
+    async def grid(self, fields: Tabulate) -> Object:
+        columns, defaults = cells.columns_of(fields.questions), self._offer.defaults
+        effort, strictness = (
+            fields.effort or defaults.effort,
+            fields.strictness or defaults.strictness,
+        )
+        request = replace(defaults, effort=effort, strictness=strictness)
+
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            within = replace(request, documents=self._offer.documents(kb, fields.within))
+            ids = [each.id for each in covered(kb.documents.all(), within)]
+            page, more = _page(ids, fields.offset, fields.limit)
+            answer = self._engine.grid(kb, replace(request, documents=page), columns, job)
+            return {
+                **to_json.answer(answer),
+                **more,
+                "knowledge_base": self._library.reference(kb.path),
+            }
+
+        return await self._in_turn(fields, work)
+
+    async def changes(self, fields: Compare) -> Object:
+        defaults = self._offer.defaults
+        effort = "quick" if fields.offset else fields.effort or defaults.effort
+
+        def work(kb: KnowledgeBase, job: Job) -> Object:
+            within = self._offer.documents(kb, (fields.old, fields.new))
+            request = replace(defaults, task="auto", effort=effort, documents=within)
+            whole = to_json.answer(self._engine.changes(kb, request, fields.old, fields.new, job))
+            page, more = _page(whole["changes"], fields.offset, fields.limit)
+            ids = {id_ for each in page for id_ in each["passage_ids"]}
+            ids.update(each["passage_id"] for each in whole["sentences"])
+            cited = [each for each in whole["citations"] if each["passage_id"] in ids or not page]
+            own = {"changes": page, "citations": cited, **more}
+            return {**whole, **own, "knowledge_base": self._library.reference(kb.path)}
 
         return await self._in_turn(fields, work)
 
@@ -157,6 +193,13 @@ class Service:
             self._warn(str(error))
         finally:
             self._start.is_over = True
+
+
+def _page(whole: Sequence[Item], offset: int, limit: int | None) -> tuple[tuple[Item, ...], Object]:
+    """Give a part of a list, and the fields that lead to the next part."""
+    end = offset + (limit or len(whole))
+    more = {"total": len(whole), "next_offset": end if end < len(whole) else None}
+    return tuple(whole[offset:end]), more
 
 
 class _Start(Job):

@@ -71,6 +71,21 @@ _TOOLS = {
         "Other operations are average, largest, smallest, latest, count, distinct and list. A "
         "filter's `test` may be is, contains, over, under, at_least, at_most, between or empty.",
     ),
+    "grid": _Tool(
+        fields.TabulatePage,
+        lambda service, given, _: service.grid(given),
+        "Put each of some questions to each document, and get a table with a passage and a "
+        "confidence for every cell. A cell's `answer` is null where its document doesn't say. "
+        "Cells are kept, so asking again is quick. Unless `next_offset` is null, give it as "
+        "`offset` for the next documents.",
+    ),
+    "changes": _Tool(
+        fields.ComparePage,
+        lambda service, given, _: service.changes(given),
+        "List exactly which sentences were altered, removed, added or moved between two versions "
+        "of a document, with changed figures first. Unless `next_offset` is null, give it as "
+        "`offset` for more.",
+    ),
     "knowledge_bases": _Tool(
         fields.Fields,
         lambda service, *_: service.knowledge_bases(),

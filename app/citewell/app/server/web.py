@@ -70,6 +70,11 @@ def _application(service: Service) -> FastAPI:
     )
     for kind in (CitewellError, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _refuse)
+    _route(app, service)
+    return app
+
+
+def _route(app: FastAPI, service: Service) -> None:
     streamed: dict[int | str, dict[str, Any]] = {200: {"content": {_LINES: {}}}}
 
     @app.post("/v1/ask", response_model=replies.Answer, responses=streamed)
@@ -99,12 +104,20 @@ def _application(service: Service) -> FastAPI:
         """Run a typed query on a table, as `citewell calculate --json` does."""
         return reply(await _for(client, service.calculate(body)))
 
+    @app.post("/v1/grid", response_model=replies.Answer)
+    async def grid(body: fields.Tabulate, client: Request) -> Response:
+        """Put each question to each document, as `citewell grid --json` does."""
+        return reply(await _for(client, service.grid(body)))
+
+    @app.post("/v1/changes", response_model=replies.Answer)
+    async def changes(body: fields.Compare, client: Request) -> Response:
+        """List what differs between two documents, as `citewell changes --json` does."""
+        return reply(await _for(client, service.changes(body)))
+
     @app.get("/v1/knowledge-bases", response_model=replies.KnowledgeBases)
     async def knowledge_bases() -> Response:
         """List the knowledge bases that are served."""
         return reply(await service.knowledge_bases())
-
-    return app
 
 
 async def _for(client: Request, work: Awaitable[Object]) -> Object:

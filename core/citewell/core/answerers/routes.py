@@ -1,9 +1,10 @@
-"""The one table of routes: for each job, the answerers to try at each effort.
+"""The routes: for each job, the answerers to try at each effort.
 
-They are tried in turn, and the first whose draft is trusted gives the answer.
+They are tried in turn, and the first whose draft is trusted gives the answer. A job over the whole
+collection has one answerer, which goes before those and gives way if it finds nothing exact.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from citewell.core.answerers import (
     calculation,
@@ -22,8 +23,19 @@ from citewell.core.answerers import (
     written_summary,
     yes_no,
 )
+from citewell.core.answerers.collection import (
+    address,
+    catalogue,
+    changes,
+    diary,
+    drafts,
+    grid,
+    lengths,
+    tasks,
+    work,
+)
 from citewell.core.answerers.context import Answerer, Context
-from citewell.core.records.plans import Job
+from citewell.core.records.plans import CollectionJob, Job, Operation
 
 
 class Route(NamedTuple):
@@ -51,6 +63,29 @@ ROUTES: dict[Job, Route] = {
     "claim": Route((_SUM, claim.draft)),
     "explain": Route((explanation.draft,)),
     "quiz": Route((quiz.draft,)),
+}
+
+ERRANDS: dict[CollectionJob, work.Answerer] = {
+    "look_up": address.look_up,
+    "at_address": address.ask_there,
+    "count": catalogue.answer,
+    "catalogue": catalogue.answer,
+    "newest": catalogue.answer,
+    "oldest": catalogue.answer,
+    "pages": lengths.pages,
+    "items": lengths.items,
+    "open_tasks": tasks.listing,
+    "done_tasks": tasks.listing,
+    "task": tasks.whether_done,
+    "last_time": diary.last_time,
+    "first_time": diary.last_time,
+    "diary": diary.in_the_days,
+    "grid": grid.table,
+    "filter": grid.which,
+    **dict.fromkeys(get_args(Operation), grid.calculated),
+    "changes": changes.answer,
+    "draft": drafts.first,
+    "redraft": drafts.again,
 }
 
 # Without the reranker nothing can be quoted: for the task "answer", and in other languages.

@@ -145,7 +145,6 @@ def _rests_on(answer: Answer, ids: Collection[int], kb: KnowledgeBase) -> bool:
     used.update(row.passage_id for row in (answer.calculation.rows if answer.calculation else ()))
     passages = (*(each.passage for each in answer.citations), *kb.passages.get(list(used)))
     is_used = any(each.id in used and each.document_id in ids for each in passages)
-    is_used |= bool(answer.calculation and set(answer.calculation.document_ids).intersection(ids))
     return is_used or provenance.rests_on(answer, ids)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from citewell.core.records import bodies
 from citewell.core.records.answers import Answer
 
 _MAX_LEANING = 0.05
@@ -10,6 +11,10 @@ _MAX_LEANING = 0.05
 def rests_on(answer: Answer, document_ids: Collection[int]) -> bool:
     """Whether the answer itself came from these documents, and didn't merely retrieve them."""
     theirs = [each for each in answer.citations if each.passage.document_id in document_ids]
+    # A draft keeps the sentences that no passage bears out, which may be from any that was read.
+    is_drawn_on = theirs and isinstance(answer.body, bodies.Composed)
+    if is_drawn_on or any(each in document_ids for each in bodies.document_ids(answer.body)):
+        return True
     if not (answer.found and theirs):
         return False
     named = {each.passage_id for each in (*answer.sentences, *answer.quiz)}

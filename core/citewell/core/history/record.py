@@ -9,6 +9,7 @@ from typing import Self
 import msgspec
 from msgspec import Struct
 
+from citewell.core.history import collection_record
 from citewell.core.history.calculation_record import StoredCalculation
 from citewell.core.records.answers import Alternative, Answer, Citation, Step, TokenWeights
 from citewell.core.records.bodies import (
@@ -230,6 +231,7 @@ class _Answer(Struct, kw_only=True):
     calculation: StoredCalculation | None = None
     writer: str | None = None
     notices: tuple[str, ...] = ()
+    collection: collection_record.Stored | None = None
 
     @classmethod
     def of(cls, a: Answer) -> Self:
@@ -265,6 +267,7 @@ class _Answer(Struct, kw_only=True):
             calculation=StoredCalculation.of(a.calculation) if a.calculation else None,
             writer=a.writer,
             notices=a.notices,
+            collection=collection_record.stored(a.body),
         )
 
     def restored(self) -> Answer:
@@ -297,6 +300,8 @@ class _Answer(Struct, kw_only=True):
         )
 
     def _body(self) -> Body:
+        if self.collection:
+            return self.collection.restored()
         if self.calculation:
             return Calculated(self.calculation.restored())
         if self.quiz:

@@ -14,6 +14,13 @@ _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _DAYS_AWAY = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _STEPS = {"last": -1, "this": 0, "next": 1}
+_COUNTED = "|".join(
+    [
+        *_DAYS_AWAY,
+        r"\d+ \w+ ago",
+        r"(?:last|past|this|next) (?:\d+ )?(?:\w*day|week|month|quarter|year)s?",
+    ]
+)
 _ANY_YEAR = 2000  # A leap year, so that it has every day.
 _LEADS_TO_A_TIME = ("in", "for", "of", "to", "and", "or", "since", "during", "from", "between")
 
@@ -66,6 +73,16 @@ def period(text: str) -> Period | None:
     return Period(*ends.get(lead, (first, last)), is_yearly)
 
 
+def stated(text: str) -> Period | None:
+    """Give the first day or month that a document's text states with its year, or else the first
+    year. "Today" in a document is no date."""
+    said = words(text)
+    relative = {place for span in _relative(said) for place in span.places}
+    spans = [s for s in find(text) if s.first[0] != "-" and relative.isdisjoint(s.places)]
+    best = min(spans, key=lambda span: is_year(span.first), default=None)
+    return Period(_ends(best.first)[0], _ends(best.last)[1]) if best else None
+
+
 def is_relative(text: str) -> bool:
     """Whether it names a time that depends on today's date, as "last week" does."""
     return any(_relative(words(text)))
@@ -75,6 +92,13 @@ def without(text: str) -> list[str]:
     """List a text's words, less those that name a time."""
     taken = {place for span in find(text) for place in span.places}
     return [word for place, word in enumerate(words(text)) if place not in taken]
+
+
+def undated(question: str) -> str:
+    """Take out of a question the words that count days from today."""
+    return re.sub(
+        rf"(?i),? ?\b(?:(?:in|over|on|for|during|from) )?(?:the )?(?:{_COUNTED})\b", "", question
+    ).strip(" ,")
 
 
 def in_words(days: Period) -> str:

@@ -8,7 +8,17 @@ irrelevant. Confidence is a calibrated chance that the answer is right. None is 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from citewell.core.records.bodies import Body, Calculated, Form, Quiz, Quote, Short, Written
+from citewell.core.records.bodies import (
+    Body,
+    Calculated,
+    Changes,
+    Composed,
+    Form,
+    Quiz,
+    Quote,
+    Short,
+    Written,
+)
 from citewell.core.records.calculations import Calculation
 from citewell.core.records.documents import Backlog, Passage
 from citewell.core.records.questions import TASKS, Decoding, Effort, Task, Turn
@@ -121,7 +131,7 @@ class Answer:
 
     @property
     def writer(self) -> str | None:
-        return self.body.writer if isinstance(self.body, Written) else None
+        return self.body.writer if isinstance(self.body, Written | Changes | Composed) else None
 
     @property
     def is_unquoted(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.grids import Cell
 from citewell.core.records.plans import Plan
 
 
@@ -35,11 +36,22 @@ class MoreText:
 
 
 @dataclass(frozen=True)
+class CellFilled:
+    """One more document has been asked one of a grid's questions."""
+
+    document: str
+    question: str
+    cell: Cell
+    left: int  # Cells.
+    seconds_left: float
+
+
+@dataclass(frozen=True)
 class Answered:
     answer: Answer
 
 
-Event = PassagesFound | EarlyAnswer | Drafted | MoreText | Answered
+Event = PassagesFound | EarlyAnswer | Drafted | MoreText | CellFilled | Answered
 Listener = Callable[[Event], None]
 
 

@@ -20,6 +20,42 @@ Job = Literal[
 ]
 """What sort of answer is called for. answerers/routes.py gives each its answerers."""
 
+Operation = Literal["total", "average", "largest", "smallest"]
+CollectionJob = Literal[
+    "look_up",  # What stands on a page or in a clause.
+    "at_address",  # Any other question about one.
+    "count",  # How many documents there are.
+    "catalogue",  # Which there are.
+    "newest",
+    "oldest",
+    "pages",
+    "items",  # How long a list is.
+    "open_tasks",
+    "done_tasks",
+    "task",  # Whether one is ticked.
+    "last_time",
+    "first_time",
+    "diary",  # What happened yesterday, or in some other days counted from today.
+    "grid",
+    "filter",  # Which documents something is true of.
+    Operation,  # Of a figure that each of many documents gives.
+    "changes",
+    "draft",
+    "redraft",
+]
+"""Work that the best few passages can't do. answerers/routes.py gives each its answerer."""
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A job over the collection, which is tried before the question's ordinary job."""
+
+    job: CollectionJob
+    subjects: tuple[str, ...] = ()  # A grid's columns, or what is looked for.
+    tag: str = ""
+    sender: str = ""
+    is_understood: bool = True  # Every other word of the question is usual for the job.
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -32,4 +68,6 @@ class Plan:
     needs_earlier: bool = False  # It plainly does.
     already_said: str = ""  # For "more".
     is_english: bool = True
+    absent: tuple[str, ...] = ()  # Its telling words that no searched passage has.
     scope: Scope = field(default_factory=Scope)
+    errand: Errand | None = None

@@ -43,12 +43,18 @@ class Period:
     yearly: bool = False
 
     def overlaps(self, other: "Period") -> bool:
-        if not self.yearly:
+        if not (self.yearly or other.yearly):
             return self.first <= other.last and other.first <= self.last
         start, end, other_start, other_end = (
             (each.month, each.day) for each in (self.first, self.last, other.first, other.last)
         )
+        if start > end or other_start > other_end:  # One runs over the new year.
+            return start <= other_end or other_start <= end
         return start <= other_end and other_start <= end
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
 
 
 @dataclass(frozen=True)

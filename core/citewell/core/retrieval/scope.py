@@ -35,14 +35,14 @@ class Scope:
         )
 
 
+def covered(documents: Iterable[Document], request: Request) -> list[Document]:
+    chosen = set(request.documents or ())
+    return [each for each in documents if request.documents is None or each.id in chosen]
+
+
 def each_document(documents: Iterable[Document], request: Request) -> list[tuple[str, Request]]:
     """Each document that the request covers, by name, with the request for it alone."""
-    chosen = set(request.documents or ())
-    return [
-        (document.name, replace(request, documents=(document.id,)))
-        for document in documents
-        if request.documents is None or document.id in chosen
-    ]
+    return [(e.name, replace(request, documents=(e.id,))) for e in covered(documents, request)]
 
 
 def kind(document: Document) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 
+from citewell.core.errors import RequestError
 from citewell.core.records.documents import (
     Backlog,
     Document,
@@ -94,6 +95,12 @@ class Documents:
         found = (id_ for name in wanted for id_ in self._naming.documents(name, among))
         return tuple(dict.fromkeys(found)) or among
 
+    def find_one(self, wanted: str, among: tuple[int, ...] | None = None) -> int:
+        found = self._naming.documents(wanted, among)
+        if len(found) > 1:
+            raise RequestError(f"'{wanted}' holds {len(found):,} documents. Name one of them.")
+        return found[0]
+
     def remove(self, ids: Iterable[int], paths: Iterable[Path] = ()) -> None:
         """Remove documents whole, and single files, failed or not. Syncs then leave them out.
 
@@ -117,6 +124,9 @@ class Documents:
             )
             self._db.run(f"DELETE FROM documents WHERE id {AMONG}", [as_json(whole)])
             self._kept.discard_of(whole)
+            self._db.run(
+                f"DELETE FROM grid_corrections WHERE document_id {AMONG}", [as_json(whole)]
+            )
             for document_id in {id_ for id_, _ in touched} - whole:
                 self._name_after_oldest_path(document_id)
 

@@ -16,6 +16,7 @@ from citewell.core.store.database import Database
 from citewell.core.store.documents import Documents
 from citewell.core.store.edits import Edits
 from citewell.core.store.files import Files
+from citewell.core.store.grid import KeptGrid
 from citewell.core.store.kept import Kept
 from citewell.core.store.keywords import Keywords
 from citewell.core.store.lexicon import Lexicon
@@ -45,6 +46,7 @@ class KnowledgeBase:
         self.passages = Passages(self.db)
         self.cells = Cells(self.db)
         self.roles = Roles(self.db)
+        self.grid = KeptGrid(self.db)
         self.edits = Edits(self.db)
         self.kept = Kept(self.db)
         self.keywords = Keywords(self.db)

@@ -254,3 +254,39 @@ def format_4(db: Database) -> None:
     )
     db.execute("CREATE INDEX roles_by_document ON roles (document_id)")
     db.execute("ALTER TABLE undo ADD COLUMN role_id INTEGER REFERENCES roles ON DELETE CASCADE")
+
+
+_FORGET_CELLS = "BEGIN DELETE FROM grid_cells WHERE document_id = {row}.document_id; END"
+_GRID = (
+    "CREATE TABLE grid_columns (id INTEGER PRIMARY KEY, question TEXT NOT NULL)",
+    """CREATE TABLE grid_cells (
+        document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+        question TEXT NOT NULL,
+        method TEXT NOT NULL,
+        answer TEXT,
+        passage_id INTEGER,
+        start_offset INTEGER,
+        end_offset INTEGER,
+        confidence REAL,
+        is_quote INTEGER NOT NULL,
+        seconds REAL NOT NULL,
+        PRIMARY KEY (document_id, question, method))""",
+    """CREATE TABLE grid_corrections (
+        document_id INTEGER NOT NULL,
+        question TEXT NOT NULL,
+        answer TEXT,
+        content_hash TEXT,
+        PRIMARY KEY (document_id, question))""",
+    "CREATE TRIGGER cells_of_added AFTER INSERT ON passages " + _FORGET_CELLS.format(row="new"),
+    "CREATE TRIGGER cells_of_changed AFTER UPDATE OF text_key, state ON passages "
+    "WHEN old.text_key != new.text_key OR old.state != new.state "
+    + _FORGET_CELLS.format(row="new"),
+    "CREATE TRIGGER cells_of_removed AFTER DELETE ON passages " + _FORGET_CELLS.format(row="old"),
+)
+
+
+@migrations()
+def format_4_grid(db: Database) -> None:
+    """The grid's columns, its corrections, and its cells, which go when their document changes."""
+    for statement in _GRID:
+        db.execute(statement)

@@ -128,3 +128,15 @@ class Passages:
 
     def any_active(self) -> bool:
         return self._db.value("SELECT 1 FROM passages WHERE state = 'active' LIMIT 1") is not None
+
+    def ends(self, document_ids: Iterable[int]) -> Iterator[tuple[Passage, Passage]]:
+        """Give the first and last active passage of each document that has any."""
+        own = "SELECT id FROM passages WHERE document_id = value AND state = 'active'"
+        for batch in self._db.batches(
+            f"""SELECT ({own} ORDER BY position LIMIT 1), ({own} ORDER BY position DESC LIMIT 1)
+            FROM json_each(?)""",
+            [as_json(document_ids)],
+        ):
+            ids = [id_ for pair in batch for id_ in pair if id_]
+            found = {each.id: each for each in self.get(ids)}
+            yield from ((found[a], found[b]) for a, b in batch if a in found and b in found)

@@ -8,7 +8,10 @@ from citewell.core.store import rows
 from citewell.core.store.database import Database
 from citewell.core.store.roles import Roles
 
-_EMPTIED = ("undo", "kept", "departed", "folders", "packed_entries", "packed_corrections")
+_EMPTIED = (
+    "undo", "kept", "departed", "folders", "packed_entries", "packed_corrections",
+    "grid_columns", "grid_cells", "grid_corrections",
+)  # fmt: skip
 _FOLDER = "Files"  # It stands for wherever each file was.
 
 

@@ -33,9 +33,12 @@ class Classifier:
     labels: Sequence[str]
     weights: Mapping[str, Sequence[float]]  # For each feature, what it adds to each label's score.
 
+    def scores(self, features: Iterable[str]) -> list[float]:
+        rows = (self.weights[each] for each in sorted({"", *features}) if each in self.weights)
+        return [sum(column) for column in zip(*rows, strict=True)]
+
     def best(self, features: Iterable[str]) -> str:
-        rows = (self.weights[each] for each in {"", *features} if each in self.weights)
-        scores = [sum(column) for column in zip(*rows, strict=True)]
+        scores = self.scores(features)
         return self.labels[scores.index(max(scores))]
 
 

@@ -1,12 +1,13 @@
 """From what was typed, and the turns before it, to a plan."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from citewell.core.language import acronyms, scoping, spelling, tongues
-from citewell.core.records.plans import Job, Plan
+from citewell.core.language import acronyms, language_detection, scoping, spelling
+from citewell.core.records.plans import Errand, Job, Plan
 from citewell.core.records.questions import TASKS, Request, Turn
-from citewell.core.understanding import jobs
+from citewell.core.understanding import errands, jobs
 
 Restater = Callable[[str, Sequence[Turn]], str | None]
 """Puts a follow-up into words that stand alone, or gives None if it can't."""
@@ -30,7 +31,7 @@ def understand(request: Request, lexicon: Lexicon, restate: Restater) -> Plan:
     if is_auto and not request.as_typed:
         text = spelling.mended(text, lexicon)
     defined = acronyms.defined(lexicon.defining(acronyms.clues(text))) if is_auto else {}
-    is_english = not tongues.is_foreign(text)
+    is_english = not language_detection.is_foreign(text)
     job = _job(text, request, is_english)
     return Plan(
         asked=asked,
@@ -41,8 +42,39 @@ def understand(request: Request, lexicon: Lexicon, restate: Restater) -> Plan:
         earlier=earlier,
         needs_earlier=bool(earlier) and jobs.leans_on_earlier(text),
         is_english=is_english,
+        absent=spelling.absent(text, lexicon) if is_english else (),
         scope=scoping.scope_of(text),
     )
+
+
+def as_typed(request: Request) -> Plan:
+    """Plan a question as it stands, with no model and no look at the documents."""
+    asked, earlier = request.checked_question(), next(iter(request.history[-1:]), None)
+    return Plan(
+        asked=asked,
+        text=asked,
+        job="fact",
+        earlier=earlier,
+        needs_earlier=bool(earlier) and jobs.leans_on_earlier(asked),
+        is_english=not language_detection.is_foreign(asked),
+        scope=scoping.scope_of(asked),
+    )
+
+
+def with_errand(plan: Plan, request: Request) -> Plan:
+    """Add the job over the collection that a question may be, and the documents that it names."""
+    if request.task != "auto" or not plan.is_english or plan.job == "more":
+        return plan
+    errand, documents = errands.errand_of(plan.text)
+    if plan.scope.address and not errand:
+        errand = Errand("at_address", is_understood=False)
+    return replace(plan, errand=errand, scope=replace(plan.scope, documents=documents))
+
+
+def must_be_restated(plan: Plan) -> bool:
+    """Whether its errand can't be told until the turn before has been worked into it."""
+    reads_the_thread = plan.errand and plan.errand.job in ("look_up", "draft", "redraft")
+    return plan.needs_earlier and not reads_the_thread
 
 
 def _job(text: str, request: Request, is_english: bool) -> Job:

@@ -1,0 +1,119 @@
+"""A reply, a notice or a checklist from the documents, with each sentence of fact checked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citewell.core.answerers.collection import briefs
+from citewell.core.answerers.collection.work import Work, as_source
+from citewell.core.generation.source_text import text_of
+from citewell.core.generation.writing import Sentence
+from citewell.core.language import amounts, tokens
+from citewell.core.records.answers import Answer, Citation, Reply
+from citewell.core.records.bodies import Composed
+from citewell.core.records.documents import counted
+from citewell.core.records.events import PassagesFound
+from citewell.core.records.plans import Plan
+from citewell.core.records.statements import Statement
+from citewell.core.retrieval import gathering, scoring, spans
+from citewell.core.text.lists import MARKER
+from citewell.core.understanding import errands
+
+UNSUPPORTED = "[unsupported]"
+NEEDS_CAREFUL = "Writing a draft needs Careful. Choose it, or add --effort careful, and ask again."
+
+_THEN = " Then: "  # Between the request for a draft and each change that was asked for.
+_BLANK = re.compile(r"\[[^\]\n]*\]")  # For the person to fill in.
+_LONGEST_WORDING = 25  # Words. A longer sentence has room for a claim, however politely it opens.
+
+
+def first(work: Work) -> Answer | None:
+    """A saved follow-up comes here too, with the changes that were asked for after its request."""
+    return _draft(work, work.plan.text, "")
+
+
+def again(work: Work) -> Answer | None:
+    """Rewrite the last turn's draft, from the same sources."""
+    last = next(iter(work.request.history[-1:]), None)
+    errand = errands.errand_of(last.question.partition(_THEN)[0])[0] if last else None
+    if not (last and errand and errand.job == "draft"):
+        return None
+    plan = replace(work.plan, text=f"{last.question}{_THEN}{work.plan.asked}", errand=errand)
+    return _draft(replace(work, plan=plan), plan.text, last.answer or "")
+
+
+def _draft(work: Work, request: str, earlier: str) -> Answer:
+    if not work.writer:
+        return work.decline(NEEDS_CAREFUL)
+    asked, *changes = request.split(_THEN)
+    topic = Plan(asked, work.subject or asked, "topic", acronyms=work.plan.acronyms)
+    sources = gathering.sources(work.search(), topic, gathering.TOGETHER)
+    citations = [each for source in sources for each in source.citations]
+    if not any(each.features.get("relevance", 0.0) > scoring.UNRELATED for each in citations):
+        return work.decline("The documents have nothing on this to write from.")
+    work.listener(PassagesFound(work.plan, tuple(citations)))
+    if earlier:
+        draft = earlier.replace(f" {UNSUPPORTED}", "")
+        request = f"{asked}\n\nYour draft:\n{draft}\n\nRewrite the draft: {changes[-1]}"
+    written = briefs.written(work, "draft", map(text_of, sources), request)
+    said, wording = list[Statement](), list[str]()
+    for sentence in written:
+        work.progress.report("Checking the draft", len(said), len(written))
+        statement, is_wording = _checked(work, sentence.text, citations)
+        said.append(statement)
+        wording += [statement.text] * is_wording
+    if not said:
+        return work.decline("The writer gave no draft. Say what it should be about.")
+    text = _joined(written, said, wording)
+    unsupported = sum(each.passage_id is None and each.text not in wording for each in said)
+    warning = (
+        f"The documents don't bear out {counted(unsupported, 'sentence')}, marked {UNSUPPORTED}."
+    )
+    return work.answer(
+        Reply(text, _weighed(citations, said), written=text, sentences=tuple(said)),
+        Composed(work.writer().name, tuple(wording)),
+        f"{warning} Check or remove before you send it." * bool(unsupported),
+    )
+
+
+def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[Statement, bool]:
+    """Give it with the passage that bears it out, if any does, and whether it is only wording."""
+    request, claim = work.plan.text, _BLANK.sub("", MARKER.sub("", sentence)).strip()
+    figures = (amounts.figures(each) | amounts.in_words(each) for each in (claim, request))
+    is_plain = set.issubset(*figures) and len(claim.split()) <= _LONGEST_WORDING
+    if not tokens.stems(claim) or (is_plain and errands.is_wording(sentence)):
+        return Statement(sentence, None), True
+    # What the person said is as good as a document. An item is put as a sentence, to be judged.
+    whole = claim if claim[-1] in ".!?" else f"{claim.rstrip(':;,')}."
+    support = work.checker.support(whole, [*citations, as_source(request)])
+    if support.text != whole:  # A letter can't lose a clause as an answer can.
+        return Statement(sentence, None), False
+    shares = support.shares[:-1]
+    if not any(shares):
+        return Statement(sentence, None), True
+    return Statement(sentence, citations[shares.index(max(shares))].passage.id), False
+
+
+def _joined(written: Sequence[Sentence], said: Sequence[Statement], wording: Sequence[str]) -> str:
+    """The mark is part of the text, so that it goes wherever the draft is pasted."""
+    parts = (
+        ("\n" if sentence.opens_line else " ")
+        + each.text
+        + f" {UNSUPPORTED}" * (each.passage_id is None and each.text not in wording)
+        for sentence, each in zip(written, said, strict=True)
+    )
+    return "".join(parts).strip()
+
+
+def _weighed(citations: Sequence[Citation], said: Sequence[Statement]) -> tuple[Citation, ...]:
+    """A passage's weight is its share of the sentences that are cited."""
+    count = sum(each.passage_id is not None for each in said)
+
+    def weighed(citation: Citation) -> Citation:
+        own = [each.text for each in said if each.passage_id == citation.passage.id]
+        theirs = spans.sentences([citation.passage])
+        nearest = [max(theirs, key=lambda s: tokens.coverage(text, s.text)) for text in own]
+        marked = (min(s.start for s in nearest), max(s.end for s in nearest)) if own else None
+        return replace(citation, posterior=len(own) / max(count, 1), evidence=marked)
+
+    return tuple(sorted(map(weighed, citations), key=lambda each: -(each.posterior or 0)))
