@@ -2,9 +2,9 @@
 
     python benchmarks/jobs.py DATA [--only jobs|collection]
 
-They learn from the model-written questions in jobs.toml, collection_jobs.toml and everyday.jsonl,
-from the training questions of sets that hold one kind, and from realwork's questions after its
-first hundred. They are scored on sets' first hundred, which they never saw.
+They learn from the model-written questions in jobs.toml, collection_jobs.toml, everyday.jsonl and
+workplace.jsonl, from the training questions of sets that hold one kind, and from realwork's after
+its first hundred. They are scored on sets' first hundred, which they never saw.
 """
 
 import json
@@ -34,6 +34,7 @@ ONE_KIND = {
     "contracts": ("yes_no", 60), "multihop": ("parts", 50),
 }  # fmt: skip
 SCORED = {"realwork": "", "everyday": "", "nq": "fact", "squad2": "fact", "yesno": "yes-no"}
+WRITTEN = ("everyday.jsonl", "workplace.jsonl")
 NOT_FACTS = ("reason", "list")
 PROSE = ("fact", "reason", "topic", "list", "authors")
 # The jobs that suit each kind of question in the sets. Careful reads all of PROSE alike.
@@ -129,9 +130,9 @@ def borrowed(data: Path) -> Iterator[Example]:
         path = data / name / "train.jsonl"
         own = rows(path) if path.exists() else rows(path.with_stem("questions"))[HELD_OUT:]
         yield from (Example(row["question"], job) for row in own[:count])
-    everyday = rows(Path(__file__).with_name("everyday.jsonl"))
-    for row in (*everyday, *rows(data / "realwork" / "questions.jsonl")[HELD_OUT:]):
-        if row["kind"] in SUITS and row["kind"] not in ("how", "topic"):  # Those have two jobs.
+    own = [row for name in WRITTEN for row in rows(Path(__file__).with_name(name))]
+    for row in (*own, *rows(data / "realwork" / "questions.jsonl")[HELD_OUT:]):
+        if row["kind"] in SUITS and row["kind"] != "topic":  # That has two jobs.
             yield from [Example(row["question"], SUITS[row["kind"]][0])] * 3
 
 

@@ -1,6 +1,6 @@
 """Kills spread over every operation that writes, and what each one cost.
 
-    python benchmarks/kills.py [KILLS] [--seed N]
+    python benchmarks/kills.py [KILLS] [--seed N] [--only PATTERN]
 
 Half come at a random moment, and half just before a random rename, deletion or connection. The
 encoder is a stand-in and files are read in the same process, so that the time goes on writing.
@@ -10,6 +10,7 @@ It forks, so it needs Linux or macOS.
 import argparse
 import os
 import random
+import re
 import shutil
 import signal
 import sys
@@ -57,6 +58,10 @@ def _facts_of(library: Library, name: str) -> Iterator[tuple[object, ...]]:
             changes = f"SELECT original_text, edited_text, state FROM {table_name}"
             yield from (("work", *r) for r in kb.db.rows(changes) if r[1:] != (None, "active"))
         yield from (("role", *row) for row in kb.db.rows("SELECT name, role FROM roles"))
+        for table_name in ("grid_cells", "grid_corrections"):
+            cells = kb.db.rows(f"SELECT document_id, question, answer FROM {table_name}")
+            yield from ((table_name, *row) for row in cells)
+        yield "columns", kb.grid.columns()
         yield from (("answer", e.heading.pinned, e.answer.text) for e in history.entries.all())
         yield from (("correction", c.question, c.answer) for c in history.corrections.all())
     yield from (("damage", each) for each in library.check(name) if "erasing" not in each)
@@ -141,6 +146,7 @@ def main() -> None:
     options = argparse.ArgumentParser(description="Kill every operation that writes.")
     options.add_argument("kills", type=int, nargs="?", default=1000)
     options.add_argument("--seed", type=int, default=0)
+    options.add_argument("--only", default="", help="a pattern for the operations' names")
     given = options.parse_args()
     kills, chance = given.kills, random.Random(given.seed)
     with tempfile.TemporaryDirectory() as scratch:
@@ -148,7 +154,8 @@ def main() -> None:
         os.environ["CITEWELL_HOME"] = str(root / "home")
         furnish(root)
         shutil.copytree(root, template)
-        trials = [Trial(operation, root, template) for operation in OPERATIONS]
+        chosen = [each for each in OPERATIONS if re.search(given.only, each.name)]
+        trials = [Trial(operation, root, template) for operation in chosen]
         results = {trial.operation.name: Counter[str]() for trial in trials}
         for number, trial in enumerate(islice(cycle(trials), kills)):
             results[trial.operation.name][trial.kill(chance, number // len(trials) % 2 == 0)] += 1

@@ -20,6 +20,7 @@ from citewell.core.models.loader import Loader
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import Backlog
+from citewell.core.records.grids import Cell
 from citewell.core.records.questions import Decoding, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
@@ -62,7 +63,7 @@ def _parse_here(parser: Parser, path: Path, **options: object) -> Iterator[objec
 
 
 def furnish(root: Path) -> None:
-    """Each file has an edit, a mute, a saved answer and a correction. The last one is missing."""
+    """Each file has an edit, a mute, an answer, a correction and cells. The last is missing."""
     setattr(Parser, "parse", _parse_here)  # noqa: B010 (mypy allows no assignment to a method)
     for folder in ("files", "out"):
         (root / folder).mkdir(parents=True)
@@ -75,6 +76,9 @@ def furnish(root: Path) -> None:
             kb.edits.edit(first, f"Edited: {kb.passages.one(first).text}")
             kb.edits.mute(first + 1)
             _correct(kb, _save(kb, first + 2))
+            _keep_cell(kb, first + 2, "What is in it?")
+            _correct_cell(kb, first + 2, "Whose is it?")
+        kb.grid.set_columns(["What is in it?", "Whose is it?"])
         (root / "files" / f"{_FILES - 1}.jsonl").unlink()
         _imported(kb, batch.sync(kb))
     sharing.export(library, None, root / "backup.citewell", with_history=True)
@@ -108,6 +112,17 @@ def _save(kb: KnowledgeBase, passage_id: int) -> Answer:
 
 def _correct(kb: KnowledgeBase, answer: Answer) -> None:
     correcting.correct(kb, answer, f"Not {answer.text}", f"It is wrong that {answer.text}")
+
+
+def _keep_cell(kb: KnowledgeBase, passage_id: int, question: str) -> None:
+    passage = kb.passages.one(passage_id)
+    state, cell = kb.grid.state_of(passage.document_id), Cell(passage.text, passage_id)
+    kb.grid.keep((passage.document_id, question), "quick", cell, 1.0, state)
+
+
+def _correct_cell(kb: KnowledgeBase, passage_id: int, question: str) -> None:
+    passage = kb.passages.one(passage_id)
+    kb.grid.correct((passage.document_id, question), f"Not {passage.text}")
 
 
 def _pin(kb: KnowledgeBase) -> None:
@@ -216,6 +231,10 @@ OPERATIONS = (
     Operation("Edit", _open(lambda kb: kb.edits.edit(7, "Another text."))),
     Operation("Mute", _open(lambda kb: kb.edits.mute(7))),
     Operation("Correct a role", _open(lambda kb: kb.roles.set(7, ["Sum"], "Sum", "level"))),
+    Operation("Keep a grid's cell", _open(lambda kb: _keep_cell(kb, 7, "How big is it?"))),
+    Operation("Correct a grid's cell", _open(lambda kb: _correct_cell(kb, 7, "What is in it?"))),
+    Operation("Change a grid's columns", _open(lambda kb: kb.grid.set_columns(["Why?", "How?"]))),
+    Operation("Forget a grid's cells", _open(lambda kb: kb.grid.forget(["What is in it?"]))),
     Operation("Add a note", _open(lambda kb: kb.edits.add_note("Note", "Some text."))),
     Operation("Undo", _open(lambda kb: kb.edits.undo())),
     Operation("Remove", _open(lambda kb: kb.documents.remove_named(["1.jsonl", "2.jsonl"]))),

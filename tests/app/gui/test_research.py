@@ -6,7 +6,6 @@ from PySide6.QtGui import QGuiApplication
 
 from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.core.history.file import History
-from citewell.core.progress import SILENT
 from tests.fakes.user import User
 
 
@@ -56,40 +55,15 @@ def test_a_follow_up_shows_how_it_was_understood_and_can_be_asked_as_typed(user,
     assert user.ask("How old is it?").question == "How old is it?"
 
 
-def test_each_document_fills_a_table_that_sorts_and_exports_as_shown(user, gates, folder):
-    user.choose("View", "Table")
-    page = user.window.table_page
-    page.question.setText("What is the gate?")
-    user.click("Ask each document")
-    assert column(page.table, 2) == ["red", "green", "Not found"]
-    page.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
-    assert column(page.table, 1) == ["b.md", "a.txt", "c.txt"]
-    user.click("Export…")
-    user.pick_file(folder / "t.csv")
-    assert [
-        line.split(",")[1] for line in (folder / "t.csv").read_text().splitlines()[1:]
-    ] == column(page.table, 1)
-
-
-def test_a_table_can_be_cancelled_and_a_typed_question_does_not_cancel_it(user, gates, engine):
-    page, generator = user.window.table_page, engine.loader.generator(None, SILENT)
-    user.choose("View", "Table")
-    page.question.setText("What is the gate?")
-    generator.may_read.clear()
-    user.click("Ask each document", settle=False)
-    user.click("Cancel", page)
-    assert (column(page.table, 2), user.sees("0 of 3 asked. Cancelled.")) == ([], True)
-    user.click("Ask each document", settle=False)
-    user.type_question("What is the roof?")
-    generator.may_read.set()
-    assert (user.answer().text, len(page.rows())) == ("slate", 3)
-
-
 def test_a_file_of_questions_is_asked_from_the_window(user, gates, folder):
     (folder / "q.text").write_text("What is the roof?\n\nWhat is the cellar?\n")
     user.choose("File", "Ask a File")
     user.pick_file(folder / "q.text")
-    assert column(user.window.table_page.table, 2) == ["slate", "Not found"]
+    assert column(user.dialog().table, 2) == ["slate", "Not found"]
+    user.dialog().table.sortByColumn(2, Qt.SortOrder.DescendingOrder)
+    user.click("Export…")
+    user.pick_file(folder / "t.csv")
+    assert (folder / "t.csv").read_text().splitlines()[1].startswith("What is the cellar?")
 
 
 def test_search_needs_no_generator_and_filters_by_type_and_date(user, gates, engine, qtbot):

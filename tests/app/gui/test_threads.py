@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from citewell.core.history.file import History
@@ -133,16 +132,3 @@ def test_the_menus_keys_work_in_the_question_box(user, house):
     assert user.dialog().windowTitle() == "Export Answers"
     user.press("Esc", "Ctrl+K")
     assert QApplication.focusWidget() is user.window.search_page.query
-
-
-def test_the_table_answers_as_ask_does_and_is_kept_as_a_thread(user, house, qtbot):
-    user.choose("View", "Table")
-    page = user.window.table_page
-    qtbot.keyClicks(page.question, "roof")
-    qtbot.keyClick(page.question, Qt.Key.Key_Return)
-    user.settle()
-    assert [row.answer.text for row in page.rows()] == [None, "The roof is slate."]
-    user.choose("View", "Ask")
-    user.click("roof")
-    user.wait(lambda: user.sees("Only in a.txt"))
-    assert (asked(user), user.sees("Only in b.txt")) == (["roof", "roof"], True)

@@ -39,6 +39,8 @@ def test_every_tool_says_that_it_only_reads(talk):
         "documents",
         "tables",
         "calculate",
+        "grid",
+        "changes",
         "knowledge_bases",
     ]
     assert all(each.annotations.read_only_hint for each in listed)

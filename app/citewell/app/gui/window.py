@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from citewell.app.gui import theme
+from citewell.app.gui.dialogs import questions_dialog
 from citewell.app.gui.dialogs.effort_dialog import EffortDialog
 from citewell.app.gui.dialogs.import_report import ImportReport
 from citewell.app.gui.dialogs.side_by_side import CompareDialog, ContrastDialog
@@ -25,11 +26,11 @@ from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.menus import menu_bar
 from citewell.app.gui.pages.ask_page import AskPage
 from citewell.app.gui.pages.browser import Browser
+from citewell.app.gui.pages.grid_page import GridPage
 from citewell.app.gui.pages.history_page import HistoryPage
 from citewell.app.gui.pages.notice_board import NoticeBoard
 from citewell.app.gui.pages.search_page import SearchPage
 from citewell.app.gui.pages.sidebar import Sidebar
-from citewell.app.gui.pages.table_page import TablePage
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.importing import Importing
 from citewell.app.gui.state.session import Session
@@ -43,6 +44,7 @@ from citewell.app.output import keeping_phrases, phrases
 from citewell.app.output.exports import Row
 from citewell.core.ingest.batch import Loss
 from citewell.core.records.documents import Document, FileReport
+from citewell.core.records.grids import Grid
 from citewell.core.system import servers, settings
 from citewell.core.text.formats import SUFFIXES
 
@@ -56,7 +58,7 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(session, self.asking, self.add_files)
         self.ask_page = AskPage(self.asking, self.add_files, self.importing.add_sample)
         self.notices = NoticeBoard(self.asking, self.importing)
-        self.search_page, self.table_page = SearchPage(self.asking), TablePage(self.asking)
+        self.search_page, self.grid_page = SearchPage(self.asking), GridPage(self.asking)
         self.history_page, self.browser = HistoryPage(self.asking), Browser(session)
         self.tabs = named(QTabWidget(), "Pages")
         self.tabs.tabBar().setAccessibleName("Pages")
@@ -85,7 +87,7 @@ class MainWindow(QMainWindow):
         if isinstance(page, HistoryPage):
             page.with_rows(use)
         else:
-            use(page.rows() if isinstance(page, AskPage | TablePage) else [])
+            use(page.rows() if isinstance(page, AskPage | GridPage) else [])
 
     def copy(self) -> None:
         """Of a thread, only its last answer."""
@@ -98,10 +100,6 @@ class MainWindow(QMainWindow):
         self.tabs.setCurrentIndex(tab)
         if box := self.tabs.currentWidget().findChild(QLineEdit):
             box.setFocus()
-
-    def ask_file(self) -> None:
-        self.tabs.setCurrentWidget(self.table_page)
-        self.table_page.ask_file()
 
     def show_source(self) -> None:
         if self.tabs.currentWidget() is self.ask_page:
@@ -160,7 +158,7 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         self.tabs.addTab(self.ask_page, "Ask")
         self.tabs.addTab(self.search_page, "Search")
-        self.tabs.addTab(self.table_page, "Table")
+        self.tabs.addTab(self.grid_page, "Grid")
         self.tabs.addTab(self.history_page, "History")
         self.tabs.addTab(self.browser, "Passages")
         split = self._split
@@ -189,7 +187,7 @@ class MainWindow(QMainWindow):
             add_files=self.add_files,
             add_folder=self.add_folder,
             show_report=lambda: self.show_report(self.importing.latest),
-            ask_file=self.ask_file,
+            ask_file=partial(questions_dialog.ask_file, self, self.asking),
             with_rows=self.with_rows,
             copy=self.copy,
             correct=self.ask_page.correct,
@@ -223,6 +221,7 @@ class MainWindow(QMainWindow):
         self.sidebar.sync_requested.connect(self.importing.sync)
         self.notices.conflicts_requested.connect(self._review_conflicts)
         self.asking.thread_wanted.connect(self._show_thread)
+        self.asking.grid_wanted.connect(self._show_grid)
         self.asking.options_changed.connect(self._show_server)
         self.asking.downloads.offered.connect(lambda offer: EffortDialog(self, offer))
         self.training.changed.connect(self._show_training_link)
@@ -230,8 +229,12 @@ class MainWindow(QMainWindow):
         QShortcut(Qt.Key.Key_Escape, self, self._cancel)
 
     def _cancel(self) -> None:
-        is_table = self.tabs.currentWidget() is self.table_page
-        (self.table_page.series if is_table else self.asking).cancel()
+        is_grid = self.tabs.currentWidget() is self.grid_page
+        (self.grid_page.state.stop if is_grid else self.asking.cancel)()
+
+    def _show_grid(self, grid: Grid) -> None:
+        self.tabs.setCurrentWidget(self.grid_page)
+        self.grid_page.take_up(grid)
 
     def _show_thread(self) -> None:
         self.go_to(self.tabs.indexOf(self.ask_page))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from citewell.app.output import phrases
 from citewell.core.answerers.collection.drafts import UNSUPPORTED
-from citewell.core.answerers.collection.grid import DOESNT_SAY
+from citewell.core.answerers.collection.grid import cell_text as cell_text
 from citewell.core.records.answers import Answer
 from citewell.core.records.bodies import Catalogued, Changes, Composed, Declined, Tabulated
 from citewell.core.records.changes import Change, ChangeKind
@@ -31,7 +31,7 @@ def passages(answer: Answer) -> dict[int, Passage]:
 
 
 def summary(answer: Answer) -> list[str]:
-    """Give what stands above a grid's table, or above the list of changes."""
+    """Give a catalogue's lines, or what stands above a grid's table or the list of changes."""
     text, written = answer.text or "", answer.written or ""
     if isinstance(answer.body, Changes):
         return written.splitlines()[: 1 + bool(answer.sentences)]
@@ -45,7 +45,7 @@ def lines(answer: Answer) -> list[str]:
     """Give the whole of an answer that was found, with its citations."""
     match answer.body:
         case Catalogued():
-            return (answer.text or "").splitlines()
+            return summary(answer)
         case Tabulated(grid):
             return [*summary(answer), *_rows(grid)]
         case Changes(changes):
@@ -64,12 +64,6 @@ def cited_draft(answer: Answer) -> str:
         parts += [written[at:end], f" {phrases.cited(answer, each)}" * bool(each.passage_id)]
         at = end
     return "".join(parts) + f" {UNSUPPORTED}" * written[at:].endswith(UNSUPPORTED)
-
-
-def cell_text(cell: Cell | None) -> str:
-    if cell is None:
-        return ""
-    return " ".join(cell.answer.split()) if cell.answer else DOESNT_SAY
 
 
 def cell_note(cell: Cell | None) -> str:

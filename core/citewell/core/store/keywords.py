@@ -8,13 +8,16 @@ from pathlib import PurePath
 
 from citewell.core.records.documents import heading_line
 from citewell.core.store import terms
-from citewell.core.store.database import Database, as_json
+from citewell.core.store.database import AMONG, Database, as_json
 
 SHORTLISTED_FROM = 50_000
 
 _IN_OPENING = "position < iif(page IS NULL, 3, iif(page = 1, 20, 0))"
 _IS_WITHIN = "(:within IS NULL OR {} IN (SELECT value FROM json_each(:within)))"
+_IN_DOCUMENTS = _IS_WITHIN.format("document_id")
+IN_RANGE = "passage_words.rowid BETWEEN :first AND :last"  # Takes `id_range`.
 _MOST_WITH_PHRASE = 50
+_LARGEST_ID = 2**63 - 1
 _MOST_NAMED = 3  # Names that fit more documents than this pick none of them out.
 
 
@@ -82,12 +85,12 @@ class Keywords:
         rows = self._db.rows(
             f"""SELECT id, -bm25(passage_words) AS score
             FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
-            WHERE passage_words MATCH :query AND {_IS_WITHIN.format("document_id")}
+            WHERE passage_words MATCH :query AND {IN_RANGE} AND {_IN_DOCUMENTS}
             ORDER BY id IN (SELECT value FROM json_each(:also)) DESC, score DESC, id
             LIMIT :limit""",
             {
                 "query": query,
-                "within": _as_filter(within),
+                **self._scope(within),
                 "also": as_json(also),
                 "limit": limit + len(also),
             },
@@ -98,9 +101,9 @@ class Keywords:
         """The passages that best match any of these whole phrases."""
         return self._db.column(
             f"""SELECT id FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
-            WHERE passage_words MATCH :query AND {_IS_WITHIN.format("document_id")}
+            WHERE passage_words MATCH :query AND {IN_RANGE} AND {_IN_DOCUMENTS}
             ORDER BY rank LIMIT {_MOST_WITH_PHRASE}""",
-            {"query": terms.any_phrase(phrases), "within": _as_filter(within)},
+            {"query": terms.any_phrase(phrases), **self._scope(within)},
         )
 
     def mentions(
@@ -111,12 +114,12 @@ class Keywords:
             f"""SELECT id, min(rank) AS best FROM (
                 SELECT id, document_id, rank FROM passage_words CROSS JOIN passages
                 ON id = passage_words.rowid WHERE passage_words MATCH :query
-                AND {_IS_WITHIN.format("document_id")}
+                AND {IN_RANGE} AND {_IN_DOCUMENTS}
                 AND id NOT IN (SELECT value FROM json_each(:without)))
             GROUP BY document_id ORDER BY best, id""",
             {
                 "query": terms.every_word(subject),
-                "within": _as_filter(within),
+                **self._scope(within),
                 "without": as_json(without),
             },
         )
@@ -142,13 +145,16 @@ class Keywords:
         is_telling = 0 < len(by_words[best]) <= _MOST_NAMED
         return Naming(best, by_words[best]) if is_telling else None
 
+    def _scope(self, within: Collection[int] | None) -> dict[str, object]:
+        return {"within": _as_filter(within), **id_range(self._db, within)}
+
     def _mentions(self, document_id: int, word: str) -> list[int]:
         """The document's passages with the word, or none if any is past its opening."""
         found = self._db.rows(
             f"""SELECT id, {_IN_OPENING} AS is_opening
             FROM passage_words CROSS JOIN passages ON id = passage_words.rowid
-            WHERE passage_words MATCH ? AND document_id = ? LIMIT 21""",
-            [f'"{word}"', document_id],
+            WHERE passage_words MATCH :query AND {IN_RANGE} AND {_IN_DOCUMENTS} LIMIT 21""",
+            {"query": f'"{word}"', **self._scope([document_id])},
         )
         return [row["id"] for row in found] if all(row["is_opening"] for row in found) else []
 
@@ -168,6 +174,16 @@ class Keywords:
             "INSERT OR REPLACE INTO opening_names (rowid, names) VALUES (?, ?)",
             [document_id, terms.names("\n".join(texts))],
         )
+
+
+def id_range(db: Database, documents: Collection[int] | None) -> dict[str, int]:
+    """Give the ids that some documents' passages lie between. FTS5 skips straight to those, so a
+    search of one document doesn't go through the matches in all the others."""
+    if documents is None:
+        return {"first": 0, "last": _LARGEST_ID}
+    query = f"SELECT min(id), max(id) FROM passages WHERE document_id {AMONG}"
+    ((first, last),) = db.rows(query, [as_json(documents)])
+    return {"first": first or 0, "last": last or 0}
 
 
 def _as_filter(document_ids: Collection[int] | None) -> str | None:

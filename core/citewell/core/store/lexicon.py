@@ -6,9 +6,11 @@ from typing import Any
 
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
+from citewell.core.store.keywords import IN_RANGE, id_range
 
-_MATCHING = """FROM passage_words CROSS JOIN passages ON passages.id = passage_words.rowid
-    WHERE (:documents IS NULL OR document_id IN (SELECT value FROM json_each(:documents)))
+_MATCHING = f"""FROM passage_words CROSS JOIN passages ON passages.id = passage_words.rowid
+    WHERE {IN_RANGE}
+    AND (:documents IS NULL OR document_id IN (SELECT value FROM json_each(:documents)))
     AND passages.id NOT IN (SELECT value FROM json_each(:without)) AND passage_words MATCH"""
 _SAMPLE, _SEARCHED = 40, 200
 _MARKED = re.compile("\x02(.*?)\x03")
@@ -23,6 +25,7 @@ class Lexicon:
         self._scope = {
             "documents": None if documents is None else as_json(documents),
             "without": as_json(without),
+            **id_range(db, documents),
         }
 
     def has(self, word: str) -> bool:

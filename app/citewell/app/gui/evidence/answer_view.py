@@ -1,12 +1,16 @@
 """An answer in whichever form, with the passages that it rests on."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QWidget
 
 from citewell.app.gui.evidence import typesetting
 from citewell.app.gui.evidence.calculation_view import CalculationView
+from citewell.app.gui.evidence.changes_view import ChangesView
+from citewell.app.gui.evidence.grid_view import GridView
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
@@ -22,11 +26,13 @@ from citewell.app.gui.widgets.basics import (
     styled,
 )
 from citewell.app.gui.widgets.heat_map import HeatMap
-from citewell.app.output import phrases, weights
+from citewell.app.output import forms, phrases, weights
 from citewell.core.records.answers import Answer
+from citewell.core.records.bodies import Catalogued, Changes, Composed, Tabulated
 
 _MOST_SHOWN = 6  # Passages, before the details are opened. Written prose shows all it cites.
 _NEAREST_SHOWN = 3
+_MOST_DETAILED = 100  # Passages. A large grid has more, each a click from its own cell.
 _LONGEST_TITLE = 40  # Characters. A longer answer is set smaller.
 
 
@@ -49,7 +55,9 @@ class AnswerView(QFrame):
         shown = _leaned_on(answer) if answer.found or help_ else range(_NEAREST_SHOWN)
         self.sources = Sources(answer.citations, session, shown, asking, origin)
         items = self._said() if answer.found else self._not_found(help_)
-        items += (paragraph(each, "warning") for each in phrases.warnings(answer))
+        items += (paragraph(each, "warning") for each in forms.warnings(answer))
+        if isinstance(answer.body, Composed):
+            items += [paragraph(forms.WORDING, "quiet"), self._draft_tools()]
         if answer.rivals:
             sides = self.sources.prose("Answers that differ", typesetting.sides(answer))
             items += [paragraph(phrases.DISAGREEMENT, "warning"), sides]
@@ -67,16 +75,18 @@ class AnswerView(QFrame):
         self._details: QWidget | None = None
         self._toggle = button("Details", self._show_details, "link")
         self._toggle.setCheckable(True)
-        footer = row(paragraph(phrases.method(answer), "small"), *actions, spacing=2)
+        footer = row(paragraph(forms.method(answer), "small"), *actions, spacing=2)
         footer.addWidget(self._toggle)
         self._column = column(*items, footer, spacing=8)
         self._column.setContentsMargins(14, 12, 14, 8)
         self.setLayout(self._column)
-        if not answer.citations:
+        if not 0 < len(answer.citations) <= _MOST_DETAILED:
             self._toggle.hide()
 
     def _said(self) -> list[Item]:
         answer, items = self.answer, list[Item]()
+        if isinstance(answer.body, Catalogued | Tabulated | Changes):
+            return self._of_the_collection()
         if headline := typesetting.headline(answer):
             size = "title" if len(headline) <= _LONGEST_TITLE else "heading"
             is_doubtful = answer.is_guess or answer.is_unquoted
@@ -90,12 +100,42 @@ class AnswerView(QFrame):
             self.sources.cards[min(self.sources.cards)].set_open(True)
         return items
 
+    def _of_the_collection(self) -> list[Item]:
+        answer, body = self.answer, self.answer.body
+        first, *rest = forms.summary(answer) or [""]
+        size = "title" if len(first) <= _LONGEST_TITLE else "heading"
+        items: list[Item] = [paragraph(first.removesuffix(":"), size)] if first else []
+        if answer.sentences:
+            items.append(self.sources.prose("Summary", typesetting.summed_up(answer)))
+        elif rest:
+            items.append(paragraph("\n".join(rest)))
+        if isinstance(body, Tabulated):
+            items.append(GridView(body.grid, self._session, self.sources, self._asking))
+        if isinstance(body, Changes) and body.changes:
+            items.append(ChangesView(body, self.sources, forms.passages(answer)))
+        return items
+
+    def _draft_tools(self) -> Item:
+        def copy() -> None:
+            QGuiApplication.clipboard().setText(self.answer.written or "")
+            self._session.announced.emit("Copied, without its citations.")
+
+        links = [button("Copy without citations", copy, "link")]
+        if asking := self._asking:
+            for how in ("shorter", "friendlier"):
+                again = partial(asking.ask, f"Make it {how}", effort="careful")
+                links.append(button(how.title(), again, "link"))
+        return row(*links, None, spacing=2)
+
     def _not_found(self, help_: Sequence[Item]) -> list[Item]:
         answer = self.answer
         items: list[Item] = [paragraph(phrases.outcome(answer), "title")]
         if answer.calculation:  # Its form, filled in, with no figure claimed.
             return [*items, CalculationView(answer, self._session, self.sources)]
-        items += help_[:1] or [paragraph(phrases.not_found(answer))]
+        if isinstance(answer.body, Tabulated):
+            grid = GridView(answer.body.grid, self._session, self.sources, self._asking)
+            return [*items, paragraph(forms.not_found(answer)), grid]
+        items += help_[:1] or [paragraph(forms.not_found(answer))]
         if answer.closest:
             marked = typesetting.closest(answer, answer.closest)
             items.append(self.sources.prose("From the closest passage", marked))
@@ -135,14 +175,19 @@ def _leaned_on(answer: Answer) -> list[int]:
     """With no answer, it is the place of the closest passage."""
     if not answer.found:
         return [0] if answer.closest else []
-    return weights.leaned_on(answer)[: None if answer.form == "written" else _MOST_SHOWN]
+    if isinstance(answer.body, Catalogued | Tabulated | Changes):  # Each line opens its own.
+        return []
+    is_prose = answer.form in ("written", "draft")
+    return weights.leaned_on(answer)[: None if is_prose else _MOST_SHOWN]
 
 
 def _heat_map(answer: Answer) -> HeatMap:
+    """A passage that wasn't read has no part in any word, and no row."""
+    read = {place: each for place, each in enumerate(answer.citations) if each.read}
     heat_map = HeatMap(
-        [f"[{n}] {phrases.labelled_place(c.passage)}" for n, c in enumerate(answer.citations, 1)],
+        [f"[{place + 1}] {phrases.labelled_place(each.passage)}" for place, each in read.items()],
         [token.text.strip() or "·" for token in answer.tokens],
-        list(zip(*(token.posterior for token in answer.tokens), strict=True)),
+        [[token.posterior[place] for token in answer.tokens] for place in read],
     )
     heat_map.setAccessibleName("Each token's posterior over the passages")
     return heat_map

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from citewell.app.gui.widgets.prose import Line, Look, Piece, Shape
-from citewell.app.output import phrases
+from citewell.app.output import forms, phrases
 from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.bodies import Catalogued, Changes, Composed, Tabulated
 from citewell.core.records.questions import TASKS
 from citewell.core.records.statements import Statement
 from citewell.core.text.lists import MARKER
@@ -37,6 +38,10 @@ def body(answer: Answer) -> Typeset:
     if answer.quiz:
         items = (_item(answer, "•", each, n) for n, each in enumerate(answer.quiz))
         return Typeset(list(items), answer.quiz)
+    if isinstance(answer.body, Composed):
+        return Typeset(list(_draft(answer, answer.body.wording)), answer.sentences)
+    if isinstance(answer.body, Catalogued | Tabulated | Changes):
+        return Typeset([Line((Piece(each),), "close") for each in forms.summary(answer)], ())
     if answer.form == "documents":
         return Typeset(list(_documents(answer)), answer.sentences)
     if not answer.sentences and not phrases.headline(answer):
@@ -50,6 +55,12 @@ def unnumbered(answer: Answer) -> Typeset:
     whole = body(answer)
     lines = [Line(tuple(p for p in e.pieces if p.look != "cite"), e.shape) for e in whole.lines]
     return Typeset(lines, whole.sentences)
+
+
+def summed_up(answer: Answer) -> Typeset:
+    """A writer's sentences about the changes, which stand beneath."""
+    pieces = (Piece(f"{each.text} ", "plain", n) for n, each in enumerate(answer.sentences))
+    return Typeset([Line(tuple(pieces))], answer.sentences)
 
 
 def steps(answer: Answer) -> Typeset:
@@ -91,6 +102,21 @@ def _documents(answer: Answer) -> Iterator[Line]:
         yield Line((Piece(each.text, "quiet", n),), "close")
     for rest in (answer.text or "").splitlines()[len(answer.sentences) :]:
         yield Line((Piece(rest, "quiet"),))
+
+
+def _draft(answer: Answer, wording: Sequence[str]) -> Iterator[Line]:
+    """Wording is grey, and has neither a citation nor a warning."""
+    written, at, lines = answer.written or "", 0, [list[Piece]()]
+    for n, each in enumerate(answer.sentences):
+        start = written.index(each.text, at)
+        lines += [[]] * ("\n" in written[at:start])
+        lines[-1] += [Piece(" ")] * bool(lines[-1])
+        at = start + len(each.text)
+        if each.text in wording:
+            lines[-1].append(Piece(each.text, "quiet"))
+        else:
+            lines[-1] += [*_sentence(answer, each, n), _cite(answer, each, n)]
+    return (Line(tuple(each)) for each in lines)
 
 
 def _running(answer: Answer) -> list[list[Piece]]:

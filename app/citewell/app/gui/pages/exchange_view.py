@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from citewell.app.gui.dialogs.correction_dialog import CorrectionDialog
-from citewell.app.gui.evidence import sharing, typesetting
+from citewell.app.gui.evidence import grid_view, sharing, typesetting
 from citewell.app.gui.evidence.answer_view import AnswerView
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.state.asking import Asking
@@ -90,7 +90,9 @@ class ExchangeView(QWidget):
         sources = Sources(found, self._session, range(_MOST_WAITING))
         if early:
             items += [label("Quick answer", "section"), *_in_brief(early, sources)]
-        if exchange.draft or (exchange.is_running and (early or exchange.passages)):
+        if exchange.filled:
+            items += grid_view.progress(exchange.filled, exchange.is_running)
+        elif exchange.draft or (exchange.is_running and (early or exchange.passages)):
             text = (Piece(exchange.draft, "quiet"),)
             self.draft = Prose("Draft", [Line(text)])
             items += [label(self._state(), "section"), self.draft]

@@ -16,19 +16,28 @@ from citewell.core.conversation import Conversation
 from citewell.core.history.entries import Entry
 from citewell.core.models import catalog
 from citewell.core.records.answers import Answer
-from citewell.core.records.events import Answered, Drafted, EarlyAnswer, Event, PassagesFound
+from citewell.core.records.events import (
+    Answered,
+    CellFilled,
+    Drafted,
+    EarlyAnswer,
+    Event,
+    PassagesFound,
+)
 from citewell.core.records.questions import TASKS, Effort, Request
 from citewell.core.system import settings
 from citewell.core.system.jobs import Job, Result
 from citewell.core.understanding import jobs
 
 STOPPED = "Stopped."
+_CELLS_SHOWN = 8
 
 
 class Asking(QObject):
     options_changed = Signal()
     thread_wanted = Signal()  # The person asked or began something, perhaps from another page.
     answered = Signal(Answer)
+    grid_wanted = Signal(object)  # An answer's Grid, to be worked on in its own page.
     compared = Signal(object)  # A Comparison.
     contrasted = Signal(object)  # (name, Answer) for each of two knowledge bases.
 
@@ -201,6 +210,8 @@ class Asking(QObject):
                 self.talk.update(early=answer)
             case Drafted(text):
                 self.talk.write(text)
+            case CellFilled():
+                self.talk.update(filled=(*self.talk.exchanges[-1].filled, event)[-_CELLS_SHOWN:])
             case Answered(answer):
                 self._finish(answer)
 

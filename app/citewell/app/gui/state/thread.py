@@ -10,6 +10,7 @@ from citewell.app.gui.state.session import Session
 from citewell.core.advice import Advice
 from citewell.core.history.entries import Entry, Heading, new_thread
 from citewell.core.records.answers import Answer, Citation
+from citewell.core.records.events import CellFilled
 from citewell.core.records.questions import Request
 
 
@@ -22,6 +23,7 @@ class Exchange:
     passages: tuple[Citation, ...] = ()
     early: Answer | None = None
     draft: str = ""  # What has been written so far.
+    filled: tuple[CellFilled, ...] = ()  # The latest cells of a grid.
     answer: Answer | None = None
     problem: str = ""  # Why there will be no answer.
     advice: Advice | None = None

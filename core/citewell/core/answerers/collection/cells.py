@@ -80,12 +80,12 @@ def filled(work: Work, columns: Sequence[str], documents: Sequence[Document]) ->
     return Grid(grid.columns, tuple(whole))
 
 
-def citations(work: Work, rows: Sequence[GridRow]) -> tuple[Citation, ...]:
+def citations(kb: KnowledgeBase, rows: Sequence[GridRow]) -> tuple[Citation, ...]:
     """Cite each cell's passage, with the cell's own words marked."""
     marks = {c.passage_id: c.marked for c in reversed(list(answered(rows))) if c.passage_id}
-    found = work.kb.passages.get(list(reversed(marks)))
+    found = kb.passages.get(list(reversed(marks)))
     if not found:  # Every answer is the person's own, or there is none.
-        found = [first for first, _ in work.kb.passages.ends(row.document_id for row in rows[:1])]
+        found = [first for first, _ in kb.passages.ends(row.document_id for row in rows[:1])]
     share = 1 / max(len(found), 1)
     return tuple(Citation(p, 0.0, share, posterior=share, evidence=marks.get(p.id)) for p in found)
 

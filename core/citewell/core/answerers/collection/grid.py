@@ -11,11 +11,13 @@ from citewell.core.language import figures, kinds, periods, predicates, topics
 from citewell.core.language.quantities import Unit
 from citewell.core.records.answers import Answer, Reply
 from citewell.core.records.bodies import Tabulated
-from citewell.core.records.documents import Document, counted
+from citewell.core.records.documents import Backlog, Document, counted
 from citewell.core.records.events import ignore
 from citewell.core.records.grids import Cell, Grid, GridRow
+from citewell.core.records.questions import Request
 from citewell.core.retrieval import picking
 from citewell.core.retrieval.holdings import Holding
+from citewell.core.store.knowledge_base import KnowledgeBase
 
 DOESNT_SAY = "doesn't say"
 
@@ -40,12 +42,20 @@ def of(
     if not documents:
         return work.decline("There are no documents to ask. Add some first.")
     grid = cells.filled(work, cells.columns_of(questions), documents)
-    lines = (f"{row.document}: {' | '.join(map(_said, row.cells))}" for row in grid.rows)
-    text = "\n".join(lines)
-    reply = Reply(text, cells.citations(work, grid.rows), written=text)
+    reply = _rows(work.kb, grid)
     return work.answer(
         reply, Tabulated(grid, is_plain=True), _looked_at(grid, _has_an_answer), *notices
     )
+
+
+def tabulated(kb: KnowledgeBase, request: Request, grid: Grid) -> Answer:
+    """Make an answer of a grid as it stands, asking nothing."""
+    reply, question = _rows(kb, grid), " ".join(grid.columns)
+    return Answer(
+        question, request.decoding, reply.citations, Backlog(), 0.0, asked=question,
+        effort=request.effort, body=Tabulated(grid, is_plain=True), text=reply.text,
+        written=reply.written,
+    )  # fmt: skip
 
 
 def which(work: Work) -> Answer | None:
@@ -69,7 +79,7 @@ def which(work: Work) -> Answer | None:
         ]
     )
     return work.answer(
-        Reply(text, cells.citations(work, rows or grid.rows), written=text),
+        Reply(text, cells.citations(work.kb, rows or grid.rows), written=text),
         Tabulated(grid),
         _looked_at(grid, _has_an_answer),
         "Those that don't say are counted with those that say no." * is_negated,
@@ -91,7 +101,7 @@ def calculated(work: Work) -> Answer | None:
         f"What is the total {re.sub('^the ', '', work.subject)}?" if work.subject else _AMOUNT
     )
     grid = cells.filled(work, (question,), [each.document for each in found])
-    read = {row.document_id: figures.only_one(_said(row.cells[0])) for row in grid.rows}
+    read = {row.document_id: figures.only_one(cell_text(row.cells[0])) for row in grid.rows}
     values = figures.alike([each for each in read.values() if each])
     used = [
         (row, holding)
@@ -104,8 +114,15 @@ def calculated(work: Work) -> Answer | None:
         return work.answer(Reply("", ()), Tabulated(grid), looked, f"{why}, so none is worked out.")
     text, written, rows = _worked(work.errand.job, *values, used)
     dated = f"They are those dated {days}." * bool(period)
-    reply = Reply(text, cells.citations(work, rows), written=written)
+    reply = Reply(text, cells.citations(work.kb, rows), written=written)
     return work.answer(reply, Tabulated(grid), looked, dated)
+
+
+def _rows(kb: KnowledgeBase, grid: Grid) -> Reply:
+    text = "\n".join(
+        f"{row.document}: {' | '.join(map(cell_text, row.cells))}" for row in grid.rows
+    )
+    return Reply(text, cells.citations(kb, grid.rows), written=text)
 
 
 def _columns(work: Work) -> Sequence[str]:
@@ -158,8 +175,9 @@ def _is_in_a_table(work: Work) -> bool:
     return bool(calculation and calculation.row_count > 1)
 
 
-def _said(cell: Cell | None) -> str:
-    return " ".join(cell.answer.split()) if cell and cell.answer else DOESNT_SAY
+def cell_text(cell: Cell | None) -> str:
+    """A cell that hasn't been asked yet is empty."""
+    return " ".join((cell.answer or DOESNT_SAY).split()) if cell else ""
 
 
 def _verdict(cell: Cell | None) -> str | None:

@@ -71,5 +71,5 @@ def _lists(passages: Iterator[Passage]) -> Iterator[tuple[Listed, set[str], set[
         for each in widening.lists(section):
             lead = list(spans.sentences_of(each.lead))[-1].text if each.lead else ""
             if each.items[0].marker:
-                own = tokens.stems(" ".join([*section[0].source.headings[-1:], lead]))
+                own = tokens.stems(lead or "".join(section[0].source.headings[-1:]))
                 yield each, own, own | tokens.stems(f"{section[0].document} {heading}")
