@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QL
 
 from citewell.app.gui.application import open_window
 from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.evidence.source_viewer import SourceViewer
 from citewell.app.gui.state.listing import Titled
 from citewell.app.gui.widgets.prose import Prose
 from citewell.core.system import settings
@@ -139,6 +140,10 @@ class User:
 
     def dialog(self):
         return self.visible(QDialog)[-1]
+
+    def source(self):
+        (viewer,) = self.visible(SourceViewer)
+        return viewer
 
     def reply(self, text):
         self.dialog().setTextValue(text)

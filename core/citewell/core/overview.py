@@ -4,29 +4,22 @@ Nothing here is stored, so it follows edits and leaves nothing to erase.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, takewhile
 
 from citewell.core.engine import Engine
-from citewell.core.generation import prompts
-from citewell.core.generation.prompted import own_answer
-from citewell.core.language import summaries, topics, words
+from citewell.core.language import summaries
+from citewell.core.models.protocols import Reranker
 from citewell.core.progress import SILENT, Progress
-from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
 from citewell.core.records.questions import Request
-from citewell.core.retrieval import spans
 from citewell.core.store.knowledge_base import KnowledgeBase
-from citewell.core.store.passages import Selection
 
-_DEEPEST = 3
-_SENTENCE_WORDS = range(6, 45)
-_FACT_WORDS = 4
-_FIGURE = re.compile(r"(?<= )(?P<figure>[$£€]?\d+(?:[.,]\d+)*%?)(?P<unit> [^\W\d]+)?(?=[ .,])")
+_DEEPEST = 3  # Levels of headings.
+_MOST_WEIGHED = 30  # Sections. A longer outline is sampled evenly.
+# In log odds. In seven documents, headings such as "Introduction" or an author's name were lower.
+_LEAST_FIT = -6.0
 _NUMBERING = re.compile(r"^[\d.]+ ")
-_SAMPLED = 12
-_MOST_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -60,58 +53,47 @@ def about(request: Request, document_id: int, question: str) -> Request:
     return replace(request, question=question, documents=(document_id,), task="auto", history=())
 
 
-def leads(kb: KnowledgeBase, document_id: int, most: int) -> list[Passage]:
-    """Passages to draw questions from, spread through the document."""
-    passages = kb.passages.spread(document_id, _SAMPLED) or kb.passages.get(
-        kb.passages.ids(Selection((document_id,)))[:_SAMPLED]
-    )
-    body = [
-        each
-        for each in passages
-        if not (each.source.listing or summaries.is_back_matter(each.source.headings[-1:]))
-    ]
-    count = min(most, len(body))
-    return [body[n * len(body) // count] for n in range(count)]
+def subjects(reranker: Reranker, sections: Sequence[Section]) -> list[Section]:
+    """The sections that someone might ask about, with the most promising first.
+
+    A heading is a good subject if it says what its text is about, as "Sick leave" does and
+    "Further notes" doesn't. The reranker judges that.
+    """
+    own = {
+        each.heading: each
+        for each in sections
+        if each.passage.source.headings[-1] == each.heading
+        and not (each.passage.source.listing or summaries.is_back_matter((each.heading,)))
+    }
+    weighed = list(own.values())[:: len(own) // _MOST_WEIGHED + 1]
+
+    fits = {each: _fit(reranker, each) for each in weighed}
+    return sorted((each for each in fits if fits[each] > _LEAST_FIT), key=lambda each: -fits[each])
 
 
 def question(
-    engine: Engine, kb: KnowledgeBase, request: Request, lead: Passage, progress: Progress = SILENT
+    engine: Engine,
+    kb: KnowledgeBase,
+    request: Request,
+    section: Section,
+    progress: Progress = SILENT,
 ) -> str | None:
-    """One that the reader wrote about the passage, and that its document then answered rightly.
-
-    Failing that, one about its heading.
-    """
-
-    def reply(text: str) -> str | None:
-        asked = about(replace(request, effort="quick"), lead.document_id, text)
-        return engine.ask(kb, asked, progress).text
-
-    read = prompts.as_read(Citation(lead, 0.0, 1.0))
-    for fact in islice(dict.fromkeys(_facts(lead)), _MOST_TRIED):
-        generator = engine.loader.generator(request.model, progress)
-        whole = own_answer(generator, "quiz", fact, read, progress)[0]
-        written = whole[: whole.find("?") + 1]
-        is_fit = written and not words.holds(written, fact)
-        if is_fit and (said := reply(written)) and (words.alike(said, fact) or fact in said):
-            return written
-    source = lead.source
-    heading = next((each for each in source.headings if each != source.title), source.title)
-    text = f"Tell me about “{_NUMBERING.sub('', heading)}”"
-    return text if heading and reply(text) else None
+    """A question about the section, if asking it does lead to an answer from that section."""
+    subject = _subject(section)
+    text = subject if subject.endswith("?") else f"What does it say about “{subject}”?"
+    asked = about(
+        replace(request, effort="quick", as_typed=True), section.passage.document_id, text
+    )
+    answer = engine.ask(kb, asked, progress)
+    is_there = answer.found and section.heading in answer.citations[0].passage.source.headings
+    return text if is_there else None
 
 
-def _is_telling(word: str) -> bool:
-    return not (topics.is_joining(word) or re.fullmatch(topics.AUXILIARY, word))
+def _fit(reranker: Reranker, section: Section) -> float:
+    """The log odds that a section's first passage, without its heading, is about that heading."""
+    text = section.passage.text.rpartition(f"{section.heading}\n")[2]
+    return reranker.relevance(_subject(section), [text])[0]
 
 
-def _facts(passage: Passage) -> Iterator[str]:
-    """What a question might have as its answer: figures with their units, then sentences' ends."""
-    sentences = spans.sentences([passage])
-    prose = [each.text for each in sentences if each.is_prose and each.words in _SENTENCE_WORDS]
-    for found in filter(None, map(_FIGURE.search, prose)):
-        unit = found["unit"] or ""
-        yield found["figure"] if topics.is_joining(unit.strip()) else found["figure"] + unit
-    for text in prose:
-        ending = list(takewhile(_is_telling, reversed(text.split())))
-        if 0 < len(ending) <= _FACT_WORDS:
-            yield " ".join(reversed(ending)).rstrip(".!?")
+def _subject(section: Section) -> str:
+    return _NUMBERING.sub("", " ".join(section.heading.split())).rstrip(".:")

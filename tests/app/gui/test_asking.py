@@ -102,10 +102,26 @@ def test_ticking_a_document_limits_the_question_to_it(user, lease, qtmodeltester
     assert user.ask("What is the gate?").text == "dark red"
     model = user.window.sidebar.model
     model.setData(model.index(0), Qt.CheckState.Checked.value, Qt.ItemDataRole.CheckStateRole)
-    assert [c.passage.document for c in user.answer().citations] == ["b.txt"]
+    assert [c.passage.document for c in user.ask("What is the gate?").citations] == ["b.txt"]
     qtmodeltester.check(model)
     user.click("Only 1 document  ×")
-    assert user.answer().text == "dark red"
+    assert user.ask("What is the gate?").text == "dark red"
+
+
+def test_a_change_of_letter_case_alone_is_not_shown_as_an_understanding(user, lease):
+    user.ask("what is the gate")
+    user.window.asking.talk.update(understood="What is the Gate?")
+    assert not user.sees("Understood as")
+    user.window.asking.talk.update(understood="What is the garden gate?")
+    assert user.sees("Understood as")
+
+
+def test_an_empty_start_offers_a_folder(user, folder):
+    (folder / "a.txt").write_text("The gate is red.")
+    user.click("Add a folder…")
+    user.pick_file(folder)
+    assert (user.documents(), user.offers("Add folder…")) == (["a.txt"], True)
+    assert [each.path for each in user.session.contents.folders] == [folder]
 
 
 def test_markup_in_a_document_or_its_name_is_shown_as_text(user):
@@ -144,10 +160,10 @@ def test_an_unexpected_error_does_not_leave_the_window_reading(user, lease, engi
 
 
 def test_a_quote_is_shown_with_its_citation_and_a_mended_word_can_be_taken_back(user):
-    user.add("a.txt", "Sabbaticals last twelve weeks.")
-    user.ask("sabaticals")
-    assert user.sees("Understood as: sabbaticals")
-    assert user.sees("Sabbaticals last twelve weeks. [1]")
+    user.add("a.txt", "The holidays last twelve weeks.")
+    user.ask("holidys")
+    assert user.sees("Understood as: holidays")
+    assert user.sees("The holidays last twelve weeks. [1]")
     assert "<span" in user.unfold().body.text()
     user.click("Ask as typed")
-    assert (user.answer().question, user.sees("Understood as")) == ("sabaticals", False)
+    assert (user.answer().question, user.sees("Understood as")) == ("holidys", False)

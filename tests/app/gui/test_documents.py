@@ -35,13 +35,35 @@ def listed(user):
     return [model.index(row).data() for row in range(model.rowCount())]
 
 
-def test_documents_are_shown_by_title_in_folders_and_filtered(user, filed, qtmodeltester):
-    assert listed(user) == ["home", "Quay guide", "work", "fees.txt", "work / old", "rent.txt"]
+def test_documents_are_shown_by_name_in_folders_and_filtered(user, filed, qtmodeltester):
+    assert listed(user) == ["home", "g.md", "work", "fees.txt", "work / old", "rent.txt"]
     qtmodeltester.check(user.window.sidebar.model)
     user.press("Ctrl+D", "Home", "Left")
     assert listed(user)[:2] == ["home", "work"]
     user.window.sidebar.filter.setText("QUAY")
-    assert (listed(user), user.sees("Documents (1 of 3)")) == (["home", "Quay guide"], True)
+    assert (listed(user), user.sees("Documents (1 of 3)")) == (["home", "g.md"], True)
+
+
+def test_a_document_has_the_same_name_in_the_list_and_in_answers(user, filed):
+    user.ask("What is the gate?")
+    assert user.cards()[0].source.text() == f"[1]  {listed(user)[1]}"
+    assert [user.window.sidebar.model.rows[row].title for row in (1, 3)] == ["Quay guide", ""]
+
+
+def test_long_names_keep_the_words_that_tell_them_apart(user):
+    for party in ("Acme", "Zenith"):
+        for year in (2024, 2025):
+            user.add(
+                f"Master services agreement {party} renewal {year} signed copy.txt",
+                f"{party}{year}",
+            )
+    rows = user.window.sidebar.model.rows
+    assert [each.shortened(lambda text: len(text) <= 24) for each in rows] == [
+        f"Master …{party} …{year} signed copy.txt"
+        for party in ("Acme", "Zenith")
+        for year in (2024, 2025)
+    ]
+    assert rows[0].shortened(lambda text: True) == rows[0].document.name
 
 
 def test_ticking_a_folder_ticks_all_within_it(user, filed):
@@ -56,7 +78,8 @@ def test_an_overview_has_an_outline_a_summary_and_questions_that_are_answered(us
     dialog = user.dialog()
     assert [dialog.model.cells(row)[0] for row in range(2)] == ["Outside", "    Roof"]
     assert user.sees("The gate is dark red", dialog)
-    user.click("What about the roof?")
+    assert not user.offers("What does it say about “Outside”?")  # Its text never says so.
+    user.click("What does it say about “Roof”?")
     assert ("slate" in user.answer().text, user.sees("Only in g.md")) == (True, True)
     assert user.window.asking.request.documents is None
 

@@ -34,7 +34,7 @@ def test_history_outlasts_the_window_and_pins_say_what_changed(qtbot, library, e
         user.choose("View", "History")
         page = user.window.history_page
         page.search.setText("ROOF slate")
-        user.wait(lambda: column(page.table, 3) == ["slate"])
+        user.wait(lambda: column(page.table, 2) == ["slate"])
         page.table.selectRow(0)
         user.settle()
         assert user.visible(PassageCard)[0].passage.text == "The roof is slate."
@@ -87,6 +87,7 @@ def test_a_correction_is_kept_and_its_note_works_at_once(user, gates):
     user.dialog().right.setText("damp")
     user.dialog().note.setPlainText("The cellar is damp.")
     user.click("Save")
+    user.click("Ask the last question again")
     assert user.answer().text == "damp"
     with History(user.session.path) as history:
         assert [(c.question, c.answer) for c in history.corrections.all()] == [

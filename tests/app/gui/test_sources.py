@@ -1,8 +1,10 @@
 import pytest
 from PIL import Image
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QDialog
 
 from citewell.app.gui.evidence import page_images
+from citewell.app.gui.evidence.source_viewer import SourceViewer
 from tests.fakes.files import write_drawn_pdf, write_pdf
 
 
@@ -23,7 +25,7 @@ def test_a_citation_opens_its_page_with_the_marks_on_the_ink(user, folder, rotat
     user.settle()
     user.ask("What is the gate?")
     user.click("[1]  a.pdf, page 1")
-    sheet = user.dialog().page.sheet
+    sheet = user.source().page.sheet
     (mark,), picture = sheet.marks(), sheet.grab().toImage()
     area = mark.toAlignedRect()
     inside = [
@@ -33,7 +35,7 @@ def test_a_citation_opens_its_page_with_the_marks_on_the_ink(user, folder, rotat
     ]
     assert min(colour.red() for colour in inside) < 150
     assert max(colour.blue() for colour in inside) < 150
-    assert user.dialog().page.viewport().rect().intersects(area.translated(sheet.pos()))
+    assert user.source().page.viewport().rect().intersects(area.translated(sheet.pos()))
 
 
 def test_other_pages_have_no_marks_and_a_locked_file_asks_for_its_password(user, folder):
@@ -43,7 +45,7 @@ def test_other_pages_have_no_marks_and_a_locked_file_asks_for_its_password(user,
     user.settle()
     user.ask("What is the gate?")
     user.choose("View", "Source")
-    viewer = user.dialog()
+    viewer = user.source()
     assert (user.sees("needs its password"), "The gate is red." in viewer.text.toPlainText()) == (
         True,
         True,
@@ -62,7 +64,7 @@ def test_the_right_one_of_two_equal_sentences_is_marked(user):
     )
     user.ask("The south gate?")
     user.click("[1]  a.md")
-    view = user.dialog().text
+    view = user.source().text
     lines = view.toPlainText().split("\n")
     assert marked_text(view) == [lines.index("South"), lines.index("South") + 1]
 
@@ -89,3 +91,51 @@ def test_a_photo_is_turned_as_it_was_read(qapp, tmp_path):
     Image.new("RGB", (41, 20), "red").save(tmp_path / "a.jpg", exif=exif)
     image = page_images.render(tmp_path / "a.jpg", "image", 1, "").image
     assert (image.width(), image.height(), image.pixelColor(9, 30).red() > 240) == (20, 41, True)
+
+
+@pytest.fixture
+def wide(user, folder):
+    user.window.resize(1400, 900)
+    user.drop(write_pdf(folder / "a.pdf", ["Cats purr.", "The gate is red."]))
+    user.settle()
+    user.ask("What is the gate?")
+
+
+def test_with_room_a_source_opens_beside_its_answer_and_without_in_a_dialog(user, wide):
+    for _ in range(2):
+        user.click("[1]  a.pdf, page 2")
+    answer, source = user.window.ask_page.thread_view.last, user.source()
+    assert (user.visible(QDialog), user.sees("2 of 2", source)) == ([], True)
+    assert (
+        answer.mapTo(user.window, answer.rect().topRight()).x()
+        < source.mapTo(user.window, source.rect().topLeft()).x()
+    )
+    assert min(answer.width(), source.width()) > 450
+    user.window.resize(800, 500)
+    user.wait(lambda: not user.visible(SourceViewer))
+    user.click("[1]  a.pdf, page 2")
+    assert user.source().window() is user.dialog()
+
+
+def test_a_source_beside_the_answer_takes_the_keyboard_and_gives_it_back(user, wide):
+    prose = user.tab_to("Answer")
+    user.press("Return", "Alt+Left")
+    assert user.sees("1 of 2")
+    user.press("Esc")
+    assert (user.visible(SourceViewer), QApplication.focusWidget()) == ([], prose)
+
+
+@pytest.mark.parametrize(
+    "move_on",
+    [
+        lambda user: user.ask("Do cats purr?"),
+        lambda user: user.choose("View", "History"),
+        lambda user: user.session.erase([1]),
+    ],
+    ids=["question", "page", "erasing"],
+)
+def test_a_source_does_not_outstay_its_answer(user, wide, move_on):
+    user.click("[1]  a.pdf, page 2")
+    move_on(user)
+    user.settle()
+    assert user.visible(SourceViewer) == []

@@ -56,6 +56,20 @@ def test_a_thread_is_named_kept_reopened_and_followed_up(qtbot, library, engine,
         assert names.count("<b>Outside</b>") == 3
 
 
+@pytest.mark.parametrize("size", [(800, 500), (1400, 900)])
+def test_the_history_fills_its_page_and_gives_its_width_to_the_words(user, house, size):
+    user.ask("What is the gate?")
+    user.window.resize(*size)
+    user.choose("View", "History")
+    page = user.window.history_page
+    table, alone = page.table, page.table.height()
+    assert alone > 0.6 * page.height()
+    assert table.horizontalScrollBar().maximum() == 0
+    assert min(map(table.columnWidth, (1, 2))) > table.viewport().width() / 3
+    table.selectRow(0)
+    user.wait(lambda: user.sees("The gate is red.", page) and table.height() < alone)
+
+
 def test_an_answer_is_pinned_where_it_stands(user, house):
     user.ask("What is the gate?")
     user.click("Pin")
@@ -101,7 +115,7 @@ def test_a_whole_visit_by_keyboard_alone(user, folder):
     assert (user.answer().question, user.answer().text) == ("What colour is the roof?", "slate")
     user.tab_to("Answer")
     user.press("Return")
-    assert "The roof is slate." in user.dialog().text.toPlainText()
+    assert "The roof is slate." in user.source().text.toPlainText()
     user.press("Esc", "Tab", "Space", "Tab", "Tab")
     assert QApplication.focusWidget().text() == "Edit"
     user.press("Return", "Ctrl+A")

@@ -41,6 +41,7 @@ def test_a_new_question_brings_back_what_was_unticked(user, gates):
 def test_the_answer_from_memory_stands_beside_the_answer(user, gates):
     user.ask("What is the gate?")
     user.choose("Task", "Also Answer Without Documents")
+    user.click("Ask the last question again")
     assert (user.answer().text, user.sees("perhaps")) == ("red", True)
 
 
@@ -83,6 +84,7 @@ def test_confidence_is_put_in_words_and_strictness_is_remembered(user, gates, mo
     assert user.sees("Fairly confident: answers like this one are right about 7 times in 10.")
     user.choose("Task", "Short Answer")
     user.choose("Task", "Strictness", "Strict")
+    user.click("Ask the last question again")
     assert user.sees("Not sure")
     assert Asking(user.session).request.strictness == "strict"
 

@@ -63,6 +63,7 @@ PassageCard[lit="true"] {{ background: {c.lit}; border-color: {c.link}; }}
 #small, #weight, #match {{ font-size: {small}pt; }}
 #small, #match {{ color: {c.quiet}; }}
 #weight {{ font-weight: 600; }}
+#source_pane {{ background: {c.side}; }}
 #composer {{ border-top: 1px solid {c.line}; }}
 #card {{ background: {c.card}; border: 1px solid {c.line}; border-radius: 8px; }}
 #quiet, #section {{ color: {c.quiet}; }}
@@ -90,6 +91,7 @@ QPushButton#choice {{ background: transparent; border-color: transparent; paddin
 QPushButton#choice:checked {{ background: {c.lit}; color: {c.link}; }}
 QPushButton#choice:focus {{ border-color: {c.link}; }}
 QPushButton#suggestion {{ text-align: left; padding: 6px 10px; }}
+QPushButton#narrow {{ padding: 6px 4px; }}
 QPushButton#tool {{ padding: 3px 0; min-width: 28px; }}
 QPushButton#source {{
     background: transparent; border-color: transparent; color: {c.link}; padding: 2px;

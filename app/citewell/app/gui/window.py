@@ -23,6 +23,7 @@ from citewell.app.gui.dialogs.side_by_side import CompareDialog, ContrastDialog
 from citewell.app.gui.dialogs.train_dialog import TrainDialog
 from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.passage_card import PassageCard
+from citewell.app.gui.evidence.source_places import SourcesBeside
 from citewell.app.gui.menus import menu_bar
 from citewell.app.gui.pages.ask_page import AskPage
 from citewell.app.gui.pages.browser import Browser
@@ -55,8 +56,10 @@ class MainWindow(QMainWindow):
         self.session, self.asking, self.importing = session, Asking(session), Importing(session)
         self.training, saved = Training(session), settings.load(session.library.home)
         self.theme = theme.Theme(self, saved.theme, saved.zoom)
-        self.sidebar = Sidebar(session, self.asking, self.add_files)
-        self.ask_page = AskPage(self.asking, self.add_files, self.importing.add_sample)
+        self.sidebar = Sidebar(session, self.asking, self.add_folder, self.add_files)
+        self.ask_page = AskPage(
+            self.asking, self.add_folder, self.add_files, self.importing.add_sample
+        )
         self.notices = NoticeBoard(self.asking, self.importing)
         self.search_page, self.grid_page = SearchPage(self.asking), GridPage(self.asking)
         self.history_page, self.browser = HistoryPage(self.asking), Browser(session)
@@ -165,8 +168,9 @@ class MainWindow(QMainWindow):
         split.addWidget(self.sidebar)
         pages = column(self.notices, self.tabs, spacing=0)
         pages.setStretch(1, 1)
-        split.addWidget(panel(pages))
-        split.setSizes([240, 840])
+        self.beside = SourcesBeside(panel(pages))
+        split.addWidget(self.beside)
+        split.setSizes([275, 1005])
         self.setCentralWidget(split)
         for widget in (
             Activity(self.session.editing),
@@ -180,7 +184,7 @@ class MainWindow(QMainWindow):
         self.statusBar().setMinimumHeight(self._undo_link.sizeHint().height() + 6)
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("icon"))
-        self.resize(QSize(1080, 720).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize()))
 
     def _commands(self) -> menu_bar.Commands:
         return menu_bar.Commands(
@@ -226,7 +230,15 @@ class MainWindow(QMainWindow):
         self.asking.downloads.offered.connect(lambda offer: EffortDialog(self, offer))
         self.training.changed.connect(self._show_training_link)
         self.undo.triggered.connect(self._undo)
-        QShortcut(Qt.Key.Key_Escape, self, self._cancel)
+        session, talk = self.session, self.asking.talk
+        # A source left beside another answer would pass for its evidence.
+        moved_on = self.tabs.currentChanged, talk.added, talk.replaced
+        for signal in (*moved_on, session.opened, session.edited, session.erased):
+            signal.connect(self.beside.close_source)
+        QShortcut(Qt.Key.Key_Escape, self, self._escape)
+
+    def _escape(self) -> None:
+        (self.beside.close_source if self.beside.viewer else self._cancel)()
 
     def _cancel(self) -> None:
         is_grid = self.tabs.currentWidget() is self.grid_page

@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
 from citewell.app.gui.evidence import typesetting
-from citewell.app.gui.evidence.source_viewer import SourceViewer
+from citewell.app.gui.evidence.source_places import open_source
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.asking import Asking
@@ -32,12 +32,12 @@ from citewell.app.gui.widgets.prompts import Dialog
 from citewell.core import overview
 from citewell.core.overview import Section
 from citewell.core.records.answers import Answer
-from citewell.core.records.documents import Passage, counted
+from citewell.core.records.documents import counted
 from citewell.core.records.questions import Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.system.jobs import Job
 
-_MOST_QUESTIONS = 4
+_MOST_QUESTIONS = 5
 
 
 class _Outline(TableModel):
@@ -73,17 +73,21 @@ class OverviewDialog(Dialog):
         split.setSizes([560, 280])
         self.outline.hide()
         document, path = titled.document, self._session.path
-        about = f"{document.name}  ·  {counted(document.passages, 'passage')}"
+        about = "  ·  ".join(
+            filter(None, [titled.title[:200], counted(document.passages, "passage")])
+        )
         passages = button("Show its passages", self.accept)
         passages.clicked.connect(lambda: browse())
         written = button("Summarise it in the thread", self._summarise)
         self._series.changed.connect(self._update)
         self._job = self._session.viewing.submit(
-            "Opening", lambda _: self._read(self._session.viewing.open(path)), self._start
+            "Opening",
+            lambda _: overview.outline(self._session.viewing.open(path), document.id),
+            self._start,
         )
         self._is_closed = False
         self._update()
-        heading = paragraph(titled.title[:200], "heading"), paragraph(about, "small")
+        heading = paragraph(document.name, "heading"), paragraph(about, "small")
         self.present(*heading, split, size=(880, 620), extra=[written, passages])
         layout = self.layout()
         assert isinstance(layout, QBoxLayout)
@@ -95,12 +99,7 @@ class OverviewDialog(Dialog):
         self._series.cancel()
         super().done(result)
 
-    def _read(self, kb: KnowledgeBase) -> tuple[list[Section], list[Passage]]:
-        document = self._document.id
-        return overview.outline(kb, document), overview.leads(kb, document, _MOST_QUESTIONS)
-
-    def _start(self, found: tuple[list[Section], list[Passage]]) -> None:
-        sections, leads = found
+    def _start(self, sections: list[Section]) -> None:
         self.model.reset(sections)
         self.outline.setVisible(bool(sections))
         self.outline.setColumnHidden(1, not any(each.passage.source.page for each in sections))
@@ -109,12 +108,17 @@ class OverviewDialog(Dialog):
         def summary(kb: KnowledgeBase, job: Job) -> Answer:
             return engine.ask(kb, overview.summary(request, self._document.id), job)
 
-        def question(lead: Passage, kb: KnowledgeBase, job: Job) -> str | None:
-            return overview.question(engine, kb, request, lead, job)
+        def subjects(kb: KnowledgeBase, job: Job) -> list[Section]:
+            return overview.subjects(engine.loader.reranker(job), sections) if sections else []
+
+        def question(number: int, kb: KnowledgeBase, job: Job) -> str | None:
+            chosen = self._series.results[1][number : number + 1]
+            return overview.question(engine, kb, request, chosen[0], job) if chosen else None
 
         def begin(_: Request) -> None:
+            questions = (partial(question, number) for number in range(_MOST_QUESTIONS))
             if not self._is_closed:
-                self._series.start([summary, *(partial(question, lead) for lead in leads)])
+                self._series.start([summary, subjects, *questions])
 
         self._asking.when_agreed(request, begin)
 
@@ -123,7 +127,7 @@ class OverviewDialog(Dialog):
         items: list[Item] = [label("Summary", "section")]
         if series.results:
             items += self._summary(series.results[0])
-            questions = dict.fromkeys(filter(None, series.results[1:]))
+            questions = dict.fromkeys(filter(None, series.results[2:]))
             items += [label("Questions that it answers", "section")] * bool(questions)
             for text in questions:
                 ask = styled(
@@ -156,4 +160,4 @@ class OverviewDialog(Dialog):
 
     def _open(self, index: QModelIndex) -> None:
         passage = self.model.rows[index.row()].passage
-        SourceViewer(self, self._session, self._session.path, passage, None)
+        open_source(self, self._session, self._session.path, passage, None)

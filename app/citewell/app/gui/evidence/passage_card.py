@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from citewell.app.gui.evidence.passage_editor import PassageEditor
-from citewell.app.gui.evidence.source_viewer import SourceViewer
+from citewell.app.gui.evidence.source_places import open_source
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import (
@@ -35,7 +35,8 @@ from citewell.core.store.edits import Edits
 
 _CONFLICT = "The file changed here after your edit. Its new text is a separate passage."
 _BAR_WIDTH = 44
-_ROOMY = 26  # In heights of a line. A narrower card, as of two side by side, shows less.
+# In heights of a line. With less beside its name, a card shows only its “Relied on” figure.
+_ROOM_FOR_WEIGHTS = 20
 
 
 class PassageCard(QFrame):
@@ -107,11 +108,12 @@ class PassageCard(QFrame):
 
     def show_source(self) -> None:
         kb = self._copy_of or self._session.path
-        SourceViewer(self.window(), self._session, kb, self.passage, self._quote)
+        open_source(self, self._session, kb, self.passage, self._quote)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        spare = self.width() - self.source.sizeHint().width()
         for each in self._extras:
-            each.setVisible(self.width() >= _ROOMY * self.fontMetrics().height())
+            each.setVisible(spare >= _ROOM_FOR_WEIGHTS * self.fontMetrics().height())
 
     def _toggle(self) -> None:
         self.set_open(self.fold.isChecked())

@@ -6,17 +6,26 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QProcess, QUrl
-from PySide6.QtGui import QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
+from PySide6.QtCore import QProcess, Qt, QUrl, Signal
+from PySide6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QPushButton, QStackedWidget, QWidget
 
 from citewell.app.gui.evidence import page_images
 from citewell.app.gui.evidence.page_images import LockedError, PageImage
 from citewell.app.gui.evidence.page_view import PageView
 from citewell.app.gui.evidence.text_view import TextView
 from citewell.app.gui.state.session import Session
-from citewell.app.gui.widgets.basics import button, label, panel, paragraph, row
-from citewell.app.gui.widgets.prompts import Dialog, ask_text
+from citewell.app.gui.widgets.basics import (
+    button,
+    column,
+    holds_focus,
+    label,
+    named,
+    panel,
+    paragraph,
+    row,
+)
+from citewell.app.gui.widgets.prompts import ask_text
 from citewell.app.output import phrases
 from citewell.core.errors import UnreadableFileError
 from citewell.core.records.documents import Passage
@@ -41,16 +50,19 @@ _WITHHELD = (
 _EDITED = "You edited this passage, and the model reads your version. This is the original."
 
 
-class SourceViewer(Dialog):
+class SourceViewer(QFrame):
+    """`source_places` shows it, beside the answer or in a dialog."""
+
+    dismissed = Signal()
+
     def __init__(
         self,
-        parent: QWidget,
         session: Session,
         kb: Path,
         passage: Passage,
         quote: tuple[int, int] | None,
     ) -> None:
-        super().__init__(parent, "Source")
+        super().__init__()
         self._lane, self._cited = session.viewing, passage
         self._quote, self._password = None if passage.edited else quote, ""
         self.origin: Origin | None = None
@@ -63,11 +75,12 @@ class SourceViewer(Dialog):
         for view in (self.text, self.page):
             self._stack.addWidget(view)
         self._count = label(style="quiet")
-        self._back = _tool("‹", "Previous page", "Alt+Left", lambda: self._go_to(self._number - 1))
-        self._on = _tool("›", "Next page", "Alt+Right", lambda: self._go_to(self._number + 1))
-        smaller = _tool("−", "Zoom out", "Ctrl+-", lambda: self.page.zoom(-1))
-        larger = _tool("+", "Zoom in", "Ctrl+=", lambda: self.page.zoom(1))
-        turn = _tool("↺", "Turn the page sideways", "Ctrl+R", self.page.turn)
+        tool = self._tool
+        self._back = tool("‹", "Previous page", lambda: self._go_to(self._number - 1), "Alt+Left")
+        self._on = tool("›", "Next page", lambda: self._go_to(self._number + 1), "Alt+Right")
+        smaller = tool("−", "Zoom out", lambda: self.page.zoom(-1), "-")
+        larger = tool("+", "Zoom in", lambda: self.page.zoom(1), "+", "=")
+        turn = tool("↺", "Turn the page sideways", self.page.turn, "R")
         self._paging = panel(
             row(self._back, self._count, self._on, smaller, larger, turn, spacing=2)
         )
@@ -78,14 +91,24 @@ class SourceViewer(Dialog):
         ]
         for widget in (self._notice, self._paging, self._unlock, *self._actions):
             widget.hide()
-        self.finished.connect(self._cancel)
+        footer = row(*self._actions, self._unlock, None, button("Close", self.dismissed.emit))
         header = row(self._place, self._paging)
-        self.present(
-            header, self._notice, self._stack, size=(880, 900), extra=[*self._actions, self._unlock]
-        )
+        self.setLayout(column(header, self._notice, self._stack, footer, margin=12))
+        self.setFocusProxy(self.text)
 
-    def _cancel(self) -> None:
+    def cancel(self) -> None:
+        """Stop whatever it is still opening."""
         self._job.cancel()
+
+    def _tool(self, sign: str, name: str, action: Callable[[], object], *keys: str) -> QPushButton:
+        """Its keys work only within the viewer, so that they can be typed in a question."""
+        tool = named(button(sign, action, "tool"), name)
+        tool.setToolTip(f"{name} ({keys[0]})")
+        shortcut = QShortcut(self)
+        shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        shortcut.setKeys([QKeySequence(each) for each in keys])
+        shortcut.activated.connect(lambda: tool.click() if tool.isVisible() else None)
+        return tool
 
     def _show(self, located: tuple[Origin, bool]) -> None:
         origin, self._is_withheld = located
@@ -129,7 +152,7 @@ class SourceViewer(Dialog):
         self._paging.setVisible(isinstance(page, PageImage))
         if isinstance(page, UnreadableFileError):
             self._warn(str(page))
-            self._stack.setCurrentWidget(self.text)
+            self._turn_to(self.text)
             self.text.show_text(self.origin, self._quote)
             return
         source, self._number = self.origin.passage.source, page.number
@@ -137,9 +160,15 @@ class SourceViewer(Dialog):
         self._count.setText(f"{page.number} of {page.pages}")
         self._back.setEnabled(page.number > 1)
         self._on.setEnabled(page.number < page.pages)
-        self._stack.setCurrentWidget(self.page)
+        self._turn_to(self.page)
         self.page.show_page(page.image, source.boxes if page.number == source.page else ())
-        self.page.setFocus()
+
+    def _turn_to(self, view: QWidget) -> None:
+        has_focus = holds_focus(self)
+        self._stack.setCurrentWidget(view)
+        self.setFocusProxy(view)
+        if has_focus:
+            view.setFocus()
 
     def _ask_password(self) -> None:
         def unlock(password: str) -> None:
@@ -167,11 +196,3 @@ def _locate(library: Library, path: Path, cited: Passage, job: Job) -> tuple[Ori
     with library.open_at(path) as kb:
         origin = sources.locate(kb, cited)
         return origin, not origin.path and kb.documents.has_file(cited.document_id)
-
-
-def _tool(sign: str, name: str, keys: str, action: Callable[[], object]) -> QPushButton:
-    tool = button(sign, action, "tool")
-    tool.setAccessibleName(name)
-    tool.setToolTip(f"{name} ({keys})")
-    tool.setShortcut(QKeySequence(keys))
-    return tool

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from citewell.app.gui.evidence.passage_card import PassageCard
-from citewell.app.gui.evidence.source_viewer import SourceViewer
+from citewell.app.gui.evidence.source_places import open_source
 from citewell.app.gui.evidence.typesetting import Typeset
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.session import Session
@@ -83,7 +83,7 @@ class Sources(QWidget):
         own = ((text.find(each), text.find(each) + len(each)) for each in words if each in text)
         cited = (each.marked for each in self._citations if each.passage.id == passage_id)
         quote = next(own, next(cited, None))
-        SourceViewer(self.window(), self._session, self._kb, passages[0], quote)
+        open_source(self, self._session, self._kb, passages[0], quote)
 
     def _weights(self, sentence: Statement) -> dict[int, float | None]:
         """Of its sources, by their places."""

@@ -76,9 +76,7 @@ class DocumentModel(QAbstractListModel):
             return None
         item = self.rows[index.row()]
         if role == Role.DisplayRole:
-            if isinstance(item, Group):
-                return item.name
-            return item.title + " (indexing)" * item.document.pending
+            return item.name if isinstance(item, Group) else item.document.name
         if role == Role.ToolTipRole:
             return tooltip(_about(item))
         return self._tick(item) if role == Role.CheckStateRole else None
@@ -89,7 +87,7 @@ class DocumentModel(QAbstractListModel):
         these = {document.id for document in self.documents_at(index.row())}
         is_ticked = Qt.CheckState(value) == Qt.CheckState.Checked
         ticked = self._ticked | these if is_ticked else self._ticked - these
-        self._asking.choose(documents=tuple(sorted(ticked)) or None)
+        self._asking.prefer(documents=tuple(sorted(ticked)) or None)
         self.dataChanged.emit(index, index)
         return True
 
@@ -109,7 +107,7 @@ class DocumentModel(QAbstractListModel):
         if self._ticked:
             left = self._ticked & {document.id for document in self._session.contents.documents}
             if left != self._ticked:
-                self._asking.choose(documents=tuple(sorted(left)) or None)
+                self._asking.prefer(documents=tuple(sorted(left)) or None)
 
     def _arrange(self) -> None:
         self._groups, rows = [], list[Group | Titled]()
@@ -139,4 +137,5 @@ def _about(item: Group | Titled) -> str:
         return f"{item.folder}\n{counted(len(item.members), 'document')}"
     document = item.document
     size = counted(document.passages, "passage")
-    return "\n".join([item.title, *(document.paths or ["A note"]), size, document.message or ""])
+    lines = document.name, item.title, *(document.paths or ["A note"]), size, document.message
+    return "\n".join(filter(None, lines))

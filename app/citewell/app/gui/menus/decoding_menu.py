@@ -1,5 +1,6 @@
 """The Decoding menu. A change to how passages are read answers the last question again."""
 
+from functools import partial
 from typing import get_args
 
 from PySide6.QtGui import QKeySequence
@@ -19,18 +20,15 @@ class DecodingMenu(QMenu):
     def __init__(self, window: QWidget, asking: Asking) -> None:
         super().__init__("&Decoding", window)
         self._window, self._asking = window, asking
-        decodings = request_choice(
-            self, asking, "decoding", {each.value: each for each in Decoding}
-        )
+        live = partial(request_choice, is_live=True)
+        decodings = live(self, asking, "decoding", {each.value: each for each in Decoding})
         for number, action in enumerate(decodings, 1):
             action.setShortcut(QKeySequence(f"Ctrl+{number}"))
         self.addSeparator()
-        request_choice(
-            self.addMenu("Passages (&k)"), asking, "k", _numbers(1, 2, 3, 5, 8, 10, 15, 20)
-        )
-        request_choice(self.addMenu("&Beams"), asking, "beams", _numbers(1, 2, 4, 8))
+        live(self.addMenu("Passages (&k)"), asking, "k", _numbers(1, 2, 3, 5, 8, 10, 15, 20))
+        live(self.addMenu("&Beams"), asking, "beams", _numbers(1, 2, 4, 8))
         modes = {mode.title(): mode for mode in get_args(Retrieval)}
-        request_choice(self.addMenu("&Retrieval"), asking, "retrieval", modes)
+        live(self.addMenu("&Retrieval"), asking, "retrieval", modes)
         command(self, "&Model…", self._choose_model)
         command(self, "&Writer…", self._choose_writer)
         self.addSeparator()

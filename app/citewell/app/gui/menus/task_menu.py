@@ -28,7 +28,7 @@ class TaskMenu(QMenu):
         memory = command(
             self,
             "Also Answer &Without Documents",
-            lambda: asking.choose(from_memory=not asking.request.from_memory),
+            lambda: asking.prefer(from_memory=not asking.request.from_memory),
         )
         memory.setCheckable(True)
         self.aboutToShow.connect(lambda: memory.setChecked(asking.request.from_memory))

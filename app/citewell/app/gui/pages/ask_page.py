@@ -17,11 +17,16 @@ from citewell.core.records.answers import Answer
 
 class AskPage(QWidget):
     def __init__(
-        self, asking: Asking, add_files: Callable[[], None], add_sample: Callable[[], None]
+        self,
+        asking: Asking,
+        add_folder: Callable[[], None],
+        add_files: Callable[[], None],
+        add_sample: Callable[[], None],
     ) -> None:
         super().__init__()
         self._session, self._talk = asking.session, asking.talk
-        self.welcome, self.thread_view = Welcome(asking, add_files, add_sample), ThreadView(asking)
+        self.welcome = Welcome(asking, add_folder, add_files, add_sample)
+        self.thread_view = ThreadView(asking)
         self.composer, self._stack = Composer(asking), QStackedWidget()
         self.question = self.composer.question
         for view in (self.welcome, self.thread_view):

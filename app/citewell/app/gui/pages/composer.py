@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.widgets.activity import Activity
-from citewell.app.gui.widgets.basics import button, column, named, row, styled
+from citewell.app.gui.widgets.basics import ElidedLabel, button, column, named, panel, row, styled
 from citewell.app.gui.widgets.centred import Centred
 from citewell.app.output import phrases
 from citewell.core.records.documents import counted
@@ -32,7 +32,7 @@ class Composer(Centred):
             choice.setToolTip(phrases.EFFORTS[effort])
         self._task = button("", lambda: asking.prefer(task="auto"), "link")
         self._task.setToolTip("Go back to any question")
-        self._scope = button("", lambda: asking.choose(documents=None), "link")
+        self._scope = button("", lambda: asking.prefer(documents=None), "link")
         self._scope.setToolTip("Untick them all")
         self.activity = Activity(
             asking.session.asking, asking.cancel, lambda job: job is asking.job, "Stop"
@@ -41,14 +41,28 @@ class Composer(Centred):
             *self._efforts.values(), self._task, self._scope, self.activity, None, spacing=2
         )
         choices.setStretchFactor(self.activity, 100)
-        layout = column(row(self.question, self._go), choices, spacing=4)
+        self._change = ElidedLabel("", "quiet")
+        offer = row(self._change, button("Ask the last question again", self._ask_anew, "link"))
+        offer.setStretch(0, 1)
+        self._offer = panel(offer)
+        layout = column(self._offer, row(self.question, self._go), choices, spacing=4)
         layout.setContentsMargins(16, 8, 16, 4)
         self.setLayout(layout)
         asking.options_changed.connect(self._show_options)
+        asking.outdated_changed.connect(self._show_offer)
         asking.talk.added.connect(self._taken)
         asking.talk.changed.connect(self._taken)
         self._sent = ""
         self._show_options()
+        self._show_offer()
+
+    def _ask_anew(self) -> None:
+        self.question.setFocus()  # The button is about to be hidden.
+        self._asking.ask_anew()
+
+    def _show_offer(self) -> None:
+        self._change.setText(self._asking.outdated_by)
+        self._offer.setVisible(bool(self._asking.outdated_by))
 
     def _submit(self) -> None:
         self._sent = self.question.text()

@@ -60,7 +60,7 @@ class ExchangeView(QWidget):
         """How the question was taken, and what it was limited to."""
         exchange, request, again = self._exchange, self._exchange.request, self._asking.ask_again
         notes: list[tuple[str, str, Callable[[], object]]] = []
-        if exchange.understood and exchange.understood != " ".join(request.question.split()):
+        if exchange.understood and _words(exchange.understood) != _words(request.question):
             literally = partial(again, as_typed=True)
             notes.append((phrases.understood(exchange.understood), "Ask as typed", literally))
         if request.documents is not None:
@@ -186,6 +186,11 @@ class ExchangeView(QWidget):
                 command(menu, "Without Documents", partial(asking.ask_again, from_memory=True))
             command(menu, "Compare Decodings", asking.compare)
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
+
+
+def _words(question: str) -> list[str]:
+    """A change of letter case, spacing or the closing mark isn't worth telling."""
+    return question.casefold().rstrip("?.! ").split()
 
 
 def _in_brief(answer: Answer, sources: Sources) -> list[Item]:

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QLineEdit, QTableView, QWidget
 
 from citewell.app.gui.dialogs.recheck_dialog import RecheckDialog
 from citewell.app.gui.dialogs.thread_name import ask_thread_name
 from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.answer_view import AnswerView
-from citewell.app.gui.item_models.table_model import TableModel
+from citewell.app.gui.item_models.table_model import Index, Role, TableModel
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.widgets.basics import (
@@ -25,6 +26,7 @@ from citewell.app.gui.widgets.basics import (
     selected_rows,
 )
 from citewell.app.gui.widgets.list_and_detail import ListAndDetail
+from citewell.app.gui.widgets.plain_text import tooltip
 from citewell.app.gui.widgets.prompts import confirm
 from citewell.app.output import phrases
 from citewell.app.output.exports import Row
@@ -37,6 +39,8 @@ from citewell.core.records.questions import Effort, Request
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.system.jobs import Job
 
+_LONGEST_TIP = 600  # Characters.
+_ROOM_FOR_THREADS = 50  # In heights of a line.
 _HINT = (
     "Each answer is kept here with the passages as they were then. Pin the questions that matter, "
     "and recheck them after the documents change."
@@ -44,11 +48,42 @@ _HINT = (
 
 
 class _Headings(TableModel):
-    titles = (*phrases.HISTORY_TITLES, "Thread")
+    titles = ("Asked", "Question", "Answer", "Thread")
     rows: Sequence[Heading]
 
     def cells(self, row: int) -> Sequence[str]:
-        return (*phrases.history_cells(self.rows[row]), self.rows[row].thread_name)
+        when, pin, question, said = phrases.history_cells(self.rows[row])
+        return when, f"{pin} {question}".strip(), said, self.rows[row].thread_name
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.ToolTipRole and index.isValid():
+            return tooltip(super().data(index)[:_LONGEST_TIP])
+        return super().data(index, role)
+
+
+class _Columns(QObject):
+    """It shares a table's width among its columns, and gives each row two lines.
+
+    A narrow table has no room for the threads' names, and leaves them out.
+    """
+
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(table)
+        self._table = table
+        table.setWordWrap(True)
+        table.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            table, metrics = self._table, self._table.fontMetrics()
+            day = metrics.horizontalAdvance("0000-00-00 0")
+            rest = table.viewport().width() - day
+            thread = rest // 5 if rest > _ROOM_FOR_THREADS * metrics.height() else 0
+            table.setColumnHidden(3, not thread)
+            for number, width in enumerate((day, *[(rest - thread) // 2] * 2, thread)):
+                table.setColumnWidth(number, width)
+            table.verticalHeader().setDefaultSectionSize(2 * metrics.lineSpacing() + 10)
+        return False
 
 
 class HistoryPage(QWidget):
@@ -60,7 +95,8 @@ class HistoryPage(QWidget):
         self.search.setAccessibleName("Search the history")
         self._pinned = QCheckBox("Pinned only")
         self.model, self._series = _Headings(self), Series(session)
-        self.table = list_table(self.model, "History", (125, 55, 240, 220))
+        self.table = list_table(self.model, "History", ())
+        _Columns(self.table)
         self.table.activated.connect(self._open_thread)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self._opening: Job | None = None

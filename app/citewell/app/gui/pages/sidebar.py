@@ -14,7 +14,7 @@ from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.state.asking import Asking
 from citewell.app.gui.state.listing import Titled
 from citewell.app.gui.state.session import Session
-from citewell.app.gui.widgets.basics import button, column, label, named, paragraph
+from citewell.app.gui.widgets.basics import button, column, label, named, paragraph, row
 from citewell.app.gui.widgets.document_list import DocumentList
 from citewell.app.gui.widgets.keys import DeliberateBox
 from citewell.app.gui.widgets.prompts import confirm
@@ -30,13 +30,19 @@ class Sidebar(QFrame):
     failures_requested = Signal()
     sync_requested = Signal()
 
-    def __init__(self, session: Session, asking: Asking, add_files: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        asking: Asking,
+        add_folder: Callable[[], None],
+        add_files: Callable[[], None],
+    ) -> None:
         super().__init__()
         self.setObjectName("sidebar")
         self._session, self._asking = session, asking
         self.switcher = _Switcher(session)
         self.model = DocumentModel(session, asking)
-        self.filter = QLineEdit(placeholderText="Filter by title", clearButtonEnabled=True)
+        self.filter = QLineEdit(placeholderText="Filter by name or title", clearButtonEnabled=True)
         named(self.filter, "Filter the documents").setAcceptDrops(False)
         self.filter.textChanged.connect(self._filter)
         self.list = self._document_list()
@@ -61,7 +67,11 @@ class Sidebar(QFrame):
                 self.failures,
                 self.kept,
                 self.resume,
-                button("Add files…", add_files),
+                row(
+                    button("Add folder…", add_folder, "narrow"),
+                    button("Add files…", add_files, "narrow"),
+                    spacing=6,
+                ),
                 margin=12,
             )
         )
@@ -122,11 +132,11 @@ class Sidebar(QFrame):
             self.browse_requested.emit(titled.document)
 
     def _selected(self) -> list[Document]:
-        rows = (index.row() for index in self.list.selectedIndexes())
-        return list({d.id: d for row in rows for d in self.model.documents_at(row)}.values())
+        places = (index.row() for index in self.list.selectedIndexes())
+        return list({d.id: d for at in places for d in self.model.documents_at(at)}.values())
 
     def _tick(self) -> None:
-        self._asking.choose(documents=tuple(sorted(each.id for each in self._selected())) or None)
+        self._asking.prefer(documents=tuple(sorted(each.id for each in self._selected())) or None)
 
     def _filter(self) -> None:
         self.model.filter(self.filter.text())

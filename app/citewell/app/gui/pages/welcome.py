@@ -32,11 +32,15 @@ _SAMPLE_NOTES = ("", "", "The documents disagree", "Not in these documents")
 
 class Welcome(QWidget):
     def __init__(
-        self, asking: Asking, add_files: Callable[[], None], add_sample: Callable[[], None]
+        self,
+        asking: Asking,
+        add_folder: Callable[[], None],
+        add_files: Callable[[], None],
+        add_sample: Callable[[], None],
     ) -> None:
         super().__init__()
         self._asking, self._session = asking, asking.session
-        self._add_files, self._add_sample = add_files, add_sample
+        self._add_folder, self._add_files, self._add_sample = add_folder, add_files, add_sample
         self._threads: list[Heading] = []
         self._shown: object = None
         self._area = scrolled()
@@ -74,8 +78,9 @@ class Welcome(QWidget):
             card(
                 row(logo, paragraph("Ask your own documents", "title"), spacing=14),
                 paragraph(
-                    "Drop files or folders on this window: PDF, Word, slides, spreadsheets, web "
-                    "pages, e-mail, notes or scans. Each answer comes with its sources."
+                    "Add a folder, and Citewell keeps up with its files: PDF, Word, slides, "
+                    "spreadsheets, web pages, e-mail, notes or scans. You can also drop them on "
+                    "this window. Each answer comes with its sources."
                 ),
                 paragraph(
                     "Once its models are downloaded, Citewell works offline. Your documents and "
@@ -83,7 +88,8 @@ class Welcome(QWidget):
                     "quiet",
                 ),
                 row(
-                    button("Add files…", self._add_files, "primary"),
+                    button("Add a folder…", self._add_folder, "primary"),
+                    button("Add files…", self._add_files),
                     button("Try the sample documents", self._add_sample),
                     None,
                 ),

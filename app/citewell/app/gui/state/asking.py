@@ -16,6 +16,7 @@ from citewell.core.conversation import Conversation
 from citewell.core.history.entries import Entry
 from citewell.core.models import catalog
 from citewell.core.records.answers import Answer
+from citewell.core.records.documents import Passage
 from citewell.core.records.events import (
     Answered,
     CellFilled,
@@ -31,10 +32,18 @@ from citewell.core.understanding import jobs
 
 STOPPED = "Stopped."
 _CELLS_SHOWN = 8
+# A change to one of these options leaves the last answer as it is, with an offer to ask again.
+_OUTDATING = {
+    "documents": "The ticked documents have changed.",
+    "task": "The task has changed.",
+    "strictness": "The strictness has changed.",
+    "from_memory": "The task has changed.",
+}
 
 
 class Asking(QObject):
     options_changed = Signal()
+    outdated_changed = Signal()  # `outdated_by` may say something else.
     thread_wanted = Signal()  # The person asked or began something, perhaps from another page.
     answered = Signal(Answer)
     grid_wanted = Signal(object)  # An answer's Grid, to be worked on in its own page.
@@ -51,12 +60,28 @@ class Asking(QObject):
         self.talk = Thread(session)
         self.job: Job | None = None  # What the person is waiting for, or last waited for.
         self._conversation, self._is_empty = self._new_conversation(), False
+        self._asked_under = self.request  # The options when the last question was put.
+        self._has_edited = False  # Since the last answer, and in no passage that it cites.
+        self._cited: dict[int, Passage | None] = {}  # By any answer to the last question.
         self.downloads.abandoned.connect(lambda: self.prefer(effort="quick"))
         session.opened.connect(self._opened)
-        session.edited.connect(self.ask_again)
-        session.trusted.connect(self.ask_again)
+        session.edited.connect(self._edited)
+        session.trusted.connect(self._edited)
         session.erased.connect(lambda: self._take_up(()))
         session.contents_changed.connect(self._keep_current)
+        for signal in (self.options_changed, self.talk.replaced):
+            signal.connect(self.outdated_changed)
+
+    @property
+    def outdated_by(self) -> str:
+        """What has changed since the last question that could give it another answer, if any."""
+        if not (live := self.talk.live):
+            return ""
+        for option, change in _OUTDATING.items():
+            earlier = getattr(self._asked_under, option), getattr(live.request, option)
+            if getattr(self.request, option) not in earlier:
+                return change
+        return "The knowledge base has changed." if self._has_edited else ""
 
     def ask(self, question: str, **once: Any) -> None:
         """`once` changes fields of the request for this question alone."""
@@ -70,6 +95,13 @@ class Asking(QObject):
         """The last question, in place of its answer. Later questions don't get `once`."""
         if live := self.talk.live:
             self.when_agreed(replace(live.request, **once), partial(self._submit, again=True))
+
+    def ask_anew(self) -> None:
+        """Put the last question as a new turn, with today's options. Its earlier answer stays."""
+        if live := self.talk.live:
+            question = live.understood or live.request.question
+            request = replace(self.request, question=question, as_typed=bool(live.understood))
+            self.when_agreed(request, partial(self._submit, again=False))
 
     def when_agreed(self, request: Request, then: Callable[[Request], object]) -> None:
         """Once the person has agreed to what it would download. Until that is here, it's quick."""
@@ -99,7 +131,7 @@ class Asking(QObject):
             self.downloads.measure(self.request, offer)
 
     def choose(self, **changes: Any) -> None:
-        """Change options from now on, and answer the last question again by them."""
+        """Change the decoding from now on, and show the last question's answer by the new one."""
         live = self.talk.live
         self.prefer(**changes)
         if live and replace(live.request, **changes) != live.request:
@@ -184,10 +216,13 @@ class Asking(QObject):
             return
         if not (again := again and self.talk.live is not None):
             self.cancel()
+            self._asked_under, self._cited = self.request, {}
+        self._has_edited = False
         self._conversation.follows_up = self.follows_up and not request.as_typed
         self._conversation.submit(self._lane, request, self._hear, self._stop, again)
         self.job = self._conversation.job
         self.talk.begin(request, again)
+        self.outdated_changed.emit()
 
     def _on_the_side(
         self, work: Callable[[Request, Job], Result], show: Callable[[Result], object]
@@ -218,6 +253,7 @@ class Asking(QObject):
     def _finish(self, answer: Answer) -> None:
         entry_id = self._conversation.saved.get(len(self.talk.exchanges) - 1)
         self.talk.update(understood=answer.question, answer=answer, entry_id=entry_id)
+        self._cited |= {each.passage.id: each.passage for each in answer.citations}
         if not answer.found and TASKS[answer.task].is_question:
             self._advise(answer)
         if entry_id:
@@ -240,15 +276,33 @@ class Asking(QObject):
             lambda problem: None,
         )
 
+    def _edited(self) -> None:
+        """A calculation rests on its whole table, and not only on the passages that it cites."""
+        if not (live := self.talk.live):
+            return
+        if self._have_cited_changed() or not live.answer or live.answer.calculation:
+            self.ask_again()
+        else:
+            self._has_edited = True
+            self.outdated_changed.emit()
+
     def _keep_current(self) -> None:
         """A sync or a command may change or remove a passage that the last answer cites, or bring
         the first documents."""
-        kb, live, was_empty = self.session.kb, self.talk.live, self._is_empty
+        live, was_empty = self.talk.live, self._is_empty
         self._is_empty = not self.session.contents.documents
-        cited = [each.passage for each in live.answer.citations] if live and live.answer else []
-        is_stale = kb and cited and kb.passages.get([passage.id for passage in cited]) != cited
-        if is_stale or (was_empty and not self._is_empty and live and live.answer and not cited):
-            self.ask_again()
+        if live and live.answer:
+            was_too_early = was_empty and not self._is_empty and not live.answer.citations
+            if self._have_cited_changed() or was_too_early:
+                self.ask_again()
+
+    def _have_cited_changed(self) -> bool:
+        """Since the last look. One that was muted is still watched, so that Undo brings it back."""
+        kb, before = self.session.kb, self._cited
+        if kb and before:
+            now = {passage.id: passage for passage in kb.passages.get(list(before))}
+            self._cited = {id_: now.get(id_) for id_ in before}
+        return self._cited != before
 
     def _opened(self) -> None:
         """The last question is put to the other knowledge base, in a thread of its own."""

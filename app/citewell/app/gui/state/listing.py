@@ -1,22 +1,46 @@
-"""The documents as a person knows them: by title, in their folders."""
+"""The documents in their folders, each under the name that answers cite it by."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import takewhile
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, takewhile
 from os.path import dirname
 from pathlib import PurePath
 
 from citewell.core.records.documents import Document, folded
 
 _NOTES = "Your notes"
+_WORD = re.compile(r"[^\W_]+[\W_]*|[\W_]+")  # With the spaces or dashes after it.
+_LAST_CHARACTER = "\U0010ffff"
 
 
 @dataclass(frozen=True)
 class Titled:
-    title: str
+    title: str  # The one inside the document. Empty if it has none, or only repeats the name.
     document: Document
     searched: str  # Its title, file name and folder, folded.
+    neighbours: Sequence[str] = field(repr=False, compare=False)  # Its folder's names, in order.
+
+    def shortened(self, fits: Callable[[str], bool]) -> str:
+        """Its name, ready to be cut at its end without losing the words that set it apart.
+
+        To make room for those, it leaves out earlier words that its neighbours have too.
+        """
+        words = _WORD.findall(self.document.name)
+        alike = [self._starting("".join(words[:n])) for n in range(len(words) + 1)]
+        telling = [n for n in range(len(words)) if alike[n] > alike[n + 1]]
+        end = max(telling, default=0) + 1
+        shared = [n for n in range(1, end) if n not in telling]
+        while shared and not (fits(_joined(words)) or fits(f"{_joined(words[:end])}…")):
+            words[shared.pop()] = ""
+        return _joined(words)
+
+    def _starting(self, start: str) -> int:
+        """How many names in its folder start so."""
+        first, names = folded(start), self.neighbours
+        return bisect_left(names, first + _LAST_CHARACTER) - bisect_left(names, first)
 
 
 @dataclass(frozen=True)
@@ -40,12 +64,20 @@ def grouped(documents: Iterable[Document], titles: Mapping[int, str]) -> tuple[G
 
 
 def _group(folder: str, name: str, documents: list[Document], titles: Mapping[int, str]) -> Group:
-    """A title that several share, as letters from one firm do, tells less than a file's name."""
-    counts = Counter(titles.get(document.id) for document in documents)
-    members = []
-    for document in documents:
-        own = titles.get(document.id)
-        is_telling = own and counts[own] == 1 and own != document.name.rpartition(".")[0]
-        title = " ".join(own.split()) if own and is_telling else document.name
-        members.append(Titled(title, document, folded(f"{name} {own or ''} {document.name}")))
-    return Group(folder, name, tuple(sorted(members, key=lambda each: folded(each.title))))
+    ordered = sorted((folded(each.name), each.id, each) for each in documents)
+    neighbours, members = [key for key, _, _ in ordered], []
+    for key, _, document in ordered:
+        title = " ".join(titles.get(document.id, "").split())
+        searched = f"{folded(f'{name} {title}')} {key}"
+        is_news = _letters(title) not in _letters(key)
+        members.append(Titled(title * is_news, document, searched, neighbours))
+    return Group(folder, name, tuple(members))
+
+
+def _joined(words: Sequence[str]) -> str:
+    """An ellipsis stands for each run of empty ones."""
+    return "".join("".join(run) or "…" for _, run in groupby(words, bool))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, folded(text)))

@@ -20,7 +20,7 @@ from citewell.core.history.corrections import Correction
 from citewell.core.history.entries import Entries
 from citewell.core.history.file import History
 from citewell.core.ingest.embedding import withheld_encoder
-from citewell.core.language import tongues
+from citewell.core.language import language_detection
 from citewell.core.models import catalog
 from citewell.core.records.documents import Document, KeptChange
 from citewell.core.store import browsing
@@ -53,7 +53,7 @@ class Contents:
 class Session(QObject):
     opened = Signal()  # Another knowledge base is open.
     contents_changed = Signal()  # By this window or by any other program.
-    edited = Signal()  # By the person at this window, so the answer shown is out of date.
+    edited = Signal()  # By the person at this window, so the answer shown may be out of date.
     erased = Signal()  # Documents are being removed for good, so nothing of theirs may stay shown.
     trusted = Signal()
     history_changed = Signal()  # By this window.
@@ -302,4 +302,4 @@ def _wants_multilingual(kb: KnowledgeBase) -> bool:
     stored = kb.vectors.encoder("next") or kb.vectors.encoder()
     preset = stored and catalog.preset(stored.name, catalog.encoders())
     is_english = bool(preset and not preset.is_multilingual)
-    return is_english and tongues.is_mostly_foreign(browsing.sample(kb.db))
+    return is_english and language_detection.is_mostly_foreign(browsing.sample(kb.db))

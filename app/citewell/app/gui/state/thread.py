@@ -77,7 +77,7 @@ class Thread(QObject):
 
     @property
     def live(self) -> Exchange | None:
-        """The one that is answered again when something changes."""
+        """The last one, unless it came from the history. Only it can be answered again."""
         return next((each for each in self.exchanges[-1:] if not each.is_reopened), None)
 
     def start(self, entries: Sequence[Entry] = ()) -> None:

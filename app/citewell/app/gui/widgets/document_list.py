@@ -1,15 +1,17 @@
 """The view of the documents. A click on a folder's arrow, or Left and Right, opens and shuts it."""
 
 from PySide6.QtCore import QModelIndex, QRect, Qt
-from PySide6.QtGui import QFont, QIcon, QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QBrush, QFont, QIcon, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.item_models.table_model import Index
-from citewell.app.gui.state.listing import Group
+from citewell.app.gui.state.listing import Group, Titled
 from citewell.app.gui.widgets.basics import icon
 
-_ARROW, _INDENT = 16, 28
+_ARROW, _INDENT = 16, 22
+_PENDING = " indexing"
+_LEAST_TITLE = 10  # Characters. Less of a title would tell nothing.
 
 
 class DocumentList(QListView):
@@ -69,6 +71,8 @@ class _Indented(QStyledItemDelegate):
         if is_folder:
             option.font.setWeight(QFont.Weight.DemiBold)
             option.textElideMode = Qt.TextElideMode.ElideLeft
+        else:
+            option.text = ""  # `paint` sets it, in two colours.
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -76,3 +80,29 @@ class _Indented(QStyledItemDelegate):
         if isinstance(item, Group):
             place = QRect(box.left() + 1, box.center().y() - 5, 12, 12)
             self._arrows[self._model.is_open(item)].paint(painter, place)
+        else:
+            self._paint_name(painter, option, index, item)
+
+    def _paint_name(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: Index, item: Titled
+    ) -> None:
+        """Its title follows in grey, as far as there is room."""
+        own = QStyleOptionViewItem(option)
+        self.initStyleOption(own, index)
+        part, metrics = QStyle.SubElement.SE_ItemViewItemText, own.fontMetrics
+        box = own.widget.style().subElementRect(part, own, own.widget).adjusted(3, 0, 0, 0)
+        if item.document.pending:
+            box.setRight(box.right() - metrics.horizontalAdvance(_PENDING))
+            end = QRect(box.topRight(), own.rect.bottomRight())
+            _draw(painter, end, _PENDING, own.palette.placeholderText())
+        name = item.shortened(lambda text: metrics.horizontalAdvance(text) <= box.width())
+        _draw(painter, box, name, own.palette.text())
+        box.setLeft(box.left() + metrics.horizontalAdvance(f"{item.document.name}  "))
+        if box.width() >= _LEAST_TITLE * metrics.averageCharWidth():
+            _draw(painter, box, item.title, own.palette.placeholderText())
+
+
+def _draw(painter: QPainter, box: QRect, text: str, ink: QBrush) -> None:
+    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+    painter.setPen(ink.color())
+    painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)

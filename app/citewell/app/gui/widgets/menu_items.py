@@ -43,12 +43,13 @@ def choice(
 
 
 def request_choice(
-    menu: QMenu, asking: Asking, field: str, options: Mapping[str, Any]
+    menu: QMenu, asking: Asking, field: str, options: Mapping[str, Any], is_live: bool = False
 ) -> list[QAction]:
-    """A choice of one field of the request."""
+    """A choice of one field of the request. A live one answers the last question again."""
+    change = asking.choose if is_live else asking.prefer
     return choice(
         menu,
         options,
         lambda: getattr(asking.request, field),
-        lambda value: asking.choose(**{field: value}),
+        lambda value: change(**{field: value}),
     )

@@ -33,8 +33,13 @@ class Dialog(QDialog):
         self, *content: Item, size: tuple[int, int], extra: Sequence[Item] = (), modal: bool = True
     ) -> None:
         self.setLayout(column(*content, row(*extra, self.buttons), margin=16, spacing=10))
-        self.resize(QSize(*size).boundedTo(self.screen().availableSize() * 0.92))
-        _open(self, modal)
+        present(self, QSize(*size), modal)
+
+
+def present(dialog: QDialog, size: QSize, modal: bool = True) -> None:
+    """Open a dialog at that size, as far as the screen allows. It is deleted when it closes."""
+    dialog.resize(size.boundedTo(dialog.screen().availableSize() * 0.92))
+    _open(dialog, modal)
 
 
 def tell(parent: QWidget, text: str, details: str = "") -> None:
