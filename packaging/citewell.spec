@@ -28,6 +28,7 @@ analysis = Analysis(
         *collect_data_files("chardet"),
         *collect_data_files("rapidocr", includes=["models/PP-OCR*"]),
         *collect_data_files("spellchecker"),
+        *collect_data_files("stopwords"),
         *collect_data_files("kernels"),  # transformers imports it.
         *copy_metadata("citewell", recursive=True),
     ],
