@@ -10,6 +10,7 @@ MODULES = (
     "citewell.app",
     "citewell.core.text.worker",
     "citewell.core.models.runtimes.int8.converter",
+    "citewell.core.models.vocabulary",
 )
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
-from tokenizers import Tokenizer
+from citewell.core.models import vocabulary
 
 
 class PlainTokenizer:
@@ -13,10 +13,7 @@ class PlainTokenizer:
     def __init__(
         self, backend: str, special: Iterable[int], opening: Sequence[int], closing: Sequence[int]
     ) -> None:
-        self._backend = Tokenizer.from_str(backend)
-        self._backend.no_padding()
-        self._backend.no_truncation()
-        self._backend.encode_special_tokens = True
+        self._backend = vocabulary.build(backend)
         self._special = frozenset(special)
         self.opening, self.closing = list(opening), list(closing)
 
@@ -31,16 +28,16 @@ class PlainTokenizer:
         return cls(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
 
     def to_json(self) -> str:
-        parts = self._backend.to_str(), sorted(self._special), self.opening, self.closing
+        parts = self._backend.definition(), sorted(self._special), self.opening, self.closing
         return json.dumps(parts)
 
     def encode(self, text: str) -> list[int]:
-        tokens = self._backend.encode(text, add_special_tokens=False).ids
+        tokens = self._backend.encode(text)
         # SentencePiece has the control tokens among its pieces, so splitting isn't enough.
         return [token for token in tokens if token not in self._special]
 
     def decode(self, tokens: Sequence[int]) -> str:
-        return str(self._backend.decode(list(tokens), skip_special_tokens=True))
+        return self._backend.decode(list(tokens))
 
     def windows(self, before: str, text: str, after: str, limit: int) -> list[list[int]]:
         """Model inputs of at most `limit` tokens that hold all of `text` between them.
