@@ -1,6 +1,8 @@
 """The longest that the window is kept from drawing, with the real models.
 
-python benchmarks/stalls.py [importing] [thread] [streaming] [--files N]
+python benchmarks/stalls.py [importing] [thread] [streaming] [--files N] [--first-run]
+
+With --first-run, the models are converted afresh, as they are after a download.
 """
 
 import argparse
@@ -12,12 +14,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from huggingface_hub import constants
 from PySide6.QtWidgets import QApplication
 
 from citewell.app.gui.application import prepare
 from citewell.app.gui.window import MainWindow
 from citewell.core.history.file import History
 from citewell.core.ingest import sample
+from citewell.core.system import settings
 from sets import table
 from window import answer, open_default, wait_for
 
@@ -74,14 +78,17 @@ def thread(window: MainWindow) -> Phases:
 def streaming(window: MainWindow) -> Phases:
     _open_sample(window)
     talk = window.asking.talk
-    window.asking.ask("Summarise the lease", effort="careful")
+    window.asking.ask("What should I do if the boiler's presure is too low?", effort="careful")
     yield (
-        "Loading the careful models",
+        "Loading Careful's writer and the dictionary, and reading",
         wait_for(lambda: any(e.draft or not e.is_running for e in talk.exchanges)),
     )
-    yield "Text streaming from the writer", wait_for(lambda: not window.session.asking.busy)
+    yield (
+        "Streaming its draft, and loading the checker",
+        wait_for(lambda: not window.session.asking.busy),
+    )
+    assert talk.exchanges[-1].draft
     assert talk.exchanges[-1].answer
-    assert talk.exchanges[-1].answer.writer
 
 
 def _open_sample(window: MainWindow) -> None:
@@ -96,11 +103,15 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["importing", "thread", "streaming"])
     parser.add_argument("--files", type=int, default=2000)
+    parser.add_argument("--first-run", action="store_true")
     chosen = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     prepare(QApplication([]))
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CITEWELL_HOME"], started = scratch, time.perf_counter()
+        if chosen.first_run:
+            constants.HF_ASSETS_CACHE = scratch
+        settings.save(Path(scratch), effort="quick")
         window = open_default()
         print(f"Shown in {time.perf_counter() - started:.2f} s; torch: {'torch' in sys.modules}")
         window.resize(1400, 900)

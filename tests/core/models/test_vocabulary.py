@@ -1,10 +1,11 @@
 import gc
+import pickle
+from unittest.mock import Mock
 
 import psutil
 import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
-from citewell.core.errors import ModelError
 from citewell.core.models import vocabulary
 
 
@@ -24,15 +25,23 @@ def test_a_large_vocabulary_works_alike_in_a_child_that_ends_with_it(definition,
     with pytest.raises(OverflowError):
         apart.decode([-1])
     assert apart.encode("大阪 gate cat") == here.encode("大阪 gate cat") == [2, 1, 0]
-    assert (apart.decode([2, 1]), apart.definition()) == ("大阪 gate", here.definition())
+    assert apart.decode([2, 1]) == "大阪 gate"
     del apart
     gc.collect()
     assert not child.is_running()
 
 
-def test_a_child_that_has_died_is_reported_in_plain_words(definition):
+def test_a_child_that_has_died_is_started_again(definition):
     apart = vocabulary.VocabularyInChild(definition)
     apart._child.kill()
     apart._child.wait()
-    with pytest.raises(ModelError, match="Start Citewell again"):
-        apart.encode("gate")
+    assert apart.encode("gate") == [1]
+
+
+def test_an_interrupted_call_does_not_leave_its_reply_for_the_next(definition, monkeypatch):
+    apart = vocabulary.VocabularyInChild(definition)
+    with monkeypatch.context() as patch:
+        patch.setattr(pickle, "load", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            apart.encode("大阪")
+    assert apart.encode("gate") == [1]

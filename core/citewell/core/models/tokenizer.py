@@ -28,7 +28,7 @@ class PlainTokenizer:
         return cls(tokenizer.backend_tokenizer.to_str(), special, opening, closing)
 
     def to_json(self) -> str:
-        parts = self._backend.definition(), sorted(self._special), self.opening, self.closing
+        parts = self._backend.definition, sorted(self._special), self.opening, self.closing
         return json.dumps(parts)
 
     def encode(self, text: str) -> list[int]:

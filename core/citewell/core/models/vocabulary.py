@@ -23,7 +23,7 @@ _LARGE = 3_000_000  # Characters of JSON. Two million take about a tenth of a se
 
 class Vocabulary:
     def __init__(self, definition: str) -> None:
-        self._tokenizer = Tokenizer.from_str(definition)
+        self.definition, self._tokenizer = definition, Tokenizer.from_str(definition)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True
@@ -34,41 +34,50 @@ class Vocabulary:
     def decode(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens, skip_special_tokens=True))
 
-    def definition(self) -> str:
-        return str(self._tokenizer.to_str())
-
 
 class VocabularyInChild:
     """It passes each call to a `Vocabulary` in a child, which ends when this is dropped."""
 
     def __init__(self, definition: str) -> None:
-        self._child, self._lock = children.start(module_command(MODULE)), threading.Lock()
-        weakref.finalize(self, _stop, self._child)
-        self._exchange(definition)
+        self.definition, self._lock = definition, threading.Lock()
+        self._start()
 
     def encode(self, text: str) -> list[int]:
-        return list(self._exchange(("encode", text)))
+        return list(self._call("encode", text))
 
     def decode(self, tokens: list[int]) -> str:
-        return str(self._exchange(("decode", [*map(int, tokens)])))
+        return str(self._call("decode", [*map(int, tokens)]))
 
-    def definition(self) -> str:
-        return str(self._exchange(("definition",)))
+    def _start(self) -> None:
+        self._child = children.start(module_command(MODULE))
+        self._stop = weakref.finalize(self, _stop, self._child)
+        self._exchange(self.definition)
 
-    def _exchange(self, request: object) -> Any:
+    def _call(self, method: str, argument: object) -> Any:
+        with self._lock:
+            if self._child.poll() is not None:  # Ctrl+C in a terminal ends children too.
+                self._stop()
+                self._start()
+            reply = self._exchange((method, argument))
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def _exchange(self, request: object) -> object:
         requests, replies = self._child.stdin, self._child.stdout
         assert requests
         assert replies
         try:
-            with self._lock:
-                pickle.dump(request, requests)
-                requests.flush()
-                reply = pickle.load(replies)
-        except (OSError, EOFError) as error:
-            raise ModelError("A model's tokenizer has stopped. Start Citewell again.") from error
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
+            pickle.dump(request, requests)
+            requests.flush()
+            return pickle.load(replies)
+        except BaseException as error:
+            self._stop()  # Or the reply to this request would be taken for the next one's.
+            if isinstance(error, Exception):
+                raise ModelError(
+                    "A model's tokenizer stopped, perhaps for lack of memory. Try again."
+                ) from error
+            raise
 
 
 def build(definition: str) -> Vocabulary | VocabularyInChild:
@@ -88,9 +97,9 @@ def main() -> None:
     while True:
         pickle.dump(reply, replies)
         replies.flush()
-        method, *arguments = pickle.load(requests)
+        method, argument = pickle.load(requests)
         try:
-            reply = getattr(vocabulary, method)(*arguments)
+            reply = getattr(vocabulary, method)(argument)
         except Exception as error:  # The parent raises it, as if the call had been its own.
             reply = error
 

@@ -22,6 +22,10 @@ _OTHER_KEYS = (
     ("Ask", "Stop answering", "Esc"),
     ("Answer", "Go from sentence to sentence", "Arrow keys"),
     ("Answer", "Open the sentence's source", "Enter"),
+    ("Source", "Turn the pages", "Alt+Left, Alt+Right"),
+    ("Source", "Zoom in or out", "+, -"),
+    ("Source", "Turn the page sideways", "R"),
+    ("Source", "Close it", "Esc"),
     ("Documents", "Open the overview", "Enter"),
     ("Documents", "Tick or untick", "Space"),
 )
