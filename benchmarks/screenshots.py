@@ -31,8 +31,7 @@ MEETING = "When is the annual residents' meeting?"
 
 
 def source(window: MainWindow) -> QWidget:
-    window.resize(1280, 600)
-    answer(window, "When does the lease end?")
+    window.resize(1280, 520)
     answer(window, "How soon is the deposit returned?")
     window.ask_page.show_source()
     return window
@@ -45,6 +44,7 @@ def careful(window: MainWindow) -> QWidget:
     assert view
     assert view.answer_view
     view.answer_view.sources.cards[0].set_open(True)
+    _settle(window)
     prose = view.findChildren(Prose)[0]
     prose.setFocus(Qt.FocusReason.TabFocusReason)  # It points at its first sentence.
     return window
@@ -153,9 +153,12 @@ def main() -> None:
         settings.save(Path(scratch), effort="quick", theme="light", knowledge_base="Home")
         _copy_sample(Path(scratch, "Flat"))
         window = open_default()
+        window.notices.setFixedHeight(0)  # They would tell of this computer's downloads.
         window.importing.add([Path(scratch, "Flat")])
         for name in sys.argv[1:] or SCENES:
             window.resize(1080, 600)
+            window.activateWindow()
+            window.sidebar.list.clearSelection()
             _settle(window)
             shown = SCENES[name](window)
             window.statusBar().clearMessage()

@@ -21,6 +21,7 @@ export WINEPATH="$(windows_path "$python");$(windows_path "$python/Library/bin")
 runtimes=ucrtbase,msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1,vcomp140
 export WINEDLLOVERRIDES="mscoree,mshtml=;$runtimes=n,b"
 export KMP_AFFINITY=disabled  # torch's OpenMP would ask about NUMA nodes, which Wine 8 can't answer.
+export HF_HUB_DISABLE_SYMLINKS=1  # Wine 8 says that it has made a link, and makes none.
 unset PYTHONPATH
 
 # Makes a DLL that only passes calls on. Each line of the input is "NAME = OTHER_DLL.NAME".

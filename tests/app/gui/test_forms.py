@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QTableView
 
 from citewell.app.gui.evidence import typesetting
+from citewell.app.gui.widgets.heat_map import HeatMap
 from citewell.app.gui.widgets.prose import Prose
 from citewell.core.records.answers import Step
 from citewell.core.records.bodies import Calculated
@@ -123,9 +124,22 @@ def test_the_quick_answer_stays_while_text_streams_and_after_a_stop(
     user.wait(lambda: user.sees("It has a red gate. Slate tops it. Ann built it."))
     user.wait(lambda: user.offers("Stop"))
     assert (user.sees("Quick answer"), user.sees("not yet checked")) == (True, True)
+    assert (user.sees("The gate is red."), len(user.cards())) == (True, 1)
     user.click("Stop")
     assert (user.answer(), user.sees("Quick answer")) == (None, True)
     assert (user.sees("Unfinished draft"), user.sees("Slate tops")) == (True, True)
+
+
+def test_the_heat_map_has_no_row_for_a_passage_that_was_not_read(user, house, engine, monkeypatch):
+    def with_one_read(answer):
+        first, *others = answer.citations
+        return replace(answer, citations=(first, *(replace(each, read=False) for each in others)))
+
+    Scribe(engine, monkeypatch, with_one_read)
+    user.choose("Decoding", "RAG-Token")
+    cited = user.ask("What is the gate?").citations
+    (heat_map,) = user.visible(HeatMap)
+    assert (len(cited) > 1, heat_map.rowCount()) == (True, 1)
 
 
 def test_steps_and_notices_are_shown(user, house, engine, monkeypatch):

@@ -25,7 +25,7 @@ from citewell.app.gui.widgets.basics import (
 )
 from citewell.app.gui.widgets.menu_items import command
 from citewell.app.gui.widgets.prose import Line, Piece, Prose
-from citewell.app.output import phrases
+from citewell.app.output import phrases, weights
 from citewell.app.output.exports import Row
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import counted
@@ -87,7 +87,8 @@ class ExchangeView(QWidget):
         exchange, items = self._exchange, list[Item]()
         early = exchange.early if exchange.early and exchange.early.found else None
         found = early.citations if early else exchange.passages
-        sources = Sources(found, self._session, range(_MOST_WAITING))
+        shown = weights.leaned_on(early)[:_MOST_WAITING] if early else range(_MOST_WAITING)
+        sources = Sources(found, self._session, shown)
         if early:
             items += [label("Quick answer", "section"), *_in_brief(early, sources)]
         if exchange.filled:
@@ -107,7 +108,7 @@ class ExchangeView(QWidget):
         exchange = self._exchange
         if not exchange.is_running:
             return "Unfinished draft"
-        return "Writing, and not yet checked…" if exchange.draft else "Reading the passages…"
+        return "Careful's draft, not yet checked…" if exchange.draft else "Reading the passages…"
 
     def _answered(self, answer: Answer) -> AnswerView:
         request = self._exchange.request
@@ -194,5 +195,9 @@ def _words(question: str) -> list[str]:
 
 
 def _in_brief(answer: Answer, sources: Sources) -> list[Item]:
+    """Quick's answer with the sentences that it rests on, since a bare "Yes" can't be judged."""
     headline, body = typesetting.headline(answer), typesetting.body(answer)
-    return [paragraph(headline, "heading")] if headline else [sources.prose("Quick answer", body)]
+    items: list[Item] = [paragraph(headline, "heading")] if headline else []
+    if body.lines and not (headline and answer.calculation):
+        items.append(sources.prose("Quick answer", body))
+    return items
