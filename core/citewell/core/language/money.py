@@ -20,6 +20,7 @@ FLOWS: dict[Flow, frozenset[str]] = {
         "debit debited dr outflow pay payment purchase charge charged buy"
     ),
 }
+MOVEMENTS = FLOWS["in"] | FLOWS["out"]
 _WITH_A_DIRECTION = word_set("money amount cash total pay transfer")
 PLANS = word_set("budget budgeted forecast plan planned target estimate estimated")
 """They name figures that haven't happened, which are never meant unless a question says so."""
@@ -30,6 +31,10 @@ def sign(currency: str) -> str:
     return _NAMED.get(currency.lower().removesuffix("s")) or _SIGNS.get(
         currency.upper(), currency.upper()
     )
+
+
+def is_currency(word: str) -> bool:
+    return word in _NAMED or word.upper() in _SIGNS
 
 
 def flow_named(name: Iterable[str]) -> Flow | None:

@@ -18,6 +18,7 @@ ColumnKind = Literal["number", "date", "text"]
 
 _SAMPLE = 300
 _TYPED_SHARE = 0.7
+_FEWEST_IN_ORDER = 6  # Six dates are in order by chance once in 360 times.
 _BLANK = re.compile(r"[$€£ ]*[-–—]*[% ]*|n/?a|none|nil|null|\?", re.IGNORECASE)
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,2})?")
 _BRACKETED_UNIT = re.compile(r"[(\[](?:in )?([^\W\d_]{1,4}[²³]?(?:/\w+)?)[)\]]$")
@@ -49,6 +50,7 @@ class Column:
     table_unit: Unit
     table_mark: Callable[[], str | None]  # The decimal mark that its table's other columns show.
     is_added: bool = False  # It holds the rows' sections or blocks, and not cells of the file.
+    swaps_day_and_month: bool = False  # Whether ambiguous dates get their less likely reading.
 
     @cached_property
     def distinct(self) -> list[str]:
@@ -145,14 +147,11 @@ class Column:
             for cell in unread[:1]
         ]
         texts = (self.cells[row] for row in rows if self.stored[row] is None)
-        if self.kind == "date" and len(self._orders) != 1:
-            first, other = ("month", "day") if self.is_month_first else ("day", "month")
-            found += [
-                f"The dates in {self.name}, such as {cell}, were read with the {first} first. "
-                f"Write them as 2026-03-31 if the {other} comes first."
-                for cell in [next(filter(_has_two_readings, dict.fromkeys(texts)), "")]
-                if cell
-            ]
+        if self._unproven_date:
+            found.append(
+                f"The dates in {self.name}, such as {self._unproven_date}, were read with the "
+                f"{'month' if self.is_month_first else 'day'} first."
+            )
         elif self.kind == "number" and not (self.marks or self.table_mark()):
             found += [
                 f"The point in {self.name}, as in {cell}, was read as a decimal point. Remove it "
@@ -205,15 +204,37 @@ class Column:
 
     @cached_property
     def is_month_first(self) -> bool:
-        """If no date settles it, it goes by the reading that leaves the dates in order."""
-        if self._orders:
-            return self._orders[True] > self._orders[False]
-        return self._is_in_order(month_first=True) and not self._is_in_order(month_first=False)
+        """Whether 03/04 is read as 4 March. With no evidence, the day is taken to come first."""
+        is_likelier = self._orders[True] > self._orders[False] or self._sorted_readings == {True}
+        return is_likelier != bool(self.swaps_day_and_month and self.ambiguous_date)
 
-    def _is_in_order(self, *, month_first: bool) -> bool:
-        read = (quantities.day(cell, month_first=month_first) for cell in self.distinct[:_SAMPLE])
-        days = list(filter(None, read))
-        return sorted(days) in (days, days[::-1])
+    @cached_property
+    def ambiguous_date(self) -> str:
+        """A date that could have the day or the month first, if the column doesn't show which.
+
+        It shows which by a day over 12, or by having many dates that only one reading sorts.
+        """
+        is_shown = len(self._sorted_readings) == 1 and len(self.distinct) >= _FEWEST_IN_ORDER
+        return "" if is_shown else self._unproven_date
+
+    @cached_property
+    def _unproven_date(self) -> str:
+        """A date with two readings, unless the other dates rule one of those readings out."""
+        if self.kind != "date" or len(self._orders) == 1:
+            return ""
+        typed = (cell for cell, held in zip(self.cells, self.stored, strict=True) if held is None)
+        return next(filter(_has_two_readings, dict.fromkeys(typed)), "")
+
+    @cached_property
+    def _sorted_readings(self) -> set[bool]:
+        """The readings that leave the dates in order, where True puts the month first."""
+
+        def is_sorted(month_first: bool) -> bool:
+            read = (quantities.day(c, month_first=month_first) for c in self.distinct[:_SAMPLE])
+            days = list(filter(None, read))
+            return sorted(days) in (days, days[::-1])
+
+        return set() if self._orders else set(filter(is_sorted, (True, False)))
 
     @cached_property
     def _suffixes(self) -> set[str]:
@@ -257,5 +278,7 @@ def _is_season(cell: str) -> bool:
 
 
 def _has_two_readings(cell: str) -> bool:
-    """With points, the day comes first wherever dates are written so."""
-    return "." not in cell and quantities.day(cell) != quantities.day(cell, month_first=True)
+    """Whether a date is like 03/04/2026. Wherever 03.04.2026 is written, the day comes first."""
+    if "." in cell or cell[:4].isdigit():
+        return False
+    return quantities.day(cell) != quantities.day(cell, month_first=True)

@@ -42,6 +42,11 @@ class Dataset:
         own = roles.fields(self.table, self.corrections)
         return derived.completed(own, self.table.context)
 
+    @cached_property
+    def with_day_and_month_swapped(self) -> "Dataset":
+        """The same table, with the other reading of any dates that are ambiguous."""
+        return replace(self, printed=replace(self.printed, swaps_day_and_month=True))
+
     def having(self, *wanted: Role) -> list[Field]:
         return [each for each in self.fields if each.role in wanted]
 
@@ -98,6 +103,19 @@ class Dataset:
             own = next((f for f in self.fields if f.column is level.columns[0]), level)
             self._keys[level] = levels.series_keys(own, self.fields, self.time)
         return self._keys[level]
+
+    def is_meter(self, level: Field) -> bool:
+        """Whether a level only ever counts up, so that what was used is how far it has moved."""
+        if level.role != "level" or level.is_money or level.words & levels.HELD:
+            return False
+        keys, latest = self.series_keys(level), dict[object, float]()
+        for row in sorted(range(min(len(level.numbers), _SAMPLE)), key=self.chronology):
+            if (number := level.numbers[row]) is not None:
+                series = tuple(key.values[row] for key in keys)
+                if number < latest.get(series, number):
+                    return False
+                latest[series] = number
+        return True
 
     def unit_field(self, measure: Field) -> Field | None:
         """The column that gives each of a measure's rows its own currency or unit."""

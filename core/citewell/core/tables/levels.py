@@ -12,7 +12,7 @@ from citewell.core.tables.fields import Field
 
 HELD = word_set("balance stock inventory hand headcount saldo kontostand")
 """These levels add up across accounts or items, though never across time."""
-NAMES = HELD | word_set("reading level odometer meter temperature cumulative running ytd")
+NAMES = HELD | word_set("reading level odometer meter temperature cumulative ytd")
 
 _SAMPLE = 200
 _AGREEING = 0.7  # Rows that were hidden, or are out of order, spoil some of the steps.

@@ -1,20 +1,53 @@
 """From a typed query to its figure, as that is said, with its working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from citewell.core.language.quantities import Unit, exact
 from citewell.core.records.calculations import Calculated, Calculation
 from citewell.core.records.queries import Query
 from citewell.core.tables import checking, doubts, figures, filtering, running, sql, wording
+from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.fields import Field
 from citewell.core.tables.figures import Figure
 from citewell.core.tables.running import Result
 
 
+class AmbiguousDatesError(QueryError):
+    """The query has a result only if the table's dates are read the other way round."""
+
+
 def figure(data: Dataset, given: Query) -> Figure:
-    """Check a query and run it. Raises QueryError."""
+    """Check a query and run it. Raises QueryError.
+
+    If the table's dates can be read in two ways, it is run on both readings. A figure that differs
+    between them comes with an obstacle, so that it is never claimed.
+    """
+    dated = (each.column for each in data.having("date"))
+    ambiguous = next((column for column in dated if column.ambiguous_date), None)
+    if not ambiguous or _outcome(data, given) == _outcome(data.with_day_and_month_swapped, given):
+        return _figure(data, given)
+    why = (
+        f"The dates in {ambiguous.name}, such as {ambiguous.ambiguous_date}, could have the day or "
+        "the month first, and the figure depends on which. In the file, write them as 2026-03-31."
+    )
+    try:
+        found = _figure(data, given)
+    except QueryError as error:
+        raise AmbiguousDatesError(why) from error
+    return replace(found, obstacles=(why, *found.obstacles))
+
+
+def _outcome(data: Dataset, query: Query) -> str | None:
+    try:
+        return _figure(data, query).text
+    except QueryError:
+        return None
+
+
+def _figure(data: Dataset, given: Query) -> Figure:
     query = checking.checked(data, given)
     results = running.run(data, query)
     measure = data.field(query.measure) if query.measure else None
@@ -32,6 +65,7 @@ def figure(data: Dataset, given: Query) -> Figure:
         reason = f"{label} is {text}, which is {'not ' * (not is_true)}{claim}."
         text, label = "yes" if is_true else "no", ""
     is_list = query.operation == "list" and not query.group
+    is_tied = query.names_only and len(results) > (query.limit or len(results))
     # Where entries are dated, "none" is an ordinary answer. Elsewhere it suggests a wrong filter.
     is_unexpected = not (rows or data.is_dated)
     return Figure(
@@ -43,7 +77,7 @@ def figure(data: Dataset, given: Query) -> Figure:
         str(results[0].unit) if len({result.unit for result in results}) == 1 else "",
         tuple(filter(None, dict.fromkeys(notices))),
         is_cell and not query.check,
-        {"results": float(is_list and len(results) > 1), "nothing": float(is_unexpected)},
+        {"results": float(is_tied or (is_list and len(results) > 1)), "nothing": float(is_unexpected)},
         query=query,
         label=label,
         reason=reason,

@@ -21,7 +21,7 @@ _MONEY = word_set("amount price cost fee salary value balance rate fare rent sal
 _CODES = word_set("id code zip postcode phone ref reference no nr sku isbn")
 _NUMBERED = word_set("number num order invoice receipt ticket cheque account")
 _RATES = word_set("per rate percent pct average mean ratio each hourly age rating")
-_FLOWING = (money.FLOWS["in"] | money.FLOWS["out"]) - word_set("received bought")
+_FLOWING = money.MOVEMENTS - word_set("received bought")
 _SAMPLE = 200
 _MOST_COMPARED = 8  # Columns of numbers. Every three of them are tried as a product.
 _FEWEST_NUMBERED = 4  # Rows, before 1, 2, 3 is taken to number them.
@@ -42,7 +42,7 @@ def fields(table: Table, corrections: Mapping[str, Role]) -> list[Field]:
             roles[column] = "amount"
         elif "price" in words(column.title) and any(map(_is_quantity, others)):
             roles[column] = "rate"
-        elif column in amounts and has_dates and _is_level(column, others, is_of_levels):
+        elif column in amounts and _is_level(column, others, has_dates, is_of_levels):
             roles[column] = "level"
     roles |= dict.fromkeys(_unit_prices(amounts), "rate")
     corrected = {name.casefold(): role for name, role in corrections.items()}
@@ -103,6 +103,7 @@ def _of_numbers(column: Column, name: set[str], few: set[str]) -> Role:
     ):
         return "rate"
     is_moved = bool(name & {"in", "out", "sell", "change"}) and "stock" not in words(title)[1:]
+    is_moved |= "balance" not in name and bool(name & money.MOVEMENTS)
     return "level" if name & levels.NAMES and not is_moved else "amount"
 
 
@@ -133,7 +134,7 @@ def _is_identifier(column: Column, name: set[str], *, is_plural: bool) -> bool:
 
 
 def _is_quantity(column: Column) -> bool:
-    return not QUANTITIES.isdisjoint(words(column.title)) and not _is_money(column)
+    return not (QUANTITIES | levels.HELD).isdisjoint(words(column.title)) and not _is_money(column)
 
 
 def _is_money(column: Column) -> bool:
@@ -147,9 +148,9 @@ def _is_money(column: Column) -> bool:
     return not name & QUANTITIES and pennies >= _AGREEING * len(cells) > 0
 
 
-def _is_level(column: Column, others: Sequence[Column], is_expected: bool) -> bool:
+def _is_level(column: Column, others: Sequence[Column], is_dated: bool, is_expected: bool) -> bool:
     is_running = levels.is_running(column, others, range(min(len(column.cells), _SAMPLE)))
-    if is_running or _is_money(column):
+    if is_running or not is_dated or _is_money(column):
         return is_running
     is_counted = QUANTITIES.intersection(words(column.title.partition("(")[0]))
     return levels.only_rises(column, is_expected) or (not is_counted and levels.hovers(column))

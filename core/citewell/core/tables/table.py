@@ -39,6 +39,7 @@ class Table:
     notices: tuple[str, ...] = ()  # What is missing from it, or was assumed.
     documents: tuple[tuple[int, str], ...] = ()  # The id and name of each file that it comes from.
     label: str = ""  # What tells it from the other tables of its file, such as its sheet's name.
+    swaps_day_and_month: bool = False  # Whether ambiguous dates get their less likely reading.
 
     @property
     def name(self) -> str:
@@ -63,7 +64,8 @@ class Table:
             own = next(each for each in names if each.lower() not in taken)
             taken.add(own.lower())
             is_added = not title and name in ("Section", "Block")
-            columns.append(Column(own, title, texts, held, unit, lambda: self._mark, is_added))
+            given = own, title, texts, held, unit
+            columns.append(Column(*given, lambda: self._mark, is_added, self.swaps_day_and_month))
         return columns
 
     @cached_property

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from citewell.core.language import quantities
+from citewell.core.language import money, quantities
 from citewell.core.tables import levels
 from citewell.core.tables.columns import is_blank
 from citewell.core.tables.table import Row, Table
@@ -38,7 +38,9 @@ def unpivoted(table: Table) -> Table:
         if _cell(row, time)
     ]
     time_name = "Quarter" if _QUARTER.fullmatch(table.header[times[0]]) else "Month"
-    measure = min(table.context & levels.NAMES, default="amount").title()
+    # "Stock" across the months is a level, but "Stock purchases" add up.
+    named = () if table.context & money.MOVEMENTS else table.context & levels.NAMES
+    measure = min(named, default="amount").title()
     header = (*(table.header[n] for n in kept), time_name, measure)
     return replace(table, header=header, rows=rows) if rows else table
 

@@ -5,10 +5,11 @@ from citewell.core.language.operations import FILLER, STOP, is_year, word_set
 from citewell.core.records.queries import Query
 from citewell.core.tables import filtering
 from citewell.core.tables.planning.intent import PERIODS, Intent
+from citewell.core.tables.planning.links import Condition
 
 BEFORE_A_THING = ("on", "for", "at", "from")
 _GAINING = word_set("earn earned receive received against")
-_IDLE = (STOP | FILLER | word_set("either far ever yet still whole entire")) - (
+_IDLE = (STOP | FILLER | word_set("either far ever whole entire")) - (
     _GAINING | word_set("each end ended or than under year period different")
 )
 
@@ -31,7 +32,10 @@ def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
             return True
         if place in explained or place in links.taken:
             return False
-        is_thing = links.word(place - 1) in BEFORE_A_THING and word not in STOP | {"record"}
+        before = links.word(place - 1)
+        if (before, word) == ("to", "be"):
+            return True  # What is "to be paid" has not been.
+        is_thing = before in (*BEFORE_A_THING, "much") and word not in STOP | {"record"}
         is_known = any(operations.akin(word, each) for each in context)
         return place in cued or not (is_known or (word in idle and not is_thing))
 
@@ -45,9 +49,15 @@ def _idle(intent: Intent) -> set[str]:
         ({"than"}, any(each.filter.negated for each in conditions)),
         ({"year"}, _is_of_one_year(intent)),
         (_GAINING, not any(each.is_money for each in intent.data.fields)),
-        (operations.DOING, any(each.is_measure and not each.is_money for each in intent.used)),
+        (operations.DOING, any(f.role == "amount" and not f.is_money for f in intent.used)),
+        # What we "still have to pay" is neither what was paid nor everything.
+        ({"still", "yet"}, bool(conditions) and not any(map(_is_done, conditions))),
     ]
     return set(_IDLE).union(*(words for words, applies in applying if applies))
+
+
+def _is_done(condition: Condition) -> bool:
+    return condition.filter.values == ("yes",) or condition.field.role == "date"
 
 
 def _nouns(intent: Intent, query: Query | None) -> set[int]:

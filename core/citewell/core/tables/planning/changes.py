@@ -10,15 +10,30 @@ from citewell.core.tables.fields import Field
 _WHOLE_DATE = len("2026-03-31")
 
 
-def as_it_stood(data: Dataset, filters: Filters) -> Filters:
-    """A balance "on 15 March" is the latest up to then, whether or not that day has a row."""
+def as_it_stood(data: Dataset, level: Field, filters: Filters) -> Filters:
+    """Widen a day to all the days up to it, since a balance holds until it next changes.
+
+    A month is widened too, if an account that money moves through has no row in it.
+    """
+    keys = data.series_keys(level)
+
+    def accounts(own: Filters) -> set[object]:
+        rows = filtering.matching(data, filtering.checked(data, own))
+        return {tuple(key.values[row] for key in keys) for row in rows}
 
     def up_to(part: Filter | tuple[Filter, ...]) -> Filter | tuple[Filter, ...]:
         if isinstance(part, tuple) or not (data.time and part.column == data.time.name):
             return part
-        is_day = part.test == "is" and [len(str(v)) for v in part.values] == [_WHOLE_DATE]
-        is_covered = is_day and str(part.values[0])[:7] <= max(data.time.distinct)[:7]
-        return replace(part, test="at_most") if is_covered else part
+        if part.test != "is" or part.negated or len(part.values) > 1:
+            return part
+        end, wider = str(part.values[0]), replace(part, test="at_most")
+        if end[0] == "-" or end[:7] > max(data.time.distinct)[:7]:
+            return part
+        if len(end) == _WHOLE_DATE:
+            return wider
+        widened = tuple(wider if each is part else each for each in filters)
+        is_carried = level.is_money and bool(data.having("amount"))
+        return wider if is_carried and accounts(widened) != accounts(filters) else part
 
     return tuple(map(up_to, filters))
 

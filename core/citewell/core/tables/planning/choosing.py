@@ -201,7 +201,7 @@ def _reconciled(links: Links, query: Query) -> Query:
             if moved := changes.over_a_period(data, measure, filters):
                 return moved
             raise NoQueryError
-        return Query("total", measure.name, changes.as_it_stood(data, filters))
+        return Query("total", measure.name, changes.as_it_stood(data, measure, filters))
     if versus == _MOVEMENT:
         raise NoQueryError
     if measure and measure.role == "amount" and is_plain and (links.flows or "much" in links.said):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from citewell.core.language import operations
 from citewell.core.language.operations import Cue, word_set
 from citewell.core.records.queries import Filters, Period, Query
+from citewell.core.tables import levels
 from citewell.core.tables.fields import Field
 from citewell.core.tables.planning import changes, numbers
 from citewell.core.tables.planning.links import Condition, Links
@@ -76,9 +77,12 @@ class Intent:
             if not measure.is_money and self.says(*CONSUMING):
                 self.explain(*CONSUMING)
                 return changes.over_a_period(self.data, measure, filters)
+            is_amount_wanted = self.says("much", "many", "total") and not self.says(*levels.NAMES)
+            if is_amount_wanted and self.data.is_meter(measure):
+                return None  # It may ask for the reading, or for how far that has moved.
             self.explain(*OF_NOW)
             self.take("last")
-            filters = changes.as_it_stood(self.data, filters)
+            filters = changes.as_it_stood(self.data, measure, filters)
         return Query(operation, measure.name if measure else None, filters)
 
     def group(self) -> Group | None:

@@ -104,6 +104,8 @@ def _by_query(data: Dataset, question: str) -> Attempt:
     except NoRowsError as error:
         # With every word accounted for, a ledger that has no such row has no answer.
         return replace(found, fault=str(error), is_settled=data.is_ledger and not data.is_in_prose)
+    except querying.AmbiguousDatesError as error:
+        return replace(found, fault=str(error), is_settled=True)
     except QueryError as error:
         return replace(found, fault=str(error), is_settled=bool(data.having("currency", "unit")))
     if (

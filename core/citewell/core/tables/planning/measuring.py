@@ -40,7 +40,7 @@ class Measuring:
 
     @property
     def is_about_money(self) -> bool:
-        return bool(self._links.flows) or not _WORTH.isdisjoint(self._links.said)
+        return bool(self._links.flows) or not (_WORTH | money.MOVEMENTS).isdisjoint(self._links.said)
 
     def named(self, after: int = 0) -> list[Mention]:
         """The measures that are named, first those nearest after a place."""
@@ -74,6 +74,9 @@ class Measuring:
         """Say how to find how many of the noun there are. None if two columns fit it as well."""
         links = self._links
         word = links.word(-1 if noun is None else noun)
+        if money.is_currency(word) and any(each.is_money for each in self._data.fields):
+            spent = self.measure(start)
+            return ("total", spent) if spent and spent.is_money else None
         tested = {each.field for each in links.conditions}
         near = [
             m for m in self.mentions if any(start <= n <= max(noun or 0, start) for n in m.places)
@@ -96,13 +99,18 @@ class Measuring:
             return "distinct", self._data.time
         for field in (each.field for each in near if not each.field.is_measure):
             if len(set(field.values)) < len(field.values) and field.role != "flag":
-                return "distinct", field
+                return self._different(field)
         first = self._data.fields[0]
         is_of_lines = first.role == "identifier" and len(set(first.values)) < len(first.values)
         if is_of_lines and word in _DEALS and noun is not None and not self._data.sides:
             self.explained.add(noun)
-            return "distinct", first
+            return self._different(first)
         return "count", self._rows_called(noun)
+
+    def _different(self, field: Field) -> Measured | None:
+        """Count a column's values. An order "over £200" can't be told from one of its lines."""
+        is_limited = any(each.field.role == "amount" for each in self._links.conditions)
+        return None if is_limited and field.role == "identifier" else ("distinct", field)
 
     def _is_measure(self, mention: Mention) -> bool:
         fixed = (c.field for c in self._links.conditions if c.filter.test == "is")
@@ -114,6 +122,7 @@ class Measuring:
         self.used.add(field)
         own = _WORTH if field.is_money else operations.DOING | _TRADING
         if field.role == "level":
+            own = _WORTH if field.is_money else frozenset()
             own |= levels.HELD if field.words & levels.HELD else {"reading", "level"}
         signs = {
             money.sign(unit.currency) for unit in self._data.by_unit(field, [0]) if unit.currency
@@ -216,6 +225,7 @@ class Measuring:
         word = links.word(-1 if noun is None else noun)
         is_value = any(noun in each.places for each in links.conditions)
         is_traded = bool(named) or not _TRADING.isdisjoint(links.said)
+        is_traded |= any(each.field.role == "identifier" for each in links.conditions)
         is_goods = noun is None or (word in _GOODS and (is_traded or not is_column))
         if not (is_value or (is_goods and (is_traded or noun is not None))):
             sides = self._data.sides

@@ -62,11 +62,10 @@ def _is_time(links: Links, span: Span) -> bool:
         )
         return not (is_numbered or is_priced or is_compared)
     names = (text for each in others if each.role == "label" for text in each.distinct[:200])
-    return (
-        before in ("in", "during")
-        or len(said) > 1
-        or not any(words(text) == said for text in names)
-    )
+    if before in ("in", "during") or len(said) > 1:
+        return True
+    is_subject = before in ("did", "do", "has")  # Then a first name is enough.
+    return not any(words(text)[: 1 if is_subject else None] == said for text in names)
 
 
 def _has_years(field: Field) -> bool:

@@ -14,6 +14,7 @@ _MOST_LISTED = 6  # Cells. A filter for more than this names the words that they
 _LONGEST_PART = 6
 _LONGEST_VALUE = 200
 _FEW_VALUES = 200
+_FEW_STATES = 3  # Among more, some rows are neither paid nor unpaid, but cancelled, say.
 _STEM = 3
 _SHORTEST_CODE = 3  # Digits. Fewer stand in many names by chance.
 _IDLE = STOP | FILLER | operations.NEGATING | operations.DOING | operations.ROWS
@@ -70,8 +71,9 @@ class Cells:
             found = [(f, is_so) for f in named if (is_so := _is_so(f))]
             found += (
                 (field, Filter(field.name, "is", (text,)))
-                for field, texts in self._texts.items()
-                for text in field.distinct[:_FEW_VALUES]
+                for field in self._texts
+                if len(field.distinct) <= _FEW_STATES
+                for text in field.distinct
                 if words(text) == rest
             )
             for field, is_so in found[:1]:
