@@ -81,7 +81,7 @@ class Remembered:
         return engine().loader.writer(catalog.find_writer(None), SILENT)
 
     def _path(self, job: str, message: str) -> Path:
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         prompt = written_calculation.briefs()[job]["instructions"] + message
         return self.folder / hashlib.sha256(prompt.encode()).hexdigest()
 
@@ -101,7 +101,7 @@ def posed(folder: Path, work: Path) -> Iterator[tuple[Labelled, Dataset, frozens
 
 
 def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
-    writer = Remembered(work / "replies")
+    writer = Remembered(work / "replies" / catalog.find_writer(None).name)
     for number, (labelled, data, around) in enumerate(posed(folder, work)):
         question = labelled.question
         attempt: Attempt | None = matching.attempt(data, question, around)

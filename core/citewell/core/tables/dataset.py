@@ -37,6 +37,11 @@ class Dataset:
             self.printed if is_whole else replace(self.printed, rows=entries)
         )
 
+    @property
+    def is_unpivoted(self) -> bool:
+        """Whether the file has months across the top, which have been turned into rows."""
+        return self.table.header != self.printed.header
+
     @cached_property
     def fields(self) -> list[Field]:
         own = roles.fields(self.table, self.corrections)

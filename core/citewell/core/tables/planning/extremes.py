@@ -26,10 +26,16 @@ def extreme(intent: Intent, cue: Cue) -> Query | None:
     order: Order = "descending" if is_largest else "ascending"
     if not (group or each or (measure and _wants_the_figure(intent, cue))):
         group = (target, None) if (target := intent.target()) else None
+        if not group and intent.says("who", "which", "where"):
+            return None
+    is_figure_of_a_period = bool(each and each[1]) and not intent.says(*operations.GROUPING)
+    if is_figure_of_a_period and not group:  # As in "the highest monthly total".
+        each, group = None, each
     if group:
         name = measure.name if measure else None
         ranked = Query(_of_groups(intent, cue, measured, group, order), name)
         is_thing = group[0].role == "identifier" and not intent.says("which")
+        is_thing |= is_figure_of_a_period
         ranked = replace(ranked, order=order, limit=limit, names_only=limit == 1 and not is_thing)
         return None if each else grouped(replace(ranked, filters=intent.filters), group)
     is_measured = measure and operation in ("total", "list")
@@ -120,6 +126,8 @@ def _of_rows(intent: Intent, measure: Field, each: Group | None, order: Order, l
         operation: Operation = "total" if is_total else "list"
         return replace(query, operation=operation, order=order, by=measure.name, limit=limit)
     labels = [field for field in intent.data.having("label") if field not in intent.used]
+    if labels and not each and intent.data.is_unpivoted:  # The file has a row for each label.
+        return replace(query, operation="total", group=labels[-1].name, order=order, limit=1)
     if each or not (is_of_a_row and labels) or intent.measuring.named() or intent.links.check:
         return grouped(query, each)
     # "My biggest expense" is a thing as well as a figure.

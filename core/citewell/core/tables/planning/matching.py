@@ -35,7 +35,7 @@ def rank(each: Attempt) -> tuple[bool, bool, float]:
 
 def is_statement(data: Dataset) -> bool:
     """Whether its cells go by their row's label and their header, as a company's accounts do."""
-    return data.table.header == data.printed.header and grids.is_statement(data.printed)
+    return not data.is_unpivoted and grids.is_statement(data.printed)
 
 
 def is_list_of_records(data: Dataset) -> bool:

@@ -39,8 +39,8 @@ def looked_up(intent: Intent) -> Query | None:
         not group and any(not f.is_measure and f.role != "identifier" for f in intent.unused())
     )
     if wants_a_figure or not wants_a_name:
-        is_unpivoted = data.table.header != data.printed.header  # So it has only one measure.
-        may_guess = wants_a_figure or is_unpivoted or intent.measuring.is_about_money
+        # An unpivoted table has only one measure.
+        may_guess = wants_a_figure or data.is_unpivoted or intent.measuring.is_about_money
         if measure := intent.measuring.measure(may_guess=may_guess, adds=False):
             return _of_a_measure(intent, measure, group, asks_how_much or bool(links.flows))
     target = intent.target() if intent.filters and not group else None
