@@ -28,12 +28,12 @@ from citewell.core.models.protocols import Writer
 from citewell.core.progress import SILENT
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.passages import Selection
-from citewell.core.tables import written_arithmetic
 from citewell.core.tables.catalogue import Catalogue
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt
 from citewell.core.tables.planning import choosing, matching
 from citewell.core.tables.planning.describing import Allows, Choice
+from citewell.core.tables.statements import written_arithmetic
 from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 

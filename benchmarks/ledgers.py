@@ -30,7 +30,9 @@ def entries(ledger: Ledger) -> Iterator[dict[str, object]]:
     """Draw a ledger's entries, in the order of their days."""
     chance, year = random.Random(ledger["name"]), periods.today().year
     start = date(year, 1, 1) + timedelta(ledger.get("first_day", 0))
-    days = sorted(start + timedelta(chance.randrange(ledger["days"])) for _ in range(ledger["rows"]))
+    days = sorted(
+        start + timedelta(chance.randrange(ledger["days"])) for _ in range(ledger["rows"])
+    )
     for n, day in enumerate(days, 1):
         entry = {"n": n, "day": day.isoformat(), "month": day.month, "age": year - day.year}
         for names, choices in ledger["draw"].items():
@@ -38,7 +40,9 @@ def entries(ledger: Ledger) -> Iterator[dict[str, object]]:
                 places = choices.get("places", 0)
                 drawn = round(chance.uniform(choices["from"], choices["to"]), places or None)
             else:
-                drawn = choices[n % len(choices)] if ledger.get("cycles") else chance.choice(choices)
+                drawn = (
+                    choices[n % len(choices)] if ledger.get("cycles") else chance.choice(choices)
+                )
             entry |= zip(names.split(), drawn if " " in names else [drawn], strict=True)
         yield entry
 

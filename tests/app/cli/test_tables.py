@@ -59,8 +59,24 @@ def test_a_role_that_a_column_cannot_have_is_refused(run):
     assert "worked out from Amount" in refused
 
 
-def test_erasing_a_document_erases_its_roles(run, home):
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_a_corrected_role_is_there_when_its_document_returns(run, folder, is_removed):
     run("tables", "set", "tally.csv", "Zeppelins", "--role", "level")
+    if is_removed:
+        run("remove", "tally.csv")
+    else:
+        (folder / "tally.csv").unlink()
+        run("sync")
+        (folder / "tally.csv").write_text(TALLY)
+    run("add", str(folder / "tally.csv"))
+    assert run("calculate", "tally.csv", "--query", TOTAL, "--json")["answer"] == "25"
+
+
+@pytest.mark.parametrize("has_left", [True, False])
+def test_erasing_a_document_erases_its_roles(run, home, has_left):
+    run("tables", "set", "tally.csv", "Zeppelins", "--role", "level")
+    if has_left:
+        run("remove", "tally.csv")
     run("remove", "tally.csv", "--permanently")
     assert holding(home, "Zeppelins") == []
 

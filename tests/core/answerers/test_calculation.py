@@ -277,11 +277,39 @@ def test_a_table_with_no_header_is_not_given_one(shelf, ask):
     assert (answer.text, any(answer.calculation.columns)) == ("415.35", False)
 
 
-def test_dates_that_could_be_read_two_ways_are_said_to_be(shelf, ask):
-    shelf.put("a.csv", "Date,Item,Cost\n01/02/2026,Ink,4\n03/02/2026,Pen,5\n02/03/2026,Pad,7\n")
-    answer = ask("What is the total cost in February?")
-    assert answer.text == "9"
-    assert "were read with the day first" in answer.notices[0]
+TWO_WAYS = "Date,Item,Cost\n01/02/2026,Ink,4\n03/02/2026,Pen,5\n02/03/2026,Pad,7\n"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the total cost in February?",
+        "What is the total cost in January?",
+        "What is the total cost by month?",
+        "What was the last item?",
+    ],
+)
+def test_no_figure_is_given_that_depends_on_whether_the_day_comes_first(shelf, ask, question):
+    shelf.put("a.csv", TWO_WAYS)
+    answer = ask(question)
+    assert (answer.text, "the day or the month first" in answer.notices[0]) == (None, True)
+    assert ask("What is the total cost in 2026?").text == "16"
+
+
+@pytest.mark.parametrize(
+    "more", ["13/03/2026,Pin,1\n", "05/03/2026,Pin,1\n01/04/2026,Pin,1\n02/04/2026,Pin,1\n"]
+)
+def test_a_day_over_twelve_or_a_long_sorted_run_shows_that_the_day_comes_first(shelf, ask, more):
+    shelf.put("a.csv", TWO_WAYS + more)
+    assert ask("What is the total cost in February?").text == "9"
+
+
+@pytest.mark.parametrize("effort", ["quick", "careful"])
+@pytest.mark.parametrize("question", ["What is the surplus?", "Did we make a profit?"])
+def test_no_cell_of_a_ledger_stands_in_for_a_figure(ledger, ask, replying, question, effort):
+    replying("NONE")
+    answer = ask(question, effort=effort)
+    assert (answer.found, answer.calculation.is_proposal) == (False, True)
 
 
 @pytest.mark.parametrize(

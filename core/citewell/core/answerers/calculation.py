@@ -22,6 +22,7 @@ from citewell.core.tables.planning import matching
 from citewell.core.trust.verification import Draft
 
 _MOST_QUOTED = 3
+_OF_ONE_ANSWER = ("fact", "yes_no", "claim", "comparison", "parts")  # Jobs that a figure would do.
 
 
 def draft(context: Context) -> Draft | None:
@@ -71,8 +72,12 @@ def _matched(context: Context, best: Candidate, rival: Candidate | None) -> Draf
 
 def _must_be_calculated(context: Context, best: Candidate) -> bool:
     """Whether a reader would give one cell for what takes many."""
+    data, question = best.data, context.plan.text
+    is_first = context.passages[0].passage.id in data.printed.passage_ids
+    if is_first and context.plan.job in _OF_ONE_ANSWER and matching.spans_entries(data, question):
+        return True
     is_whole = bool(best.attempt.query) and not best.attempt.unmatched
-    return (best.leads or is_whole) and matching.takes_several_cells(best.data, context.plan.text)
+    return (best.leads or is_whole) and matching.takes_several_cells(data, question)
 
 
 def _why(context: Context, matched: Attempt, written: Attempt | None) -> str:

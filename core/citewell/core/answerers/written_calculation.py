@@ -11,17 +11,16 @@ from citewell.core.answerers.context import Context
 from citewell.core.answerers.table_choice import Candidate
 from citewell.core.errors import CutOffError
 from citewell.core.generation import constrained
-from citewell.core.language import amounts, operations
+from citewell.core.language import amounts, operations, tokens
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.retrieval import spans
-from citewell.core.store import terms
-from citewell.core.tables import written_arithmetic
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt
 from citewell.core.tables.planning import choosing, matching
 from citewell.core.tables.planning.describing import Allows, Choice
+from citewell.core.tables.statements import written_arithmetic
 from citewell.core.tables.table import Table
 
 Load = Callable[[], Writer]
@@ -92,7 +91,7 @@ def _sentences(context: Context, table: Table) -> list[written_arithmetic.Senten
     """A report often gives in its prose a figure that its table lacks."""
     own = (c.passage for c in context.passages if c.passage.document_id == table.documents[0][0])
     shares = {
-        each: terms.coverage(context.plan.text, each.text)
+        each: tokens.coverage(context.plan.text, each.text)
         for each in spans.sentences(p for p in own if p.id not in table.passage_ids)
         if each.words <= _LONGEST_SENTENCE
         and not all(map(operations.is_year, (n for n in amounts.figures(each.text) if len(n) > 2)))

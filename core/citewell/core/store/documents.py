@@ -134,6 +134,7 @@ class Documents:
         """As `remove`, for departed ones too. `KnowledgeBase.finish_erasing` must follow."""
         with self._db.writing():
             self.remove(ids)
+            self._db.run(f"DELETE FROM roles WHERE document_id {AMONG}", [as_json(ids)])
             self._departed.dismiss(ids)
             self._db.run("UPDATE about SET is_erasing = 1")
 

@@ -247,7 +247,7 @@ def format_4(db: Database) -> None:
     db.execute(
         """CREATE TABLE roles (
             id INTEGER PRIMARY KEY,
-            document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+            document_id INTEGER NOT NULL,
             header TEXT NOT NULL,
             name TEXT NOT NULL,
             role TEXT NOT NULL)"""

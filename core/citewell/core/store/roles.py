@@ -1,7 +1,7 @@
 """The roles that a person gave to tables' columns, in place of those that were inferred.
 
 One holds for every table with the same header, so next month's statement needs no correcting. It
-is stored with the document that it was made for, and goes when that does.
+outlasts the document that it was made for, and is deleted only when that document is erased.
 """
 
 from collections.abc import Sequence

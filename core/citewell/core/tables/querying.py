@@ -77,7 +77,10 @@ def _figure(data: Dataset, given: Query) -> Figure:
         str(results[0].unit) if len({result.unit for result in results}) == 1 else "",
         tuple(filter(None, dict.fromkeys(notices))),
         is_cell and not query.check,
-        {"results": float(is_tied or (is_list and len(results) > 1)), "nothing": float(is_unexpected)},
+        {
+            "results": float(is_tied or (is_list and len(results) > 1)),
+            "nothing": float(is_unexpected),
+        },
         query=query,
         label=label,
         reason=reason,

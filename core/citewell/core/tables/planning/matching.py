@@ -6,17 +6,19 @@ from dataclasses import replace
 
 from citewell.core.language import operations
 from citewell.core.records.queries import Query
-from citewell.core.tables import filtering, grids, querying
+from citewell.core.tables import filtering, querying
 from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.figures import Attempt, Figure
 from citewell.core.tables.planning import linking, planner
 from citewell.core.tables.planning.links import Links
 from citewell.core.tables.running import NoRowsError
+from citewell.core.tables.statements import answering, shapes
 
 WAY = "rows"
 ARITHMETIC = ("percentage", "ratio", "change", "difference", "average", "total")
 _OF_SEVERAL = ("percentage", "ratio", "change", "difference", "next", "previous")
+_ASKING_FOR_A_NAME = frozenset({"who", "which", "when", "where"})
 _FEWEST_RECORDS = 6
 _OVER_A_COLUMN = ("total", "average", "count", "largest", "smallest")
 _LISTS = re.compile(r"[,;] |(?:\S+ ){4}")
@@ -35,7 +37,7 @@ def rank(each: Attempt) -> tuple[bool, bool, float]:
 
 def is_statement(data: Dataset) -> bool:
     """Whether its cells go by their row's label and their header, as a company's accounts do."""
-    return not data.is_unpivoted and grids.is_statement(data.printed)
+    return not data.is_unpivoted and shapes.is_statement(data.printed)
 
 
 def is_list_of_records(data: Dataset) -> bool:
@@ -47,7 +49,7 @@ def is_list_of_records(data: Dataset) -> bool:
 def takes_several_cells(data: Dataset, question: str) -> bool:
     """Whether no one cell can be the answer. One may be to "How many seats has room B?"."""
     if is_statement(data):
-        operation = grids.operation(data.printed, question)
+        operation = answering.operation(data.printed, question)
         return (
             operation in ARITHMETIC
             and operation != "total"
@@ -59,6 +61,7 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
     if not (
         is_list_of_records(data)
         or data.is_ledger
+        or _is_log(data)
         or (is_summed and (links.taken or not data.is_in_prose))
     ):
         return False
@@ -73,20 +76,41 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
     return len(filtering.matching(data, filtering.checked(data, links.filters()))) != 1
 
 
+def spans_entries(data: Dataset, question: str) -> bool:
+    """Whether it may ask for a figure of a log, without saying which entry that stands in.
+
+    "What is the surplus?" names no operation, but any one cell would be the wrong answer to it.
+    """
+    links = linking.linked(data, question)
+    tested = {each.field for each in links.conditions}
+    wants_text = not _ASKING_FOR_A_NAME.isdisjoint(links.said) or any(
+        not each.field.is_measure and each.field not in tested for each in links.mentions
+    )
+    if wants_text or not (_is_log(data) and operations.asks_for_a_figure(question)):
+        return False
+    narrowings = (links.filters(), *(links.filters([each]) for each in links.conditions))
+    return all(len(filtering.matching(data, filtering.checked(data, f))) != 1 for f in narrowings)
+
+
+def _is_log(data: Dataset) -> bool:
+    """Whether it is a spreadsheet of dated figures, such as payments, readings or hours."""
+    return data.is_dated and not data.is_in_prose and bool(data.having("amount", "level"))
+
+
 def _ways(data: Dataset, question: str, around: frozenset[str]) -> Iterator[Attempt]:
     table = data.printed
     if is_statement(data):
-        yield grids.attempt(table, question, around)
+        yield answering.attempt(table, question, around)
         if operations.operation(operations.words(question)) in _OVER_A_COLUMN:
             yield _by_query(data, question)
         return
     yield _by_query(data, question)
     if (
-        len(table.rows) < grids.FEW_ROWS
-        and grids.is_grid(table)
+        len(table.rows) < shapes.FEW_ROWS
+        and shapes.is_grid(table)
         and (data.is_in_prose or not data.time)
     ):
-        yield grids.attempt(table, question, around)
+        yield answering.attempt(table, question, around)
 
 
 def _by_query(data: Dataset, question: str) -> Attempt:

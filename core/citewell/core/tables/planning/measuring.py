@@ -40,7 +40,9 @@ class Measuring:
 
     @property
     def is_about_money(self) -> bool:
-        return bool(self._links.flows) or not (_WORTH | money.MOVEMENTS).isdisjoint(self._links.said)
+        return bool(self._links.flows) or not (_WORTH | money.MOVEMENTS).isdisjoint(
+            self._links.said
+        )
 
     def named(self, after: int = 0) -> list[Mention]:
         """The measures that are named, first those nearest after a place."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from citewell.core.tables import written_arithmetic
+from citewell.core.tables.statements import written_arithmetic
 from tests.fakes.tables import table
 
 REPORT = table("|2026|2025", "Goods|$1,200|$1,000", "Services|300|(50)", scale="million")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from citewell.core.language import operations, quantities
 from citewell.core.language.quantities import Unit
-from citewell.core.tables import arithmetic, figures, grids, sql
+from citewell.core.tables import figures, sql
 from citewell.core.tables.columns import Column, QueryError
 from citewell.core.tables.figures import Attempt, Figure
+from citewell.core.tables.statements import answering, arithmetic
 from citewell.core.tables.table import Table
 
 WAY = "arithmetic"
@@ -29,7 +30,7 @@ def attempt(
     table: Table, question: str, sentences: Sequence[Sentence], write: Callable[[str], str]
 ) -> Attempt:
     """Every number in it must stand in what the writer was shown."""
-    rows = grids.likeliest_rows(table, question, _MOST_ROWS)
+    rows = answering.likeliest_rows(table, question, _MOST_ROWS)
     columns = [c for c in table.columns[1:] if any(c.numbers[row] is not None for row in rows)]
     columns = columns[:_MOST_COLUMNS]
     lines = [" | ".join(["", *_short_titles(columns)]), *(_line(table, r, columns) for r in rows)]
