@@ -40,9 +40,8 @@ def entries(ledger: Ledger) -> Iterator[dict[str, object]]:
                 places = choices.get("places", 0)
                 drawn = round(chance.uniform(choices["from"], choices["to"]), places or None)
             else:
-                drawn = (
-                    choices[n % len(choices)] if ledger.get("cycles") else chance.choice(choices)
-                )
+                in_turn = choices[n % len(choices)]
+                drawn = in_turn if ledger.get("cycles") else chance.choice(choices)
             entry |= zip(names.split(), drawn if " " in names else [drawn], strict=True)
         yield entry
 
@@ -70,7 +69,7 @@ def asked(db: sqlite3.Connection, ledger: Ledger) -> Iterator[dict[str, object]]
     for question, select in ledger["questions"].items():
         rows = db.execute(f"SELECT {select}").fetchall() if select else []
         found = [str(round(v, 2) if isinstance(v, float) else v) for row in rows for v in row]
-        own = {"points": [[each] for each in found]} if len(found) > 1 else {}
+        own: dict[str, object] = {"points": [[each] for each in found]} if len(found) > 1 else {}
         if ledger["name"].endswith(".xlsx") or "parts" not in ledger:
             own["document"] = ledger["name"]
         answers = [", ".join(found)] if found and found != ["None"] else []

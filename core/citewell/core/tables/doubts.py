@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from citewell.core.language import money
+from citewell.core.language.operations import words
 from citewell.core.records.documents import counted
 from citewell.core.records.queries import Filter, Query, flattened
 from citewell.core.tables import filtering, layout
@@ -41,6 +43,11 @@ def obstacles(data: Dataset, query: Query, rows: Sequence[int]) -> Iterator[str]
             f"{measure.name} holds money in and money out alike, without signs. Choose "
             f"{data.sides['in'].name} or {data.sides['out'].name}."
         )
+    if measure and query.operation == "total" and (way := _of_both_ways(data, query, measure, rows)):
+        yield (
+            f"{measure.name} goes both ways in these rows, as {way.name} shows, so its total would "
+            f"mislead. Ask about one value of {way.name}."
+        )
 
 
 def remarks(
@@ -75,6 +82,19 @@ def _mixes_ways(data: Dataset, measure: Field, rows: Sequence[int]) -> bool:
     firsts = [next((r for r in rows if side.values[r]), None) for side in data.sides.values()]
     signs = [(measure.numbers[row] or 0) > 0 for row in firsts if row is not None]
     return len(signs) == 2 and signs[0] == signs[1]
+
+
+def _of_both_ways(data: Dataset, query: Query, measure: Field, rows: Sequence[int]) -> Field | None:
+    """Find a column that says "Buy" of some of a quantity's rows, and "Sell" of others."""
+    if measure.role != "amount" or measure.flow or measure is data.net:
+        return None
+    if measure.is_money and not measure.is_product:
+        return None  # A fee is paid either way.
+    for label in (f for f in data.having("label") if len(f.distinct) == 2 and f.name != query.group):
+        ways = {money.flow_named(words(text or "")) for text in {label.texts[row] for row in rows}}
+        if ways >= {"in", "out"} and not any((measure.numbers[row] or 0) < 0 for row in rows):
+            return label
+    return None
 
 
 def _namesakes(field: Field, given: Filter) -> str:

@@ -100,6 +100,9 @@ class Intent:
         links, period = self.links, PERIODS.get(self.links.word(place))
         for mention in (each for each in self.measuring.mentions if place in each.places):
             field, after = mention.field, mention.places[-1] + 1
+            if period == "day" and links.word(place - 1) == "per" and self.data.time:
+                self.used.add(field)  # It may be a column of weekdays.
+                return self.data.time, period
             is_fixed = any(c.places.start == after and c.field is field for c in links.conditions)
             if not (field.is_measure or is_fixed):
                 self.used.add(field)

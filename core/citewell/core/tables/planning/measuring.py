@@ -96,7 +96,7 @@ class Measuring:
         self.used.update(each.field for each in near)
         if not self._data.sides:
             self._explain(n for n, each in enumerate(links.said) if each in ("sell", "buy"))
-        if word == "day" and not near and self._data.time and noun is not None:
+        if word == "day" and self._data.time and noun is not None and (self._data.is_dated or not near):
             self.explained.add(noun)
             return "distinct", self._data.time
         for field in (each.field for each in near if not each.field.is_measure):
@@ -253,6 +253,10 @@ class Measuring:
             self.explained.add(noun)
         elif noun is not None and self._data.is_dated and word not in self._data.table.context:
             self.unknown.update({noun} - links.taken - links.flows.keys())
+        is_a_value = any(noun in each.places for each in links.conditions)
+        is_of_goods = not _TRADING.isdisjoint(links.said) or links.said[-1] == "have"
+        if noun is not None and is_a_value and is_of_goods and self._data.is_ledger:
+            self.unknown.add(noun)  # One payment for badges may have bought any number of them.
         if sides and links.flows:
             return (side := self._side()) and self._using(side)
         self._explain(n for n in links.flows if n == noun or links.said[n] in _OF_ANY_PARTY)

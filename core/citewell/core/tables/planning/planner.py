@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -38,6 +39,8 @@ class Plan:
 def plan(links: Links) -> Plan:
     intent = Intent(links)
     query = _of_a_claim(intent) if links.is_claim else _of_a_question(intent)
+    if query and (_pairs_conditions(links) or _measures_a_thing(intent, query)):
+        query = None
     return Plan(query, accounting.unmatched(intent, query), _features(intent, query))
 
 
@@ -61,6 +64,19 @@ def _of_a_claim(intent: Intent) -> Query | None:
     if query and not (query.names_only or query.check):
         return replace(query, check=intent.links.check) if intent.links.check else None
     return query
+
+
+def _pairs_conditions(links: Links) -> bool:
+    """Whether it is like "food in May and bills in June", which one list of filters can't say."""
+    fields = [field for field, _ in groupby(each.field for each in links.conditions)]
+    return len(fields) - len(set(fields)) > 1
+
+
+def _measures_a_thing(intent: Intent, query: Query) -> bool:
+    """Whether an amount is given to a question such as "What did we spend the most on?"."""
+    asks_for_a_thing = intent.said[0] == "what" and intent.said[-1] in accounting.BEFORE_A_THING
+    is_amount = query.measure and intent.data.field(query.measure).role == "amount"
+    return bool(asks_for_a_thing and is_amount and not query.group)
 
 
 def _features(intent: Intent, query: Query | None) -> dict[str, float]:

@@ -73,5 +73,11 @@ def _of_a_measure(
             return None  # The claim may be of any one of them, or of their total.
         if is_several and not data.time:
             return listed
+    if group and not intent.says("by", "each") and intent.data.time is group[0]:
+        return None  # "The monthly cost" may be one figure, or an average, or a figure a month.
+    if measure.role == "amount" and not (group or intent.links.flows) and intent.says("is"):
+        rows = filtering.matching(data, filtering.checked(data, filters))
+        if len({measure.values[row] for row in rows}) == 1 < len(rows):
+            return None  # "How much is the rent?" may ask for one month's, or for all.
     query = intent.query(("total", measure), filters)
     return query and grouped(query, group)
