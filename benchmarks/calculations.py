@@ -105,20 +105,20 @@ def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
     for number, (labelled, data, around) in enumerate(posed(folder, work)):
         question = labelled.question
         attempt: Attempt | None = matching.attempt(data, question, around)
-        if attempt and (attempt.unmatched or not (attempt.figure or attempt.is_settled)):
-            way = written_calculation.way_for(data, question)
-            is_arithmetic = way == written_arithmetic.WAY
+        if attempt and (attempt.unmatched or not (attempt.figure or attempt.is_final)):
+            way = written_calculation.method_for(data, question)
+            is_arithmetic = way == written_arithmetic.METHOD
             is_wanted = way in ways and is_arithmetic == (folder.name == "tables")
             if not is_wanted or number >= WRITTEN[folder.name]:
                 continue
-            if way == choosing.WAY:
+            if way == choosing.METHOD:
                 attempt = choosing.attempt(data, question, writer.choose)
             else:
                 attempt = written_arithmetic.attempt(data.printed, question, (), writer.write)
         if attempt and (figure := attempt.figure):
             is_right = bool(labelled.answers) and marking.is_right(labelled, figure.text, None)
             features = {**figure.features, "is_cell": float(figure.is_cell)}
-            yield Case(attempt.way, features, is_right)
+            yield Case(attempt.method, features, is_right)
 
 
 def fitted(way: str, names: Sequence[str], own: Sequence[Case]) -> Fit:

@@ -14,7 +14,7 @@ _WIDEST = 30
 
 
 def fields(calculation: Calculation) -> dict[str, Any]:
-    """`used` holds only the first rows, if they are many."""
+    """Give a calculation as JSON. `used` holds only the first rows, if they are many."""
     return {
         "label": calculation.label or None,
         "table": calculation.table or None,

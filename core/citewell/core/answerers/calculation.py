@@ -26,7 +26,7 @@ _OF_ONE_ANSWER = ("fact", "yes_no", "claim", "comparison", "parts")  # Jobs that
 
 
 def draft(context: Context) -> Draft | None:
-    """Return None if no table competes with the passages, or if reading them may do as well."""
+    """Calculate an answer. Returns None if no table suits, or if reading the passages may do."""
     if not (found := table_choice.candidates(context)):
         return _of_an_old_import(context)
     best, rival = found[0], table_choice.rival(found)
@@ -42,10 +42,10 @@ def draft(context: Context) -> Draft | None:
     guess = _matched(context, best, rival)
     if guess and context.trust(guess).is_enough:
         return guess
-    is_blocked = bool(attempt.fault and not attempt.unmatched and attempt.is_settled)
+    is_blocked = bool(attempt.fault and not attempt.unmatched and attempt.is_final)
     written = None if is_blocked else written_calculation.attempt(context, best)
     if written and written.figure:
-        guess = table_drafts.presented(context, written.figure, written.way)
+        guess = table_drafts.from_figure(context, written.figure, written.method)
         if context.trust(guess).is_enough:
             return guess
     if context.request.always_answer:
@@ -67,7 +67,7 @@ def _matched(context: Context, best: Candidate, rival: Candidate | None) -> Draf
         also = f"Only {best.data.name} was used. Another table that was found fits the question "
         also += "too: ask within one document to choose."
         figure = replace(figure, notices=(*figure.notices, also))
-    return table_drafts.presented(context, figure, best.attempt.way)
+    return table_drafts.from_figure(context, figure, best.attempt.method)
 
 
 def _must_be_calculated(context: Context, best: Candidate) -> bool:
@@ -77,7 +77,7 @@ def _must_be_calculated(context: Context, best: Candidate) -> bool:
     if is_first and context.plan.job in _OF_ONE_ANSWER and matching.spans_entries(data, question):
         return True
     is_whole = bool(best.attempt.query) and not best.attempt.unmatched
-    return (best.leads or is_whole) and matching.takes_several_cells(data, question)
+    return (best.is_best_source or is_whole) and matching.takes_several_cells(data, question)
 
 
 def _why(context: Context, matched: Attempt, written: Attempt | None) -> str:

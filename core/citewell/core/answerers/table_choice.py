@@ -24,7 +24,7 @@ _RELEVANT, _CLEAR_LEAD = 2.0, 2.0
 class Candidate:
     data: Dataset
     attempt: Attempt
-    leads: bool  # Its rows are the best passage, or nothing that was retrieved is much use.
+    is_best_source: bool  # Its rows are the best passage, or no prose that was found is of use.
     fit: tuple[float, ...]  # The smaller, the better.
 
 
@@ -44,7 +44,7 @@ def candidates(context: Context) -> list[Candidate]:
     if (
         is_open
         and operations.asks_to_calculate(context.plan.text)
-        and not any(map(_is_whole, found))
+        and not any(map(_explains_every_word, found))
     ):
         # "What did I spend?" has no word in common with a bank's statement.
         others = (
@@ -55,7 +55,7 @@ def candidates(context: Context) -> list[Candidate]:
         found += (
             each
             for each in _tried(context, others, prose)
-            if each.attempt.matched or _is_whole(each)
+            if each.attempt.matched or _explains_every_word(each)
         )
     return sorted(_as_named(found, context.plan.text), key=lambda each: each.fit)
 
@@ -63,7 +63,7 @@ def candidates(context: Context) -> list[Candidate]:
 def rival(found: Sequence[Candidate]) -> Candidate | None:
     """Find another table that fits as well as the best, and gives another figure."""
     best = found[0].attempt.figure
-    for each in found[1:] if best and _is_whole(found[0]) else ():
+    for each in found[1:] if best and _explains_every_word(found[0]) else ():
         figure = each.attempt.figure
         if (
             best
@@ -76,12 +76,12 @@ def rival(found: Sequence[Candidate]) -> Candidate | None:
     return None
 
 
-def _is_whole(candidate: Candidate) -> bool:
+def _explains_every_word(candidate: Candidate) -> bool:
     return not matching.rank(candidate.attempt)[0]
 
 
 def _retrieved(context: Context, catalogue: Catalogue, with_rows: set[int]) -> list[Dataset]:
-    """A spreadsheet brings all its tables and their like, and prose only those that were found."""
+    """List the tables that were retrieved, and for a spreadsheet its other sheets too."""
     kb, found = context.search.retriever.kb, list[Dataset]()
     for passage in (each.passage for each in context.passages if each.passage.id in with_rows):
         context.progress.check()
@@ -123,7 +123,7 @@ def _tried(
         named = _named(question, data.printed.context - STOP)
         is_plan = bool(money.PLANS.intersection(words(data.printed.label or data.name)))
         is_plan &= not _named(question, money.PLANS)
-        known = attempt.matched + named if attempt.way == matching.WAY else 0
+        known = attempt.matched + named if attempt.method == matching.METHOD else 0
         fit = (is_incomplete, is_plan, len(attempt.unmatched), lacks_figure, left, -known)
         is_in_best = best.passage.id in data.printed.passage_ids
         is_unrivalled = not data.is_in_prose and all(_relevance(each) < 0 for each in prose)
@@ -133,7 +133,9 @@ def _tried(
 
 def _named(question: str, names: Iterable[str]) -> int:
     own = set(names)
-    return sum(any(operations.akin(word, name) for name in own) for word in set(words(question)))
+    return sum(
+        any(operations.same_stem(word, name) for name in own) for word in set(words(question))
+    )
 
 
 def _as_named(found: Sequence[Candidate], question: str) -> list[Candidate]:

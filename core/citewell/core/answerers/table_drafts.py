@@ -17,8 +17,8 @@ _MOST_CITED = 5
 _VERDICTS = {"yes": "supported", "no": "refuted"}
 
 
-def presented(context: Context, figure: Figure, fit: str) -> Draft:
-    """A passage's weight is its share of the rows that went in, among the passages cited."""
+def from_figure(context: Context, figure: Figure, fit: str) -> Draft:
+    """Make the draft. A cited passage's weight is its share of the rows that went in."""
     is_empty = not (figure.cells or figure.quoted)  # A count of none still rests on its table.
     rows = [figure.table.rows[number] for number in ([0] if is_empty else figure.cells)]
     counts = Counter(row.passage_id for row in rows)
@@ -56,7 +56,7 @@ def presented(context: Context, figure: Figure, fit: str) -> Draft:
 
 
 def _odds(figure: Figure) -> float:
-    """Where no fit applies, a model's query is as likely as its least likely token."""
+    """Give the odds for when no fit applies: those of the model's least likely token."""
     surprise = figure.features.get("surprise")
     return 1 / math.expm1(surprise) if surprise else math.inf
 

@@ -32,37 +32,37 @@ _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 
 
 def attempt(context: Context, candidate: Candidate) -> Attempt | None:
-    """Return None, without waking the model, if reading the passages would do as well."""
+    """Let the chat model try. Returns None, without loading it, if the question doesn't suit."""
     data, question, progress = candidate.data, context.plan.text, context.progress
-    way = way_for(data, question) if context.writer else None
-    if context.writer and way == written_arithmetic.WAY:
+    method = method_for(data, question) if context.writer else None
+    if context.writer and method == written_arithmetic.METHOD:
         sentences = _sentences(context, data.printed)
-        written = partial(write, context.writer, progress, way)
+        written = partial(write, context.writer, progress, method)
         return written_arithmetic.attempt(data.printed, question, sentences, written)
-    if context.writer and way and candidate.leads:
+    if context.writer and method and candidate.is_best_source:
         return choosing.attempt(data, question, partial(choose, context.writer, progress))
     return None
 
 
-def way_for(data: Dataset, question: str) -> str | None:
+def method_for(data: Dataset, question: str) -> str | None:
     """Say what a chat model could do with this table for this question, if anything."""
     is_of_a_figure = operations.asks_for_a_figure(question)
     if operations.is_claim(question) and " or " not in question:
         return None
     if matching.is_statement(data):
         is_worked = operations.operation(operations.words(question)) in matching.ARITHMETIC
-        return written_arithmetic.WAY if is_of_a_figure and is_worked else None
+        return written_arithmetic.METHOD if is_of_a_figure and is_worked else None
     if not (is_of_a_figure or operations.asks_to_calculate(question)):
         return None
     is_wanted = matching.is_list_of_records(data) or matching.takes_several_cells(data, question)
-    return choosing.WAY if is_wanted else None
+    return choosing.METHOD if is_wanted else None
 
 
 def choose(load: Load, progress: Progress, message: str, allows: Allows) -> Choice:
     """Hold a model in this process to what is allowed. A server's reply is judged afterwards."""
-    writer, brief = load(), briefs()[choosing.WAY]
+    writer, brief = load(), briefs()[choosing.METHOD]
     if not isinstance(writer, LocalWriter):
-        return Choice(" ".join(write(load, progress, choosing.WAY, message).split()))
+        return Choice(" ".join(write(load, progress, choosing.METHOD, message).split()))
     progress.report(_STAGE)
     asked = brief["instructions"].strip(), message, allows, brief["limit"], progress
     found = constrained.reply(writer.generator, *asked)
@@ -88,7 +88,7 @@ def briefs() -> dict[str, Any]:
 
 
 def _sentences(context: Context, table: Table) -> list[written_arithmetic.Sentence]:
-    """A report often gives in its prose a figure that its table lacks."""
+    """Choose sentences near a table, since a report's prose often has a figure that it lacks."""
     own = (c.passage for c in context.passages if c.passage.document_id == table.documents[0][0])
     shares = {
         each: tokens.coverage(context.plan.text, each.text)

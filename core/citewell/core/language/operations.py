@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from citewell.core.language import dates
+from citewell.core.language import dates, tokens
 
 Operation = Literal[
     "percentage", "ratio", "change", "difference", "average", "largest", "smallest", "next",
@@ -35,7 +35,7 @@ _SAME = {
 
 @lru_cache(maxsize=20_000)
 def words(text: str) -> tuple[str, ...]:
-    """With no case, accents, plural endings or separators of thousands."""
+    """Split a text into words, with no case, accents, plural endings or thousands' separators."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
     plain = re.sub(r"['’](?:s|ve|d|re|m)\b", "", re.sub(r"n['’]t\b", " not", plain))
     found = _WORD.finditer(_FISCAL.sub(r"20\1", plain))
@@ -63,20 +63,17 @@ STOP = word_set(
     that the their them there these they this those to us was we were what when where which who whom
     whose will with you your"""
 )
-# They say nothing of which rows are meant, unless a table has them.
+# These say nothing of which rows are meant, unless a table has them. Any other word must match
+# something. A word stays here only if it is about tables, or wins training questions.
 FILLER = word_set(
-    """according altogether amount appear appeared attend attended award awarded came chart come
-    company compete competed data different earn earned ended end entry face faced figure fiscal
-    finish finished gave get give given got held include included item list listed made make name
-    named number overall participate participated period place placed play played record recorded
-    receive received represent represented respective respectively row score scored sheet show
-    shown spreadsheet table take tell time together took value year season person people team
-    compared comparison versus vs than against under thousand million billion used released located
-    produced aired occurred drafted picked composed column just exist across bring brought generate
-    generated log logged go went"""
+    """according across altogether amount bring brought came chart column come company compared end
+    entry figure finish finished fiscal gave get give go got included item list listed made make
+    name number overall people place placed play played record recorded row score scored season
+    sheet show shown spreadsheet table take team tell time together took used value versus vs went
+    year"""
 )
-DOING = word_set("work worked drive drove driven travel travelled traveled use win")
-"""They say nothing beside a measure that isn't money: hours are worked, and medals are won."""
+# These say nothing beside an amount that isn't money: hours are worked, and medals are won.
+DOING = word_set("work worked drive drove use win")
 ROWS = word_set(
     "row entry record time item line transaction payment purchase order sale invoice expense"
 )
@@ -148,7 +145,7 @@ def places(said: Words, phrase: Words) -> Iterator[range]:
 
 
 def cues(said: Words, taken: Collection[int] = ()) -> list[Cue]:
-    """Among the words that nothing has taken. The first is what the question asks for."""
+    """Find the words that name operations, outside the `taken` places. The main one is first."""
     found = [
         Cue(operation, at)
         for operation, phrases in _CUES.items()
@@ -173,7 +170,7 @@ def operation(said: Words, taken: Collection[int] = ()) -> Operation:
 
 
 def asks_for_a_figure(question: str) -> bool:
-    """And not for a cause, a meaning or a method, which no cell holds."""
+    """Whether a cell could answer it. No cell holds a cause, a meaning or a method."""
     return not _FOR_PROSE.search(question)
 
 
@@ -186,7 +183,7 @@ def asks_to_calculate(question: str) -> bool:
 
 
 def could_answer(question: str, figure: str) -> bool:
-    """A number is no answer to "who" or to "this or that", and money is none to "how many"."""
+    """Whether a figure is of the sort asked for. A number is no answer to "who", for one."""
     said, found = words(question), words(figure)
     if any(cue.operation in ("count", "total", "average", "difference") for cue in cues(said)):
         return not (_COUNTS_THINGS.search(question) and re.search("[$£€]", figure))
@@ -214,7 +211,7 @@ def noun_after(question: str, start: int) -> int | None:
 
 
 def row_noun(question: str) -> int | None:
-    """The place of the word for what the rows are, as in "how many orders" or "which team"."""
+    """Find the word for what the rows are, as in "how many orders" or "which team"."""
     said = words(question)
     found = cues(said)
     starts = [c.places.stop for c in found if c.operation in ("count", "difference")]
@@ -225,7 +222,7 @@ def row_noun(question: str) -> int | None:
 
 
 def comparison(said: Words, at: range) -> tuple[str, range]:
-    """The sign that goes with the number or date at these places, and the places of its words."""
+    """Find the sign, such as ">" for "over", that goes with a number or a date, and its words."""
     for sign, phrases in _TRAILING.items():
         for phrase in map(words, phrases.split("|")):
             for found in places(said, phrase):
@@ -247,26 +244,21 @@ def is_year(word: str) -> bool:
     return bool(re.fullmatch(r"(1[6-9]|20)\d\d", word))
 
 
-def akin(one: str, other: str) -> bool:
-    """Whether they are forms of one word, as "directed" and "director" are."""
-    if one == other or one[:3] != other[:3] or is_number(one):
-        return one == other
-    return not _stems(one).isdisjoint(_stems(other))
-
-
-def _stems(word: str) -> set[str]:
-    stem = re.sub(r"(?<=\w{4})(?:e|ed|ee|er|or|ing|ion|ance|ment|able|al|y)$", "", word)
-    return {word, word.removesuffix("s"), stem, re.sub(r"(?<=\w{3})(\w)\1$", r"\1", stem)}
+def same_stem(one: str, other: str) -> bool:
+    """Whether they are forms of one word, as "pledge" and "pledged" are."""
+    if one[0] != other[0] or one.endswith("ly") != other.endswith("ly"):
+        return False  # An "hourly" rate is no column of hours.
+    return tokens.stem(one) == tokens.stem(other)
 
 
 def shortened_years(title: Words) -> dict[str, str]:
-    """By the years that each may stand for, the two ends of a span such as "sales_19_21"."""
+    """Map the years that a title such as "sales_19_21" may mean to its words for them."""
     short = [word for word in title if word.isdecimal() and len(word) <= 2]
     return {f"{c}{word:0>2}": word for word in short for c in (19, 20) if len(short) == 2}
 
 
 def as_typed(question: str, wanted: Collection[str]) -> list[str]:
-    """The question's own spelling of some of its words."""
+    """Give some of a question's words as it spells them."""
     typed = (each.strip(".,;:?!()\"'“”") for each in question.split())
     return list(dict.fromkeys(each for each in typed if set(words(each)) & set(wanted)))
 

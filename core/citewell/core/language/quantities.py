@@ -67,7 +67,7 @@ class Amount(NamedTuple):
 
 
 def amount(text: str) -> Amount | None:
-    """Such as "$(1,204.5)", "12,5 %" or "208 km (129 mi)". Brackets make it negative."""
+    """Read a text such as "$(1,204.5)", "12,5 %" or "208 km". Brackets make it negative."""
     if not (found := _AMOUNT.fullmatch(_narrow(text))):
         return None
     unit, currency = found["unit"] or "", found["currency"] or ""
@@ -81,7 +81,7 @@ def amount(text: str) -> Amount | None:
 
 
 def day(text: str, *, month_first: bool = False) -> str | None:
-    """As 2026-03-31, as 2026-03 if it gives no day, and with NO_YEAR if it gives no year."""
+    """Read a date as 2026-03-31, or as 2026-03 if it has no day. A missing year is NO_YEAR."""
     parts: tuple[str, str | int, str | None]
     text = _narrow(text)
     if found := _ISO.fullmatch(text):
@@ -105,7 +105,7 @@ def day(text: str, *, month_first: bool = False) -> str | None:
 
 
 def serial_day(text: str) -> str | None:
-    """A spreadsheet's count of days, as it is saved when a date has lost its format."""
+    """Read a spreadsheet's count of days, which is what a date without its format becomes."""
     if found := re.fullmatch(r"([2-6]\d{4})(?:\.\d+)?", text):
         return (date(1899, 12, 30) + timedelta(int(found[1]))).isoformat()
     return None
@@ -116,7 +116,7 @@ def _narrow(text: str) -> str:
 
 
 def scale(text: str) -> str:
-    """The one that a caption or a column's name declares, as "(in thousands)" and "£m" do."""
+    """Find the scale that a caption or a header declares, as "(in thousands)" and "£m" do."""
     found = _NAMED_SCALE.search(text)
     said = next(filter(None, found.groups())).lower() if found else ""
     return SHORT_SCALES.get(said, said)
@@ -128,7 +128,7 @@ def currency(text: str) -> str:
 
 
 def exact(number: float) -> Decimal:
-    """The decimal that it was read from."""
+    """Recover the decimal that a float was read from."""
     return Decimal(repr(number))
 
 
@@ -140,7 +140,7 @@ class Unit(NamedTuple):
         return f"{self.currency} {self.word}".strip()
 
     def spelt(self, number: float | Decimal, places: int | None = None) -> str:
-        """Exactly, or rounded to `places`, and to more if that would leave under three digits."""
+        """Write a number in this unit. It is rounded to `places`, but keeps three digits."""
         value = exact(number) if isinstance(number, float) else Decimal(number)
         if places is not None:
             value = Decimal(f"{value:.{max(places, 2 - value.adjusted()) if value else 0}f}")

@@ -15,7 +15,7 @@ class UsedRow:
 
 @dataclass(frozen=True)
 class Calculation:
-    """In an answer that found nothing, it is a query for the person to check, and has no rows."""
+    """The working behind a figure. With no rows, it is only a query for the person to check."""
 
     operation: str  # In plain words.
     expression: str  # The SQL or arithmetic.

@@ -35,7 +35,7 @@ class Block:
 
     @property
     def scale(self) -> str:
-        """From the corner cell, a line of the table that says only that, or what is above it."""
+        """The scale of its figures, such as "thousand", from its header or from the text above."""
         lone = (" ".join(row.cells) for row in self.rows[:2] if sum(map(bool, row.cells)) == 1)
         bracketed = (name for name in self.names if re.search(r"\(.*\bin ", name.lower()))
         texts = (*self.names[:1], *bracketed, *lone, *self.lead_in[::-1], *self.headings[::-1])
@@ -140,7 +140,7 @@ def records_of(block: Block) -> tuple[list[Row], tuple[str, ...]]:
 
 
 def _labels(blocks: Sequence[Block]) -> list[str]:
-    """What stands above each that doesn't stand above them all."""
+    """Label each block by the headings above it that the other blocks don't share."""
     for above in ([b.headings for b in blocks], [tuple(b.lead_in[-1:]) for b in blocks]):
         shared = set(above[0]).intersection(*above)
         labels = [" / ".join(line for line in own if line not in shared) for own in above]
@@ -150,7 +150,7 @@ def _labels(blocks: Sequence[Block]) -> list[str]:
 
 
 def _sectioned(block: Block) -> Iterator[Row]:
-    """Without repeats of the header, or the lone cells that head sections or are remarks."""
+    """Give each row its section, and drop repeated headers, section headings and remarks."""
     width, section = len(block.names) or len(block.rows[0].cells), ""
     for row in block.rows:
         cells = row.cells
@@ -167,7 +167,7 @@ def _sectioned(block: Block) -> Iterator[Row]:
 
 
 def changes_to(block: Block) -> tuple[dict[int, Row | None], dict[int, list[Row]], int]:
-    """By a row's `id`, what it has become and the rows added after it; and the lines not read."""
+    """Give the edited rows and the added rows, by a row's `id`, and count the unreadable lines."""
     changed: dict[int, Row | None] = dict.fromkeys(block.hidden)
     following: defaultdict[int, list[Row]] = defaultdict(list)
     unread = 0
@@ -185,7 +185,7 @@ def changes_to(block: Block) -> tuple[dict[int, Row | None], dict[int, list[Row]
 
 
 def _as_it_stands(block: Block, rows: list[Row]) -> tuple[list[Row], int]:
-    """With how many edited lines couldn't be read."""
+    """Apply the edits to the rows, and count the edited lines that couldn't be read."""
     changed, following, unread = changes_to(block)
     if not changed:
         return rows, unread

@@ -84,7 +84,7 @@ class Column:
 
     @cached_property
     def numbers(self) -> Sequence[float | None]:
-        """Whatever its type: a statement's column may hold amounts, rates and remarks."""
+        """Its cells as numbers, even in a column of text, since a statement's columns are mixed."""
         mark, amounts = self._mark, self._amounts
         if not (amounts or any(self.stored)) and all(self.cells):
             return list(map(float, self.cells))
@@ -137,7 +137,7 @@ class Column:
         return Unit(currency, word)
 
     def doubts(self, rows: Sequence[int]) -> list[str]:
-        """What was assumed in reading these cells, or left out, in sentences."""
+        """Say what was assumed in reading these cells, and which of them were left out."""
         values = self.values
         unread = [self.cells[row] for row in rows if values[row] is None and self.cells[row]]
         unread = [cell for cell in unread if not is_blank(cell)]
@@ -182,7 +182,7 @@ class Column:
 
     @cached_property
     def _amounts(self) -> dict[str, Amount | None]:
-        """For the cells that `float` can't be left to read."""
+        """The reading of each cell that is more than a plain number."""
         return {c: quantities.amount(c) for c in filterfalse(_PLAIN.fullmatch, self.distinct)}
 
     @cached_property
@@ -242,7 +242,7 @@ class Column:
 
     @cached_property
     def _multipliers(self) -> dict[str, int]:
-        """Those that are part of a figure, as in a column of 750, 1.5k and 2m."""
+        """What each suffix multiplies by, in a column that mixes them, such as "750, 1.5k, 2m"."""
         named = {s: quantities.SHORT_SCALES.get(s, s) for s in self._suffixes}
         found = {s: quantities.SCALES[n] for s, n in named.items() if n in quantities.SCALES}
         is_mixed = len(set(found.values())) > 1 or "k" in found

@@ -103,7 +103,7 @@ class Dataset:
         return sum((a > b) - (a < b) for a, b in pairwise(days)) > 0
 
     def series_keys(self, level: Field) -> tuple[Field, ...]:
-        """The columns that say whose level a row gives. None do, if it is all one series."""
+        """Find the columns that say whose level a row gives. One series has none."""
         if level not in self._keys:
             own = next((f for f in self.fields if f.column is level.columns[0]), level)
             self._keys[level] = levels.series_keys(own, self.fields, self.time)
@@ -123,7 +123,7 @@ class Dataset:
         return True
 
     def unit_field(self, measure: Field) -> Field | None:
-        """The column that gives each of a measure's rows its own currency or unit."""
+        """Find the column that gives each of a measure's rows its own currency or unit."""
         found = self.having("currency", "unit")
         if not (found and measure.is_measure):
             return None

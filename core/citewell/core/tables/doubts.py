@@ -43,7 +43,11 @@ def obstacles(data: Dataset, query: Query, rows: Sequence[int]) -> Iterator[str]
             f"{measure.name} holds money in and money out alike, without signs. Choose "
             f"{data.sides['in'].name} or {data.sides['out'].name}."
         )
-    if measure and query.operation == "total" and (way := _of_both_ways(data, query, measure, rows)):
+    if (
+        measure
+        and query.operation == "total"
+        and (way := _of_both_ways(data, query, measure, rows))
+    ):
         yield (
             f"{measure.name} goes both ways in these rows, as {way.name} shows, so its total would "
             f"mislead. Ask about one value of {way.name}."
@@ -90,7 +94,9 @@ def _of_both_ways(data: Dataset, query: Query, measure: Field, rows: Sequence[in
         return None
     if measure.is_money and not measure.is_product:
         return None  # A fee is paid either way.
-    for label in (f for f in data.having("label") if len(f.distinct) == 2 and f.name != query.group):
+    for label in (
+        f for f in data.having("label") if len(f.distinct) == 2 and f.name != query.group
+    ):
         ways = {money.flow_named(words(text or "")) for text in {label.texts[row] for row in rows}}
         if ways >= {"in", "out"} and not any((measure.numbers[row] or 0) < 0 for row in rows):
             return label

@@ -68,19 +68,19 @@ class _UsedRows:
 
 @dataclass(frozen=True)
 class Attempt:
-    """What one way of answering made of one table. With unmatched words, it is only a guess."""
+    """What one method of answering made of one table. With unmatched words, it is only a guess."""
 
-    way: str  # The name of its calibration.
+    method: str  # Which one it was, by the name that its confidence fit has.
     figure: Figure | None
     unmatched: tuple[str, ...] = ()
     fault: str = ""  # Why there is no figure, if the cause lies in the table.
     query: Query | None = None  # The best guess at one, even if it gave no figure.
-    is_settled: bool = False  # The fault lies in the table, so no other query would do better.
+    is_final: bool = False  # The fault lies in the table, so no other query would do better.
     matched: int = 0  # How many of the question's words the table accounts for.
 
 
 def unit_of(table: Table, row: int, column: Column) -> Unit:
-    """A statement's scale isn't for its rates and its amounts per share."""
+    """Find a cell's unit. A statement's scale doesn't apply to rates or amounts per share."""
     own, label = min(column.units([row]), default=Unit()), table.columns[0].cells[row]
     unit = column.unit([row])
     if column.is_years:
@@ -93,7 +93,7 @@ def unit_of(table: Table, row: int, column: Column) -> Unit:
 
 
 def displayed(table: Table, row: int, column: Column) -> str:
-    """A cell, with the unit that its header or caption gives."""
+    """Write a cell with the unit that its header or caption gives."""
     cell = column.cells[row]
     amount = quantities.amount(cell)
     word = unit_of(table, row, column).word if amount and not amount.unit else ""

@@ -20,7 +20,7 @@ _NO_SECTION = (":",)  # A label with no words ends the section above it.
 
 
 def rows_as_they_stand(cells: Cells, document_id: int) -> dict[int, list[TableRow]]:
-    """By the id of each passage that holds rows."""
+    """Give each passage's rows, by its id, with edits applied and hidden rows gone."""
     passages = cells.of(document_id)
     attached = [each for each in passages if not each.is_detached]
     found: defaultdict[int, list[TableRow]] = defaultdict(list)
@@ -43,7 +43,7 @@ def rows_as_they_stand(cells: Cells, document_id: int) -> dict[int, list[TableRo
 
 
 def _standing(block: Block) -> list[Row]:
-    """Its rows, with the labels that keep each in its section and at its scale."""
+    """List a block's remaining rows, with labels that keep their sections and their scale."""
     records = {id(row) for row in assembly.records_of(block)[0]}
     changed, following, _ = assembly.changes_to(block)
     rows, labels, is_section_over = list[Row](), set[int](), False
@@ -66,7 +66,7 @@ def _standing(block: Block) -> list[Row]:
 
 
 def _scale(block: Block, rows: list[Row]) -> Iterator[Row]:
-    """What declares it may be hidden, or may stand too far above the first row that is left."""
+    """Declare the block's scale again, if the passage that declared it has gone."""
     if block.scale and rows and rows[0].passage_id != block.rows[0].passage_id:
         yield _label(rows[0], (f"in {block.scale}s:",))
         yield _label(rows[0], _NO_SECTION)
@@ -77,7 +77,7 @@ def _label(below: Row, cells: tuple[str, ...]) -> Row:
 
 
 def _without_what_was_cut(rows: list[TableRow], passage: RowPassage) -> list[TableRow]:
-    """An edit can't always be traced to a cell, which then still has the words that it took out."""
+    """Take out of the cells any word that an edit removed, even if the edit fitted no cell."""
     before, after = (set(_WORD.findall(text)) for text in passage.edit or ("", ""))
     gone = before - after
 

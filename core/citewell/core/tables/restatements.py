@@ -35,7 +35,7 @@ _PERIOD_WORDS = {*dates.MONTHS, "q", "week", "month", "monthly", "quarter", "yea
 
 
 def mark(rows: Sequence[Row]) -> None:
-    """Set `restates` on each row that does. The time grows with the number of rows."""
+    """Set `restates` on each total, subtotal and carried balance, in linear time."""
     if rows and rows[0].cells:
         _Block(rows).mark()
 
@@ -175,7 +175,7 @@ class _Block:
         return max(agreed, default=0) >= needed
 
     def _sums_of(self, column: int) -> list[float]:
-        """The sum of a column's cells above each place."""
+        """Give the sum of a column's cells above each place."""
         if column not in self._sums:
             self._sums[column] = list(accumulate(map(_number, self._columns[column]), initial=0.0))
         return self._sums[column]

@@ -16,7 +16,7 @@ Placed = tuple[int, int, Row]  # A row, and its range in this passage.
 def revised(
     passage_id: int, before: str, after: str, rows: Sequence[Placed], names: Names
 ) -> tuple[dict[int, Row | None], list[Row], int]:
-    """What each row has become, by its `id`; the new rows; and how many lines made no sense."""
+    """Give the changed rows by their `id`, the new rows, and a count of unreadable lines."""
     old, new = (list(re.finditer(r"[^\n]*\S[^\n]*", text)) for text in (before, after))
     owners = {n: row for n, at in enumerate(old) for a, b, row in rows if a <= at.start() < b}
     changed: dict[int, Row | None] = {}
@@ -42,7 +42,7 @@ def revised(
 
 
 def _paired(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | None]]:
-    """Each line with the one that it became. Among changed lines, the most alike go together."""
+    """Pair each line with the one that it became. Changed lines pair with the most alike."""
     for _, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         gone, come = list(range(a, b)), list(range(c, d))
         while gone and come and len(gone) != len(come):
@@ -54,7 +54,7 @@ def _paired(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | 
 
 
 def _edited(row: Row, names: Names, old: str, new: str) -> Row | None:
-    """None if its figures changed, and it can't be told in which cells."""
+    """Apply a line's edit to its row. Returns None if a changed figure fits no cell."""
     if old == new:
         return row
     was, now = _cells(old, names), _cells(new, names)
@@ -76,7 +76,7 @@ def _edited(row: Row, names: Names, old: str, new: str) -> Row | None:
 
 
 def _cells(line: str, names: Names) -> dict[int, str]:
-    """By column, from "Name: value; Name: value", which a printed row has in brackets."""
+    """Read a line such as "Name: value; Name: value" into cells, by the column's number."""
     labels = [f"{name.removesuffix(':')}: " for name in names]
     openings = (f" ({label}" for label, name in zip(labels, names, strict=True) if name)
     if line.endswith(")") and (starts := [line.index(o) for o in openings if o in line]):
@@ -97,7 +97,7 @@ def _cells(line: str, names: Names) -> dict[int, str]:
 
 
 def _swapped(cells: Sequence[str], old: str, new: str) -> dict[int, str] | None:
-    """For a line in no set form: words that were replaced are looked for in the cells."""
+    """Apply an edit of a line in no set form, by looking for the replaced words in the cells."""
     was, now = (re.findall(r"[^\s;]+", line) for line in (old, new))
     found = {}
     for tag, a, b, c, d in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():

@@ -17,7 +17,7 @@ Cell = TypeVar("Cell")
 
 
 class Row(Struct, gc=False):
-    """It is kept from the garbage collector, which would go over a large table many times."""
+    """One row. It is hidden from the garbage collector, which is slow over a large table."""
 
     passage_id: int
     cells: tuple[str, ...]
@@ -47,7 +47,7 @@ class Table:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """Those with any cell, and then one each for the rows' sections and blocks."""
+        """The columns that have any cell, and then one each for the rows' sections and blocks."""
         blank = (None,) * len(self.rows)
         stored = dict(enumerate(transposed([row.stored for row in self.rows], None)))
         titles = dict(enumerate(self.header))

@@ -23,6 +23,8 @@ def unpivoted(table: Table) -> Table:
     times = [n for n, name in enumerate(table.header) if _is_time(name)]
     if len(times) < _FEWEST or len({table.header[n] for n in times}) < len(times):
         return table
+    if len({(quantities.day(table.header[n]) or "")[:4] for n in times}) == len(times):
+        return table  # Each column is a year of a company's accounts.
     if not all(_holds_figures(table.rows, n) for n in times):
         return table
     others = (n for n in range(len(table.header)) if n not in times)

@@ -31,12 +31,12 @@ _MOST_NAMED = 6
 
 
 def in_full(data: Dataset, query: Query) -> str:
-    """Such as "Total of Money out where Date is January 2026"."""
+    """Put a query into words, such as "Total of Money out where Date is January 2026"."""
     return _said(data, query, _fully)
 
 
 def in_brief(data: Dataset, query: Query) -> str:
-    """Such as "Money out, January 2026"."""
+    """Put a query into a few words, such as "Money out, January 2026"."""
     versus = query.versus
     if not versus or versus.measure not in (None, query.measure):
         return _said(data, query, _briefly)

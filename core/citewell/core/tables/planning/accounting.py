@@ -8,10 +8,7 @@ from citewell.core.tables.planning.intent import PERIODS, Intent
 from citewell.core.tables.planning.links import Condition
 
 BEFORE_A_THING = ("on", "for", "at", "from")
-_GAINING = word_set("earn earned receive received against")
-_IDLE = (STOP | FILLER | word_set("either far ever whole entire")) - (
-    _GAINING | word_set("each end ended or than under year period different")
-)
+_IDLE = (STOP | FILLER | word_set("either far ever whole entire")) - word_set("each end or year")
 
 
 def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
@@ -36,7 +33,7 @@ def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
         if (before, word) == ("to", "be"):
             return True  # What is "to be paid" has not been.
         is_thing = before in (*BEFORE_A_THING, "much") and word not in STOP | {"record"}
-        is_known = any(operations.akin(word, each) for each in context)
+        is_known = any(operations.same_stem(word, each) for each in context)
         return place in cued or not (is_known or (word in idle and not is_thing))
 
     return tuple(place for place, word in enumerate(intent.said) if is_telling(place, word))
@@ -48,7 +45,6 @@ def _idle(intent: Intent) -> set[str]:
         ({"or"}, len(conditions) > 1),
         ({"than"}, any(each.filter.negated for each in conditions)),
         ({"year"}, _is_of_one_year(intent)),
-        (_GAINING, not any(each.is_money for each in intent.data.fields)),
         (operations.DOING, any(f.role == "amount" and not f.is_money for f in intent.used)),
         # What we "still have to pay" is neither what was paid nor everything.
         ({"still", "yet"}, bool(conditions) and not any(map(_is_done, conditions))),

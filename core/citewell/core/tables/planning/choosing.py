@@ -24,7 +24,7 @@ from citewell.core.tables.planning.grammar import Grammar, NoQueryError
 from citewell.core.tables.planning.links import Links
 from citewell.core.tables.sql import literal
 
-WAY = "query"
+METHOD = "query"
 _BEFORE_A_PERIOD = operations.word_set(
     "in on at for from between during since before after the end of"
 )
@@ -42,7 +42,7 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     choice = choose(f"{shown.text}\nQ: {_without_its_period(links)}", grammar.allows)
     try:
         if choice.wanted_another_value or (written := grammar.read(choice.text)) is None:
-            return Attempt(WAY, None, fault="The table doesn't seem to hold this.")
+            return Attempt(METHOD, None, fault="The table doesn't seem to hold this.")
         plan = planner.plan(links)
         # What "more than Leeds" names was used to find a value, and picks no rows out.
         links.conditions = [c for c in links.conditions if c.field.name not in looked_up]
@@ -50,18 +50,18 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
         query = _reconciled(links, _as_planned(links, plan, written))
         figure = querying.figure(data, query)
     except NoQueryError:
-        return Attempt(WAY, None)
+        return Attempt(METHOD, None)
     except QueryError as error:
-        return Attempt(WAY, None, fault=str(error))
+        return Attempt(METHOD, None, fault=str(error))
     left = _left_over(links, plan, query)
     if fault := links.doubt or next(iter(figure.obstacles), ""):
-        return Attempt(WAY, None, fault=fault, query=query)
+        return Attempt(METHOD, None, fault=fault, query=query)
     if left or not _is_as_asked(links, figure) or matching.is_about_a_whole(links, query):
-        return Attempt(WAY, None, left, query=query)
+        return Attempt(METHOD, None, left, query=query)
     features = {**figure.features, **_compared(links, plan, figure)}
     if choice.surprise is not None:
         features["surprise"] = min(choice.surprise, _LARGEST_SURPRISE)
-    return Attempt(WAY, replace(figure, features=features), query=query)
+    return Attempt(METHOD, replace(figure, features=features), query=query)
 
 
 def _without_its_period(links: Links) -> str:
@@ -139,7 +139,7 @@ def _dated(links: Links, filters: Filters) -> Filters:
     )
 
 
-def _called_for(links: Links, plan: planner.Plan, filters: Filters) -> Filters:
+def _called_for(links: Links, plan: planner.PlannedQuery, filters: Filters) -> Filters:
     """Keep only the filters of a dated table that some word of the question can have called for.
 
     A small model likes to add that an invoice was paid. A word that is left over explains one
@@ -164,7 +164,7 @@ def _called_for(links: Links, plan: planner.Plan, filters: Filters) -> Filters:
     return tuple(part for part in filters if part not in added or part in able[: len(words_left)])
 
 
-def _as_planned(links: Links, plan: planner.Plan, query: Query) -> Query:
+def _as_planned(links: Links, plan: planner.PlannedQuery, query: Query) -> Query:
     """Keep the operation that the question names plainly, with the model's filters."""
     own = plan.query
     if not (own and links.data.is_dated) or query != Query(
@@ -234,10 +234,11 @@ def _with_sure_conditions(links: Links, filters: Filters) -> Filters:
     return (*_dated(links, kept), *links.filters([*missed, *periods]))
 
 
-def _left_over(links: Links, plan: planner.Plan, query: Query) -> tuple[str, ...]:
+def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[str, ...]:
     """Find the names, numbers and denials in the question that the query does nothing with."""
     filters = doubts.filters_of(query)
     used = {w for f in filters for value in f.values for w in words(literal(value))}
+    short = {word for word in used if len(word) > 2}
     used |= {
         str(query.limit),
         *words(" ".join(filter(None, [query.measure, query.group, query.by]))),
@@ -250,8 +251,8 @@ def _left_over(links: Links, plan: planner.Plan, query: Query) -> tuple[str, ...
         is_name = any(each[0].isupper() for each in operations.as_typed(typed, [word]))
         is_thing = links.word(place - 1) in accounting.BEFORE_A_THING and query.operation != "list"
         is_denial = word in operations.NEGATING and not any(f.negated for f in filters)
-        if word in used or (is_name and any(word[:3] == each[:3] for each in used)):
-            return False
+        if word in used or (is_name and any(map(word.startswith, short))):
+            return False  # A cell may shorten a name, as ENG does England.
         if is_name and links.data.is_ledger:
             return True  # Someone who isn't in the books is nobody else who is.
         is_big = is_number(word) and float(word) > 2
@@ -295,7 +296,7 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
     return operations.could_answer(links.question, figure.text) and not is_ungrouped
 
 
-def _compared(links: Links, plan: planner.Plan, figure: Figure) -> dict[str, float]:
+def _compared(links: Links, plan: planner.PlannedQuery, figure: Figure) -> dict[str, float]:
     """Say how the model's figure stands to the one that matching words would have guessed."""
     try:
         guess = querying.figure(links.data, plan.query).text if plan.query else None

@@ -45,7 +45,7 @@ class Description:
 
     @cached_property
     def fields(self) -> list[Field]:
-        """Of a wide table, those that the question touches, and then the first.
+        """The columns to show. Of a wide table, those that the question touches go first.
 
         A column that was split into money in and money out is left out, so that it can't be netted.
         """

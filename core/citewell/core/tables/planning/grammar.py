@@ -137,7 +137,7 @@ class _Reader:
         return {f"{before}{name}{after}": each for each in own for name in _spellings(each)}
 
     def _keys(self) -> dict[str, tuple[str, Period | None]]:
-        """What rows may be grouped by."""
+        """List what rows may be grouped by."""
         keys: dict[str, tuple[str, Period | None]] = {
             t: (f.name, None) for t, f in self._columns().items()
         }
@@ -229,7 +229,7 @@ class _Reader:
         return replace(query, order=order, limit=limit)
 
     def _filters(self) -> Filters:
-        """An OR binds more tightly than an AND, which is what a model means by it."""
+        """Read the conditions. OR binds more tightly than AND, which is what a model means."""
         parts: list[list[Filter]] = [[]]
         while True:
             is_open = bool(self._one_of("", "("))
@@ -280,7 +280,7 @@ class _Reader:
 
 
 def _spellings(field: Field) -> list[str]:
-    """A model would as soon multiply a quantity by its price as name their product."""
+    """List the ways to write a column. A product may be written as a multiplication."""
     factors = permutations(quoted(each.name) for each in field.sources) if field.is_product else ()
     return [quoted(field.name), *map(" * ".join, factors)]
 

@@ -82,7 +82,7 @@ class Links:
         return tuple(tuple(part) if len(part) > 1 else part[0] for part in parts)
 
     def _between(self, start: int, stop: int) -> list[str]:
-        """The words between two conditions, without the "or" of "5 or more"."""
+        """List the words between two conditions, without the "or" of "5 or more"."""
         return [self.said[n] for n in range(start, stop) if n not in self.taken]
 
 

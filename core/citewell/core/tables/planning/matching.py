@@ -15,7 +15,7 @@ from citewell.core.tables.planning.links import Links
 from citewell.core.tables.running import NoRowsError
 from citewell.core.tables.statements import answering, shapes
 
-WAY = "rows"
+METHOD = "rows"
 ARITHMETIC = ("percentage", "ratio", "change", "difference", "average", "total")
 _OF_SEVERAL = ("percentage", "ratio", "change", "difference", "next", "previous")
 _ASKING_FOR_A_NAME = frozenset({"who", "which", "when", "where"})
@@ -25,8 +25,8 @@ _LISTS = re.compile(r"[,;] |(?:\S+ ){4}")
 
 
 def attempt(data: Dataset, question: str, around: frozenset[str]) -> Attempt:
-    """Try each way that suits the table. `around` holds the words of the prose near it."""
-    return min(_ways(data, question, around), key=rank)
+    """Try each method that suits the table. `around` holds the words of the prose near it."""
+    return min(_attempts(data, question, around), key=rank)
 
 
 def rank(each: Attempt) -> tuple[bool, bool, float]:
@@ -97,11 +97,12 @@ def _is_log(data: Dataset) -> bool:
     return data.is_dated and not data.is_in_prose and bool(data.having("amount", "level"))
 
 
-def _ways(data: Dataset, question: str, around: frozenset[str]) -> Iterator[Attempt]:
+def _attempts(data: Dataset, question: str, around: frozenset[str]) -> Iterator[Attempt]:
     table = data.printed
     if is_statement(data):
         yield answering.attempt(table, question, around)
-        if operations.operation(operations.words(question)) in _OVER_A_COLUMN:
+        is_over_a_column = operations.operation(operations.words(question)) in _OVER_A_COLUMN
+        if is_over_a_column and operations.asks_for_a_figure(question):
             yield _by_query(data, question)
         return
     yield _by_query(data, question)
@@ -118,26 +119,26 @@ def _by_query(data: Dataset, question: str) -> Attempt:
     try:
         plan = planner.plan(links)
     except QueryError as error:
-        return Attempt(WAY, None, fault=str(error))
+        return Attempt(METHOD, None, fault=str(error))
     unmatched = tuple(links.said[place] for place in plan.unmatched)
-    found = Attempt(WAY, None, unmatched, links.doubt, plan.query, matched=len(links.taken))
+    found = Attempt(METHOD, None, unmatched, links.doubt, plan.query, matched=len(links.taken))
     if not plan.query or is_about_a_whole(links, plan.query):
         return replace(found, query=None, fault="")
     try:
         figure = querying.figure(data, plan.query)
     except NoRowsError as error:
         # With every word accounted for, a ledger that has no such row has no answer.
-        return replace(found, fault=str(error), is_settled=data.is_ledger and not data.is_in_prose)
+        return replace(found, fault=str(error), is_final=data.is_ledger and not data.is_in_prose)
     except querying.AmbiguousDatesError as error:
-        return replace(found, fault=str(error), is_settled=True)
+        return replace(found, fault=str(error), is_final=True)
     except QueryError as error:
-        return replace(found, fault=str(error), is_settled=bool(data.having("currency", "unit")))
+        return replace(found, fault=str(error), is_final=bool(data.having("currency", "unit")))
     if (
         fault := links.doubt
         or next(iter(figure.obstacles), "")
         or _in_one_cell(links, plan.query, figure)
     ):
-        return replace(found, fault=fault, is_settled=True)
+        return replace(found, fault=fault, is_final=True)
     features = {**figure.features, **plan.features, "ledger": float(data.is_ledger)}
     return replace(found, figure=replace(figure, features=features))
 

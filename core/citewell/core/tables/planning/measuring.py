@@ -23,7 +23,7 @@ _OF_ANY_PARTY = word_set("pay payment spend cost charge charged buy purchase")
 
 
 class Measuring:
-    """It notes the columns that it `used`, and the other words that it `explained`."""
+    """Chooses a question's measure, noting the columns `used` and the other words `explained`."""
 
     def __init__(self, links: Links) -> None:
         self._links, self._data = links, links.data
@@ -45,7 +45,7 @@ class Measuring:
         )
 
     def named(self, after: int = 0) -> list[Mention]:
-        """The measures that are named, first those nearest after a place."""
+        """List the measures that the question names, first those nearest after a place."""
         found = [each for each in self.mentions if self._is_measure(each)]
         tested = {each.field for each in self._links.conditions}
         return sorted(
@@ -96,7 +96,12 @@ class Measuring:
         self.used.update(each.field for each in near)
         if not self._data.sides:
             self._explain(n for n, each in enumerate(links.said) if each in ("sell", "buy"))
-        if word == "day" and self._data.time and noun is not None and (self._data.is_dated or not near):
+        if (
+            word == "day"
+            and self._data.time
+            and noun is not None
+            and (self._data.is_dated or not near)
+        ):
             self.explained.add(noun)
             return "distinct", self._data.time
         for field in (each.field for each in near if not each.field.is_measure):
@@ -154,7 +159,7 @@ class Measuring:
         return not ways or links.flows[place] in ways or is_of_a_party
 
     def _untied(self, mention: Mention) -> Field | None:
-        """Of "Budget cost" and "Actual cost", "cost" means the one that is no plan."""
+        """Choose between columns that share a name. "Cost" means the actual, not the budget."""
         said = {self._links.said[n] for n in mention.places}
         alike = [f for f in self._data.fields if f.is_measure and said <= f.words and not f.sources]
         real = [each for each in alike if not each.words & money.PLANS]
@@ -208,7 +213,7 @@ class Measuring:
         return found[0] if len(found) == 1 else None
 
     def quantity_sold(self) -> Field | None:
-        """What sold most goes by its quantity, unless money is asked about."""
+        """Choose the quantity that "sold most" means, unless the question is about money."""
         said = set(self._links.said)
         found = (
             self._quantities() if said & _TRADING and not said & _WORTH and not self.named() else []

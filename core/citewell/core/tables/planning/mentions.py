@@ -42,7 +42,7 @@ def _hit(
     """Count the words of a column's name that are said, with their share of it and their places."""
     title = field.name if field.sources else field.column.title
     whole = set(words(re.sub(r"(?<=\w) ?\(.*?\)", "", title))) - STOP
-    hits = {n: word for n in free for word in field.words if operations.akin(said[n], word)}
+    hits = {n: word for n in free for word in field.words if operations.same_stem(said[n], word)}
     years = operations.shortened_years(words(title))
     ends = {n: years[said[n]] for n in free if said[n] in years}
     hits = dict(sorted((hits | ends).items())) if len(ends) == 2 else hits

@@ -20,7 +20,7 @@ _OF_A_LIMIT = ("top", "first", "last", "bottom")
 
 
 def link_claim(links: Links) -> None:
-    """The number is the claim in "Is the quote over 2000?", but not in "Is any quote over 5?"."""
+    """Link the number that is claimed: 2000 in "Is the quote over 2000?"."""
     if not links.is_claim or "any" in links.said:
         return
     numbered = {word for field in links.data.having("identifier") for word in field.words}
@@ -55,7 +55,7 @@ def link_numbers(links: Links) -> None:
 
 
 def link_none_or_some(links: Links) -> None:
-    """As in "with no complaints", or "that won a medal", where a column counts those."""
+    """Link "with no complaints" or "that won a medal" to a column that counts those."""
     for mention in (each for each in links.mentions if each.field.role == "amount"):
         place, name = mention.places[0] - 1, mention.field.name
         word, at = links.word(place), range(place, place + 1)

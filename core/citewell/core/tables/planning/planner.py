@@ -30,18 +30,18 @@ _PLANNERS: dict[Operation, Callable[[Intent, Cue], Query | None]] = {
 
 
 @dataclass(frozen=True)
-class Plan:
+class PlannedQuery:
     query: Query | None
     unmatched: tuple[int, ...]  # The places of the telling words that it doesn't account for.
     features: dict[str, float]
 
 
-def plan(links: Links) -> Plan:
+def plan(links: Links) -> PlannedQuery:
     intent = Intent(links)
     query = _of_a_claim(intent) if links.is_claim else _of_a_question(intent)
     if query and (_pairs_conditions(links) or _measures_a_thing(intent, query)):
         query = None
-    return Plan(query, accounting.unmatched(intent, query), _features(intent, query))
+    return PlannedQuery(query, accounting.unmatched(intent, query), _features(intent, query))
 
 
 def _of_a_question(intent: Intent) -> Query | None:

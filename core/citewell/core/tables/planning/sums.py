@@ -31,7 +31,7 @@ def average(intent: Intent, cue: Cue) -> Query | None:
 
 
 def looked_up(intent: Intent) -> Query | None:
-    """With no word for an operation, a cell is wanted, or the total of an amount's cells."""
+    """Plan a question that names no operation. It wants a cell, or an amount's total."""
     links, data, group = intent.links, intent.data, intent.group()
     asks_how_much = any(operations.places(intent.said, ("how", "much")))
     wants_a_figure = asks_how_much or bool(links.check)

@@ -78,7 +78,9 @@ def _field_for(links: Links, span: Span) -> Field | None:
     able = [f for f in links.data.having("date") if max(map(len, f.distinct), default=0) >= length]
 
     def rank(field: Field) -> tuple[bool, int, bool]:
-        named = sum(operations.akin(a, b) for a in field.words - {"date"} for b in set(links.said))
+        named = sum(
+            operations.same_stem(a, b) for a in field.words - {"date"} for b in set(links.said)
+        )
         return _has_years(field) or span.first[0] == "-", named, field is links.data.time
 
     return max(able, key=rank, default=None)

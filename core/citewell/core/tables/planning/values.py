@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from citewell.core.language import money, operations
+from citewell.core.language import money, operations, tokens
 from citewell.core.language.operations import FILLER, STOP, is_number, words
 from citewell.core.records.queries import Filter
 from citewell.core.tables.fields import Field
@@ -15,7 +15,6 @@ _LONGEST_PART = 6
 _LONGEST_VALUE = 200
 _FEW_VALUES = 200
 _FEW_STATES = 3  # Among more, some rows are neither paid nor unpaid, but cancelled, say.
-_STEM = 3
 _SHORTEST_CODE = 3  # Digits. Fewer stand in many names by chance.
 _IDLE = STOP | FILLER | operations.NEGATING | operations.DOING | operations.ROWS
 _UNDONE = re.compile("^(?:un|non)(?=...)")
@@ -66,7 +65,9 @@ class Cells:
                 continue
             rest, at = words(_UNDONE.sub("", word)), range(n, n + 1)
             named = (
-                f for f in links.data.fields if any(operations.akin(rest[0], w) for w in f.words)
+                f
+                for f in links.data.fields
+                if any(operations.same_stem(rest[0], w) for w in f.words)
             )
             found = [(f, is_so) for f in named if (is_so := _is_so(f))]
             found += (
@@ -80,7 +81,7 @@ class Cells:
                 links.add(Condition(field, at, opposite(is_so)))
 
     def holding(self, part: operations.Words) -> Held:
-        """By column, the texts in which these words stand together."""
+        """Find each column's texts in which these words stand together."""
         held = {
             field: [text for text, own in texts.items() if any(operations.places(own, part))]
             for field, texts in self._texts.items()
@@ -91,9 +92,9 @@ class Cells:
         texts = field.distinct
         if len(texts) > _FEW_VALUES:
             typed = (*re.findall(r"\w+", self._links.question.lower()), *self._links.said)
-            starts = {
-                w if is_number(w) else w[: max(_STEM, len(w) - 3)] for w in typed if w not in STOP
-            }
+            # A stem's last letter may not be its word's, as with "citi" for "city".
+            stems = {word: tokens.stem(word) for word in typed if word not in STOP}
+            starts = {stem if word.startswith(stem) else stem[:-1] for word, stem in stems.items()}
             search = re.compile("|".join(map(re.escape, starts))).search
             texts = [text for text in texts if search(text.lower()) or not text.isascii()]
         return {text: words(text) for text in texts if len(text) <= _LONGEST_VALUE}
@@ -102,8 +103,8 @@ class Cells:
         links = self._links
         found = list(operations.places(links.said, own)) if own[0] in links.said else []
         if len(own) == 1 and not found and len(field.distinct) <= _FEW_VALUES:
-            akin = (n for n, word in enumerate(links.said) if operations.akin(word, own[0]))
-            found = [range(n, n + 1) for n in akin if links.said[n] not in _IDLE]
+            forms = (n for n, word in enumerate(links.said) if operations.same_stem(word, own[0]))
+            found = [range(n, n + 1) for n in forms if links.said[n] not in _IDLE]
         if links.data.sides and own in (("pay",), ("spend",)):  # The verb is no category.
             found = [at for at in found if links.word(at.start - 1) in ("on", "for", "from", "my")]
         is_idle = all(word in STOP or is_number(word) for word in own) and (
@@ -141,7 +142,7 @@ class Cells:
 
 
 def link_flags(links: Links) -> None:
-    """A flag that is named must be set, unless the rows are grouped by it."""
+    """Require each flag that is named to be set, unless the rows are grouped by it."""
     for mention in links.mentions:
         first, field = mention.places[0], mention.field
         is_tested = any(each.field is field for each in links.conditions)

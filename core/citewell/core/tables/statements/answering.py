@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from citewell.core.language import operations
+from citewell.core.language import operations, quantities
 from citewell.core.language.operations import FILLER, STOP, Operation, is_number, is_year, words
 from citewell.core.tables.columns import QueryError
 from citewell.core.tables.figures import Attempt
@@ -10,11 +10,11 @@ from citewell.core.tables.statements.cells import Matcher
 from citewell.core.tables.statements.working_out import Working
 from citewell.core.tables.table import Table
 
-WAY = "cells"
+METHOD = "cells"
 
 
 def likeliest_rows(table: Table, question: str, most: int) -> list[int]:
-    """In the table's order."""
+    """Choose the rows that fit the question best, and give them in the table's order."""
     scores = Matcher(table, question).scores
     ranked = sorted(scores, key=lambda cell: -scores[cell])
     return sorted(list(dict.fromkeys(cell.row for cell in ranked))[:most])
@@ -28,19 +28,20 @@ def operation(table: Table, question: str) -> Operation:
 
 
 def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
-    """`around` holds the words of the prose near the table, which may name its subject."""
+    """Try to answer. `around` holds the words of nearby prose, which may name the subject."""
     matcher = Matcher(table, question)
     is_asked = operations.asks_for_a_figure(question)
     cells = matcher.named() if is_asked and matcher.said[0] not in ("who", "where", "when") else []
     if not cells:
-        return Attempt(WAY, None)
+        return Attempt(METHOD, None)
     taken, working = matcher.taken(cells), Working(matcher)
     try:
         figure = working.figure(cells, taken)
     except QueryError:
         figure = None
     said = matcher.said
-    known = STOP | FILLER | table.context | {"percent", "or", "negative", "positive", "company"}
+    known = STOP | FILLER | table.context | quantities.SCALES.keys()
+    known |= {"percent", "negative", "positive", "respective", "respectively", "ended", "than"}
     known |= {word for name in table.header[:1] for word in words(name)}
     cued = {n for cue in operations.cues(said, taken) for n in cue.places}
     left = [w for n, w in enumerate(said) if n not in taken | cued and w not in known]
@@ -64,4 +65,4 @@ def attempt(table: Table, question: str, around: frozenset[str]) -> Attempt:
         "by_caption": float(min(len(set(said) & table.context - STOP - FILLER - own), 3)),
         "several": float(len({cell.label for cell in cells}) > 1),
     }
-    return Attempt(WAY, figure and replace(figure, features=features), tuple(unmatched))
+    return Attempt(METHOD, figure and replace(figure, features=features), tuple(unmatched))

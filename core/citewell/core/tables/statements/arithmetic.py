@@ -18,7 +18,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
 
 
 def evaluate(expression: str) -> tuple[Decimal, list[Decimal]]:
-    """Its value, and the numbers in it. Raises QueryError."""
+    """Give an expression's value, and the numbers in it. Raises QueryError."""
     numbers: list[Decimal] = []
 
     if len(expression) > _LONGEST:

@@ -34,7 +34,7 @@ class Cell:
 
     @property
     def number(self) -> float | None:
-        """In a statement, a dash is nil."""
+        """The cell's number. In a statement, a dash is nil."""
         text = self.column.cells[self.row]
         is_dash = is_blank(text) and not any(map(str.isalpha, text))
         return 0.0 if is_dash else self.column.numbers[self.row]
@@ -71,7 +71,7 @@ class Matcher:
         return ("total",) if is_total else tuple(word for word in own if word not in STOP)
 
     def _threshold(self) -> tuple[str, float, tuple[int, ...]] | None:
-        """As in "In which years was it over 500?"."""
+        """Find the sign, the number and the words of a limit such as "over 500"."""
         for n, word in enumerate(self.said):
             if word in ("negative", "positive") and "which" in self.said:
                 return "<" if word == "negative" else ">", 0.0, (n,)
@@ -84,7 +84,7 @@ class Matcher:
         return None
 
     def _hits(self, own: Sequence[str] | frozenset[str], asked: set[str]) -> set[str]:
-        return {word for word in asked if any(operations.akin(word, each) for each in own)}
+        return {word for word in asked if any(operations.same_stem(word, each) for each in own)}
 
     def share_named(self, cell: Cell) -> float:
         own = set(cell.label) - {"total"} or set(cell.label)
@@ -111,13 +111,13 @@ class Matcher:
         return gain - cost - _SECTION_COST * (bool(cell.section - asked) + is_rate)
 
     def rivals(self, cell: Cell) -> list[Cell]:
-        """Those that fit as well, itself included, and that it shares a period with or not."""
+        """List the cells that fit the question as well as this one does, itself included."""
         near = [c for c in self.cells if abs(self.scores[c] - self.scores[cell]) < _NEARLY]
         named = self._hits(cell.path, self._asked)
         return [c for c in near if self._hits(c.path, self._asked) == named]
 
     def named(self) -> list[Cell]:
-        """In the question's order."""
+        """List the cells that the question names, in the question's order."""
         if not self.cells:
             return []
         best = max(self.cells, key=self.scores.__getitem__)
@@ -137,7 +137,7 @@ class Matcher:
         return sorted(chosen, key=place)
 
     def _another(self, chosen: Sequence[Cell]) -> Cell | None:
-        """One in line with the first, that answers to words which none has yet."""
+        """Find a cell in the first one's row or column that explains more of the question."""
         first = chosen[0]
         covered = set().union(*(self._hits(cell.path, self._asked) for cell in chosen))
         rest = self._asked - covered - self._cued - FILLER
@@ -154,7 +154,10 @@ class Matcher:
         return max(filter(is_in_line, self.cells), key=self.scores.__getitem__, default=None)
 
     def taken(self, cells: Sequence[Cell]) -> set[int]:
-        """A cue that stands in a label is taken once, so "average weighted average" keeps one."""
+        """Give the places of the question's words that these cells account for.
+
+        A word for an operation is taken once, so "average weighted average" keeps one.
+        """
         named = set().union(*(self._hits(cell.path, self._asked) for cell in cells))
         labelled = {w for cell in cells for w in (*cell.label, *cell.header, *cell.section)}
         last = {word: n for n, word in enumerate(self.said)}

@@ -10,7 +10,7 @@ _MOST_CELLS = 5_000
 
 
 def is_grid(table: Table) -> bool:
-    """Labels that seldom repeat stand down its left, and most other cells are amounts."""
+    """Whether labels that seldom repeat stand down its left, and most other cells are amounts."""
     first, *rest = table.columns
     if len(table.rows) * len(rest) > _MOST_CELLS or not (first.kind == "text" or first.is_years):
         return False
@@ -22,7 +22,7 @@ def is_grid(table: Table) -> bool:
 
 
 def is_statement(table: Table) -> bool:
-    """Its columns are periods or parts of one thing, so a query can't well name them."""
+    """Whether it is a grid whose columns are periods or parts, which a query can't well name."""
     corner = "".join(table.header[:1])
     has_years = any(is_year(word) for name in table.header for word in words(name))
     is_unnamed = not corner or bool(quantities.scale(corner))

@@ -85,7 +85,7 @@ class Working:
         return [row.block, row.section * is_shared, label.removesuffix(":"), cell.column.title]
 
     def _names(self, cells: Sequence[Cell]) -> tuple[str, list[str]]:
-        """What they share, and what sets each apart."""
+        """Name what the cells share, and what sets each apart."""
         names = list(map(self._name, cells))
         shared = [part for part in names[0] if part and all(part in name for name in names)]
         apart = [", ".join(part for part in name if part and part not in shared) for name in names]

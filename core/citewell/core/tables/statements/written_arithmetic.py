@@ -14,7 +14,7 @@ from citewell.core.tables.figures import Attempt, Figure
 from citewell.core.tables.statements import answering, arithmetic
 from citewell.core.tables.table import Table
 
-WAY = "arithmetic"
+METHOD = "arithmetic"
 _MOST_COLUMNS, _MOST_ROWS = 14, 6
 _LONGEST_LABEL = 90
 _CONSTANTS = {Decimal(n) for n in (*range(13), 100, 1_000, 1_000_000)}
@@ -29,7 +29,7 @@ class Sentence(NamedTuple):
 def attempt(
     table: Table, question: str, sentences: Sequence[Sentence], write: Callable[[str], str]
 ) -> Attempt:
-    """Every number in it must stand in what the writer was shown."""
+    """Have the chat model write arithmetic, and use it if all its numbers were shown to it."""
     rows = answering.likeliest_rows(table, question, _MOST_ROWS)
     columns = [c for c in table.columns[1:] if any(c.numbers[row] is not None for row in rows)]
     columns = columns[:_MOST_COLUMNS]
@@ -44,7 +44,7 @@ def attempt(
         value, numbers = arithmetic.evaluate(expression)
         figure = _traced(table, rows, columns, sentences, expression, numbers)
     except QueryError as error:
-        return Attempt(WAY, None, fault=f"The writer's arithmetic was not used: {error}.")
+        return Attempt(METHOD, None, fault=f"The writer's arithmetic was not used: {error}.")
     units = {figures.unit_of(table, r, c) for r, marked in figure.cells.items() for c in marked}
     words, currencies = {unit.word for unit in units}, {unit.currency for unit in units}
     unit = Unit(max(currencies), words.pop()) if len(words) == 1 and not figure.quoted else Unit()
@@ -59,7 +59,7 @@ def attempt(
         "nothing": float(not value),
         "from_prose": float(bool(figure.quoted)),
     }
-    return Attempt(WAY, replace(figure, text=text, unit=str(unit), features=features))
+    return Attempt(METHOD, replace(figure, text=text, unit=str(unit), features=features))
 
 
 def _traced(
@@ -70,7 +70,7 @@ def _traced(
     expression: str,
     numbers: Sequence[Decimal],
 ) -> Figure:
-    """With no text yet, but with where each number came from."""
+    """Find where each number came from. The figure that is returned has no text yet."""
     cells: dict[int, list[Column]] = {}
     names: dict[Decimal, str] = {}
     quoted = []
@@ -125,7 +125,7 @@ def _line(table: Table, row: int, columns: Sequence[Column]) -> str:
 
 
 def _short_titles(columns: Sequence[Column]) -> Iterator[str]:
-    """Without the words that they all have."""
+    """Give the columns' titles without the words that they all have."""
     titles = [column.title.split() for column in columns]
     shared = set(titles[0]).intersection(*titles) if len(titles) > 1 else set()
     return (" ".join(w for w in title if w not in shared)[-_LONGEST_LABEL:] for title in titles)
