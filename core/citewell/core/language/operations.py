@@ -67,8 +67,8 @@ STOP = word_set(
 # something. A word stays here only if it is about tables, or wins training questions.
 FILLER = word_set(
     """according across altogether amount bring brought came chart column come company compared end
-    entry figure finish finished fiscal gave get give go got included item list listed made make
-    name number overall people place placed play played record recorded row score scored season
+    entry figure finish finished fiscal gave get give go got included item list listed logged made
+    make name number overall people place placed play played record recorded row score scored season
     sheet show shown spreadsheet table take team tell time together took used value versus vs went
     year"""
 )

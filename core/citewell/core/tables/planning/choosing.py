@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from msgspec import structs
 
-from citewell.core.language import operations
+from citewell.core.language import money, operations
 from citewell.core.language.operations import is_number, words
 from citewell.core.records.queries import Filter, Filters, Query, Versus, alternatives, flattened
 from citewell.core.tables import checking, doubts, levels, querying, roles, running
@@ -278,6 +278,8 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
         and links.data.field(query.measure or "").is_measure
     ):
         return False  # A run of amounts answers nothing that is asked of a ledger.
+    if _counts_money(links, query) or _sets_an_unnamed_flag(links, query):
+        return False
     unit, own = (
         links.word(links.noun or -1),
         links.data.field(query.measure).words if query.measure else (),
@@ -294,6 +296,25 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
         if each.field.role == "label" and each.field not in tested and query.operation != "list"
     )
     return operations.could_answer(links.question, figure.text) and not is_ungrouped
+
+
+def _counts_money(links: Links, query: Query) -> bool:
+    """Whether a sum of money is given for "How many nights?"."""
+    is_counted = operations.operation(links.said, links.taken) == "count"
+    is_money = query.measure and links.data.field(query.measure).is_money
+    is_of_things = not money.is_currency(links.word(links.noun or -1))
+    return bool(is_counted and is_of_things and is_money and query.operation == "total")
+
+
+def _sets_an_unnamed_flag(links: Links, query: Query) -> bool:
+    """Whether it keeps only the billable hours, say, as a small model often does unasked."""
+    named = {each.field.name for each in links.conditions}
+    return any(
+        links.data.field(each.column).role == "flag"
+        and each.column not in named
+        and each == Filter(each.column, "is", ("yes",))
+        for each in flattened(query.filters)
+    )
 
 
 def _compared(links: Links, plan: planner.PlannedQuery, figure: Figure) -> dict[str, float]:
