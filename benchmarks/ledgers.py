@@ -12,6 +12,7 @@ import random
 import sqlite3
 import sys
 import tomllib
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, timedelta
@@ -93,6 +94,8 @@ def write(folder: Path) -> None:
             db.execute(f"CREATE TABLE t AS SELECT {ledger.get('add', '0')}, * FROM drawn")
             save(db, ledger, documents)
             questions += asked(db, ledger)
+    # The chat model is slow, and gets only the first questions, so those come from every ledger.
+    questions.sort(key=lambda each: zlib.crc32(str(each["question"]).encode()) % 2)
     lines = "".join(json.dumps(each) + "\n" for each in questions)
     (folder / NAME / "train.jsonl").write_text(lines, encoding="utf-8")
 

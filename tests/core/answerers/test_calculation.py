@@ -392,6 +392,7 @@ def test_a_budget_is_not_added_to_the_actual_figures_and_is_used_only_if_it_is_n
     shelf.add(shelf.folder)
     assert ask("What is the total cost?").text == "163"
     assert ask("What is the total budgeted cost?").text == "149"
+    assert ask("What was the budget for heating?").text == "100"
 
 
 def test_a_papers_table_is_not_added_up_for_a_question_about_its_subject(shelf, ask):

@@ -78,6 +78,23 @@ def test_a_reply_that_leaves_the_table_or_drops_part_of_the_question_gives_no_fi
     assert attempt(BANK, question, reply).figure is None
 
 
+@pytest.mark.parametrize(
+    ("lines", "question", "reply"),
+    [
+        (
+            ORDERS,
+            "How many units were booked?",
+            """SELECT SUM("Qty") FROM t WHERE "Paid" = 'yes'""",
+        ),
+        (ORDERS, "What is the wholesale price?", 'SELECT "Product" FROM t'),
+        (BANK, "How many nights did the landlord give?", f"""{OUT} WHERE "Category" = 'Rent'"""),
+        (BANK, "What did Netflix get?", """SELECT SUM("Net") FROM t WHERE "Category" = 'Fuel'"""),
+    ],
+)
+def test_a_reply_that_answers_another_question_gives_no_figure(lines, question, reply):
+    assert attempt(lines, question, reply).figure is None
+
+
 class _Speller:
     """A generator of one character a token, which wants to write its own text."""
 

@@ -35,6 +35,22 @@ HOUSEHOLD = (
     "Total spending|101|99|103",
     "Left over|99|101|107",
 )
+POTS = (
+    "Date|Account|Deposit|Balance",
+    "2026-01-03|Car|50|550",
+    "2026-01-09|Home|70|970",
+    "2026-01-19|Home|5|975",
+    "2026-02-02|Home|15|990",
+    "2026-02-09|Home|10|1000",
+    "2026-03-01|Car|10|560",
+)
+SHIFTS = (
+    "Date|Day|Name|Hours|Rate",
+    "2026-03-02|Monday|April Shaw|4|£20",
+    "2026-03-09|Monday|April Shaw|6|£20",
+    "2026-04-07|Tuesday|Lee Tran|8|£25",
+)
+DEALS = "Date|Action|Shares|Price|Fee", "2026-01-05|Buy|40|£9|£5", "2026-02-05|Sell|10|£8|£5"
 ROOMS = "Room|Team|Seats", "A|IT|4", "B|IT|6", "A|Sales|9"
 
 
@@ -94,6 +110,15 @@ def attempt(lines, question):
         (HOUSEHOLD, "How much did I spend in February?", "99"),
         ((*BANK, "2026-04-02|Tiles 3 U|Home|-7.00|"), "Total of the 3 grocer payments", "185.40"),
         (GIFTS, "Who gave the most?", "Sue"),
+        (TRIP, "How many euros did I spend?", "€102"),
+        (POTS, "What was the total balance in February?", "1,550"),
+        (SHIFTS, "How many hours did April work?", "10"),
+        (SHIFTS, "How many hours in April?", "8"),
+        (SHIFTS, "How many days had over 3 hours?", "3"),
+        (DEALS, "How many shares did I buy?", "40"),
+        (DEALS, "What were the total fees?", "£10"),
+        (WIDE, "What was the highest monthly total?", "March: 34"),
+        (ORDERS, "How many items were in order 1001?", "3"),
         (ROOMS, "Total seats in room A", "13"),
         (ROOMS, "How many seats does IT have?", "10"),
     ],
@@ -115,6 +140,19 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (BANK, "How much did I spend in the first week of January?"),
         (ORDERS, "How many kettles were returned?"),
         (ORDERS, "What is the total for each shop?"),
+        (ORDERS, "How much is still to be paid?"),
+        (ORDERS, "How much do they still have to pay?"),
+        (ORDERS, "How many orders were over £60?"),
+        (BANK, "What did I spend the most on?"),
+        (BANK, "What did I spend on food in March and on rent in January?"),
+        (BANK, "What is the monthly rent?"),
+        (BANK, "How much is the rent?"),
+        (("Date|Gas", *METER[1:], "2026-05-01|5900", "2026-06-01|5990"), "How much gas in March?"),
+        (METER, "In which month did we use the most?"),
+        (STOCK, "How many bolts did we sell?"),
+        (SHIFTS, "How much time was spent by Lee?"),
+        (DEALS, "How many shares do I have?"),
+        (("Date|Details|Cost", "2026-01-03|Badges|£25"), "How many badges did we buy?"),
         (ROOMS, "Total seats in March"),
         (GIFTS, "How many people gave by card?"),
         (("Date|Expense", "2025-03-01|5", "2026-03-01|7"), "What did I spend in March?"),

@@ -43,6 +43,13 @@ def test_a_price_is_a_rate_only_beside_a_quantity():
     assert roles("Part|Boxes|Cost|Sum", *rows)["Cost"] == "rate"
 
 
+def test_running_costs_add_up_and_a_running_total_does_not():
+    costs = "Item|Jan|Feb|Mar", "Heat|10|20|30", "Light|1|2|4"
+    assert roles(*costs, name="running costs.csv")["Amount"] == "amount"
+    rows = "A|40|40", "B|75|115", "C|30|145", "D|210|355"
+    assert roles("Job|Cost|So far", *rows)["So far"] == "level"
+
+
 def test_a_correction_holds_unless_the_cells_forbid_it():
     found = roles(*ORDERS, Order="amount", Customer="amount")
     assert (found["Order"], found["Customer"]) == ("amount", "label")

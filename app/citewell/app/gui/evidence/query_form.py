@@ -1,6 +1,7 @@
 """A typed query as a form. Any change gives the new figure at once, with no model."""
 
 from functools import partial
+from textwrap import shorten
 from typing import get_args
 
 from msgspec.structs import replace
@@ -36,9 +37,11 @@ _OPERATIONS = {
     "List": "list",
     "Average per group": "average_per",
 }
+_LONGEST_TEXT = 40  # Characters of a column's name, or of its sample cells.
 _ROLES = (
-    "An amount adds up. A level, such as a balance or a reading, gives its latest value. A rate "
-    "and an identifier are never added."
+    "A column's role says how it is totalled. An amount adds up. A level, such as a balance or a "
+    "reading, gives its latest value. A rate, such as a unit price, is never added, and nor is an "
+    "identifier, such as an order number. A flag is yes or no."
 )
 
 
@@ -125,7 +128,12 @@ class QueryForm(QFrame):
         for each in (each for each in table.columns if not each.made_from):
             box = choice(f"Role of {each.name}", {role: role for role in get_args(Role)}, each.role)
             box.activated.connect(partial(self._set_role, each.name, box, each.role))
-            form.addRow(label(each.name[:40]), box)
+            name = label(each.name[:_LONGEST_TEXT])
+            name.setMinimumHeight(box.sizeHint().height())
+            examples = label(
+                shorten(", ".join(each.examples), _LONGEST_TEXT, placeholder="…"), "small"
+            )
+            form.addRow(name, row(box, examples, None, spacing=10))
 
     def _set_role(self, name: str, box: QComboBox, old: Role, _: int) -> None:
         role = box.currentData()

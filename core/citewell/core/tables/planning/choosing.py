@@ -243,6 +243,7 @@ def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[
         str(query.limit),
         *words(" ".join(filter(None, [query.measure, query.group, query.by]))),
     }
+    is_whole_column = query == Query("list", query.measure)
     is_narrowed = bool({f.column for f in filters} - {c.field.name for c in links.conditions})
     typed = links.question.partition(" ")[2]
 
@@ -256,7 +257,7 @@ def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[
         if is_name and links.data.is_ledger:
             return True  # Someone who isn't in the books is nobody else who is.
         is_big = is_number(word) and float(word) > 2
-        return is_big or (not is_narrowed and (is_name or is_thing or is_denial))
+        return is_big or is_whole_column or (not is_narrowed and (is_name or is_thing or is_denial))
 
     return tuple(links.said[place] for place in plan.unmatched if is_left(place))
 

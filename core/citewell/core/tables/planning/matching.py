@@ -77,7 +77,7 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
 
 
 def spans_entries(data: Dataset, question: str) -> bool:
-    """Whether it may ask for a figure of a log, without saying which entry that stands in.
+    """Whether it may ask for a spreadsheet's figure, without saying which row that stands in.
 
     "What is the surplus?" names no operation, but any one cell would be the wrong answer to it.
     """
@@ -86,7 +86,9 @@ def spans_entries(data: Dataset, question: str) -> bool:
     wants_text = not _ASKING_FOR_A_NAME.isdisjoint(links.said) or any(
         not each.field.is_measure and each.field not in tested for each in links.mentions
     )
-    if wants_text or not (_is_log(data) and operations.asks_for_a_figure(question)):
+    is_category = bool(links.conditions and data.having("amount")) and not data.is_in_prose
+    is_of_figures = _is_log(data) or (is_category and not is_statement(data))
+    if wants_text or not (is_of_figures and operations.asks_for_a_figure(question)):
         return False
     narrowings = (links.filters(), *(links.filters([each]) for each in links.conditions))
     return all(len(filtering.matching(data, filtering.checked(data, f))) != 1 for f in narrowings)

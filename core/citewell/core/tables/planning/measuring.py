@@ -18,6 +18,7 @@ _TRADING = word_set("sell buy ordered ship shipped")
 CONSUMING = word_set("use used usage drive drove driven")
 _DEALS = word_set("sale purchase order invoice transaction")
 _WORTH = word_set("money worth value expensive cheap cheapest cheaper dearest")
+_OF_MONEY = _WORTH | money.MOVEMENTS | money.PLANS
 _OF_A_WHOLE = word_set("total amount gross")
 _OF_ANY_PARTY = word_set("pay payment spend cost charge charged buy purchase")
 
@@ -40,9 +41,7 @@ class Measuring:
 
     @property
     def is_about_money(self) -> bool:
-        return bool(self._links.flows) or not (_WORTH | money.MOVEMENTS).isdisjoint(
-            self._links.said
-        )
+        return bool(self._links.flows) or not _OF_MONEY.isdisjoint(self._links.said)
 
     def named(self, after: int = 0) -> list[Mention]:
         """List the measures that the question names, first those nearest after a place."""
