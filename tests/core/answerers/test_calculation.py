@@ -11,6 +11,7 @@ from citewell.core.history import erasure
 from citewell.core.text import formats
 from tests.fakes.files import write_drawn_pdf
 from tests.fakes.shelf import holding
+from tests.fakes.tables import ORDERS
 from tests.fakes.writers import ScriptedWriter
 
 pytestmark = pytest.mark.usefixtures("no_child_parser")
@@ -371,6 +372,12 @@ def test_no_figure_is_claimed_when_two_tables_fit_and_differ(shelf, ask, ledger)
     assert (answer.text, "fit the question, and their figures" in answer.notices[0]) == (None, True)
     assert ask("What is the total amount for Quince?").text == "470"
     assert ask("What is the total amount in the ledger?").text == "920.35"
+
+
+def test_orders_are_not_counted_in_another_table_when_their_own_gives_no_figure(shelf, ask, ledger):
+    shelf.put("book.csv", "\n".join(ORDERS).replace("|", ","))
+    answer = ask("How many orders were over £60?")
+    assert (answer.text, answer.calculation.table) == (None, "book.csv")
 
 
 def test_statements_that_continue_each_other_are_one_table_within_the_scope(shelf, ask):

@@ -57,7 +57,8 @@ def candidates(context: Context) -> list[Candidate]:
             for each in _tried(context, others, prose)
             if each.attempt.matched or _explains_every_word(each)
         )
-    return sorted(_as_named(found, context.plan.text), key=lambda each: each.fit)
+    named = _of_the_rows_asked_about(_as_named(found, context.plan.text), context.plan.text)
+    return sorted(named, key=lambda each: each.fit)
 
 
 def rival(found: Sequence[Candidate]) -> Candidate | None:
@@ -148,6 +149,22 @@ def _as_named(found: Sequence[Candidate], question: str) -> list[Candidate]:
         e for e in found if _named(question, set(words(e.data.printed.label)) - STOP - {"table"})
     ]
     return [each for each in found if each in named or key(each) not in map(key, named)]
+
+
+def _of_the_rows_asked_about(found: Sequence[Candidate], question: str) -> list[Candidate]:
+    """Drop other tables from "How many orders?" if one has a column of order numbers.
+
+    Any table's rows may be called orders, so another could win just because its query is simpler.
+    """
+    place = operations.row_noun(question)
+    noun = "" if place is None else words(question)[place]
+    numbered = [e for e in found if any(noun in f.words for f in e.data.having("identifier"))]
+    most = max((each.attempt.matched for each in numbered), default=-1)
+    return [
+        each
+        for each in found
+        if each in numbered or each.attempt.matched >= most or noun in each.data.printed.context
+    ]
 
 
 def _is_part(figure: Figure, whole: Figure) -> bool:

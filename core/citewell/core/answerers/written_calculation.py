@@ -51,10 +51,15 @@ def method_for(data: Dataset, question: str) -> str | None:
         return None
     if matching.is_statement(data):
         is_worked = operations.operation(operations.words(question)) in matching.ARITHMETIC
+        is_worked &= operations.words(question)[0] not in ("which", "who")
         return written_arithmetic.METHOD if is_of_a_figure and is_worked else None
     if not (is_of_a_figure or operations.asks_to_calculate(question)):
         return None
-    is_wanted = matching.is_list_of_records(data) or matching.takes_several_cells(data, question)
+    is_wanted = (
+        matching.is_list_of_records(data)
+        or matching.takes_several_cells(data, question)
+        or matching.spans_entries(data, question)
+    )
     return choosing.METHOD if is_wanted else None
 
 

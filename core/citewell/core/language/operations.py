@@ -66,11 +66,11 @@ STOP = word_set(
 # These say nothing of which rows are meant, unless a table has them. Any other word must match
 # something. A word stays here only if it is about tables, or wins training questions.
 FILLER = word_set(
-    """according across altogether amount bring brought came chart column come company compared end
-    entry figure finish finished fiscal gave get give go got included item list listed logged made
-    make name number overall people place placed play played record recorded row score scored season
-    sheet show shown spreadsheet table take team tell time together took used value versus vs went
-    year"""
+    """according across altogether amount appear bring brought came chart column come company
+    compared end entry figure finish finished fiscal gave get give go got included item list listed
+    logged made make name number overall people place placed play played record recorded row score
+    scored season sheet show shown spreadsheet table take team tell time together took used value
+    versus vs went year"""
 )
 # These say nothing beside an amount that isn't money: hours are worked, and medals are won.
 DOING = word_set("work worked drive drove use win")
@@ -117,11 +117,14 @@ _TRAILING = {
 }
 _ASKING = word_set("what which who whom whose when where why how")
 _VERBS = word_set("is are was were did do has have had")
+# They share a stem with a column that they don't mean: an hourly rate is no number of hours.
+_HOW_OFTEN = word_set("hourly weekly monthly quarterly yearly")
 _NOUN_REACH = 3
 _FOR_PROSE = re.compile(
     r"^(?:why|how (?:is|are|was|were|do|does|did|to|can|should|often))\b"
     r"|^what (?:does|do|can|has|would|led|caused|drove|accounts|constitutes|is included)\b"
-    r"|\b(?:due to|compris\w+(?: of)?|consists? of|based on|for|to|include|represents?|mean)\W*$"
+    r"|\b(?:due to|compris\w+(?: of)?|consists? of|based on|for|(?<!come )to|include)\W*$"
+    r"|\b(?:represents?|mean)\W*$"
     r"|\b(?:reasons?|components? of|defin\w+|purpose)\b",
     re.IGNORECASE,
 )
@@ -246,8 +249,8 @@ def is_year(word: str) -> bool:
 
 def same_stem(one: str, other: str) -> bool:
     """Whether they are forms of one word, as "pledge" and "pledged" are."""
-    if one[0] != other[0] or one.endswith("ly") != other.endswith("ly"):
-        return False  # An "hourly" rate is no column of hours.
+    if one == other or one[0] != other[0] or not _HOW_OFTEN.isdisjoint((one, other)):
+        return one == other
     return tokens.stem(one) == tokens.stem(other)
 
 

@@ -73,6 +73,8 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
         or operation != "cell"
     ):
         return False
+    if any(data.is_meter(each.field) for each in links.mentions):
+        return True  # What was used lies between two readings.
     return len(filtering.matching(data, filtering.checked(data, links.filters()))) != 1
 
 
