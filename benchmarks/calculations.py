@@ -37,7 +37,7 @@ from citewell.core.tables.statements import written_arithmetic
 from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
-MATCHED = {"tables": 500, "spreadsheets": 600, ledgers.NAME: 100}
+MATCHED = {"tables": 600, "spreadsheets": 600, ledgers.NAME: 400}
 WRITTEN = {"tables": 500, "spreadsheets": 44, ledgers.NAME: 100}
 FILE = resources.FOLDER / "confidence-tables.json"
 _FOLDS = 5
@@ -89,9 +89,9 @@ class Remembered:
 def posed(folder: Path, work: Path) -> Iterator[tuple[Labelled, Dataset, frozenset[str]]]:
     """Give each question with its table, and the words of the prose around that."""
     lines = (folder / "train.jsonl").read_text(encoding="utf-8").splitlines()
-    names = [json.loads(line)["document"] for line in lines[: MATCHED[folder.name]]]
+    names = [json.loads(line).get("document") for line in lines[: MATCHED[folder.name]]]
     with KnowledgeBase(work / f"{folder.name}-unembedded.citewell", create=True) as kb:
-        list(batch.add(kb, sorted({folder / "documents" / name for name in names})))
+        list(batch.add(kb, sorted({folder / "documents" / name for name in names if name})))
         ids = {name: id_ for id_, name in kb.cells.documents().items()}
         for name, labelled in zip(names, read_labelled(folder / "train.jsonl"), strict=False):
             for data in Catalogue(kb, [ids[name]]).of(ids[name], name)[:1] if name in ids else ():

@@ -39,7 +39,7 @@ def entries(ledger: Ledger) -> Iterator[dict[str, object]]:
         for names, choices in ledger["draw"].items():
             if isinstance(choices, dict):
                 places = choices.get("places", 0)
-                drawn = round(chance.uniform(choices["from"], choices["to"]), places or None)
+                drawn: Any = round(chance.uniform(choices["from"], choices["to"]), places or None)
             else:
                 in_turn = choices[n % len(choices)]
                 drawn = in_turn if ledger.get("cycles") else chance.choice(choices)
@@ -69,9 +69,9 @@ def asked(db: sqlite3.Connection, ledger: Ledger) -> Iterator[dict[str, object]]
     """Give each question with its answer, or with a list of items if it has several."""
     for question, select in ledger["questions"].items():
         rows = db.execute(f"SELECT {select}").fetchall() if select else []
-        found = [str(round(v, 2) if isinstance(v, float) else v) for row in rows for v in row]
+        found = [f"{round(v, 2):.15g}" if isinstance(v, float) else str(v) for (v,) in rows]
         own: dict[str, object] = {"points": [[each] for each in found]} if len(found) > 1 else {}
-        if ledger["name"].endswith(".xlsx") or "parts" not in ledger:
+        if "parts" not in ledger:  # Otherwise choosing among the parts is part of the question.
             own["document"] = ledger["name"]
         answers = [", ".join(found)] if found and found != ["None"] else []
         yield {"question": question, "answers": answers, "kind": _kind(answers), **own}
