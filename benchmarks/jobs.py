@@ -29,7 +29,7 @@ from sets import Sets, table
 FILLINGS, HELD_OUT = 16, 100
 OPENING_SHARE, BORROWED_SHARE, POINTING_SHARE = 0.15, 0.5, 0.15
 ONE_KIND = {
-    "nq": ("fact", 900), "squad2": ("fact", 400), "tables": ("fact", 200),
+    "nq": ("fact", 1200), "squad2": ("fact", 1000), "tables": ("fact", 200),
     "spreadsheets": ("fact", 200), "yesno": ("yes_no", 500),
     "contracts": ("yes_no", 60), "multihop": ("parts", 50),
 }  # fmt: skip
@@ -185,7 +185,7 @@ def train_errands(frames: Frames, ordinary: Sequence[Example]) -> None:
     examples = list(frames.examples(frames.collection["questions"]))
     others = [each for each in ordinary if not _MAY_BE_A_TOTAL.search(each.text)]
     others = [each for n, each in enumerate(others) if n % 2 or not each.has_marks]
-    words, usual = [], defaultdict[str, set[str]](set)
+    words, usual = list[tuple[Iterable[str], str]](), defaultdict[str, set[str]](set)
     for each in (each for each in examples if each.job != errands.ORDINARY):
         plain, marks = jobs.plain_words(each.text), each.marks()
         words += (

@@ -61,7 +61,9 @@ class _Grid(Struct, tag="grid"):
 
     def restored(self) -> Body:
         rows = (
-            GridRow(row.document_id, row.document, tuple(c and c.restored() for c in row.cells))
+            GridRow(
+                row.document_id, row.document, tuple(c.restored() if c else None for c in row.cells)
+            )
             for row in self.rows
         )
         return Tabulated(Grid(self.columns, tuple(rows)), self.is_plain)
@@ -100,7 +102,11 @@ def stored(body: Body) -> Stored | None:
             return _Draft(writer, wording)
         case Tabulated(grid, is_plain):
             rows = (
-                _Row(row.document_id, row.document, tuple(c and _Cell.of(c) for c in row.cells))
+                _Row(
+                    row.document_id,
+                    row.document,
+                    tuple(_Cell.of(c) if c else None for c in row.cells),
+                )
                 for row in grid.rows
             )
             return _Grid(grid.columns, list(rows), is_plain)

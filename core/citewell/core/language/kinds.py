@@ -29,6 +29,11 @@ def is_one(word: str) -> bool:
     return any(stem in known() for stem in stems_of(word))
 
 
+def is_a_title(word: str) -> bool:
+    """Whether it is a kind of document, as "agreement" is, and "file" and "PDF" aren't."""
+    return any(stem in known().titles for stem in stems_of(word))
+
+
 @cache
 def known() -> Kinds:
     stored = tomllib.loads((resources.FOLDER / "kinds.toml").read_text(encoding="utf-8"))

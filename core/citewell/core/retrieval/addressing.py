@@ -41,8 +41,8 @@ def _pages(passages: Sequence[Passage], address: Address) -> Located | None:
         return None
     remark = ""
     if printed and printed != found and addresses.LAST not in address.numbers:
-        label, page = printed[0].source.page_label, printed[0].source.page
-        remark = f"Pages count from the file's first. The one printed as {label} is page {page}."
+        shown, page = printed[0].source.page_label, printed[0].source.page
+        remark = f"Pages count from the file's first. The one printed as {shown} is page {page}."
     return Located(list(spans.lines(found)), remark)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from citewell.core.language import periods, tokens
-from citewell.core.language.kinds import stems_of
+from citewell.core.language.kinds import is_a_title, stems_of
 from citewell.core.records.documents import Document, Passage
 from citewell.core.records.questions import Request
 from citewell.core.records.scopes import Period
@@ -62,8 +62,7 @@ class Holding:
     @cached_property
     def masthead(self) -> set[str]:
         """The stems of the short lines that it opens with, where it may say what it is."""
-        lines = self.first.text.splitlines()[:_MASTHEAD_LINES]
-        return set(stems_of(" ".join(e for e in lines if len(e.split()) <= _MASTHEAD_WORDS)))
+        return set(stems_of(_masthead(self.first)))
 
     @property
     def sender(self) -> str:
@@ -126,6 +125,20 @@ def tagged(kb: KnowledgeBase, ids: Collection[int], tag: str) -> set[int]:
         for each in kb.passages.each(Selection(tuple(ids), words=tag))
         if each.state == "active" and wanted in map(tokens.words, _tags(each.text))
     }
+
+
+def own_kind(first: Passage) -> str:
+    """Give the word that a document calls itself by, such as "agreement", if it has one."""
+    for text in (*_masthead(first).splitlines(), first.source.title, first.document):
+        words = [each for each in tokens.words(text) if is_a_title(each) and each[-1] != "s"]
+        if words:
+            return words[-1]
+    return ""
+
+
+def _masthead(first: Passage) -> str:
+    lines = first.text.splitlines()[:_MASTHEAD_LINES]
+    return "\n".join(each for each in lines if len(each.split()) <= _MASTHEAD_WORDS)
 
 
 def _tags(text: str) -> Iterator[str]:

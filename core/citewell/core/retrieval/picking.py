@@ -61,11 +61,11 @@ def pick(
             mentioned.append(stem)
         left = found
     typed = {stem: word for word in reversed(phrase.split()) for stem in stems_of(word)}
-    said = (
+    by_label, by_text = (
         tuple(dict.fromkeys(typed.get(stem, words[stem]) for stem in telling if stem in each))
         for each in (labelled, mentioned)
     )
-    return Picked(tuple(left), *said, is_a_kind=any(stem in kinds for stem in words))
+    return Picked(tuple(left), by_label, by_text, is_a_kind=any(stem in kinds for stem in words))
 
 
 def named(kb: KnowledgeBase, among: Sequence[Holding], phrase: str) -> list[Holding]:

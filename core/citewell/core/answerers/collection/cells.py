@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from citewell.core.answerers.collection.work import Work
 from citewell.core.errors import RequestError
-from citewell.core.language import topics
+from citewell.core.language import kinds, tokens, topics
 from citewell.core.progress import Notice
 from citewell.core.records.answers import Answer, Citation
 from citewell.core.records.documents import Document, counted, storable
 from citewell.core.records.events import CellFilled, ignore
 from citewell.core.records.grids import Cell, Grid, GridRow
 from citewell.core.records.questions import MAX_QUESTION_CHARACTERS, Request
+from citewell.core.retrieval import holdings
 from citewell.core.store.knowledge_base import KnowledgeBase
 
 MAX_COLUMNS = 50
@@ -115,7 +116,7 @@ def _question(text: str) -> str:
 def asked(work: Work, document_id: int, question: str) -> Cell:
     """Ask one document, and keep what it says."""
     state = work.kb.grid.state_of(document_id)
-    request = work.alone(question, [document_id])
+    request = work.alone(_anchored(work.kb, document_id, question), [document_id])
     answer = work.ask(request, ignore)
     cell = _cell(answer)
     # A question that Citewell reworded may hold another document's words, which erasing would miss.
@@ -123,6 +124,20 @@ def asked(work: Work, document_id: int, question: str) -> Cell:
         seconds = answer.retrieve_seconds + answer.generate_seconds
         work.kb.grid.keep((document_id, question), _method(request), cell, seconds, state)
     return cell
+
+
+def _anchored(kb: KnowledgeBase, document_id: int, question: str) -> str:
+    """Say what the document is, by its own word: "What is the governing law in this agreement?".
+
+    Without that, the models take a short question for one about the meaning of its words.
+    """
+    firsts = (first for first, _ in kb.passages.ends([document_id]))
+    if not (kind := next(map(holdings.own_kind, firsts), "")):
+        return question
+    if "this document" in question:
+        return question.replace("this document", f"this {kind}")
+    is_anchored = any(map(kinds.is_a_title, tokens.words(question)))
+    return question if is_anchored else f"{question.removesuffix('?')} in this {kind}?"
 
 
 def _cell(answer: Answer) -> Cell:

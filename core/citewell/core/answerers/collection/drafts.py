@@ -1,7 +1,7 @@
 """A reply, a notice or a checklist from the documents, with each sentence of fact checked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from citewell.core.answerers.collection import briefs
@@ -24,6 +24,7 @@ NEEDS_CAREFUL = "Writing a draft needs Careful. Choose it, or add --effort caref
 
 _THEN = " Then: "  # Between the request for a draft and each change that was asked for.
 _BLANK = re.compile(r"\[[^\]\n]*\]")  # For the person to fill in.
+_OPENING_END = re.compile(r"[,:] | that ")
 _LONGEST_WORDING = 25  # Words. A longer sentence has room for a claim, however politely it opens.
 
 
@@ -84,14 +85,23 @@ def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[
     if not tokens.stems(claim) or (is_plain and errands.is_wording(sentence)):
         return Statement(sentence, None), True
     # What the person said is as good as a document. An item is put as a sentence, to be judged.
-    whole = claim if claim[-1] in ".!?" else f"{claim.rstrip(':;,')}."
-    support = work.checker.support(whole, [*citations, as_source(request)])
-    if support.text != whole:  # A letter can't lose a clause as an answer can.
-        return Statement(sentence, None), False
-    shares = support.shares[:-1]
-    if not any(shares):
-        return Statement(sentence, None), True
-    return Statement(sentence, citations[shares.index(max(shares))].passage.id), False
+    for each in _claims(claim if claim[-1] in ".!?" else f"{claim.rstrip(':;,')}."):
+        support = work.checker.support(each, [*citations, as_source(request)])
+        if support.text == each:  # A letter can't lose a clause as an answer can.
+            shares = support.shares[:-1]
+            behind = citations[shares.index(max(shares))].passage.id if any(shares) else None
+            return Statement(sentence, behind), behind is None
+    return Statement(sentence, None), False
+
+
+def _claims(sentence: str) -> Iterator[str]:
+    """Give the sentence, and then what follows any opening that is only wording, as "Please note
+    that" is. No document says that part."""
+    yield sentence
+    for cut in _OPENING_END.finditer(sentence):
+        opening, rest = sentence[: cut.end()].strip(), sentence[cut.end() :]
+        if not amounts.figures(opening) and errands.is_wording(opening):
+            yield rest[:1].upper() + rest[1:]
 
 
 def _joined(written: Sequence[Sentence], said: Sequence[Statement], wording: Sequence[str]) -> str:
