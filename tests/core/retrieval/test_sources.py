@@ -4,7 +4,7 @@ from datetime import date, datetime
 import pytest
 
 from citewell.core.errors import RequestError
-from citewell.core.retrieval.scope import Scope
+from citewell.core.retrieval.scope import DocumentFilter
 from citewell.core.retrieval.sources import locate
 from tests.fakes.files import write_pdf
 
@@ -46,9 +46,9 @@ def test_a_scope_goes_by_format_and_by_date(shelf):
     shelf.add(old, shelf.write("b.HTML", "<p>Two.</p>"), shelf.write("c.txt", "Three."))
     shelf.kb.edits.add_note("d", "Four.")
     day = date(2020, 5, 17)
-    assert Scope(types=[".HTML", "note"]).ids(shelf.kb) == (1, 2, 4)
-    assert Scope(since=day, until=day).ids(shelf.kb) == (1,)
-    assert Scope((1, 2, 3), ["htm"], since=date(2020, 5, 18)).ids(shelf.kb) == (2,)
-    assert shelf.search("One", documents=Scope(types=["pdf"]).ids(shelf.kb)) == []
+    assert DocumentFilter(types=[".HTML", "note"]).ids(shelf.kb) == (1, 2, 4)
+    assert DocumentFilter(since=day, until=day).ids(shelf.kb) == (1,)
+    assert DocumentFilter((1, 2, 3), ["htm"], since=date(2020, 5, 18)).ids(shelf.kb) == (2,)
+    assert shelf.search("One", documents=DocumentFilter(types=["pdf"]).ids(shelf.kb)) == []
     with pytest.raises(RequestError, match="isn't a type"):
-        Scope(types=["exe"]).ids(shelf.kb)
+        DocumentFilter(types=["exe"]).ids(shelf.kb)

@@ -11,7 +11,7 @@ from citewell.app.output import to_json, to_text
 from citewell.core.engine import Engine
 from citewell.core.records.documents import counted
 from citewell.core.records.questions import Request, Retrieval
-from citewell.core.retrieval.scope import Scope
+from citewell.core.retrieval.scope import DocumentFilter
 from citewell.core.store.library import Library
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -60,7 +60,7 @@ def command(
         days = since and since.date(), until and until.date()
         within_all = kb.documents.find_all(within)
         shared = Request(question="", k=k, retrieval=retrieval, documents=within_all, model=model)
-        filtered = cache(lambda documents: Scope(documents, types, *days).ids(kb))
+        filtered = cache(lambda documents: DocumentFilter(documents, types, *days).ids(kb))
         for line in [each.narrowed(shared, kb) for each in queries]:
             text, request = line.question, replace(line, documents=filtered(line.documents))
             found = engine.search(kb, request, bar)

@@ -20,7 +20,7 @@ from citewell.core.models import download
 from citewell.core.progress import Download, Notice
 from citewell.core.records import queries
 from citewell.core.records.events import Answered, Drafted, Event
-from citewell.core.retrieval.scope import Scope, covered
+from citewell.core.retrieval.scope import DocumentFilter, covered
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.library import Library
 from citewell.core.system.jobs import Job
@@ -89,7 +89,7 @@ class Service:
 
         def work(kb: KnowledgeBase, job: Job) -> Object:
             within = self._offer.documents(kb, fields.within)
-            ids = Scope(within, fields.type, fields.since, fields.until).ids(kb)
+            ids = DocumentFilter(within, fields.type, fields.since, fields.until).ids(kb)
             found = self._engine.search(kb, replace(request, documents=ids), job)
             return {"query": fields.question, "passages": list(map(to_json.match, found))}
 

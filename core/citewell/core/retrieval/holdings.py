@@ -74,6 +74,8 @@ class Holding:
         """The date in its name, its title or its date field, which is that of all that it says."""
         if not self.document.paths:
             return Period(self.document.modified, self.document.modified)
+        if self.first.source.source_id is not None:  # A corpus has no one date.
+            return None
         fields = _DATE_FIELD.findall(f"{self.first.text}\n{self.last.text}")[:1]
         names = [] if self.ending in MAIL else [PurePath(self.document.name).stem, self.title]
         return _finest([periods.stated(each) for each in (*names, *fields)])

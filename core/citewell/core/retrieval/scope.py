@@ -15,7 +15,7 @@ NOTE = "note"
 
 
 @dataclass(frozen=True)
-class Scope:
+class DocumentFilter:
     documents: tuple[int, ...] | None = None
     types: Collection[str] = ()  # File endings, each standing for its whole format, or "note".
     since: date | None = None  # Both ends count. A file's date is when it was last modified.

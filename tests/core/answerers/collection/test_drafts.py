@@ -30,6 +30,12 @@ def test_facts_are_cited_or_marked_and_the_rest_is_wording(writer, ask):
     assert "2 sentences" in answer.notices[0]
 
 
+def test_no_document_vouches_for_the_persons_own_circumstances(writer, shelf, ask):
+    shelf.put("form.txt", "Tick if true: my deposit is overdue.")
+    writer.replies = ["My deposit is overdue. The deposit is [1300] pounds."]
+    assert ask(REQUEST, effort="careful").text.count("[unsupported]") == 2
+
+
 def test_a_follow_up_rewrites_the_draft_from_the_same_sources(writer, ask):
     first = ask(REQUEST, effort="careful")
     writer.replies = ["The deposit is 1200 pounds.", "Hi! The deposit is 1200 pounds."]

@@ -102,7 +102,7 @@ class SearchPage(QWidget):
         )
         kinds = list(filter(None, [self.kind.currentData()]))
         days = (_as_date(self.since), _as_date(self.until)) if is_dated else (None, None)
-        within, path = scope.Scope(request.documents, kinds, *days), session.path
+        within, path = scope.DocumentFilter(request.documents, kinds, *days), session.path
         self._searched = request
 
         def work(job: Job) -> tuple[list[Passage], set[str]]:

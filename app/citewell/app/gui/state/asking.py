@@ -254,7 +254,7 @@ class Asking(QObject):
         entry_id = self._conversation.saved.get(len(self.talk.exchanges) - 1)
         self.talk.update(understood=answer.question, answer=answer, entry_id=entry_id)
         self._cited |= {each.passage.id: each.passage for each in answer.citations}
-        if not answer.found and TASKS[answer.task].is_question:
+        if answer.citations and not answer.found and TASKS[answer.task].is_question:
             self._advise(answer)
         if entry_id:
             self.session.history_changed.emit()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from citewell.core.answerers.collection.work import Work
 from citewell.core.errors import RequestError
@@ -86,7 +87,7 @@ def citations(kb: KnowledgeBase, rows: Sequence[GridRow]) -> tuple[Citation, ...
     marks = {c.passage_id: c.marked for c in reversed(list(answered(rows))) if c.passage_id}
     found = kb.passages.get(list(reversed(marks)))
     if not found:  # Every answer is the person's own, or there is none.
-        found = [first for first, _ in kb.passages.ends(row.document_id for row in rows[:1])]
+        found = [first for first, _ in islice(kb.passages.ends(r.document_id for r in rows), 1)]
     share = 1 / max(len(found), 1)
     return tuple(Citation(p, 0.0, share, posterior=share, evidence=marks.get(p.id)) for p in found)
 

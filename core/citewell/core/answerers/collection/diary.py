@@ -41,8 +41,9 @@ def in_the_days(work: Work) -> Answer | None:
     if lines and not work.subject:
         return work.quote(lines, took)
     if lines:
-        return work.ask_of(lines, periods.undated(work.plan.text), took)
-    if work.subject and not _is_from_other_days(work, by_id):
+        answer = work.ask_of(lines, periods.undated(work.plan.text), took)
+        return answer if answer.found or _is_from_an_entry(work, by_id) else None
+    if work.subject and not _is_from_an_entry(work, by_id):
         return None
     has_entries = work.subject or any(each.label_date for each in work.holdings)
     return work.decline(f"Nothing is dated {days}.") if has_entries else None
@@ -114,8 +115,8 @@ def _opening_date(line: Span) -> Period | None:
     return periods.stated(spelt) if spelt else None
 
 
-def _is_from_other_days(work: Work, by_id: Mapping[int, Holding]) -> bool:
-    """Whether the ordinary way would answer from an entry, which can only be of some other day."""
+def _is_from_an_entry(work: Work, by_id: Mapping[int, Holding]) -> bool:
+    """Whether the ordinary way would answer from an entry, which may be of any other day."""
     question = periods.undated(work.plan.text)
     best = [hit.passage for hit in work.search().passages(Plan(question, question, "fact"))[:1]]
     is_rows = any(terms.table_rows(each.text) for each in best)

@@ -17,14 +17,18 @@ from citewell.core.records.plans import Plan
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import gathering, scoring, spans
 from citewell.core.text.lists import MARKER
+from citewell.core.trust.checker import as_evidence
 from citewell.core.understanding import errands
 
 UNSUPPORTED = "[unsupported]"
 NEEDS_CAREFUL = "Writing a draft needs Careful. Choose it, or add --effort careful, and ask again."
 
 _THEN = " Then: "  # Between the request for a draft and each change that was asked for.
-_BLANK = re.compile(r"\[[^\]\n]*\]")  # For the person to fill in.
+_BLANK = re.compile(r"\[[^\]\d\n]*\]")  # For the person to fill in. One with a figure is a claim.
+_OF_THE_WRITER = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _OPENING_END = re.compile(r"[,:] | that ")
+# Of a claim's words, the share that its sources must have. The check forgives an added instruction.
+_LEAST_COVERAGE = 0.6
 _LONGEST_WORDING = 25  # Words. A longer sentence has room for a claim, however politely it opens.
 
 
@@ -86,8 +90,11 @@ def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[
         return Statement(sentence, None), True
     # What the person said is as good as a document. An item is put as a sentence, to be judged.
     for each in _claims(claim if claim[-1] in ".!?" else f"{claim.rstrip(':;,')}."):
-        support = work.checker.support(each, [*citations, as_source(request)])
-        if support.text == each:  # A letter can't lose a clause as an answer can.
+        # No document can vouch for the person's own circumstances, which writers like to invent.
+        sources = [*(() if _OF_THE_WRITER.search(each) else citations), as_source(request)]
+        is_close = tokens.coverage(each, " ".join(map(as_evidence, sources))) >= _LEAST_COVERAGE
+        # A letter can't lose a clause as an answer can.
+        if is_close and (support := work.checker.support(each, sources)).text == each:
             shares = support.shares[:-1]
             behind = citations[shares.index(max(shares))].passage.id if any(shares) else None
             return Statement(sentence, behind), behind is None

@@ -39,8 +39,8 @@ def of(
     work: Work, questions: Sequence[str], documents: Sequence[Document], *notices: str
 ) -> Answer:
     """Put each question to each document."""
-    if not documents:
-        return work.decline("There are no documents to ask. Add some first.")
+    if not any(work.kb.passages.ends(each.id for each in documents)):
+        return work.decline("There is no document to ask. Add some, or widen the search.")
     grid = cells.filled(work, cells.columns_of(questions), documents)
     reply = _rows(work.kb, grid)
     return work.answer(
