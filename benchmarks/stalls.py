@@ -52,7 +52,7 @@ def importing(window: MainWindow, folder: Path, files: int) -> Phases:
 
 def thread(window: MainWindow) -> Phases:
     """Of real answers in every quick form, over and over."""
-    _open_sample(window)
+    yield "Switching to the sample documents", _open_sample(window)
     for question in QUESTIONS:
         answer(window, question)
     talk, turns = window.asking.talk, window.ask_page.thread_view.turns
@@ -91,12 +91,17 @@ def streaming(window: MainWindow) -> Phases:
     assert talk.exchanges[-1].answer
 
 
-def _open_sample(window: MainWindow) -> None:
-    session = window.session
+def _open_sample(window: MainWindow) -> tuple[float, float]:
+    session, wanted = window.session, len(sample.documents())
+
+    def is_open() -> bool:
+        is_busy = session.editing.busy or session.importing.busy
+        return len(session.contents.documents) == wanted and not is_busy
+
     window.importing.add_sample()
-    wanted = len(sample.documents())
-    wait_for(lambda: len(session.contents.documents) == wanted and not session.importing.busy)
+    timed = wait_for(is_open)
     window.asking.start_thread()
+    return timed
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from citewell import resources
-from citewell.core.ingest.question_files import read_questions
 
 NAME = "Sample"
 _FOLDER = resources.FOLDER / "sample"
@@ -15,4 +14,4 @@ def documents() -> list[Path]:
 
 def questions() -> list[str]:
     """Two plain ones, one on which the documents disagree, and one that has no answer here."""
-    return [line.question for line in read_questions(_FOLDER / "questions.txt")]
+    return (_FOLDER / "questions.txt").read_text("utf-8").splitlines()

@@ -62,9 +62,16 @@ class Importing(QObject):
 
     def add_sample(self) -> None:
         """Into a knowledge base of its own, so that it never mixes with real documents."""
-        self._session.library.open(sample.NAME, create=True).close()
-        self._session.switch(sample.NAME)
-        self.add(sample.documents())
+        session = self._session
+
+        def create(_: Job) -> None:
+            session.library.open(sample.NAME, create=True).close()
+
+        def fill(_: None) -> None:
+            session.switch(sample.NAME)
+            self.add(sample.documents())
+
+        session.editing.submit("Opening", create, fill)
 
     def sync(self, asked: bool = True) -> None:
         """It also finishes whatever embedding was interrupted."""
