@@ -2,8 +2,9 @@
 
     python benchmarks/calibrate_written.py DATA
 
-Training questions are answered in Careful. There are two fits: one with the chat model's own odds,
-and one without, for any other writer. Each is scored by five-fold cross-validation.
+Training questions are answered in Careful. There are three fits: one with the chat model's own
+odds, one without, for any other writer, and one from the check alone, for summaries. Each is scored
+by five-fold cross-validation.
 """
 
 import json
@@ -22,16 +23,21 @@ from sets import Row, Sets, engine, table
 # Which of each set's training questions are asked.
 QUESTIONS = {
     "realwork": range(60),
+    "workplace": range(3, 150, 18),
     "everyday": range(1, 173, 6),
     "squad2": range(24),
-    "contracts": range(0, 300, 30),
+    "contracts": range(0, 420, 30),
+    "yesno": range(14),
+    "conversations": range(5, 9),
+    "multihop": range(11),
 }
 FOLDS = 5
-_OF_THE_READER = ["support", "cited_refusal"]
+_OF_THE_CHECK = ["support"]
+_OF_THE_READER = [*_OF_THE_CHECK, "cited_refusal", "agreement"]
 _OF_THE_WRITER = ["answerable", "confirmed"]
 RECIPES = [
-    Recipe("written", features, 0.5, ("written",))
-    for features in ([*_OF_THE_WRITER, *_OF_THE_READER], _OF_THE_READER)
+    Recipe("written", features, 0.55, ("written",))
+    for features in ([*_OF_THE_WRITER, *_OF_THE_READER], _OF_THE_READER, _OF_THE_CHECK)
 ]
 
 
@@ -49,7 +55,7 @@ def written_drafts(sets: Sets, name: str, number: int) -> Row:
 
 def fit_for(recipe: Recipe, cases: list[Case]) -> Fit:
     writer = catalog.find_writer().name if _OF_THE_WRITER[0] in recipe.features else ""
-    reader = catalog.find_generator().name
+    reader = catalog.find_generator().name if recipe.features != _OF_THE_CHECK else ""
     return replace(fitted(recipe, cases), generator=reader, writer=writer)
 
 

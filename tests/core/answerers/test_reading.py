@@ -131,6 +131,14 @@ def test_a_verdict_whose_reason_fails_stands_only_if_the_sources_words_lead_to_i
     assert ask("Can I take leave?", {"90": Script("You must wait 90 days for leave.")}).text == said
 
 
+def test_in_an_answer_of_two_parts_the_sources_words_stand_in_for_the_part_that_fails(shelf, ask):
+    opens = "The pool opens at nine on weekdays."
+    shelf.put("pool.txt", f"{FEE} {opens}")
+    script = Script(f"{FEE} The pool opens at nine on weekdays in Whitby.")
+    answer = ask("What is the pool fee, and when does the pool open?", {"fee": script})
+    assert [each.text for each in answer.sentences] == [FEE, opens]
+
+
 def test_a_date_in_a_files_name_is_read_in_words_too(shelf, ask, chat):
     shelf.put("2024-02-09.txt", FEE)
     ask(ASKED, {"fee": Script(FEE)})

@@ -60,7 +60,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
     written = chat.write(
         [text],
         np.zeros(1),
-        question,
+        question + asks["manner"].get(context.plan.job, ""),
         asks["never_opens"],
         context.request,
         lambda piece: context.listener(Drafted(piece)),
@@ -76,6 +76,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
         prose=Prose(
             _proposed(said, is_cut_off),
             sources,
+            points=max(len(context.plan.subjects), 1),
             relevance=context.search.relevance,
             log_probability=best.log_probability,
         ),

@@ -26,7 +26,7 @@ class Budget:
 
 
 LOCAL = Budget(words=280, behind=9.0, sources=3, total=840)
-TOGETHER = Budget(words=200, behind=7.0, sources=4, total=450)
+TOGETHER = Budget(words=280, behind=7.0, sources=4, total=560)
 ON_A_SERVER = Budget(words=600, behind=14.0, sources=5, total=1500)
 
 _CHARACTERS_A_WORD = 6

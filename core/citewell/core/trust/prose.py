@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from statistics import fmean
 
 import numpy as np
 
@@ -37,7 +38,8 @@ class Prose:
     sources: Sequence[Source]  # Those that were read.
     unread: Sequence[Source] = ()
     is_an_answer: bool = True  # Then what follows its first sentence would mislead without that.
-    # With this, the source's own words may stand in for a first sentence that fails.
+    points: int = 1  # How many of its first sentences the question calls for, one for each part.
+    # With this, the source's own words may stand in for one of those that fails.
     relevance: Relevance | None = None
     verdict: str | None = None  # The writer's own, if there is no `judge`.
     log_probability: float | None = None
@@ -47,9 +49,9 @@ class Prose:
 @dataclass(frozen=True)
 class CheckedProse:
     reply: Reply  # It has no text if nothing was borne out.
-    chance: float  # That its first sentence follows from its passages.
+    chance: float  # That its points follow from their passages, on average.
     dropped: int
-    is_quoted: bool  # Its first sentence failed, and the source's own words stand in for it.
+    is_quoted: bool  # A sentence failed, and the source's own words stand in for it.
 
 
 @dataclass(frozen=True)
@@ -63,28 +65,32 @@ class _Kept:
 
 
 def checked(prose: Prose, checker: Checker) -> CheckedProse:
-    """Sentences that fail are left out. So are repeats, refusals, and a block of code with a bad
-    line. An answer that opens with a refusal is none."""
+    """Sentences that fail are left out, and so are repeats and a block of code with a bad line.
+
+    A sentence that only says what the source lacks is left out too. An answer that opens with one
+    is no answer, and nor is one whose only point fails.
+    """
     kept, chances, dropped, is_quoted = list[_Kept](), list[float](), 0, False
     for together in _units(prose.sentences):
-        first = together[0].sentence
+        first, leaned_on = together[0].sentence, _leaned_on(together[0], prose.sources)
         if _is_needless(first, kept):
             continue
-        if not first.block and checker.is_refusal(
-            first.text, _leaned_on(together[0], prose.sources)
-        ):
+        if not first.block and checker.is_refusal(first.text, leaned_on):
             if prose.is_an_answer and not kept:
                 break
             continue
         found = [checker.support(e.sentence.text, _leaned_on(e, prose.sources)) for e in together]
         is_lead_in = first.text.endswith(":") and not first.block
         chances += [found[0].chance] * (not is_lead_in)
+        is_a_point = prose.is_an_answer and len(chances) <= prose.points and not is_lead_in
         if all(each.text for each in found):
             kept += (_kept(p, s.text, prose.sources) for p, s in zip(together, found, strict=True))
-        elif prose.is_an_answer and len(chances) == 1 and not is_lead_in:
-            kept = _stand_ins(together[0], prose, checker.question)
-            if not (is_quoted := bool(kept)):
-                break
+        elif is_a_point and (quoted := _stand_ins(together[0], prose, checker.question)):
+            kept, is_quoted = _without_lead_in(kept), True
+            kept += [each for each in quoted if not _is_needless(each.proposed.sentence, kept)]
+        elif is_a_point and prose.points == 1:
+            kept = []
+            break
         else:
             dropped += not is_lead_in
             kept = _without_lead_in(kept) if first.block else kept
@@ -94,7 +100,8 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
         log_probability=None if is_quoted else prose.log_probability,
         verdict=_verdict_on(kept, prose),
     )
-    return CheckedProse(_reply(prose, kept), next(iter(chances), 0.0), dropped, is_quoted)
+    main = chances[: prose.points] if prose.is_an_answer else chances
+    return CheckedProse(_reply(prose, kept), fmean(main or [0.0]), dropped, is_quoted)
 
 
 def _units(sentences: Sequence[Proposed]) -> Iterator[list[Proposed]]:

@@ -6,7 +6,6 @@ from citewell.core.generation.reader import Reader
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
 from citewell.core.records.questions import Request
-from citewell.core.trust import features
 from citewell.core.trust.prose import CheckedProse
 
 _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
@@ -18,7 +17,7 @@ def of_writer(answerable: float, confirmed: float) -> dict[str, float]:
 
 
 def of_check(prose: CheckedProse) -> dict[str, float]:
-    """How well the answer's first sentence follows from its passages."""
+    """How well the answer's points follow from its passages."""
     return {"support": _logit(prose.chance)}
 
 
@@ -31,9 +30,7 @@ def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -
         chances = {each.label: each.probability for each in decoded.candidates}
         agreement = _logit(chances[reply.text] / (chances["yes"] + chances["no"]))
     put = reader.put("yes_no" if is_verdict else "fact", question, cited, progress)
-    found = {"cited_refusal": _logit(put.refusals(1, progress).item()), "agreement": agreement}
-    relevance = max(each.features.get("relevance", -math.inf) for each in reply.citations)
-    return found | ({"relevance": features.capped(relevance)} if relevance > -math.inf else {})
+    return {"cited_refusal": _logit(put.refusals(1, progress).item()), "agreement": agreement}
 
 
 def _logit(chance: float) -> float:
