@@ -30,6 +30,9 @@ from citewell.core.models.catalog import EncoderSpec, ModelSpec
 from citewell.core.models.locks import locked
 from citewell.core.progress import Download, Notice, Progress
 
+# Most Windows computers can't make links. The files are then copied, which needs no warning.
+constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True
+
 _TIMEOUT = 20.0  # Seconds of silence before a connection counts as lost.
 _ATTEMPTS = 3  # In a row, with no new bytes.
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
