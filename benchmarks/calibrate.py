@@ -4,8 +4,8 @@
 
 For the larger reader it fits only what depends on the reader, and writes confidence-large.json.
 
-Each training question is put to every answerer that its kind allows. Some are asked again without
-the passages that bear their answer. Each set is then scored by fits that never saw it.
+Each training question is put to every answerer that its kind allows. Most are in people's own
+words, with near misses among them. Each set is then scored by fits that never saw it.
 """
 
 import json
@@ -31,23 +31,25 @@ from citewell.core.trust.verification import Draft
 from sets import Row, Sets, engine, table
 
 QUESTIONS = {
-    "everyday": 173, "conversations": 100, "lists": 100, "squad2": 260, "yesno": 200, "nq": 200,
-    "clapnq": 80, "sleepqa": 80, "tables": 60,
+    "workplace": 575, "realwork": 60, "squad2": 130, "yesno": 90, "nq": 80, "conversations": 70,
 }  # fmt: skip
 LARGE = "flan-t5-large"
 LARGE_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
-# The larger reader is surer of what it gets right, so it can afford higher ones.
-LARGE_THRESHOLDS = {"fact": 0.55, "unread": 0.75}
-REMOVED_TOO = ("nq", "yesno", "sleepqa")
+# The larger reader is surer of what it gets right, so its unsure answers are more often wrong.
+LARGE_THRESHOLDS = {"unread": 0.75}
 _MIN_LONG_F1 = 0.2
-# These answers are wrong for lacking an item, which no feature shows. They only blunt a fit.
-NOT_FITTED = ("lists",)
-_FACT = ["answer", "length", "cited_refusal", "quoted", "echo", "sentence_coverage"]
-_LABEL = ["margin", "sentence_coverage"]
+_ASKED = ["asks_twice", "asks_for_a_list"]
+_FACT = [
+    "answer", "cited_answer", "cited_refusal", "quoted", "heading_or_item", "echo",
+    "sentence_coverage", *_ASKED,
+]  # fmt: skip
+_LABEL = ["margin", "sentence_coverage", "cited_refusal", "absent", "bare_question"]
 _RELEVANCE = ["relevance", "sentence_relevance"]
 _QUOTE = [*_RELEVANCE, "quote_coverage"]
-_READ = [*_RELEVANCE, "cited_answer", "cited_refusal"]
-_LEADS = ["lead_over_5", "lead_over_30"]
+_READ = [*_RELEVANCE, "cited_refusal", "firm_refusal"]
+_UNREAD = [*_READ, "cited_answer", "asks_twice"]
+_SITUATION = [*_RELEVANCE, "bare_question", "asked_words"]
+_LEAD = "lead_over_5"  # Only hybrid retrieval among thirty passages or more gives it.
 _OF_THE_READER = {"answer", "margin", "cited_answer", "cited_refusal"}
 
 
@@ -62,13 +64,14 @@ class Recipe:
 RECIPES = [
     Recipe(answers, features, threshold, learns_from)
     for answers, threshold, learns_from, choices in [
-        ("fact", 0.35, ("fact",), [_FACT, [*_FACT, "relevance"], [*_FACT, *_LEADS]]),
-        ("yes_no", 0.33, ("yes_no",), [[*_LABEL, "cited_refusal"], [*_LABEL, *_RELEVANCE]]),
-        ("topic", 0.3, ("topic", "reason"), [_QUOTE]),
-        ("reason", 0.3, ("reason", "unread"), [_QUOTE, _READ]),
-        # In place of a short answer, a quote is more often a near miss.
-        ("unread", 0.6, ("unread",), [_QUOTE, _READ, [*_READ, *_LEADS]]),
-        ("undecided", 0.65, ("topic", "reason"), [_QUOTE]),
+        ("fact", 0.55, ("fact",), [_FACT, [*_FACT, *_RELEVANCE], [*_FACT, *_RELEVANCE, _LEAD]]),
+        ("yes_no", 0.65, ("yes_no",), [_LABEL, [*_LABEL, *_RELEVANCE]]),
+        ("topic", 0.6, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
+        ("reason", 0.5, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
+        ("list", 0.6, ("list",), [_QUOTE, _READ, [*_READ, _LEAD]]),
+        ("sides", 0.6, ("sides",), [_QUOTE]),
+        ("unread", 0.5, ("unread",), [_QUOTE, _UNREAD, [*_UNREAD, _LEAD]]),
+        ("undecided", 0.5, ("undecided",), [_SITUATION, [*_SITUATION, _LEAD]]),
     ]
     for features in choices
 ]
@@ -81,29 +84,29 @@ def large_drafts(sets: Sets, name: str, number: int) -> Row:
 def drafts(sets: Sets, name: str, number: int, reader: str | None = None) -> Row:
     labelled = sets.questions(name)[number]
     examiner = Examiner(engine(), sets.kb(name), Request(question="", task="auto", model=reader))
-    examiners = [examiner]
-    if name in REMOVED_TOO and number % 4 == 0:
-        examiners.append(replace(examiner, without_evidence=True))
-    asked = []
-    for each in examiners:
-        request, label = each.posed(labelled)
-        made = [
-            {
-                "answers": draft.fit,
-                "features": draft.features,
-                "right": is_right_to_the_asker(label, draft),
-            }
-            for draft in engine().drafts(each.kb, request)
-        ]
-        asked.append({"answerable": bool(label.answers), "drafts": made})
-    return {"asked": asked}
+    made = [
+        {
+            "answers": draft.fit,
+            "features": draft.features,
+            "right": is_right_to_the_asker(labelled, draft),
+            "is_final": draft.is_final,
+        }
+        for draft in engine().drafts(examiner.kb, examiner.posed(labelled)[0])
+    ]
+    return {"answerable": bool(labelled.answers), "drafts": made}
 
 
 def is_right_to_the_asker(labelled: Labelled, draft: Draft) -> bool:
-    """As the person who asked would judge it, which is more lenient to quotes than `evaluate`."""
+    """As the person who asked would judge it. A headline must be right without its quote."""
     reply, written = draft.reply, draft.reply.written or ""
-    if labelled.points or not labelled.answers:
-        return marking.is_right(labelled, reply.text, written) if labelled.answers else False
+    if not labelled.answers:
+        return False
+    if draft.fit == "yes_no":
+        return words.normalised(labelled.answers[0])[:1] == words.normalised(reply.text)
+    if labelled.points:
+        return marking.is_right(labelled, reply.text, None if draft.fit == "fact" else written)
+    if draft.fit == "undecided":  # A quote leaves a bare "yes or no?" for the person to settle.
+        return False
     if labelled.kind == "long" or (not labelled.kind and len(labelled.answers[0].split()) > 20):
         # The wording of a long answer is free, so its source says more than its words.
         is_near = max(words.f1(written, each) for each in labelled.answers) >= _MIN_LONG_F1
@@ -120,11 +123,16 @@ class Case:
     answers: str
     features: dict[str, float]
     right: bool
+    is_final: bool
+
+
+def _learnt_from(recipe: Recipe, cases: Sequence[Case]) -> list[Case]:
+    needed = set(recipe.features)
+    return [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= needed]
 
 
 def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
-    names = recipe.features
-    own = [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= {*names}]
+    names, own = recipe.features, _learnt_from(recipe, cases)
     values = np.array([[case.features[name] for name in names] for case in own])
     scaler = StandardScaler().fit(values)
     model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.right for c in own])
@@ -133,7 +141,7 @@ def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
     factors: dict[Strictness, float] = {"lenient": 1 / 3, "balanced": 1, "strict": 3}
     return Fit(
         generator=reader if _OF_THE_READER.intersection(names) else "",
-        encoder=catalog.find_encoder().name if _LEADS[0] in names else None,
+        encoder=catalog.find_encoder().name if _LEAD in names else None,
         intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
         weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
         thresholds={level: round(f * odds / (f * odds + 1), 3) for level, f in factors.items()},
@@ -148,7 +156,13 @@ def all_fitted(cases: Sequence[Case], reader: str, is_large: bool) -> list[Fit]:
         for recipe in RECIPES
         if _OF_THE_READER.intersection(recipe.features)
     )
-    return [fitted(recipe, cases, reader) for recipe in (large if is_large else RECIPES)]
+    # Too few cases of one outcome leave a kind of answer without a fit of its own.
+    able = (
+        recipe
+        for recipe in (large if is_large else RECIPES)
+        if len({case.right for case in _learnt_from(recipe, cases)}) == 2
+    )
+    return [fitted(recipe, cases, reader) for recipe in able]
 
 
 def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | None, bool]:
@@ -160,6 +174,8 @@ def outcome(chain: Sequence[Case], fits: Sequence[Fit]) -> tuple[bool, float | N
         if fit is None or (chance or 0) >= fit.thresholds["balanced"]:
             return True, chance, case.right
         tried.append((False, chance, case.right))
+        if case.is_final:
+            break
     return next(iter(tried), (False, None, False))
 
 
@@ -172,12 +188,11 @@ def main() -> None:
     questions = LARGE_QUESTIONS if arguments.large else QUESTIONS
     sets = Sets(arguments.data, arguments.work, "train")
     asked = [
-        (name, each["answerable"], [Case(name, **d) for d in each["drafts"]])
+        (name, row["answerable"], [Case(name, **each) for each in row["drafts"]])
         for name, count in questions.items()
         for row in sets.run(task, name, count)
-        for each in row["asked"]
     ]
-    cases, rows = [case for n, _, chain in asked for case in chain if n not in NOT_FITTED], []
+    cases, rows = [case for *_, chain in asked for case in chain], []
     shared = confidence.fits("", catalog.find_encoder().name) if arguments.large else []
     for name in questions:
         others = [case for case in cases if case.subject != name]

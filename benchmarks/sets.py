@@ -1,12 +1,16 @@
 """What the benchmarks share: the data sets as knowledge bases, and work that resumes.
 
 A set is a folder with passages.jsonl or documents/, and questions.jsonl and perhaps train.jsonl.
+The set "workplace" is the project's own: its questions are here, and git fetches its documents.
 """
 
 import argparse
 import json
 import multiprocessing
 import os
+import subprocess
+import tempfile
+import tomllib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -54,7 +58,8 @@ class Sets:
         self.work.mkdir(parents=True, exist_ok=True)
         suffix = "" if precision == "auto" else f"-{precision}"
         kb = KnowledgeBase(self.work / f"{name}{suffix}.citewell", create=True)
-        folder = self.data / name
+        sources = Path(__file__).with_name(f"{name}.toml")
+        folder = _fetched(sources, self.work / name) if sources.exists() else self.data / name
         paths = [
             path for path in (folder / "passages.jsonl", folder / "documents") if path.exists()
         ]
@@ -86,6 +91,24 @@ class Sets:
                     file.write(json.dumps(row) + "\n")
                     rows.append(row)
         return rows[:count]
+
+
+def _fetched(sources: Path, folder: Path) -> Path:
+    """The folder, with the documents that the file of sources lists, each as of its commit."""
+    for source in tomllib.loads(sources.read_text("utf-8"))["source"]:
+        paths = {folder / "documents" / name: path for name, path in source["files"].items()}
+        if all(map(Path.exists, paths)):
+            continue
+        with tempfile.TemporaryDirectory() as clone:
+            git = ["git", "-C", clone]
+            subprocess.check_call([*git, "init", "--quiet", "--bare"])
+            subprocess.check_call(
+                [*git, "fetch", "--depth=1", source["repository"], source["commit"]]
+            )
+            for target, path in paths.items():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                target.write_bytes(subprocess.check_output([*git, "show", f"FETCH_HEAD:{path}"]))
+    return folder
 
 
 @cache

@@ -5,10 +5,10 @@ import zlib
 
 import numpy as np
 
+from citewell.core.language import tokens
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Entailment
 from citewell.core.models.runtimes.table import Plan
-from citewell.core.store import terms
 from tests.fakes.generators import CopyingGenerator
 from tests.fakes.writers import ScriptedWriter
 
@@ -37,7 +37,7 @@ class WordReranker:
     """From -6 with none of the question's telling words to 6 with them all."""
 
     def relevance(self, question, texts):
-        return [12 * terms.coverage(question, text) - 6 for text in texts]
+        return [12 * tokens.coverage(question, text) - 6 for text in texts]
 
 
 class LiteralChecker:

@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from citewell.core.engine import Engine
-from citewell.core.language import topics
+from citewell.core.language import spelling, topics
 from citewell.core.progress import SILENT, Progress
 from citewell.core.records.answers import Answer
 from citewell.core.records.questions import Request
-from citewell.core.store import terms
 from citewell.core.store.knowledge_base import KnowledgeBase
-from citewell.core.store.lexicon import Lexicon
 
 _WORD = re.compile(r"[^\W\d_]{3,25}")
 _MOST_ABSENT = 4
@@ -41,7 +39,7 @@ def advise(
 
     # The writer is too slow to try things with.
     plain = replace(request, effort="quick", from_memory=False)
-    absent = _absent(question, kb.lexicon(request))
+    absent = spelling.absent(topics.without_framing(question), kb.lexicon(request))[:_MOST_ABSENT]
     respelt = _respelt(question, absent, answer)
     is_narrowed = request.documents is not None or bool(request.without)
     is_respelt = respelt != question and finds(replace(plain, question=respelt, history=()))
@@ -53,15 +51,10 @@ def advise(
     )
 
 
-def _absent(question: str, lexicon: Lexicon) -> tuple[str, ...]:
-    words = dict.fromkeys(_WORD.findall(topics.without_framing(question)))
-    telling = (word for word in words if terms.stems(word) and not topics.is_joining(word))
-    return tuple(word for word in telling if not lexicon.has(word))[:_MOST_ABSENT]
-
-
 def _respelt(question: str, absent: tuple[str, ...], answer: Answer) -> str:
     """Retrieval by meaning tends to find the passage even so, and that has the word."""
     texts = (f"{each.passage.heading} {each.passage.text}" for each in answer.citations)
     known = sorted({word for text in texts for word in _WORD.findall(text.lower())})
-    meant = {w: m for w in absent for m in get_close_matches(w.lower(), known, 1, _MIN_LIKENESS)}
-    return _WORD.sub(lambda word: meant.get(word[0], word[0]), question)
+    typed = map(str.lower, absent)
+    meant = {w: m for w in typed for m in get_close_matches(w, known, 1, _MIN_LIKENESS)}
+    return spelling.substituted(question, meant)

@@ -43,7 +43,7 @@ Pay arrives on the last working day of every single month.
 @pytest.fixture
 def ask(shelf, monkeypatch):
     levels = dict.fromkeys(("lenient", "balanced", "strict"), 0.5)
-    names = "topic", "reason", "unread", "undecided"
+    names = "topic", "reason", "unread", "undecided", "list", "sides"
     fits = [Fit("", None, 0.0, {"relevance": 1.0}, levels, name) for name in names]
     monkeypatch.setattr(confidence, "_fits", lambda: fits)
     return lambda question, **options: shelf.ask(question, task="auto", **options)
@@ -112,6 +112,47 @@ def test_a_list_is_whole_across_pages(shelf, ask, folder):
 def test_a_sections_headings_are_a_list(shelf, ask):
     shelf.put("handbook.md", HANDBOOK)
     assert ask("What are the core values?").text == "Be kind\nBe frank"
+
+
+@pytest.mark.parametrize("contents", ["", "## Contents\n\n- Printing\n- Core values\n- Pay\n\n"])
+def test_a_documents_own_outline_is_no_list(shelf, ask, contents):
+    shelf.put("handbook.md", HANDBOOK.replace("## Printing", f"{contents}## Printing"))
+    said = ask("List the staff handbook's holidays", always_answer=True).text
+    assert said.split("\n")[-3:] not in (
+        ["Printing", "Core values", "Pay"],
+        ["- Printing", "- Core values", "- Pay"],
+    )
+
+
+def test_a_list_drops_no_item_after_a_remark_and_repeats_none(shelf, ask):
+    items = "- Tent\n- Stove\n\nAny gas stove will do.\n\n- Rope\n- Tent\n"
+    shelf.put("camp.md", f"Campers must bring these things:\n\n{items}\nLeave at home:\n\n- Dogs\n")
+    assert ask("List the things campers must bring").text.split("\n") == [
+        "- Tent",
+        "- Stove",
+        "Any gas stove will do.",
+        "- Rope",
+    ]
+
+
+def test_a_question_of_two_parts_gets_both_or_no_answer(shelf, ask):
+    shelf.put("a.txt", "Ann signed the lease.")
+    question = "Who signed the lease, and when is the rent due?"
+    assert (ask(question).found, bool(ask(question).closest)) == (False, True)
+    shelf.put("b.txt", "The rent is due on Mondays.")
+    assert ask(question).written == "Ann signed the lease.\nThe rent is due on Mondays."
+
+
+def test_a_name_that_no_document_has_is_not_found(shelf, ask):
+    shelf.put("a.txt", "For Petra Lindqvist the yearly pay is 90 pounds.")
+    assert ask("What is the yearly pay for Petra Lindqvist?").text == "90 pounds"
+    assert not ask("What is the yearly pay for Petra Lindgren?").found
+
+
+def test_the_minutes_of_one_month_do_not_answer_for_another(shelf, ask):
+    shelf.put("2026-03-13.md", "At the meeting the chair is Bo.")
+    assert ask("Who was the chair at the march meeting?").text == "Bo"
+    assert not ask("Who was the chair at the june meeting?").found
 
 
 def test_documents_are_listed_with_their_sentences(shelf, ask):

@@ -118,7 +118,7 @@ def not_found(answer: Answer) -> str:
     if answer.citations and not TRAITS[answer.task].is_question:
         return "These passages come nearest, but none led to a question with that as its answer."
     if answer.citations:
-        return "These passages come nearest, but none seems to answer the question."
+        return "Citewell saw no answer, but it can miss one. These passages come nearest."
     return "No passage matches. Add documents, or widen the search."
 
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.language import tokens
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.bodies import Calculated, Short
 from citewell.core.records.questions import TASKS
 from citewell.core.retrieval.scoring import UNRELATED
-from citewell.core.store import terms
 from citewell.core.trust import particulars
 from citewell.core.trust.checker import as_evidence
 from citewell.core.trust.verification import Draft
@@ -38,5 +38,5 @@ def draft(context: Context, unshown: Draft | None) -> Draft:
 def _is_on_the_subject(question: str, hit: Citation) -> bool:
     """Unless the reranker takes it for an answer, it must have a word of the question."""
     relevance = hit.features.get("relevance", 0.0)
-    has_a_word = terms.coverage(question, as_evidence(hit)) > 0
+    has_a_word = tokens.coverage(question, as_evidence(hit)) > 0
     return relevance > (UNRELATED if has_a_word else 0.0)

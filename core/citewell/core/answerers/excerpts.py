@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from citewell.core.answerers.context import Context
-from citewell.core.language import topics
+from citewell.core.language import tokens, topics
 from citewell.core.rag import arrays, marginals
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.documents import Passage
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import scoring, spans, widening
 from citewell.core.retrieval.spans import Span
-from citewell.core.store import terms
+from citewell.core.trust import features
 
 GAP = "[…]"
 _NEIGHBOURS = 3
@@ -35,7 +35,7 @@ class Excerpt:
 
 def best_sentence(context: Context, passage: Passage) -> Excerpt:
     every = spans.sentences([passage])
-    scores = _judged(context, [each for each in every if not each.is_heading] or every)
+    scores = _scored(context, [each for each in every if not each.is_heading] or every)
     best = max(scores, key=scores.__getitem__)
     return Excerpt([best], scores[best])
 
@@ -55,7 +55,7 @@ def chosen(context: Context, hit: Passage, anchor: Span | None = None) -> Excerp
         *section[section.index(hit) :],
     ]
     judged = list(dict.fromkeys(passage.id for passage in found))[:_MOST_JUDGED]
-    scores = _judged(context, [each for each in run if each.passage.id in judged] or run[:1])
+    scores = _scored(context, [each for each in run if each.passage.id in judged] or run[:1])
     best = max(scores.values())
     if _names_the_section(context, hit) and anchor is None:
         first, last = 0, len(spans.first_words(run, _MOST_WORDS)) - 1
@@ -65,17 +65,38 @@ def chosen(context: Context, hit: Passage, anchor: Span | None = None) -> Excerp
     return Excerpt(run[first : _with_steps(run, first, last) + 1], best)
 
 
-def _judged(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
+def brief(context: Context, hit: Passage, most: int) -> Excerpt:
+    """The chosen run, cut from both ends to this many words so that its best sentence stays."""
+    excerpt = chosen(context, hit)
+    run = excerpt.spans
+    if not run or _words(run) <= most:
+        return excerpt
+    scores = _scored(context, run)
+    first, last = 0, len(run) - 1
+    best = run.index(max(scores, key=scores.__getitem__))
+    while first < last and _words(run[first : last + 1]) > most:
+        first, last = (first + 1, last) if best - first >= last - best else (first, last - 1)
+    return Excerpt(run[first : last + 1], excerpt.relevance)
+
+
+def judged(context: Context, reply: Reply, hit: Citation, relevance: float) -> dict[str, float]:
+    """A quote's features. The reader helps to tell an answer from a near miss on its subject."""
+    asked = context.reader.put("fact", context.plan.text, [hit], context.progress)
+    refusal = features.of_refusal(asked.refusals(1, context.progress).item())
+    return features.of_quote(context.plan, reply, hit, relevance) | refusal
+
+
+def _scored(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
     question, texts = context.plan.text, [each.text for each in sentences]
     if context.search.reranker:
         return dict(zip(sentences, context.search.relevance(question, texts), strict=True))
-    return {each: terms.coverage(question, each.text) for each in sentences}
+    return {each: tokens.coverage(question, each.text) for each in sentences}
 
 
 def _names_the_section(context: Context, hit: Passage) -> bool:
     """Then every sentence matches about as well, and the opening says the most."""
     last = (hit.source.headings or (hit.source.title,))[-1]
-    asked, named = terms.stems(topics.without_framing(context.plan.text)), terms.stems(last)
+    asked, named = tokens.stems(topics.without_framing(context.plan.text)), tokens.stems(last)
     return bool(asked) and asked <= named and 2 * len(asked) >= len(named)
 
 

@@ -10,10 +10,10 @@ from citewell.core.trust.verification import Draft
 
 
 def draft(context: Context, is_final: bool = True) -> Draft:
-    """Unless it `is_final`, it only informs another answerer, and gets no finishing."""
+    """The reader's phrase. Unless it `is_final`, it only informs another answerer."""
     decoded, progress = context.decode("fact"), context.progress
     reply = decoded.attribution.reply(decoded.candidates)
-    found = features.of_fact(context.plan.text, reply, decoded, progress)
+    found = features.of_fact(context.plan, reply, decoded, progress)
     is_quoted = any(c.quote or words.holds(c.passage.heading, reply.text) for c in reply.citations)
     is_unquoted = not is_quoted and words.normalised(reply.text) not in (["yes"], ["no"])
     cited = reply.citations[0]
@@ -23,8 +23,14 @@ def draft(context: Context, is_final: bool = True) -> Draft:
     evidence = list(
         dict.fromkeys(s for each in sorted(ranges) for s in spans.around(cited.passage, each))
     )
+    if context.search.reranker:
+        said = " ".join(each.text for each in evidence) or reply.text
+        (relevance,) = context.search.relevance(context.plan.text, [said])
+        found["sentence_relevance"] = features.capped(relevance)
+    # A heading, or one item of a list, means little without what stands around it.
+    chance = 0.0 if found["heading_or_item"] else decoded.probability
     return Draft(
-        excerpts.with_evidence(context, reply, evidence, decoded.probability if is_final else 1.0),
+        excerpts.with_evidence(context, reply, evidence, chance if is_final else 1.0),
         fit="fact",
         decoded=decoded,
         odds=decoded.odds(progress),

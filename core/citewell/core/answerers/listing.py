@@ -1,20 +1,18 @@
-"""A list, whole: one that the text sets out, or the headings of a section."""
+"""A whole list: one that the text sets out, or the headings under one that is asked for."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import topics
+from citewell.core.language import tokens, topics
 from citewell.core.records.answers import Citation
 from citewell.core.records.bodies import Quote
-from citewell.core.records.documents import heading_line
+from citewell.core.records.documents import Passage, heading_line
 from citewell.core.retrieval import spans, widening
 from citewell.core.retrieval.spans import Span
 from citewell.core.retrieval.widening import Listed
-from citewell.core.store import terms
-from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
 
 _HITS, _NEIGHBOURS, _MOST_TRIED = 3, 40, 6
@@ -23,7 +21,7 @@ _JUDGED_WORDS = 100
 # How far a list's relevance may be behind the best passage's; twice as far if it is in that.
 _BEHIND = 2.0
 _OF_ITS_SECTION = 4.0  # In logits, for a list in the section that the question names.
-_MIN_NAMED = 0.5  # Of the question's words, in a heading whose subheadings are to be the answer.
+_MIN_NAMED = 0.5  # The share of the question's words that a heading over a list of headings has.
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,12 @@ class _Option:
 
     @property
     def items(self) -> list[Span]:
-        items = self.listed.items
-        if sum(item.words for item in items) <= _MOST_WORDS:
-            return list(items)
-        return [next(spans.sentences_of(item), item) for item in items]
+        """Each item once. In a long list, each is cut to its first sentence if that is distinct."""
+        distinct: dict[str, Span] = {}
+        items = [each for each in self.listed.items if distinct.setdefault(each.text, each) is each]
+        firsts = [next(spans.sentences_of(item), item) for item in items]
+        is_long = sum(item.words for item in items) > _MOST_WORDS
+        return firsts if is_long and len({each.text for each in firsts}) == len(items) else items
 
     @property
     def text(self) -> str:
@@ -50,40 +50,68 @@ class _Option:
         return f"{self.heading}: {' '.join(words[:_JUDGED_WORDS])}"
 
     def is_named_in(self, question: str) -> bool:
-        """Whether that has every word of its section's heading, apart from a number."""
-        own = terms.stems("".join(self.hit.passage.source.headings[-1:]).lstrip("0123456789. "))
-        return bool(own) and own <= terms.stems(topics.without_framing(question))
+        """Whether the question has every word of its section's heading, apart from a number."""
+        own = _name("".join(self.hit.passage.source.headings[-1:]))
+        return bool(own) and own <= tokens.stems(topics.without_framing(question))
 
 
 def draft(context: Context) -> Draft | None:
     question, distinct = context.plan.text, dict[Listed, _Option]()
     for option in _options(context):
         distinct.setdefault(option.listed, option)
-    options = sorted(distinct.values(), key=lambda each: -terms.coverage(question, each.text))
+    options = sorted(distinct.values(), key=lambda each: -tokens.coverage(question, each.text))
     logits = context.search.relevance(question, [each.text for each in options[:_MOST_TRIED]])
-    favoured = (
-        x + _OF_ITS_SECTION * o.is_named_in(question) for x, o in zip(logits, options, strict=False)
-    )
-    relevance, best = max(
-        zip(favoured, options, strict=False), key=lambda p: p[0], default=(0, None)
-    )
-    top = context.passages[0]
-    is_in_top = best and any(item.passage.id == top.passage.id for item in best.items)
-    if best is None or relevance < top.features["relevance"] - _BEHIND * (2 if is_in_top else 1):
+    if not logits:
+        return None
+    favoured = [
+        logit + _OF_ITS_SECTION * option.is_named_in(question)
+        for logit, option in zip(logits, options, strict=False)
+    ]
+    place, top = favoured.index(max(favoured)), context.passages[0]
+    best, relevance = options[place], logits[place]
+    is_in_top = any(item.passage.id == top.passage.id for item in best.items)
+    if favoured[place] < top.features["relevance"] - _BEHIND * (2 if is_in_top else 1):
         return None
     items = "\n".join(item.text for item in best.items)
     reply = excerpts.quoted([*best.lead, *best.items], context.passages, items)
-    found = features.of_quote(context.plan, reply, best.hit, relevance)
-    return Draft(reply, "topic", Quote(), odds=math.exp(relevance), features=found)
+    found = excerpts.judged(context, reply, best.hit, relevance)
+    return Draft(reply, "list", Quote(), odds=math.exp(relevance), features=found)
 
 
 def _options(context: Context) -> Iterator[_Option]:
-    retriever, question = context.search.retriever, context.plan.text
+    retriever, question = context.search.retriever, topics.without_framing(context.plan.text)
     for hit in context.passages[:_HITS]:
         passage = hit.passage
+        outline = widening.outline(passage, retriever)
         for listed in widening.lists(widening.section(passage, retriever, _NEIGHBOURS)):
-            yield _Option(hit, passage.heading, listed)
-        for above, listed in widening.headings(passage, widening.outline(passage, retriever)):
-            heading = heading_line(passage.source.title, above)
-            if terms.coverage(question, heading) >= _MIN_NAMED:
-                yield _Option(hit, heading, listed)
+            if not _is_a_table_of_contents(listed, outline):
+                yield _Option(hit, passage.heading, listed)
+        for above, listed in widening.headings(passage, outline):
+            if _asks_for_what_is_under(question, passage.source.title, above):
+                yield _Option(hit, heading_line(passage.source.title, above), listed)
+
+
+def _is_a_table_of_contents(listed: Listed, outline: Sequence[Passage]) -> bool:
+    """Whether most items only repeat headings of the document, with nothing to introduce them."""
+    headings = [_name(heading) for each in outline for heading in each.source.headings]
+    repeats = sum(
+        item.passage.source.listing or _name(item.text) in headings for item in listed.items
+    )
+    is_introduced = listed.lead is not None and listed.lead.text.endswith(":")
+    return 2 * repeats > len(listed.items) and not is_introduced
+
+
+def _asks_for_what_is_under(question: str, title: str, above: tuple[str, ...]) -> bool:
+    """Whether the question names a heading in full, and little else.
+
+    Under a title stand all of a document's sections, so there it may name nothing else at all.
+    """
+    asked, own = tokens.stems(question), _name(topics.without_framing((title, *above)[-1]))
+    named = tokens.coverage(question, heading_line(title, above))
+    is_title = set(above) <= {title}
+    return bool(own) and (asked <= own if is_title else own <= asked and named >= _MIN_NAMED)
+
+
+def _name(heading: str) -> set[str]:
+    """The stems of a heading, without its number or its page's."""
+    return {stem for stem in tokens.stems(heading) if not stem.isdigit()}

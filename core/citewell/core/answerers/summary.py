@@ -7,13 +7,12 @@ from pathlib import PurePath
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import summaries, topics
+from citewell.core.language import summaries, tokens, topics
 from citewell.core.records.answers import Citation
 from citewell.core.records.bodies import Quote
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import spans, widening
 from citewell.core.retrieval.spans import Span
-from citewell.core.store import terms
 from citewell.core.trust.verification import Draft
 
 _MOST_WORDS = 150
@@ -27,7 +26,7 @@ def draft(context: Context) -> Draft | None:
     if hit is None:
         return None
     parts = _parts(context, hit.passage)
-    counts = Counter(stem for part in parts for stem in terms.stems(part.text))
+    counts = Counter(stem for part in parts for stem in tokens.stems(part.text))
     own = [each for each in parts[:3] if summaries.is_abstract(each.source.headings[-1:])]
     chosen = spans.first_words(_prose(own[:1]), _MOST_WORDS // 2)
     others = [each for each in parts if each not in own]
@@ -45,13 +44,16 @@ def draft(context: Context) -> Draft | None:
 def named(context: Context) -> Citation | None:
     """A passage of the document that the question names, or of the only one that is asked."""
     name = summaries.name_in(" ".join(context.plan.subjects))
-    if not terms.stems(name):
+    if not tokens.stems(name):
         is_alone = len({each.passage.document_id for each in context.passages}) == 1
         return context.passages[0] if is_alone or context.plan.earlier else None
     hits = *context.passages, *context.about(name).passages
     for wanted, hit in product((name, topics.without_framing(name)), hits):
         passage = hit.passage
-        if terms.coverage(wanted, f"{PurePath(passage.document).name} {passage.source.title}") == 1:
+        if (
+            tokens.coverage(wanted, f"{PurePath(passage.document).name} {passage.source.title}")
+            == 1
+        ):
             return hit
     return None
 
@@ -86,7 +88,7 @@ def by_weight(passages: Sequence[Passage], counts: Counter[str]) -> list[Span]:
     leads = {each.passage.heading: each for each in reversed(sentences)}
 
     def weight(sentence: Span) -> float:
-        stems = terms.stems(sentence.text)
+        stems = tokens.stems(sentence.text)
         shared = sum(counts[stem] for stem in stems) / (len(stems) + 1)
         return shared * (_LEAD if sentence is leads[sentence.passage.heading] else 1)
 

@@ -13,7 +13,7 @@ def draft(context: Context) -> Draft:
     best, second = decoded.candidates
     lead = best.probability - second.probability
     reply = excerpts.with_evidence(context, reply, deciding.spans, lead)
-    found = features.of_yes_or_no(context.plan.text, reply, decoded, progress)
+    found = features.of_yes_or_no(context.plan, reply, decoded, progress)
     if context.search.reranker:
         found["sentence_relevance"] = features.capped(deciding.relevance)
     odds = decoded.odds(progress)

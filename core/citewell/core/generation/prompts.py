@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from citewell import resources
 from citewell.core.errors import RequestError
-from citewell.core.language import topics
+from citewell.core.language import tokens, topics
 from citewell.core.models.protocols import Generator, Prompt
 from citewell.core.rag.beam import Search
 from citewell.core.rag.labels import Labels
@@ -18,7 +18,7 @@ from citewell.core.records.plans import Job
 from citewell.core.records.questions import Reading
 from citewell.core.store import terms
 
-Purpose = Literal[Reading, "memory", "support", "referent", "counterpart"]
+Purpose = Literal[Reading, "memory", "referent", "counterpart"]
 
 _MAX_TOKENS = 64
 _QUESTIONS = ("fact", "yes_no", "explain", "memory")
@@ -71,7 +71,7 @@ def instruction(
         return Instruction(prompt, search, None)
     # With no passage, the model is being asked what it remembers.
     claim = topics.without_auxiliary(text)
-    coverage = [terms.coverage(claim, passage) if passage else 1.0 for passage in passages]
+    coverage = [tokens.coverage(claim, passage) if passage else 1.0 for passage in passages]
     return Instruction(prompt, search, Labels(spellings, template.get("biases", {}), coverage))
 
 

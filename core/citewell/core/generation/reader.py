@@ -17,7 +17,7 @@ from citewell.core.records.plans import Plan
 from citewell.core.records.questions import Reading, Request
 from citewell.core.retrieval import scoring
 
-_REMEMBERED = 2  # An explanation, and the short answer that goes before it.
+_REMEMBERED = 3  # An explanation, the short answer before it, and the passage of a quote.
 
 
 @dataclass(frozen=True)

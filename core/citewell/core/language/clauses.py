@@ -27,7 +27,7 @@ def starts(sentence: str) -> list[int]:
 
 
 def added(sentence: str) -> list[tuple[str, str]]:
-    """Those at its end, each as a sentence of its own, with the sentence as it stands before it."""
+    """Each clause that is tacked on at the end, with the sentence as it stands before that."""
     parts = sentence.rstrip(".").split(", ")
     main = 2 if _OPENING.match(sentence) else 1  # The parts up to and with the main clause.
     start = len(parts)

@@ -24,7 +24,7 @@ _ENGLISH, _OTHERS = frozenset(_ENGLISH_WORDS.split()), frozenset(_OTHER_WORDS.sp
 
 
 def is_foreign(text: str) -> bool:
-    """A name such as Rio de la Plata doesn't make it so, and neither does a quoted word."""
+    """Whether the text isn't English. A quoted word, or Rio de la Plata, doesn't make it so."""
     words = _WORD.findall(text)
     english = sum(word.lower() in _ENGLISH for word in words)
     letters = "".join(words)

@@ -23,7 +23,13 @@ _FRAMING = re.compile(
 
 
 def is_question(text: str) -> bool:
+    """Whether it opens as a question does, and not with a statement or a few keywords."""
     return bool(re.match(rf"(?i)(?:(?:{PREPOSITION}) )?(?:{WH.pattern}|{AUXILIARY})\b", text))
+
+
+def asks_twice(question: str) -> bool:
+    """Whether a second question follows the first, as in "who signed, and when?"."""
+    return bool(re.search(rf"(?i)\w,? and (?:{WH.pattern})s?\b", question))
 
 
 def without_framing(question: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import takewhile
 
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import spans
@@ -13,6 +13,7 @@ from citewell.core.retrieval.spans import Span
 _LIST_PASSAGES = 10
 _MIN_UNMARKED_ITEMS = 3
 _MAX_UNMARKED_WORDS = 14
+_MOST_BETWEEN = 2  # Lines that may stand between two items, such as a remark on the first.
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,17 @@ def lists(passages: Sequence[Passage]) -> list[Listed]:
 
 
 def headings(hit: Passage, firsts: Sequence[Passage]) -> Iterator[tuple[tuple[str, ...], Listed]]:
-    """Under each heading above the hit, and under the title, the headings one level down."""
+    """Under each heading above the hit, and under the title, all the headings one level down."""
     own = hit.source.headings
     for depth in range(len(own) + 1):
-        below = {
-            each.source.headings[depth]: line
-            for each in reversed(firsts)
-            if each.source.headings[:depth] == own[:depth] and len(each.source.headings) > depth
-            for line in spans.lines([each])
-            if line.text == each.source.headings[depth]
-        }
-        if len(below) > 1:
-            yield own[:depth], Listed(None, tuple(reversed(below.values())))
+        below: dict[str, Span | None] = {}
+        for each in firsts:
+            above, name = each.source.headings[:depth], each.source.headings[depth : depth + 1]
+            if above == own[:depth] and name:
+                line = next((line for line in spans.lines([each]) if line.text == name[0]), None)
+                below.setdefault(name[0], line)
+        if len(below) > 1 and None not in below.values():
+            yield own[:depth], Listed(None, tuple(filter(None, below.values())))
 
 
 def _marked(lines: Sequence[Span]) -> list[list[int]]:
@@ -87,11 +87,13 @@ def _marked(lines: Sequence[Span]) -> list[list[int]]:
             style = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", marker))
             run = latest.get(style)
             is_first = marker.strip("(). ").lower() in ("1", "a") or marker.endswith(".1. ")
-            # Bullets say nothing of their order, so a paragraph between two parts them.
-            if not run or is_first or (style == "- " and not lines[number - 1].marker):
+            # Bullets say nothing of their order, so the lines between two are kept or part them.
+            between = range(run[-1] + 1, number) if run and style == "- " else ()
+            unmarked = [n for n in between if not lines[n].marker]
+            if not run or is_first or not _may_interrupt([lines[n] for n in unmarked]):
                 runs.append(run := [])
-                latest[style] = run
-            run.append(number)
+                latest[style], unmarked = run, []
+            run += [*unmarked, number]
     return [run for run in runs if len(run) > 1]
 
 
@@ -101,6 +103,22 @@ def _unmarked(lines: Sequence[Span]) -> Iterator[list[int]]:
         is_item = line.text[0].isalnum() and not (line.is_prose or line.marker)
         return is_item and line.words <= _MAX_UNMARKED_WORDS and not line.text.endswith(":")
 
-    for is_run, numbers in groupby(range(len(lines)), is_short):
-        if is_run and len(run := list(numbers)) >= _MIN_UNMARKED_ITEMS:
-            yield run
+    runs: list[list[int]] = []
+    for number in filter(is_short, range(len(lines))):
+        # A single line that is longer than its neighbours is an item too.
+        between = list(range(runs[-1][-1] + 1, number)) if runs else []
+        if runs and len(between) <= 1 and _may_interrupt([lines[n] for n in between]):
+            runs[-1] += [*between, number]
+        else:
+            runs.append([number])
+    for run in (run for run in runs if sum(map(is_short, run)) >= _MIN_UNMARKED_ITEMS):
+        after = lines[run[-1] + 1 : run[-1] + 2]
+        longest = max(lines[number].words for number in run)
+        # The last item may close the sentence that the list belongs to.
+        is_last = any(line.words <= longest and line.text.endswith(".") for line in after)
+        yield [*run, run[-1] + 1] if is_last else run
+
+
+def _may_interrupt(between: Sequence[Span]) -> bool:
+    """Whether a list goes on after these lines. One that introduces another list ends it."""
+    return len(between) <= _MOST_BETWEEN and not any(line.text.endswith(":") for line in between)

@@ -12,12 +12,11 @@ from itertools import accumulate
 from citewell.core.evaluation.outcomes import as_label
 from citewell.core.generation import prompts
 from citewell.core.ingest.question_files import Labelled
-from citewell.core.language import words
+from citewell.core.language import tokens, words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
 from citewell.core.rag import labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.questions import NOT_ENOUGH, Reading
-from citewell.core.store import terms
 from citewell.core.training.recipe import Recipe
 from citewell.core.understanding import jobs
 
@@ -137,7 +136,7 @@ def _bearing(pair: Labelled, found: Sequence[Citation]) -> tuple[str, list[Citat
 def _coverage(answer: str, citation: Citation) -> float:
     """The share of the answer's words that the passage has; more if it has them in order."""
     text = prompts.as_read(citation)
-    return 2.0 if words.holds(text, answer) else terms.coverage(answer, text)
+    return 2.0 if words.holds(text, answer) else tokens.coverage(answer, text)
 
 
 def _likeliest(top: Sequence[Citation]) -> list[Citation]:

@@ -62,7 +62,7 @@ def fits(generator: str, encoder: str, writer: str = "") -> list[Fit]:
 
 
 def best_fit(fits: Sequence[Fit], answers: str, features: Mapping[str, float]) -> Fit | None:
-    """Of the fits for such answers, the one that uses the most of these features."""
+    """Each form of answer has several fits. This gives the one that uses the most features."""
     usable = (f for f in fits if f.answers == answers and f.weights.keys() <= features.keys())
     return max(usable, key=lambda fit: len(fit.weights), default=None)
 

@@ -14,13 +14,12 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from citewell.core.generation.reader import Decoded
-from citewell.core.language import dates, words
+from citewell.core.language import dates, tokens, words
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
-from citewell.core.store import terms
 
 _TOKEN = re.compile(r"[$£€]?\d+(?:[.,:]\d+)*%?|[^\W\d_]+(?:['’]\w+)?")
 _MIN_LIKENESS, _MIN_SHARED = 0.6, 2  # Of two sentences' words, the answer aside.
@@ -39,7 +38,7 @@ def rivals(
         own = spans.around(cited.passage, cited.evidence)
     else:
         every = spans.sentences([cited.passage])
-        own = [max(every, key=lambda sentence: terms.coverage(question, sentence.text))]
+        own = [max(every, key=lambda sentence: tokens.coverage(question, sentence.text))]
     said = [
         Statement(text, other.passage.id)
         for other in reply.citations[1:]
@@ -65,8 +64,8 @@ def _about_the_same(
         return f"{citation.inherited} {citation.passage.heading}"
 
     answer = cited.passage.text[slice(*cited.quote)] if cited.quote else ""
-    asked = terms.stems(question) - terms.stems(answer)
-    has_as_much = asked & terms.stems(f"{frame(cited)} {ours.text}") <= terms.stems(
+    asked = tokens.stems(question) - tokens.stems(answer)
+    has_as_much = asked & tokens.stems(f"{frame(cited)} {ours.text}") <= tokens.stems(
         f"{frame(other)} {theirs.text}"
     )
     # Two sections of one document, or two days' entries, are parallel and don't conflict.
@@ -123,7 +122,7 @@ def _matcher(one: str, other: str) -> "SequenceMatcher[str]":
 
 def _names_another(ours: str, theirs: str) -> bool:
     def has_name(text: str) -> bool:
-        return any(word[0].isupper() and terms.stems(word) for word in text.split())
+        return any(word[0].isupper() and tokens.stems(word) for word in text.split())
 
     return has_name(ours) and has_name(theirs) and not words.particulars(ours)
 

@@ -1,78 +1,75 @@
-"""What confidence is worked out from. Stored fits name these, so a name keeps its meaning."""
+"""What Quick's confidence rests on. Stored fits name these features, so each keeps its meaning."""
 
 import math
 
-from citewell.core.generation.reader import Decoded, Reader
-from citewell.core.language import words
+from citewell.core.generation.reader import Decoded
+from citewell.core.language import tokens, topics, words
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.plans import Plan
-from citewell.core.store import terms
+from citewell.core.retrieval import spans
 from citewell.core.text import boundaries
 
 _RELEVANT = 2.0
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
 
 
-def of_fact(question: str, reply: Reply, decoded: Decoded, progress: Progress) -> dict[str, float]:
-    """They mean the same under every decoding, so that one fit serves all three."""
+def of_fact(plan: Plan, reply: Reply, decoded: Decoded, progress: Progress) -> dict[str, float]:
+    """The features of a phrase. They mean the same under every decoding, so one fit serves all."""
     best, cited, answer = decoded.candidates[0], reply.citations[0], reply.text
     text = cited.passage.text
     sentence = max(
         boundaries.sentences(text) or [text],
         key=lambda each: (words.holds(each, answer), words.f1(each, answer)),
     )
+    around = spans.around(cited.passage, cited.quote) if cited.quote else []
     return {
         "answer": math.log(max(decoded.probability, 1e-6)),
         "length": math.log(len(best.tokens)),
-        "cited_refusal": _logit(_refusal(decoded, progress)),
         "quoted": float(cited.quote is not None),
-        "echo": terms.coverage(answer, question),
-        "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {sentence}"),
+        "heading_or_item": float(any(each.is_heading or each.marker for each in around)),
+        "echo": tokens.coverage(answer, plan.text),
+        "sentence_coverage": tokens.coverage(plan.text, f"{cited.passage.heading} {sentence}"),
         "cited_answer": math.log(
             max(math.exp(best.log_likelihoods[best.posterior.argmax()]), 1e-6)
         ),
-        **_of_match(cited),
+        **of_refusal(_refusal(decoded, progress)),
+        **_of_match(plan, cited),
     }
 
 
 def of_yes_or_no(
-    question: str, reply: Reply, decoded: Decoded, progress: Progress
+    plan: Plan, reply: Reply, decoded: Decoded, progress: Progress
 ) -> dict[str, float]:
     best, cited = decoded.candidates[0], reply.citations[0]
     deciding = cited.passage.text[slice(*cited.evidence or (0, 0))]
     other = sum(each.probability for each in decoded.candidates[1:])
     return {
         "margin": _logit(best.probability / (best.probability + other)),
-        "cited_refusal": _logit(_refusal(decoded, progress)),
-        "sentence_coverage": terms.coverage(question, f"{cited.passage.heading} {deciding}"),
-        **_of_match(cited),
+        "sentence_coverage": tokens.coverage(plan.text, f"{cited.passage.heading} {deciding}"),
+        **of_refusal(_refusal(decoded, progress)),
+        **_of_match(plan, cited),
     }
 
 
 def of_quote(plan: Plan, reply: Reply, hit: Citation, relevance: float) -> dict[str, float]:
-    """`relevance` is that of the quote's best part."""
+    """The features of a quote or a list, whose best part has this `relevance`."""
     asked, passage = plan.text, hit.passage
     return {
         "sentence_relevance": capped(relevance),
-        "quote_coverage": terms.coverage(
+        "quote_coverage": tokens.coverage(
             asked, f"{passage.document} {passage.heading} {reply.written}"
         ),
-        **_of_match(hit),
+        **_of_match(plan, hit),
     }
 
 
-def of_written(answerable: float, confirmed: float) -> dict[str, float]:
-    """The chat model's own log odds: that the source answers, and that it bears the answer out."""
-    return {"answerable": float(answerable), "confirmed": confirmed}
+def of_refusal(probability: float) -> dict[str, float]:
+    """How likely the reader is to say that a passage holds no answer.
 
-
-def of_check(
-    question: str, reply: Reply, chance: float, reader: Reader, progress: Progress
-) -> dict[str, float]:
-    """What the small reader makes of written prose, and of the question that it answers."""
-    refusal = reader.put("fact", question, reply.citations[:1], progress).refusals(1, progress)
-    return {"support": _logit(chance), "cited_refusal": _logit(refusal.item())}
+    It says so half-heartedly of many that answer in other words, so a firm refusal counts apart.
+    """
+    return {"cited_refusal": _logit(probability), "firm_refusal": max(_logit(probability), 0.0)}
 
 
 def _refusal(decoded: Decoded, progress: Progress) -> float:
@@ -86,8 +83,17 @@ def capped(relevance: float) -> float:
     return min(relevance, _RELEVANT)
 
 
-def _of_match(hit: Citation) -> dict[str, float]:
-    return {name: capped(x) if name == "relevance" else x for name, x in hit.features.items()}
+def _of_match(plan: Plan, hit: Citation) -> dict[str, float]:
+    """What the question is like, and how its passage matched it."""
+    matched = {name: capped(x) if name == "relevance" else x for name, x in hit.features.items()}
+    return {
+        **matched,
+        "absent": len(plan.absent) / max(len(tokens.stems(plan.text)), 1),
+        "asked_words": math.log(len(plan.text.split())),
+        "asks_for_a_list": float(plan.job == "list"),
+        "asks_twice": float(plan.job in ("parts", "comparison") or topics.asks_twice(plan.text)),
+        "bare_question": float(topics.is_question(plan.text)),
+    }
 
 
 def _logit(probability: float) -> float:

@@ -6,9 +6,11 @@ from collections.abc import Collection, Sequence
 
 from citewell.core.language import amounts, dates, spelling, tokens
 from citewell.core.records.answers import Citation
+from citewell.core.records.documents import Passage
 from citewell.core.store import terms
 
 _LABELLED = re.compile(r"\b([^\W\d_]{2,})(?: no\.?| number|:)? #?(\d{1,12})\b(?![.,:]\d)")
+_IN_A_MONTH = re.compile(r"(?i)\b(?:the|in|of|for|from|during) (\w+)")  # Not as in "may I".
 _TIMES = {name.lower() for name in (*calendar.day_name, *calendar.month_abbr, *dates.MONTHS)}
 
 
@@ -25,6 +27,8 @@ def are_missing(
     if not all(amounts.has_code(everything, code) for code in amounts.codes(question)):
         return True
     if spelling.look_alikes(question, f"{citations[0].inherited}\n{texts[0]}"):
+        return True
+    if _is_of_another_month(question, citations[0].passage):
         return True
     if not is_exact:
         return False
@@ -43,3 +47,11 @@ def are_missing(
         for label, number in _LABELLED.findall(question)
         if amounts.canonical(number) not in amounts.figures(everything)
     )
+
+
+def _is_of_another_month(question: str, passage: Passage) -> bool:
+    """Whether its file is dated in another month than is asked about, which it never mentions."""
+    asked = dates.months(" ".join(_IN_A_MONTH.findall(question)))
+    own = {day.month for day in dates.find(passage.document)}
+    mentioned = dates.months(passage.text) | {day.month for day in dates.find(passage.text)}
+    return bool(asked and own) and not asked & (own | mentioned)

@@ -11,9 +11,10 @@ from citewell.core.records.answers import Reply
 def name_has_another_role(
     question: str, reply: Reply, generator: Generator, progress: Progress
 ) -> bool:
-    """If the passage has no word of the role asked for, the answer is put back to it as a claim.
+    """Whether the passage denies that the answer has the role that the question asks for.
 
-    So "Chief Executive" still answers a question about the CEO.
+    It is asked only if it has no word of that role, so "Chief Executive" still answers a question
+    about the CEO.
     """
     asked, passage = topics.role(question), prompts.as_read(reply.citations[0])
     if not asked or not tokens.stems(asked[0]) or tokens.coverage(asked[0], passage):
@@ -22,6 +23,3 @@ def name_has_another_role(
         return False
     labels = entailment(generator, f"{reply.text} {asked[1]}", passage, progress)
     return labels["refuted"] > labels["supported"]
-
-
-is_miscast = name_has_another_role

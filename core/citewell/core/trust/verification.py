@@ -91,7 +91,9 @@ def _left_out(count: int) -> list[str]:
 def misses_a_particular(draft: Draft, plan: Plan) -> bool:
     is_exact = draft.fit in _EXACT_FITS or (draft.fit == "written" and plan.job == "fact")
     is_read = draft.fit and not isinstance(draft.body, Calculated)  # That cites few of its rows.
-    return bool(is_read) and particulars.are_missing(plan.text, draft.reply.citations, is_exact)
+    return bool(is_read) and particulars.are_missing(
+        plan.text, draft.reply.citations, is_exact, plan.absent
+    )
 
 
 def trust(

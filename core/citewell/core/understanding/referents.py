@@ -8,11 +8,10 @@ import re
 from collections.abc import Sequence
 
 from citewell.core.generation import prompts
-from citewell.core.language import topics
+from citewell.core.language import tokens, topics
 from citewell.core.models.protocols import Generator
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Turn
-from citewell.core.store import terms
 from citewell.core.understanding import jobs
 
 _PRONOUN = re.compile(
@@ -38,6 +37,7 @@ def standing_alone(
     if pronoun := _PRONOUN.search(text):
         said = last.answer if last.answer and len(last.answer.split()) <= _LONGEST_PHRASE else ""
         thread, options = f"{before}? {said}{'.' * bool(said)} {text}?", _phrases(before, said)
+        options = [each for each in options if any(map(str.isalpha, each))]  # A count is no "they".
         if meant := _likeliest(reader, "referent", pronoun[0], thread, options, progress):
             owns = "'s" * bool(pronoun["owner"])
             whole = text[: pronoun.start()] + meant + owns + text[pronoun.end() :]
@@ -61,7 +61,7 @@ def _phrases(*texts: str) -> list[str]:
         for start in range(len(words))
         for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1)
     )
-    named = (" ".join(run) for run in runs if terms.stems(run[-1]))
+    named = (" ".join(run) for run in runs if tokens.stems(run[-1]))
     return [each for each in named if not topics.is_question(each)]
 
 
