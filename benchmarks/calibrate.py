@@ -38,7 +38,7 @@ LARGE_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
 # The larger reader is surer of what it gets right, so its unsure answers are more often wrong.
 LARGE_THRESHOLDS = {"unread": 0.75}
 _MIN_LONG_F1 = 0.2
-_ASKED = ["asks_twice", "asks_for_a_list"]
+_ASKED = ["asks_twice", "asks_for_a_list", "other_words"]
 _FACT = [
     "answer", "cited_answer", "cited_refusal", "quoted", "heading_or_item", "echo",
     "sentence_coverage", *_ASKED,
@@ -47,7 +47,7 @@ _LABEL = ["margin", "sentence_coverage", "cited_refusal", "absent", "bare_questi
 _RELEVANCE = ["relevance", "sentence_relevance"]
 _QUOTE = [*_RELEVANCE, "quote_coverage"]
 _READ = [*_RELEVANCE, "cited_refusal", "firm_refusal"]
-_UNREAD = [*_READ, "cited_answer", "asks_twice"]
+_UNREAD = [*_READ, "cited_answer", "asks_twice", "other_words"]
 _SITUATION = [*_RELEVANCE, "bare_question", "asked_words"]
 _LEAD = "lead_over_5"  # Only hybrid retrieval among thirty passages or more gives it.
 _OF_THE_READER = {"answer", "margin", "cited_answer", "cited_refusal"}
@@ -65,12 +65,12 @@ RECIPES = [
     Recipe(answers, features, threshold, learns_from)
     for answers, threshold, learns_from, choices in [
         ("fact", 0.55, ("fact",), [_FACT, [*_FACT, *_RELEVANCE], [*_FACT, *_RELEVANCE, _LEAD]]),
-        ("yes_no", 0.65, ("yes_no",), [_LABEL, [*_LABEL, *_RELEVANCE]]),
+        ("yes_no", 0.6, ("yes_no",), [_LABEL, [*_LABEL, *_RELEVANCE]]),
         ("topic", 0.6, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
         ("reason", 0.5, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
         ("list", 0.6, ("list",), [_QUOTE, _READ, [*_READ, _LEAD]]),
         ("sides", 0.6, ("sides",), [_QUOTE]),
-        ("unread", 0.5, ("unread",), [_QUOTE, _UNREAD, [*_UNREAD, _LEAD]]),
+        ("unread", 0.6, ("unread",), [_QUOTE, _UNREAD, [*_UNREAD, _LEAD]]),
         ("undecided", 0.5, ("undecided",), [_SITUATION, [*_SITUATION, _LEAD]]),
     ]
     for features in choices

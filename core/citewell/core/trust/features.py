@@ -86,8 +86,12 @@ def capped(relevance: float) -> float:
 def _of_match(plan: Plan, hit: Citation) -> dict[str, float]:
     """What the question is like, and how its passage matched it."""
     matched = {name: capped(x) if name == "relevance" else x for name, x in hit.features.items()}
+    passage = hit.passage
+    read = f"{passage.document} {hit.inherited} {passage.heading} {passage.text}"
     return {
         **matched,
+        # A reader that is unsure of a question in the passage's own words has met a near miss.
+        "other_words": math.log1p(len(tokens.stems(plan.text) - tokens.stems(read))),
         "absent": len(plan.absent) / max(len(tokens.stems(plan.text)), 1),
         "asked_words": math.log(len(plan.text.split())),
         "asks_for_a_list": float(plan.job == "list"),
