@@ -87,6 +87,15 @@ def test_a_question_at_an_address_reads_only_what_is_there(shelf, ask):
     assert (answer.text, [each.passage.source.page for each in answer.citations]) == ("blue", [2])
 
 
+def test_careful_sums_up_a_long_clause_only_if_it_is_asked_to(shelf, ask):
+    rules = " ".join(f"Rule number {n} is about the gate." for n in range(30))
+    shelf.put("rules.md", f"# 1. Gates\n\n{rules}\n\n# 2. Sheds\n\n{rules.replace('gate', 'shed')}")
+    said = "Rule number 3 is about the gate. Rule number 9 is about the gate."
+    shelf.engine.loader.scripted.replies = [f"{said} Gates cost 400 pounds."]
+    assert ask("What does section 1 say?", effort="careful").form == "quote"
+    assert ask("Summarise section 1", effort="careful").text == said
+
+
 def test_a_muted_passage_stays_out(shelf, ask):
     pages(shelf, "gates.pdf", "The gate is red.", "The code is 4471.", "The end.")
     shelf.kb.edits.mute(shelf.passages(words="code")[0].id)

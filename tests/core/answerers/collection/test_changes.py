@@ -94,7 +94,8 @@ def test_careful_sums_up_only_the_differences_and_drops_what_they_dont_bear_out(
     writer = leases.engine.loader.scripted
     writer.replies = ["The rent is 950 pounds a month. The deposit rose to 3,000 pounds."]
     answer = changes(leases, "lease-2024.md", "lease-2025.md", effort="careful")
-    assert answer.written.splitlines()[1:] == ["The rent is 950 pounds a month."]
+    assert answer.written.splitlines()[1] == "The rent is 950 pounds a month."
+    assert ("3,000" in answer.written, "900 pounds" in answer.written) == (False, True)
     assert "Lease" not in writer.messages[0]
     assert (len(answer.body.changes), answer.writer) == (4, "Scribe")
 

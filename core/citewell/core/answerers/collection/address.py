@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from citewell.core.answerers.collection.work import Work, listed
+from citewell.core.answerers.collection import briefs
+from citewell.core.answerers.collection.work import Work, cited, listed
 from citewell.core.language import kinds
-from citewell.core.records.answers import Answer
+from citewell.core.records.answers import Answer, Reply
+from citewell.core.records.bodies import Written
 from citewell.core.records.scopes import Address
 from citewell.core.retrieval import addressing
 from citewell.core.retrieval.addressing import Located
 from citewell.core.retrieval.holdings import Holding
+from citewell.core.understanding import jobs
 
+_WORTH_SUMMING_UP = range(150, 900)  # Words. More is too much to read in one prompt.
 _SLIDES = ("pptx", "ppt")
 _MOST_SEARCHED = 20_000  # Passages. Among more documents than that, an address can't mean one.
 
@@ -21,7 +25,8 @@ def look_up(work: Work) -> Answer | None:
         return None
     found = _located(work, candidates, address)
     if len(found) == 1:
-        return work.quote(found[0][1].lines, found[0][1].remark)
+        ((_, located),) = found
+        return _summed_up(work, address, located) or work.quote(located.lines, located.remark)
     if found or (address.kind == "page" and _are_too_many(candidates)):
         having = [holding for holding, _ in found] or candidates
         names = listed(sorted(each.name for each in having))
@@ -47,6 +52,21 @@ def ask_there(work: Work) -> Answer | None:
     where = f"Only {address.spelt} of {holding.name} was read."
     answer = work.ask_of(located.lines, question, where, located.remark)
     return answer if answer.found or work.errand.is_understood else None
+
+
+def _summed_up(work: Work, address: Address, located: Located) -> Answer | None:
+    """Careful sums up a long page. A clause's exact words matter, so that takes being asked to."""
+    is_wanted = address.kind == "page" or jobs.job_of(work.plan.text) == "summary"
+    if not (work.writer and is_wanted and sum(e.words for e in located.lines) in _WORTH_SUMMING_UP):
+        return None
+    sources = cited(each.passage for each in located.lines)
+    said = briefs.summed_up(work, "page", "\n".join(e.text for e in located.lines), sources)
+    if len(said) < 2:  # The rest failed the check, and one sentence would mislead.
+        return None
+    text = " ".join(each.text for each in said)
+    whole = f"This sums up {address.spelt}. Its passages have the full text, which Quick quotes."
+    reply = Reply(text, sources, written=text, sentences=tuple(said))
+    return work.answer(reply, Written(work.writer().name), whole, located.remark)
 
 
 def _candidates(work: Work) -> list[Holding]:

@@ -1,7 +1,7 @@
 """Having the writer write from some texts, as resources/collection-briefs.toml tells it to."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -9,9 +9,12 @@ from citewell import resources
 from citewell.core.answerers.collection.work import Work
 from citewell.core.generation import writing
 from citewell.core.generation.writing import Sentence
+from citewell.core.records.answers import Citation
 from citewell.core.records.events import Drafted
+from citewell.core.records.statements import Statement
+from citewell.core.text.lists import MARKER
 
-Brief = Literal["changes", "draft"]
+Brief = Literal["changes", "draft", "page"]
 
 
 def written(work: Work, brief: Brief, texts: Iterable[str], request: str) -> list[Sentence]:
@@ -22,6 +25,17 @@ def written(work: Work, brief: Brief, texts: Iterable[str], request: str) -> lis
     pieces = work.writer().write(own["instructions"].strip(), message, own["limit"], work.progress)
     text, is_cut_off = writing.streamed(pieces, lambda piece: work.listener(Drafted(piece)))
     return writing.sentences(text)[: -1 if is_cut_off else None]
+
+
+def summed_up(work: Work, brief: Brief, text: str, sources: Sequence[Citation]) -> list[Statement]:
+    """Give those sentences of its summary that the sources bear out, each with its passage."""
+    sentences = (MARKER.sub("", each.text) for each in written(work, brief, [text], ""))
+    checked = (work.checker.support(each, sources) for each in sentences)
+    return [
+        Statement(each.text, sources[each.shares.index(max(each.shares))].passage.id)
+        for each in checked
+        if each.text and not each.text.endswith(":")
+    ]
 
 
 @cache

@@ -20,9 +20,9 @@ from citewell.core.retrieval.holdings import Holding
 from citewell.core.store.passages import Selection
 from citewell.core.text.lists import MARKER
 
-_WORDS_SAID = 110  # In words, beside the whole list.
+_WORDS_SAID = 130  # In words, beside the whole list.
 _WORDS_READ = 320  # By the writer.
-_AROUND = 5  # Words on each side of what was altered in a sentence.
+_AROUND = 4  # Words on each side of what was altered in a sentence.
 _ON_THE_SUBJECT = 0.6  # The share of a subject's words that a change must have.
 _ENDED = re.compile(r"[.!?:;…。][\"'”’)\]]*$")
 
@@ -68,8 +68,10 @@ def _reported(
     tally = ", ".join(f"{count:,} {kind}" for kind, count in counts.items())
     opening = f"From {old.name} to {new.name}: {tally or 'no sentence differs'}."
     said = tuple(_summed_up(work, found)) if work.writer and found else ()
-    lines = [" ".join(each.text for each in said)] if said else _first_in_words(found)
-    text = "\n".join([opening, *lines])
+    summary = " ".join(each.text for each in said)
+    # The check may cut the writer's sentence about a figure, so code always gives those too.
+    lines = _first_in_words(found, _WORDS_SAID - len(summary.split()))
+    text = "\n".join(filter(None, [opening, summary, *lines]))
     is_altered = bool(work.kb.passages.ids(Selection(body.document_ids, changed=True)))
     return work.answer(
         Reply(text, citations, written=text, sentences=said),
@@ -143,8 +145,8 @@ def _by_weight(found: Sequence[Change]) -> list[Change]:
     return sorted((each for each in found if each.kind != "moved"), key=weight)
 
 
-def _first_in_words(found: Sequence[Change]) -> list[str]:
-    lines, room = list[str](), _WORDS_SAID
+def _first_in_words(found: Sequence[Change], room: int) -> list[str]:
+    lines = list[str]()
     for line in map(_in_brief, _by_weight(found)):
         if (room := room - len(line.split())) < 0 and lines:
             break
@@ -170,7 +172,7 @@ def _in_brief(change: Change) -> str:
     return f"“{was}” is now “{now}”"
 
 
-def _summed_up(work: Work, found: Sequence[Change]) -> Iterator[Statement]:
+def _summed_up(work: Work, found: Sequence[Change]) -> list[Statement]:
     """The writer sees only the differences, and each of its sentences is checked against them."""
     shown, room = list[Citation](), _WORDS_READ
     for change in _by_weight(found):
@@ -179,14 +181,8 @@ def _summed_up(work: Work, found: Sequence[Change]) -> Iterator[Statement]:
             break
         passage_id = change.passage_ids[1] or change.passage_ids[0] or 0
         shown.append(as_source(text, passage_id))
-    if not shown:
-        return
-    for sentence in briefs.written(work, "changes", ["\n".join(c.passage.text for c in shown)], ""):
-        support = work.checker.support(MARKER.sub("", sentence.text), shown)
-        if support.text and not support.text.endswith(":"):
-            yield Statement(
-                support.text, shown[support.shares.index(max(support.shares))].passage.id
-            )
+    text = "\n".join(each.passage.text for each in shown)
+    return briefs.summed_up(work, "changes", text, shown) if shown else []
 
 
 def _as_read(change: Change) -> str:

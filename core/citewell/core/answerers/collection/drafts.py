@@ -14,6 +14,7 @@ from citewell.core.records.bodies import Composed
 from citewell.core.records.documents import counted
 from citewell.core.records.events import PassagesFound
 from citewell.core.records.plans import Plan
+from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import gathering, scoring, spans
 from citewell.core.text.lists import MARKER
@@ -53,9 +54,11 @@ def _draft(work: Work, request: str, earlier: str) -> Answer:
     asked, *changes = request.split(_THEN)
     topic = Plan(asked, work.subject or asked, "topic", acronyms=work.plan.acronyms)
     sources = gathering.sources(work.search(), topic, gathering.TOGETHER)
-    citations = [each for source in sources for each in source.citations]
-    if not any(each.features.get("relevance", 0.0) > scoring.UNRELATED for each in citations):
+    if not sources or _relevance(sources[0]) <= scoring.UNRELATED:
         return work.decline("The documents have nothing on this to write from.")
+    # A writer works in whatever it is shown, so any other source must be plainly on the subject.
+    sources[1:] = [each for each in sources[1:] if _relevance(each) >= 0]
+    citations = [each for source in sources for each in source.citations]
     work.listener(PassagesFound(work.plan, tuple(citations)))
     if earlier:
         draft = earlier.replace(f" {UNSUPPORTED}", "")
@@ -79,6 +82,12 @@ def _draft(work: Work, request: str, earlier: str) -> Answer:
         Composed(work.writer().name, tuple(wording)),
         f"{warning} Check or remove before you send it." * bool(unsupported),
     )
+
+
+def _relevance(source: Source) -> float:
+    """Give the reranker's best logit for it, or 0 if there is no reranker."""
+    judged = (each.features.get("relevance") for each in source.citations)
+    return max((each for each in judged if each is not None), default=0.0)
 
 
 def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[Statement, bool]:
