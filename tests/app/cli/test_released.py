@@ -41,7 +41,8 @@ def as_released(now, then):
         return {name: as_released(now[name], value) for name, value in then.items()}
     if isinstance(then, list):
         return [as_released(*pair) for pair in zip(now, then, strict=True)]
-    return now
+    is_posix_path = isinstance(then, str) and then.startswith("/")
+    return now.replace("\\", "/") if is_posix_path else now  # As Windows would spell it.
 
 
 def test_documents_edits_mutes_notes_answers_and_pins_list_as_they_did(expected):

@@ -34,4 +34,4 @@ def test_a_format_1_file_opens_whole(library, engine, tmp_path):
         assert engine.loader.encoder(None, SILENT).embedded == []
         assert kb.edits.undo().text == "The rent is 940."
         assert kb.documents.is_outdated(kb.passages.one(1).document_id, reader=2)
-        assert {file.reader for file in kb.files.all()} == {1}
+        assert set(kb.db.column("SELECT reader FROM files")) == {1}

@@ -12,6 +12,7 @@ from citewell.core.errors import RequestError
 from citewell.core.records.documents import folded
 from citewell.core.store.consent import FULL, Consent
 from citewell.core.store.database import Database, Parameters, as_json
+from citewell.core.system.file_times import changed_ns
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Stamp:
     @classmethod
     def of(cls, path: Path) -> Self:
         stat = path.stat()
-        return cls(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, str(stat.st_dev))
+        return cls(stat.st_size, stat.st_mtime_ns, changed_ns(path, stat), str(stat.st_dev))
 
 
 @dataclass(frozen=True)
@@ -101,9 +102,10 @@ class Files:
 
     def drop_placeless(self, document_id: int) -> None:
         """A plain export's document has met its file, and has no more use for a relative path."""
-        for file in self._select("document_id = ? AND size < 0 AND error IS NULL", [document_id]):
-            if not file.path.is_absolute():
-                self._db.run("DELETE FROM files WHERE path = ?", [str(file.path)])
+        query = "SELECT path FROM files WHERE document_id = ? AND size < 0 AND error IS NULL"
+        for path in self._db.column(query, [document_id]):  # As stored: Windows would respell it.
+            if not Path(path).is_absolute():
+                self._db.run("DELETE FROM files WHERE path = ?", [path])
 
     def dismiss_if_copy(self, path: Path, stamp: Stamp, content_hash: str) -> bool:
         """A file that was removed stays so when it is renamed, moved, copied or away for a time."""
