@@ -18,7 +18,7 @@ KINDS: dict[ChangeKind, str] = {
     "added": "Added",
     "moved": "Moved",
 }
-WORDING = "Sentences with no citation are only wording, or what you said yourself."
+WORDING = "A sentence with no citation or mark is only wording, or what you said yourself."
 _HOW = {
     Catalogued: "from the documents' names, dates and sizes",
     Tabulated: "each document asked on its own",

@@ -29,6 +29,7 @@ from citewell.core.records.events import CellFilled
 from citewell.core.records.grids import Grid
 
 _MOST_ROWS = 10  # That an answer shows without scrolling.
+_LONGEST_NAME = 40  # Characters. The first column is no wider.
 _KINDS = "Workbook (*.xlsx);;Spreadsheet (*.csv)"
 
 
@@ -80,6 +81,13 @@ def grid_table(model: GridModel) -> QTableView:
     header.setTextElideMode(Qt.TextElideMode.ElideRight)
     header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
     table.setSortingEnabled(True)
+
+    def fit_names() -> None:
+        longest = max((each.document for each in model.rows), key=len, default="")
+        width = table.fontMetrics().horizontalAdvance(f"{longest[:_LONGEST_NAME]}MM")
+        header.resizeSection(0, max(width, header.defaultSectionSize()))
+
+    model.modelReset.connect(fit_names)
     return table
 
 
