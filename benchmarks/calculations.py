@@ -38,14 +38,14 @@ from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
 MATCHED = {"tables": 600, "spreadsheets": 600, ledgers.NAME: 400}
-WRITTEN = {"tables": 500, "spreadsheets": 44, ledgers.NAME: 100}
+WRITTEN = {"tables": 300, "spreadsheets": 50, ledgers.NAME: 65}
 FILE = resources.FOLDER / "confidence-tables.json"
 _FOLDS = 5
 _FEATURES = [
     ("cells", "left left_elsewhere label tied spread cues several is_cell"),
     ("rows", "loose guessed unused counts distinct results nothing ledger"),
-    ("query", "agrees results ledger surprise"),
-    ("query", "agrees results ledger"),  # A server gives no probabilities.
+    ("query", "agrees surprise"),
+    ("query", "agrees"),  # A server gives no probabilities.
     ("arithmetic", "label numbers nothing"),
 ]
 # A wrong figure is worse than none, so a query has to be likelier than other answers do.
@@ -54,7 +54,7 @@ _THRESHOLDS = {"cells": 0.5, "rows": 0.6, "query": 0.75, "arithmetic": 0.5}
 
 @dataclass(frozen=True)
 class Case:
-    way: str
+    method: str
     features: dict[str, float]
     is_right: bool
 
@@ -100,18 +100,18 @@ def posed(folder: Path, work: Path) -> Iterator[tuple[Labelled, Dataset, frozens
                 yield labelled, data, frozenset(w for t in prose for w in operations.words(t))
 
 
-def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
+def cases(folder: Path, work: Path, methods: Sequence[str]) -> Iterator[Case]:
     writer = Remembered(work / "replies" / catalog.find_writer(None).name)
     for number, (labelled, data, around) in enumerate(posed(folder, work)):
         question = labelled.question
         attempt: Attempt | None = matching.attempt(data, question, around)
         if attempt and (attempt.unmatched or not (attempt.figure or attempt.is_final)):
-            way = written_calculation.method_for(data, question)
-            is_arithmetic = way == written_arithmetic.METHOD
-            is_wanted = way in ways and is_arithmetic == (folder.name == "tables")
+            method = written_calculation.method_for(data, question)
+            is_arithmetic = method == written_arithmetic.METHOD
+            is_wanted = method in methods and is_arithmetic == (folder.name == "tables")
             if not is_wanted or number >= WRITTEN[folder.name]:
                 continue
-            if way == choosing.METHOD:
+            if method == choosing.METHOD:
                 attempt = choosing.attempt(data, question, writer.choose)
             else:
                 attempt = written_arithmetic.attempt(data.printed, question, (), writer.write)
@@ -121,11 +121,11 @@ def cases(folder: Path, work: Path, ways: Sequence[str]) -> Iterator[Case]:
             yield Case(attempt.method, features, is_right)
 
 
-def fitted(way: str, names: Sequence[str], own: Sequence[Case]) -> Fit:
+def fitted(method: str, names: Sequence[str], own: Sequence[Case]) -> Fit:
     values = [[case.features[name] for name in names] for case in own]
     scaler = StandardScaler().fit(values)
     model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.is_right for c in own])
-    slopes, odds = model.coef_[0] / scaler.scale_, _THRESHOLDS[way] / (1 - _THRESHOLDS[way])
+    slopes, odds = model.coef_[0] / scaler.scale_, _THRESHOLDS[method] / (1 - _THRESHOLDS[method])
     lenient, balanced, strict = (round(f * odds / (f * odds + 1), 3) for f in (1 / 3, 1, 3))
     return Fit(
         generator="",
@@ -133,25 +133,25 @@ def fitted(way: str, names: Sequence[str], own: Sequence[Case]) -> Fit:
         intercept=round((model.intercept_[0] - slopes @ scaler.mean_).item(), 4),
         weights=dict(zip(names, slopes.round(4).tolist(), strict=True)),
         thresholds={"lenient": lenient, "balanced": balanced, "strict": strict},
-        answers=way,
+        answers=method,
     )
 
 
-def scored(way: str, names: Sequence[str], own: Sequence[Case]) -> list[object]:
+def scored(method: str, names: Sequence[str], own: Sequence[Case]) -> list[object]:
     """Judge each case by a fit that never saw it."""
     judged = [
         (fit.confidence(each.features), each.is_right)
         for fold in range(_FOLDS)
-        for fit in [fitted(way, names, [c for n, c in enumerate(own) if n % _FOLDS != fold])]
+        for fit in [fitted(method, names, [c for n, c in enumerate(own) if n % _FOLDS != fold])]
         for each in own[fold::_FOLDS]
     ]
-    shown = [is_right for chance, is_right in judged if chance >= _THRESHOLDS[way]]
+    shown = [is_right for chance, is_right in judged if chance >= _THRESHOLDS[method]]
     figures = (
         fmean(c.is_right for c in own),
         fmean(shown or [0]),
         calibration.expected_error(judged),
     )
-    return [way, len(own), len(shown), *(f"{figure:.2f}" for figure in figures)]
+    return [method, len(own), len(shown), *(f"{figure:.2f}" for figure in figures)]
 
 
 def main() -> None:
@@ -162,11 +162,11 @@ def main() -> None:
     folders = [(arguments.work if n == ledgers.NAME else arguments.data) / n for n in MATCHED]
     found = [case for each in folders for case in cases(each, arguments.work, arguments.ways)]
     recipes = [
-        (way, names.split(), [case for case in found if case.way == way])
-        for way, names in _FEATURES
-        if way in arguments.ways
+        (method, names.split(), [case for case in found if case.method == method])
+        for method, names in _FEATURES
+        if method in arguments.ways
     ]
-    header = ["Way", "Figures", "Shown", "Right", "Right, of shown", "Calibration error"]
+    header = ["Method", "Figures", "Shown", "Right", "Right, of shown", "Calibration error"]
     print(table(header, [scored(*recipe) for recipe in recipes]))
     kept = [fit for fit in json.loads(FILE.read_bytes()) if fit["answers"] not in arguments.ways]
     fits = [*kept, *(asdict(fitted(*recipe)) for recipe in recipes)]

@@ -86,6 +86,7 @@ def test_a_reply_that_leaves_the_table_or_drops_part_of_the_question_gives_no_fi
             "How many units were booked?",
             """SELECT SUM("Qty") FROM t WHERE "Paid" = 'yes'""",
         ),
+        (ORDERS, "How many lamps did we sell?", f"""{COUNT} WHERE "Customer" = 'Birch'"""),
         (ORDERS, "What is the wholesale price?", 'SELECT "Product" FROM t'),
         (BANK, "How many nights did the landlord give?", f"""{OUT} WHERE "Category" = 'Rent'"""),
         (BANK, "What did Netflix get?", """SELECT SUM("Net") FROM t WHERE "Category" = 'Fuel'"""),

@@ -58,7 +58,10 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
         return Attempt(METHOD, None, fault=fault, query=query)
     if left or not _is_as_asked(links, figure) or matching.is_about_a_whole(links, query):
         return Attempt(METHOD, None, left, query=query)
-    features = {**figure.features, **_compared(links, plan, figure)}
+    guess = _figure_by_matching(links, plan)
+    if guess not in (None, figure.text) and not plan.unmatched and data.having("amount", "level"):
+        return Attempt(METHOD, None, query=plan.query)  # Two whole readings of the question differ.
+    features = {**figure.features, "agrees": float(guess == figure.text)}
     if choice.surprise is not None:
         features["surprise"] = min(choice.surprise, _LARGEST_SURPRISE)
     return Attempt(METHOD, replace(figure, features=features), query=query)
@@ -266,8 +269,8 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
     """Whether it is the sort of thing that was asked for, grouped and directed as that was."""
     query, sides = figure.query, links.data.sides
     assert query
-    if figure.features["nothing"]:
-        return False
+    if not figure.cells:
+        return False  # That no row passes more likely shows a wrong filter than a true nil.
     is_sided = query.measure in {side.name for side in sides.values()} and not query.versus
     if is_sided and links.flow and sides[links.flow].name != query.measure:
         return False
@@ -318,16 +321,9 @@ def _sets_an_unnamed_flag(links: Links, query: Query) -> bool:
     )
 
 
-def _compared(links: Links, plan: planner.PlannedQuery, figure: Figure) -> dict[str, float]:
-    """Say how the model's figure stands to the one that matching words would have guessed."""
+def _figure_by_matching(links: Links, plan: planner.PlannedQuery) -> str | None:
+    """Give the figure that matching words would have guessed, if any."""
     try:
-        guess = querying.figure(links.data, plan.query).text if plan.query else None
+        return querying.figure(links.data, plan.query).text if plan.query else None
     except QueryError:
-        guess = None
-    read = set(next(iter(figure.cells.values()), ()))
-    return {
-        "agrees": float(guess == figure.text),
-        "disagrees": float(guess not in (None, figure.text) and not plan.unmatched),
-        "unread": float(any(each.field.column not in read for each in links.mentions)),
-        "ledger": float(links.data.is_ledger),
-    }
+        return None
