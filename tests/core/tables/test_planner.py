@@ -51,6 +51,7 @@ SHIFTS = (
     "2026-04-07|Tuesday|Lee Tran|8|£25",
 )
 DEALS = "Date|Action|Shares|Price|Fee", "2026-01-05|Buy|40|£9|£5", "2026-02-05|Sell|10|£8|£5"
+CLUB = "Date|Type|Amount", "2026-01-05|Income|£100", "2026-01-09|Expense|£40"
 ROOMS = "Room|Team|Seats", "A|IT|4", "B|IT|6", "A|Sales|9"
 
 
@@ -116,6 +117,11 @@ def attempt(lines, question):
         (SHIFTS, "How many hours in April?", "8"),
         (SHIFTS, "How many days had over 3 hours?", "3"),
         (DEALS, "How many shares did I buy?", "40"),
+        (("Client|Net|Gross", "Ash|100|120", "Birch|50|60"), "What is the total?", "180"),
+        (CLUB, "What is our net income?", "£60"),
+        (CLUB, "What is income minus expenses?", "£60"),
+        (CLUB, "What were our expenses?", "£40"),
+        (("Flat|Rent", "1A|800", "2B|900", "1A|800"), "How many flats are there?", "2"),
         (DEALS, "What were the total fees?", "£10"),
         (WIDE, "What was the highest monthly total?", "March: 34"),
         (ORDERS, "How many items were in order 1001?", "3"),
@@ -149,6 +155,12 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (BANK, "How much is the rent?"),
         (("Date|Gas", *METER[1:], "2026-05-01|5900", "2026-06-01|5990"), "How much gas in March?"),
         (METER, "In which month did we use the most?"),
+        (METER, "What is the average reading?"),
+        (BANK, "What did I buy on 11 February?"),
+        (BANK, "Did my balance go below 2000?"),
+        (ORDERS, "How many orders had kettles and lamps?"),
+        (ORDERS, "How many customers ordered more than 3 times?"),
+        (("Sponsor|Pledged|Collected", "Ann|£5|£5", "Bo|£9|"), "How many sponsors have paid?"),
         (STOCK, "How many bolts did we sell?"),
         (SHIFTS, "How much time was spent by Lee?"),
         (DEALS, "How many shares do I have?"),

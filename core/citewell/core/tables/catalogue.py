@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 from citewell.core.errors import RequestError
+from citewell.core.language import tokens
 from citewell.core.records.documents import folded
 from citewell.core.records.queries import Role
 from citewell.core.store.knowledge_base import KnowledgeBase
@@ -93,6 +94,13 @@ class Catalogue:
                 f"Several files are called {name}. Choose one with --in and its path."
             )
         raise RequestError(f"There is no table called “{name}”. 'citewell tables list' names them.")
+
+    def is_list_of(self, things: str, document_id: int, name: str) -> bool:
+        """Whether a document is a spreadsheet with a column for such things, as "Invoice no" is."""
+        if not self._kb.cells.is_mostly_rows(document_id):
+            return False
+        headers = (" ".join(each.header) for each in self._printed(document_id, name))
+        return any(tokens.stems(things) & tokens.stems(each) for each in headers)
 
     def set_role(self, name: str, column: str, role: Role) -> None:
         """Correct the role of a table's column. Raises a CitewellError if it can't have it."""

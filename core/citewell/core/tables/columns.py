@@ -265,6 +265,7 @@ def _kind(cell: str, held: Value) -> ColumnKind:
         return "date"
     amount = quantities.amount(cell)
     is_code = len(cell) > 2 and cell.isdigit() and cell[0] == "0"
+    is_code |= bool(re.fullmatch(r"\d{1,3}[A-E]", cell))  # Flat 2B has no unit.
     return "number" if held is not None or (amount and amount.marks and not is_code) else "text"
 
 

@@ -19,7 +19,9 @@ def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
         place
         for each in intent.measuring.mentions
         if each.field not in intent.used
-        if each.field.is_measure or links.word(each.places[0] - 1) in operations.GROUPING
+        if each.field.is_measure
+        or (each.field.role == "date" and each.field is not intent.data.time)
+        or links.word(each.places[0] - 1) in operations.GROUPING
         for place in each.places
     }
     cued = {place for cue in intent.cues for place in cue.places}

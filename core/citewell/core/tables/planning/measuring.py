@@ -114,9 +114,14 @@ class Measuring:
         return "count", self._rows_called(noun)
 
     def _different(self, field: Field) -> Measured | None:
-        """Count a column's values. An order "over £200" can't be told from one of its lines."""
-        is_limited = any(each.field.role == "amount" for each in self._links.conditions)
-        return None if is_limited and field.role == "identifier" else ("distinct", field)
+        """Count a column's values, unless one row can't show whether a value counts.
+
+        No one line shows that its order was "over £200", or that it "had mugs and vases".
+        """
+        tested = [each.field for each in self._links.conditions if each.field.role != "date"]
+        is_limited = field.role == "identifier" and any(f.role == "amount" for f in tested)
+        needs_both = len(set(tested)) < len(tested) and "or" not in self._links.said
+        return None if is_limited or (needs_both and field.kind != "date") else ("distinct", field)
 
     def _is_measure(self, mention: Mention) -> bool:
         fixed = (c.field for c in self._links.conditions if c.filter.test == "is")
@@ -197,6 +202,8 @@ class Measuring:
             return meters[0]
         worths = [f for f in self._data.having("level") if f.sources and _WORTH & set(links.said)]
         priced = worths or [each for each in found if each.is_money]
+        if priced and not worths:  # "Gross" is money too, if it stands beside "Net".
+            priced = [f for f in found if f.is_money or (f.words and f.words <= _OF_A_WHOLE)]
         if self.is_about_money or "much" in links.said:
             found = priced or found
         else:
@@ -263,5 +270,6 @@ class Measuring:
             self.unknown.add(noun)  # One payment for badges may have bought any number of them.
         if sides and links.flows:
             return (side := self._side()) and self._using(side)
-        self._explain(n for n in links.flows if n == noun or links.said[n] in _OF_ANY_PARTY)
+        paying = _OF_ANY_PARTY if links.conditions else ()  # Otherwise it may pick rows out.
+        self._explain(n for n in links.flows if n == noun or links.said[n] in paying)
         return None

@@ -35,7 +35,10 @@ def link_claim(links: Links) -> None:
 
 def link_numbers(links: Links) -> None:
     for place in _free(links):
-        if place in links.taken or is_limit(links, place):
+        measured = {n for each in links.mentions if each.field.is_measure for n in each.places}
+        # In "more than 3 times" it counts rows, and tests no column.
+        counts_rows = links.word(place + 1) in operations.ROWS and place + 1 not in measured
+        if place in links.taken or counts_rows or is_limit(links, place):
             continue
         sign, also = operations.comparison(links.said, range(place, place + 1))
         is_range = links.word(place - 1) in ("between", "from") and links.word(place + 1) in (
@@ -120,6 +123,7 @@ def _fields_for(links: Links, place: int, *, is_compared: bool) -> list[Field]:
         for number, each in enumerate(links.mentions)
         if each.field in numeric and not each.is_tied and (each.field.is_money or not is_priced)
         if each.field.is_measure or not is_compared or links.noun not in each.places
+        if each.field.is_measure or not is_compared or float(word) in each.field.values
     )
     distance, _, nearest = named[0] if named else (math.inf, 0, None)
     if is_year(word) and not is_compared and distance >= _BESIDE:

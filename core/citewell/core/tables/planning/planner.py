@@ -61,6 +61,10 @@ def _of_a_claim(intent: Intent) -> Query | None:
         query = measured and intent.query(measured, intent.filters)
         return query and replace(query, check=Check("over", 0))
     query = _of_a_question(intent)
+    is_of_a_level = query and query.measure and intent.data.field(query.measure).role == "level"
+    is_timeless = not any(each.field.role == "date" for each in intent.links.conditions)
+    if is_of_a_level and is_timeless and intent.said[0] == "did":
+        return None  # "Did my balance go below 100?" is about every day, and not the latest.
     if query and not (query.names_only or query.check):
         return replace(query, check=intent.links.check) if intent.links.check else None
     return query
@@ -74,7 +78,9 @@ def _pairs_conditions(links: Links) -> bool:
 
 def _measures_a_thing(intent: Intent, query: Query) -> bool:
     """Whether an amount is given to a question such as "What did we spend the most on?"."""
-    asks_for_a_thing = intent.said[0] == "what" and intent.said[-1] in accounting.BEFORE_A_THING
+    is_bought = intent.says("buy") and intent.said[1:2] == ("did",)
+    is_object = is_bought or intent.said[-1] in accounting.BEFORE_A_THING
+    asks_for_a_thing = intent.said[0] == "what" and is_object
     is_amount = query.measure and intent.data.field(query.measure).role == "amount"
     return bool(asks_for_a_thing and is_amount and not query.group)
 

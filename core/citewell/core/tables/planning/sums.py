@@ -50,6 +50,8 @@ def looked_up(intent: Intent) -> Query | None:
 def _of_rows(intent: Intent, cue: Cue) -> Query | None:
     if not (measure := intent.measuring.measure(cue.places.start, adds=False)):
         return None
+    if intent.data.is_meter(measure):
+        return None  # The average of its readings says nothing of what was used.
     intent.take("total")
     intent.explain_rows("per")
     # An order of several lines is added up before it is averaged.

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from citewell.core.language import money, operations, tokens
 from citewell.core.language.operations import FILLER, STOP, is_number, words
 from citewell.core.records.queries import Filter
+from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.fields import Field
 from citewell.core.tables.planning.links import Condition, Links
 
@@ -101,6 +102,8 @@ class Cells:
 
     def _places_of(self, field: Field, text: str, own: operations.Words) -> list[range]:
         links = self._links
+        if _names_a_side(links.data, field, own):
+            return []
         found = list(operations.places(links.said, own)) if own[0] in links.said else []
         if len(own) == 1 and not found and len(field.distinct) <= _FEW_VALUES:
             forms = (n for n, word in enumerate(links.said) if operations.same_stem(word, own[0]))
@@ -165,6 +168,17 @@ def opposite(given: Filter) -> Filter:
     if given.values == ("yes",):
         return Filter(given.column, "is", ("no",))
     return Filter(given.column, given.test, given.values, not given.negated)
+
+
+def _names_a_side(data: Dataset, field: Field, value: operations.Words) -> bool:
+    """Whether a value such as "Income" only says that its rows are the table's money in or out.
+
+    It is then read as that column, so that "net income" isn't the net of the income rows alone.
+    """
+    flow = money.flow_named(value)
+    if not (flow and data.sides and field.column in data.sides[flow].sources):
+        return False
+    return len(field.distinct) == 2
 
 
 def _is_so(field: Field) -> Filter | None:
