@@ -19,7 +19,7 @@ export WINEPREFIX=$folder/prefix WINEDEBUG=${WINEDEBUG:--all} LC_ALL=C.UTF-8
 export WINEPATH="$(windows_path "$python");$(windows_path "$python/Library/bin")"
 # Microsoft's own C and C++ runtimes, since Wine's lack functions that numpy and torch call.
 runtimes=ucrtbase,msvcp140,msvcp140_1,msvcp140_2,vcruntime140,vcruntime140_1,vcomp140
-export WINEDLLOVERRIDES="mscoree,mshtml=;$runtimes=n,b"
+export WINEDLLOVERRIDES="mscoree,mshtml=;$runtimes,mscms=n,b"
 export KMP_AFFINITY=disabled  # torch's OpenMP would ask about NUMA nodes, which Wine 8 can't answer.
 export HF_HUB_DISABLE_SYMLINKS=1  # Wine 8 says that it has made a link, and makes none.
 unset PYTHONPATH
@@ -30,12 +30,16 @@ forwarding_dll() {
     x86_64-w64-mingw32-ld --shared --entry=0 -o "$python/$1.dll" "$folder/$1.def"
 }
 
-# Windows 10 has these two DLLs, and Wine 8 doesn't. Libraries in Rust need one, and Qt the other.
+# Windows 10 has these, and Wine 8 doesn't. Libraries in Rust need the first, and Qt the others.
 add_missing_dlls() {
     forwarding_dll bcryptprimitives <<<"ProcessPrng = advapi32.SystemFunction036"
     cp "$python"/Library/bin/icu{uc,dt}78.dll "$python"
     x86_64-w64-mingw32-objdump -p "$packages/PySide6/Qt6Core.dll" |
         grep -oiE '\bucnv_\w+' | sed 's/.*/& = icuuc78.&_78/' | forwarding_dll icuuc
+    # Qt asks for the screen's colour profile. Any function that returns 0 tells it there is none.
+    x86_64-w64-mingw32-objdump -p "$packages/PySide6/plugins/platforms/qwindows.dll" |
+        sed -n '/DLL Name: mscms/I,/^$/p' |
+        awk 'NR > 2 && NF { print $3, "= kernel32.IsDebuggerPresent" }' | forwarding_dll mscms
 }
 
 if ! cmp -s "$root/pyproject.toml" "$folder/installed.toml"; then

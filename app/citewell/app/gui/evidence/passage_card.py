@@ -34,9 +34,7 @@ from citewell.core.records.documents import Passage
 from citewell.core.store.edits import Edits
 
 _CONFLICT = "The file changed here after your edit. Its new text is a separate passage."
-_BAR_WIDTH = 44
-# In heights of a line. With less beside its name, a card shows only its “Relied on” figure.
-_ROOM_FOR_WEIGHTS = 20
+_BAR_WIDTH, _GAPS = 44, 56  # In pixels. The gaps are all those in a card's first line.
 
 
 class PassageCard(QFrame):
@@ -111,9 +109,12 @@ class PassageCard(QFrame):
         open_source(self, self._session, kb, self.passage, self._quote)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        spare = self.width() - self.source.sizeHint().width()
-        for each in self._extras:
-            each.setVisible(spare >= _ROOM_FOR_WEIGHTS * self.fontMetrics().height())
+        """In a narrow card, the bar and the match give way to the document's name."""
+        if self._extras:
+            parts = self.fold, self.source, self.weight, self._extras[-1]
+            needed = sum(each.sizeHint().width() for each in parts) + _BAR_WIDTH + _GAPS
+            for each in self._extras:
+                each.setVisible(self.width() >= needed)
 
     def _toggle(self) -> None:
         self.set_open(self.fold.isChecked())
