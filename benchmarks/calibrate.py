@@ -31,12 +31,13 @@ from citewell.core.trust.verification import Draft
 from sets import Row, Sets, engine, table
 
 QUESTIONS = {
-    "workplace": 575, "realwork": 60, "squad2": 130, "yesno": 90, "nq": 80, "conversations": 70,
+    "workplace": 575, "everyday": 173, "realwork": 60, "squad2": 130, "yesno": 90, "nq": 80,
+    "conversations": 70,
 }  # fmt: skip
 LARGE = "flan-t5-large"
 LARGE_QUESTIONS = {"squad2": 90, "yesno": 60, "nq": 50, "everyday": 173}
 # The larger reader is surer of what it gets right, so its unsure answers are more often wrong.
-LARGE_THRESHOLDS = {"unread": 0.75}
+LARGE_THRESHOLDS = {"fact": 0.55, "unread": 0.75}
 _MIN_LONG_F1 = 0.2
 _ASKED = ["asks_twice", "asks_for_a_list", "other_words"]
 _FACT = [
@@ -64,14 +65,14 @@ class Recipe:
 RECIPES = [
     Recipe(answers, features, threshold, learns_from)
     for answers, threshold, learns_from, choices in [
-        ("fact", 0.55, ("fact",), [_FACT, [*_FACT, *_RELEVANCE], [*_FACT, *_RELEVANCE, _LEAD]]),
+        ("fact", 0.5, ("fact",), [_FACT, [*_FACT, *_RELEVANCE], [*_FACT, *_RELEVANCE, _LEAD]]),
         ("yes_no", 0.6, ("yes_no",), [_LABEL, [*_LABEL, *_RELEVANCE]]),
         ("topic", 0.6, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
         ("reason", 0.5, ("topic", "reason"), [_QUOTE, _READ, [*_READ, _LEAD]]),
-        ("list", 0.6, ("list",), [_QUOTE, _READ, [*_READ, _LEAD]]),
-        ("sides", 0.6, ("sides",), [_QUOTE]),
+        ("list", 0.5, ("list", "topic", "reason"), [_QUOTE]),
+        ("sides", 0.55, ("sides",), [_QUOTE]),
         ("unread", 0.6, ("unread",), [_QUOTE, _UNREAD, [*_UNREAD, _LEAD]]),
-        ("undecided", 0.5, ("undecided",), [_SITUATION, [*_SITUATION, _LEAD]]),
+        ("undecided", 0.6, ("undecided",), [_SITUATION, [*_SITUATION, _LEAD]]),
     ]
     for features in choices
 ]

@@ -124,6 +124,12 @@ def test_a_documents_own_outline_is_no_list(shelf, ask, contents):
     )
 
 
+def test_the_sections_of_a_document_are_the_kinds_of_what_its_title_names(shelf, ask):
+    sections = "## Jury\n\nThis absence is protected.\n\n## Illness\n\nSo is this one.\n"
+    shelf.put("a.md", f"# Protected absences\n\n{sections}")
+    assert ask("What kinds of protected absence are there?").text == "Jury\nIllness"
+
+
 def test_a_list_drops_no_item_after_a_remark_and_repeats_none(shelf, ask):
     items = "- Tent\n- Stove\n\nAny gas stove will do.\n\n- Rope\n- Tent\n"
     shelf.put("camp.md", f"Campers must bring these things:\n\n{items}\nLeave at home:\n\n- Dogs\n")

@@ -13,6 +13,7 @@ from citewell.core.records.documents import Passage, heading_line
 from citewell.core.retrieval import spans, widening
 from citewell.core.retrieval.spans import Span
 from citewell.core.retrieval.widening import Listed
+from citewell.core.trust import features
 from citewell.core.trust.verification import Draft
 
 _HITS, _NEIGHBOURS, _MOST_TRIED = 3, 40, 6
@@ -22,6 +23,7 @@ _JUDGED_WORDS = 100
 _BEHIND = 2.0
 _OF_ITS_SECTION = 4.0  # In logits, for a list in the section that the question names.
 _MIN_NAMED = 0.5  # The share of the question's words that a heading over a list of headings has.
+_OF_ANY_LIST = tokens.stems("list kinds types sorts")
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,14 @@ def draft(context: Context) -> Draft | None:
         for logit, option in zip(logits, options, strict=False)
     ]
     place, top = favoured.index(max(favoured)), context.passages[0]
-    best, relevance = options[place], logits[place]
+    best, relevance = options[place], favoured[place]
     is_in_top = any(item.passage.id == top.passage.id for item in best.items)
-    if favoured[place] < top.features["relevance"] - _BEHIND * (2 if is_in_top else 1):
+    if relevance < top.features["relevance"] - _BEHIND * (2 if is_in_top else 1):
         return None
     items = "\n".join(item.text for item in best.items)
     reply = excerpts.quoted([*best.lead, *best.items], context.passages, items)
-    found = excerpts.judged(context, reply, best.hit, relevance)
+    # The reader gives phrases, and refuses many a good list, so it has no say here.
+    found = features.of_quote(context.plan, reply, best.hit, relevance)
     return Draft(reply, "list", Quote(), odds=math.exp(relevance), features=found)
 
 
@@ -106,7 +109,10 @@ def _asks_for_what_is_under(question: str, title: str, above: tuple[str, ...]) -
 
     Under a title stand all of a document's sections, so there it may name nothing else at all.
     """
-    asked, own = tokens.stems(question), _name(topics.without_framing((title, *above)[-1]))
+    asked, own = (
+        tokens.stems(question) - _OF_ANY_LIST,
+        _name(topics.without_framing((title, *above)[-1])),
+    )
     named = tokens.coverage(question, heading_line(title, above))
     is_title = set(above) <= {title}
     return bool(own) and (asked <= own if is_title else own <= asked and named >= _MIN_NAMED)

@@ -107,7 +107,8 @@ def _unmarked(lines: Sequence[Span]) -> Iterator[list[int]]:
     for number in filter(is_short, range(len(lines))):
         # A single line that is longer than its neighbours is an item too.
         between = list(range(runs[-1][-1] + 1, number)) if runs else []
-        if runs and len(between) <= 1 and _may_interrupt([lines[n] for n in between]):
+        are_items = all(lines[n].text[0].isalnum() and lines[n].text[-1] != ":" for n in between)
+        if runs and len(between) <= 1 and are_items:
             runs[-1] += [*between, number]
         else:
             runs.append([number])
