@@ -55,6 +55,13 @@ def test_a_question_that_only_looks_like_one_goes_the_ordinary_way(house, ask, q
     assert ask(question).form != "documents"
 
 
+def test_things_inside_one_document_are_not_counted_as_that_document(shelf, ask):
+    shelf.put("invoice-list.csv", "Invoice,Amount\nA1,40\nA2,65\nA3,42\n")
+    shelf.put("recipes.md", "# Pie\n\nPoach it.\n\n# Soup\n\nSimmer it.")
+    assert ask("How many invoices are there?").text == "3"
+    assert ask("How many recipes do I have?").form != "documents"
+
+
 def test_a_mailbox_is_counted_by_its_messages(shelf, ask):
     letters = [
         ("Ann Lee <a@example.org>", "Keys", "Tue, 10 Mar 2026"),
@@ -76,6 +83,11 @@ def test_a_list_is_counted_whole_however_many_passages_it_takes(shelf, ask):
         "60",
         "2",
     )
+
+
+def test_numbered_steps_are_counted_past_their_remarks_and_their_own_items(shelf, ask):
+    shelf.put("steps.md", "# Steps\n\n1. Drain.\n   - Slowly\n2. Rinse.\n\nTake care.\n\n3. Fill.")
+    assert ask("How many steps are listed?").text == "3"
 
 
 def test_tasks_go_by_their_ticks(shelf, ask):

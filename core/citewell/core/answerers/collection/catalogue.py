@@ -9,6 +9,8 @@ from citewell.core.records.bodies import Catalogued
 from citewell.core.records.documents import counted
 from citewell.core.retrieval import holdings, picking
 from citewell.core.retrieval.holdings import Holding
+from citewell.core.retrieval.picking import Picked
+from citewell.core.tables.catalogue import Catalogue
 
 _MOST_LISTED, _MOST_UNDER_A_COUNT = 200, 12
 
@@ -19,6 +21,8 @@ def answer(work: Work) -> Answer | None:
     is_a_folder = any(set(kinds.stems_of(work.phrase)) <= e.places for e in picked.holdings)
     is_plain = picked.is_a_kind or is_a_folder or errand.tag
     if not (errand.is_understood and is_plain and picked.holdings):
+        return None
+    if _are_inside(work, picked):
         return None
     found, noun, conditions = list(picked.holdings), "document", list[str]()
     if picking.is_for_mail(work.phrase) or errand.sender:
@@ -47,6 +51,17 @@ def answer(work: Work) -> Answer | None:
     most = _MOST_UNDER_A_COUNT if errand.job == "count" else _MOST_LISTED
     more = [f"and {len(found) - most:,} more"] * (len(found) > most)
     return _listing(work, [f"{heading}:", *(e.name for e in found[:most]), *more], found, notices)
+
+
+def _are_inside(work: Work, picked: Picked) -> bool:
+    """Whether the things asked about are a spreadsheet's rows, or the contents of one document that
+    is named for them, as the recipes in recipes.md are."""
+    first, *others = picked.holdings
+    plurals = {word for word in tokens.words(" ".join(picked.labelled)) if word.endswith("s")}
+    if not others and first.ending != "mbox" and plurals.intersection(tokens.words(first.name)):
+        return True
+    tables, documents = Catalogue(work.kb), (each.document for each in picked.holdings)
+    return all(tables.is_list_of(work.phrase, each.id, each.name) for each in documents)
 
 
 def _furthest(work: Work, found: Sequence[Holding], notices: Sequence[str]) -> Answer:

@@ -30,6 +30,7 @@ _OF_THE_WRITER = re.compile(r"\b(?:I|[Mm]y|me)\b")
 _OPENING_END = re.compile(r"[,:] | that ")
 # Of a claim's words, the share that its sources must have. The check forgives an added instruction.
 _LEAST_COVERAGE = 0.6
+_LONGEST_OPENING = 8  # Words.
 _LONGEST_WORDING = 25  # Words. A longer sentence has room for a claim, however politely it opens.
 
 
@@ -93,8 +94,7 @@ def _relevance(source: Source) -> float:
 def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[Statement, bool]:
     """Give it with the passage that bears it out, if any does, and whether it is only wording."""
     request, claim = work.plan.text, _BLANK.sub("", MARKER.sub("", sentence)).strip()
-    figures = (amounts.figures(each) | amounts.in_words(each) for each in (claim, request))
-    is_plain = set.issubset(*figures) and len(claim.split()) <= _LONGEST_WORDING
+    is_plain = _figures(claim) <= _figures(request) and len(claim.split()) <= _LONGEST_WORDING
     if not tokens.stems(claim) or (is_plain and errands.is_wording(sentence)):
         return Statement(sentence, None), True
     # What the person said is as good as a document. An item is put as a sentence, to be judged.
@@ -116,8 +116,13 @@ def _claims(sentence: str) -> Iterator[str]:
     yield sentence
     for cut in _OPENING_END.finditer(sentence):
         opening, rest = sentence[: cut.end()].strip(), sentence[cut.end() :]
-        if not amounts.figures(opening) and errands.is_wording(opening):
+        is_plain = len(opening.split()) <= _LONGEST_OPENING and not _figures(opening)
+        if is_plain and errands.is_wording(opening):
             yield rest[:1].upper() + rest[1:]
+
+
+def _figures(text: str) -> set[str]:
+    return amounts.figures(text) | amounts.in_words(text)
 
 
 def _joined(written: Sequence[Sentence], said: Sequence[Statement], wording: Sequence[str]) -> str:

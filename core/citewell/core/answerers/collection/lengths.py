@@ -1,5 +1,6 @@
 """How many pages a document has, and how many items a list has."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -8,8 +9,9 @@ from citewell.core.language import tokens
 from citewell.core.records.answers import Answer, Reply
 from citewell.core.records.bodies import Catalogued
 from citewell.core.records.documents import Passage, counted
-from citewell.core.retrieval import spans, widening
+from citewell.core.retrieval import spans
 from citewell.core.retrieval.holdings import Holding
+from citewell.core.retrieval.spans import Span
 from citewell.core.retrieval.widening import Listed
 
 _SLIDES = ("pptx", "ppt")
@@ -68,8 +70,26 @@ def _lists(passages: Iterator[Passage]) -> Iterator[tuple[Listed, set[str], set[
     """Give each list whose items are marked, with the stems of its own name and of all above it."""
     for (_, heading), run in groupby(passages, lambda each: (each.document_id, each.heading)):
         section = list(run)
-        for each in widening.lists(section):
+        for each in _marked([line for line in spans.lines(section) if not line.is_heading]):
             lead = list(spans.sentences_of(each.lead))[-1].text if each.lead else ""
-            if each.items[0].marker:
-                own = tokens.stems(lead or "".join(section[0].source.headings[-1:]))
-                yield each, own, own | tokens.stems(f"{section[0].document} {heading}")
+            own = tokens.stems(lead or "".join(section[0].source.headings[-1:]))
+            yield each, own, own | tokens.stems(f"{section[0].document} {heading}")
+
+
+def _marked(lines: Sequence[Span]) -> Iterator[Listed]:
+    """A list's items are marked alike. Any other line ends one, unless its numbers go on."""
+    lists: list[tuple[Span | None, list[Span]]] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        if not line.marker:
+            continue
+        own = lists[-1][1] if lists else []
+        is_next = line.marker.strip("(). ") == str(len(own) + 1)
+        if not (own and (is_next or (before and before.marker))):
+            lists.append((before, [line]))
+        elif _style(line) == _style(own[0]):  # Or it is an item's own item.
+            own.append(line)
+    return (Listed(lead, tuple(items)) for lead, items in lists if len(items) > 1)
+
+
+def _style(item: Span) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", item.marker))
