@@ -125,7 +125,8 @@ def test_a_documents_own_outline_is_no_list(shelf, ask, contents):
 
 
 def test_the_sections_of_a_document_are_the_kinds_of_what_its_title_names(shelf, ask):
-    sections = "## Jury\n\nThis absence is protected.\n\n## Illness\n\nSo is this one.\n"
+    said = "The company keeps your job open for you for as long as this lasts."
+    sections = f"## Jury\n\n{said}\n\n## Illness\n\n{said}\n"
     shelf.put("a.md", f"# Protected absences\n\n{sections}")
     assert ask("What kinds of protected absence are there?").text == "Jury\nIllness"
 
