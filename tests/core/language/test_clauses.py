@@ -5,18 +5,14 @@ import pytest
 from citewell.core.language import clauses
 
 
-def test_each_added_clause_comes_with_what_stands_before_it():
+def test_every_added_clause_is_cut_off():
     sentence = "The pipe leaked, flooding the whole basement floor, and the pool was closed."
-    assert clauses.added(sentence) == [
-        ("flooding the whole basement floor.", "The pipe leaked."),
-        ("the pool was closed.", "The pipe leaked, flooding the whole basement floor."),
-    ]
+    assert clauses.without_additions(sentence) == "The pipe leaked."
 
 
 def test_an_opening_stays_with_the_main_clause():
-    assert clauses.added("In May, the pipe leaked, and the pool was closed.") == [
-        ("the pool was closed.", "In May, the pipe leaked.")
-    ]
+    sentence = "In May, the pipe leaked, and the pool was closed."
+    assert clauses.without_additions(sentence) == "In May, the pipe leaked."
 
 
 @pytest.mark.parametrize(
@@ -33,8 +29,8 @@ def test_an_opening_stays_with_the_main_clause():
         "The pool is open, something that few people know.",
     ],
 )
-def test_a_condition_a_list_or_the_main_clause_is_never_one(sentence):
-    assert clauses.added(sentence) == []
+def test_a_condition_a_list_or_the_main_clause_is_never_cut(sentence):
+    assert clauses.without_additions(sentence) == sentence
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
+from citewell.core.language import tokens
 from citewell.core.records.bodies import Documents
 from citewell.core.records.documents import Passage
 from citewell.core.retrieval import scoring, spans
-from citewell.core.store import terms
 from citewell.core.trust.verification import Draft
 
 _MOST = 50
@@ -31,7 +31,7 @@ def draft(context: Context) -> Draft | None:
     sentences = [
         max(
             spans.sentences([each]),
-            key=lambda s: (terms.coverage(subject, s.text), not s.is_heading),
+            key=lambda s: (tokens.coverage(subject, s.text), not s.is_heading),
         )
         for each in passages
     ]

@@ -4,11 +4,10 @@ from pathlib import PurePath
 
 from citewell.core.answerers import excerpts
 from citewell.core.answerers.context import Context
-from citewell.core.language import summaries
+from citewell.core.language import summaries, tokens
 from citewell.core.records.bodies import Quote
 from citewell.core.retrieval import spans
 from citewell.core.retrieval.spans import Span
-from citewell.core.store import terms
 from citewell.core.trust.verification import Draft
 
 _MIN_NAMED = 0.6  # Of the words for the document, in its name and title.
@@ -21,7 +20,7 @@ def draft(context: Context) -> Draft | None:
     is_alone = len({each.passage.document_id for each in context.passages}) == 1
     for passage in (hit.passage for hit in context.passages):
         called = f"{PurePath(passage.document).stem} {passage.source.title}"
-        if terms.coverage(name, called) >= _MIN_NAMED or (is_alone and not terms.stems(name)):
+        if tokens.coverage(name, called) >= _MIN_NAMED or (is_alone and not tokens.stems(name)):
             opening = retriever.kb.passages.opening(passage.document_id)[:1]
             lines = list(spans.lines(p for p in opening if p.id not in retriever.request.without))
             below = [line for line in lines if not line.is_heading]

@@ -13,10 +13,10 @@ from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
 from citewell.core.history.wording import Wording
 from citewell.core.ingest import embedders
-from citewell.core.language import spelling
+from citewell.core.language import spelling, tokens
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import folded
-from citewell.core.store import histories, terms
+from citewell.core.store import histories
 from citewell.core.store.departed import Departed, Identity
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.lexicon import Lexicon
@@ -167,10 +167,10 @@ def _going(
             _rests_on(answer, ids, kb)
             or (cites and wording.is_quoted_in(answer.question))
             or borrowed_words.are_repeated_by(answer, borrowed)
-            or last_said & (terms.stems(answer.question) - terms.stems(answer.asked))
+            or last_said & (tokens.stems(answer.question) - tokens.stems(answer.asked))
         )
         said = f"{answer.text or ''} {answer.written or ''}" if goes else ""
-        last_said = terms.stems(said) - terms.stems(answer.asked)
+        last_said = tokens.stems(said) - tokens.stems(answer.asked)
         if goes:
             yield entry.heading
 

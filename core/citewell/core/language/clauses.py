@@ -26,24 +26,20 @@ def starts(sentence: str) -> list[int]:
     return found[1:]
 
 
-def added(sentence: str) -> list[tuple[str, str]]:
-    """Each clause that is tacked on at the end, with the sentence as it stands before that."""
+def without_additions(sentence: str) -> str:
+    """The sentence without the clauses at its end that only add to it. Conditions stay."""
     parts = sentence.rstrip(".").split(", ")
     main = 2 if _OPENING.match(sentence) else 1  # The parts up to and with the main clause.
     start = len(parts)
-    while start > main and _own_words(parts[start - 1]):
+    while start > main and _is_an_addition(parts[start - 1]):
         start -= 1
-    if start > main and parts[-1].startswith("and "):  # It ends a list.
-        return []
-    return [
-        (f"{_own_words(parts[n])}.", f"{', '.join(parts[:n])}.") for n in range(start, len(parts))
-    ]
+    ends_a_list = start > main and parts[-1].startswith("and ")
+    return sentence if start == len(parts) or ends_a_list else f"{', '.join(parts[:start])}."
 
 
-def _own_words(part: str) -> str:
-    """Empty unless it is such a clause."""
+def _is_an_addition(part: str) -> bool:
     if joined := _JOINED.fullmatch(part):
         part = joined["rest"]
     elif _LIMITS.match(part) or not _PARTICIPLE.fullmatch(part):
-        return ""
-    return part if len(part.split()) >= _FEWEST_WORDS else ""
+        return False
+    return len(part.split()) >= _FEWEST_WORDS

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from citewell.core.language import tokens
 from citewell.core.store import terms
 from citewell.core.store.database import Database, as_json
 from citewell.core.store.keywords import IN_RANGE, id_range
@@ -47,7 +48,7 @@ class Lexicon:
             WHERE passage_words.rowid IN (
                 SELECT passages.id {_MATCHING} '"' || clue.value || '"' LIMIT {_SEARCHED})
             AND instr(text, upper(clue.value))""",
-            as_json(each for each in acronyms if terms.stems(each)),
+            as_json(each for each in acronyms if tokens.stems(each)),
         )
 
     def _column(self, sql: str, words: str) -> list[Any]:

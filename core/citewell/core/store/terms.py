@@ -10,8 +10,6 @@ from collections.abc import Collection, Iterable, Iterator
 
 from citewell.core.language import tokens
 from citewell.core.language.tokens import STOP_WORDS, WORD
-from citewell.core.language.tokens import coverage as coverage
-from citewell.core.language.tokens import stems as stems
 
 _JOINED = re.compile(r"[^\W_]+(?:[-_/.:#][^\W_]+)*")
 _TABLE_ROW = re.compile(r"^[^:\n]*: [^\n]*?; [^:;\n]+: .*", re.MULTILINE)
@@ -65,11 +63,11 @@ def with_matching_rows(question: str, text: str) -> str:
     A row may say in other words what the question does. So none is dropped unless the best has all
     the question's words that matter, or the question names one of its cells in full.
     """
-    asked, rows = stems(question), table_rows(text)
-    hits = {row: asked & stems(row) | _abbreviating(question, row) for row in rows}
+    asked, rows = tokens.stems(question), table_rows(text)
+    hits = {row: asked & tokens.stems(row) | _abbreviating(question, row) for row in rows}
     most = max(map(len, hits.values()), default=0)
     best = [row for row in rows if len(hits[row]) == most]
-    cells = (stems(cell.rpartition(": ")[2]) for row in best for cell in row.split("; "))
+    cells = (tokens.stems(cell.rpartition(": ")[2]) for row in best for cell in row.split("; "))
     is_named = any(
         cell and (cell <= asked or any(map(str.isdigit, cell & asked))) for cell in cells
     )

@@ -56,7 +56,7 @@ class Checker:
         evidence = "\n".join(text for text, share in zip(texts, shares, strict=True) if share)
         # Asides and closing clauses often come from memory, so it is also tried without those.
         bare = _ASIDE.sub("", claim)
-        for each in dict.fromkeys([claim, bare, *(cut for _, cut in clauses.added(bare)[:1])]):
+        for each in dict.fromkeys([claim, bare, clauses.without_additions(bare)]):
             if (chance := self.chance(each, evidence, "\n".join(texts))) >= MIN_ENTAILMENT:
                 return Support(sentence.removesuffix(claim) + each, chance, shares)
         return Support("", chance, shares)
