@@ -10,7 +10,7 @@ from citewell.core.models.loader import Loader
 @pytest.fixture
 def run(engine, folder, monkeypatch):
     """Runs a command in the folder, with fake models. With --json, it returns a value a line."""
-    for name in ("encoder", "query_encoder", "reranker", "generator"):
+    for name in ("encoder", "query_encoder", "reranker", "generator", "checker"):
         method = getattr(Loader, name).__get__(engine.loader)
         monkeypatch.setattr(Loader, name, staticmethod(method))
     monkeypatch.chdir(folder)

@@ -153,6 +153,7 @@ def test_models_list_names_the_defaults(run):
         "intfloat/e5-small-v2",
         "google/flan-t5-base",
         "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     ]
 
 

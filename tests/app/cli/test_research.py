@@ -108,7 +108,9 @@ def test_a_quote_has_its_form_sentences_and_evidence_and_comes_back_from_the_his
     answer = run("ask", "cats", "--save", "--json")
     assert (answer["form"], answer["task"], answer["effort"]) == ("quote", "explain", "quick")
     assert answer["answer"] == answer["written"] == "Cats purr."
-    assert answer["sentences"] == [{"text": "Cats purr.", "passage_id": 3, "posterior": [1, 0, 0]}]
+    assert answer["sentences"] == [
+        {"text": "Cats purr.", "passage_id": 3, "posterior": [1, 0, 0], "wording": False}
+    ]
     assert answer["citations"][0]["evidence"] == [0, 10]
     del answer["knowledge_base"]
     assert answer.items() <= run("history", "show", 1, "--json").items()

@@ -51,16 +51,16 @@ def forget_departures(shelf):
 
 def test_a_word_that_mended_a_question_goes_with_the_last_document_that_had_it(shelf, home, erase):
     for name in ("a.txt", "b.txt"):
-        shelf.put(name, f"Zanzibar is in {name}.")
+        shelf.put(name, f"The garden is in {name}.")
     shelf.put("gate.txt", "The gate is red.")
-    answer = shelf.save("What is the gate for Zanzibarr?", task="auto", k=1)
+    answer = shelf.save("What is the gate for the gardenn?", task="auto", k=1)
     shelf.save("The gate?", history=(answer.turn,), k=1)
     correcting.correct(shelf.kb, answer, "blue", None)
     erase("a.txt")
-    assert shelf.saved()[0] == ("What is the gate for Zanzibar?", "red")
+    assert shelf.saved()[0] == ("What is the gate for the garden?", "red")
     erase("b.txt")
-    assert shelf.saved() == [("What is the gate for Zanzibarr?", "red"), ("The gate?", "red")]
-    assert holding(home, "Zanzibar?") == []
+    assert shelf.saved() == [("What is the gate for the gardenn?", "red"), ("The gate?", "red")]
+    assert holding(home, "garden?") == []
     assert shelf.corrected() == ["blue"]
 
 
