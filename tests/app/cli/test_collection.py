@@ -6,8 +6,8 @@ import pytest
 
 @pytest.fixture
 def leases(run, folder, no_child_parser):
-    (folder / "flat-1.txt").write_text("The rent is 900 pounds. The code is =1+1")
-    (folder / "flat-2.txt").write_text("The rent is 950 pounds.")
+    (folder / "lease-1.txt").write_text("The rent is 900 pounds. The code is =1+1")
+    (folder / "lease-2.txt").write_text("The rent is 950 pounds.")
     run("add", ".")
 
 
@@ -15,7 +15,10 @@ def answers(found):
     return [[cell["answer"] for cell in row["cells"]] for row in found["grid"]["rows"]]
 
 
-def test_a_grid_is_printed_and_exported_with_text_as_text(run, leases, folder):
+def test_a_grid_is_printed_and_exported_with_text_as_text(run, folder, no_child_parser):
+    (folder / "flat-1.txt").write_text("The rent is 900 pounds. The code is =1+1")
+    (folder / "flat-2.txt").write_text("The rent is 950 pounds.")
+    run("add", ".")
     found = run("grid", "rent", "code", "--export", "grid.xlsx", "--json")
     assert (found["form"], found["grid"]["columns"]) == (
         "grid",
@@ -40,9 +43,9 @@ def test_a_bad_export_is_refused_before_any_work(run, leases, folder):
 
 
 def test_a_cell_is_corrected_and_put_back(run, leases):
-    run("grid", "rent", "--in", "flat-2.txt", "--correct", "975 pounds")
+    run("grid", "rent", "--in", "lease-2.txt", "--correct", "975 pounds")
     assert answers(run("grid", "rent", "--again", "--json")) == [["900 pounds"], ["975 pounds"]]
-    assert answers(run("grid", "rent", "--in", "flat-2.txt", "--uncorrect", "--json")) == [
+    assert answers(run("grid", "rent", "--in", "lease-2.txt", "--uncorrect", "--json")) == [
         ["950 pounds"]
     ]
     assert "one --in document" in run("grid", "rent", "--correct", "1", status=2)
@@ -58,7 +61,7 @@ def test_cells_are_streamed_as_they_are_asked(run, leases):
 
 
 def test_changes_are_listed_and_exported(run, leases, folder):
-    found = run("changes", "flat-1.txt", "flat-2.txt", "--json")
+    found = run("changes", "lease-1.txt", "lease-2.txt", "--json")
     assert [(each["before"], each["after"]) for each in found["changes"]] == [
         ("The rent is 900 pounds.", "The rent is 950 pounds."), ("The code is =1+1", None),
     ]  # fmt: skip
@@ -68,10 +71,10 @@ def test_changes_are_listed_and_exported(run, leases, folder):
         None,
     )
     assert "  + The rent is 950 pounds." in run(
-        "changes", "flat-1.txt", "flat-2.txt", "--export", "c.html"
+        "changes", "lease-1.txt", "lease-2.txt", "--export", "c.html"
     )
     assert "The rent is 900 pounds." in (folder / "c.html").read_text("utf-8")
-    assert "no document called 'x.txt'" in run("changes", "x.txt", "flat-2.txt", status=1)
+    assert "no document called 'x.txt'" in run("changes", "x.txt", "lease-2.txt", status=1)
 
 
 def test_an_exact_refusal_says_its_reason_once(run, leases):
