@@ -101,8 +101,6 @@ class CopyingGenerator:
         is_closed = asked.startswith("Is it true") or "OPTIONS" in asked
         if "refer to?" in asked or "an alternative to?" in asked:
             return re.search(r"the \w+|\w+(?=, please)|$", passage)[0]
-        if claim := re.search(r"Hypothesis: (.*) Does the premise", asked):
-            return "yes" if claim[1].rstrip(".").lower() in passage.lower() else "no"
         for subject, answer in re.findall(r"(\w+) is ([^.\n]+)", passage):
             if f'whose answer is "{answer}"' in asked:
                 return f"What about the {subject}?"

@@ -57,3 +57,8 @@ def splits_a_number(text: str, index: int) -> bool:
     start = max(0, index - 2)
     around = NUMBER.finditer(text[start : index + 2])
     return any(each.start() < index - start < each.end() for each in around)
+
+
+def stated(text: str) -> set[str]:
+    """Every number that a text states, in figures or in words."""
+    return figures(text) | in_words(text)

@@ -41,10 +41,6 @@ def without_auxiliary(question: str) -> str:
     return re.sub(rf"(?i)^(?:(?:{AUXILIARY})(?:n['’]t)?|can['’]t|won['’]t) ", "", question)
 
 
-def is_joining(word: str) -> bool:
-    return bool(re.fullmatch(f"{PREPOSITION}|{_ARTICLE}|be|been|and|or|if|when", word.lower()))
-
-
 def role(question: str) -> tuple[str, str] | None:
     """For "Who is the mayor of Leeds?": "mayor", and the rest from "is"."""
     found = _ROLE.fullmatch(re.sub(r"^(\w+)['’]s ", r"\1 is ", question.rstrip("?. ")))

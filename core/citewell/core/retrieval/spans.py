@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from citewell.core.language import tokens
 from citewell.core.records.documents import Passage
 from citewell.core.text import boundaries
 from citewell.core.text.lists import MARKER
@@ -76,3 +77,10 @@ def first_words(sentences: Sequence[Span], most: int) -> list[Span]:
 def around(passage: Passage, quote: tuple[int, int]) -> list[Span]:
     """The sentences that a range of the passage touches."""
     return [each for each in sentences([passage]) if each.start < quote[1] and quote[0] < each.end]
+
+
+def behind(passage: Passage, written: Iterable[str]) -> tuple[int, int] | None:
+    """The range of the passage's sentences that are most like those written from it."""
+    own = sentences([passage])
+    nearest = [max(own, key=lambda span: tokens.coverage(text, span.text)) for text in written]
+    return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None

@@ -134,7 +134,7 @@ def _pairs(text: str) -> set[tuple[str, str]]:
 def _has_particulars(sentence: str, source: str, question: str) -> bool:
     """Its figures, addresses and names must be the source's. A name or a figure may also be the
     person's own, and a figure the sum or difference of one of theirs and one of the source's."""
-    theirs, own = _figures(source), _figures(question)
+    theirs, own = amounts.stated(source), amounts.stated(question)
     pairs = product(*(filter(str.isdecimal, each) for each in (own, theirs)))
     worked_out = {str(abs(int(a) + sign * int(b))) for a, b in pairs for sign in (1, -1)}
     return (
@@ -143,10 +143,6 @@ def _has_particulars(sentence: str, source: str, question: str) -> bool:
         and all(address in source for address in _ADDRESS.findall(sentence))
         and _has_names(sentence, f"{source}\n{question}")
     )
-
-
-def _figures(text: str) -> set[str]:
-    return amounts.figures(text) | amounts.in_words(text)
 
 
 def _has_names(sentence: str, known: str) -> bool:

@@ -38,9 +38,14 @@ class Fit:
         return chance_from(self.logit(features))
 
 
-def chance_from(log_odds: float) -> float:
+def chance_from(logit: float) -> float:
     """The logistic function, in a form that can't overflow."""
-    return 0.5 + 0.5 * math.tanh(log_odds / 2)
+    return 0.5 + 0.5 * math.tanh(logit / 2)
+
+
+def log_odds(chance: float, floor: float) -> float:
+    """The reverse of `chance_from`. The floor keeps it finite, and blurs smaller chances."""
+    return math.log((chance + floor) / (1 - min(chance, 1) + floor))
 
 
 def fits(generator: str, encoder: str, writer: str = "") -> list[Fit]:

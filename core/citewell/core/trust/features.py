@@ -9,6 +9,7 @@ from citewell.core.records.answers import Citation, Reply
 from citewell.core.records.plans import Plan
 from citewell.core.retrieval import spans
 from citewell.core.text import boundaries
+from citewell.core.trust import confidence
 
 _RELEVANT = 2.0
 _FLOOR = 0.005  # Differences among smaller probabilities tell nothing.
@@ -101,4 +102,4 @@ def _of_match(plan: Plan, hit: Citation) -> dict[str, float]:
 
 
 def _logit(probability: float) -> float:
-    return math.log((probability + _FLOOR) / (1 - min(probability, 1) + _FLOOR))
+    return confidence.log_odds(probability, _FLOOR)

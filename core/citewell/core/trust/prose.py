@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from citewell.core.generation.writing import Sentence
-from citewell.core.language import tokens, words
+from citewell.core.language import words
 from citewell.core.models.protocols import Floats
 from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
@@ -179,7 +179,7 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
     citations = []
     for n in order:
         own = [k.text for k, row in zip(kept, rows, strict=True) if row[n] >= _A_CLAUSE]
-        evidence = _evidence(read[n], own)
+        evidence = spans.behind(read[n].passage, own)
         citations.append(replace(read[n], posterior=weights[n].item(), evidence=evidence))
     sentences = (
         Statement(
@@ -203,10 +203,3 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
         written=written,
         sentences=tuple(sentences),
     )
-
-
-def _evidence(cited: Citation, written: Sequence[str]) -> tuple[int, int] | None:
-    """The range of the passage's sentences that are most like those written from it."""
-    own = spans.sentences([cited.passage])
-    nearest = [max(own, key=lambda span: tokens.coverage(text, span.text)) for text in written]
-    return (min(s.start for s in nearest), max(s.end for s in nearest)) if nearest else None

@@ -1,11 +1,10 @@
 """What a written answer's confidence is worked out from. Stored fits name these features."""
 
-import math
-
 from citewell.core.generation.reader import Reader
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
 from citewell.core.records.questions import Request
+from citewell.core.trust import confidence
 from citewell.core.trust.prose import CheckedProse
 
 _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
@@ -34,4 +33,4 @@ def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -
 
 
 def _logit(chance: float) -> float:
-    return math.log((chance + _FLOOR) / (1 - min(chance, 1) + _FLOOR))
+    return confidence.log_odds(chance, _FLOOR)

@@ -94,7 +94,9 @@ def _relevance(source: Source) -> float:
 def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[Statement, bool]:
     """Give it with the passage that bears it out, if any does, and whether it is only wording."""
     request, claim = work.plan.text, _BLANK.sub("", MARKER.sub("", sentence)).strip()
-    is_plain = _figures(claim) <= _figures(request) and len(claim.split()) <= _LONGEST_WORDING
+    is_plain = (
+        amounts.stated(claim) <= amounts.stated(request) and len(claim.split()) <= _LONGEST_WORDING
+    )
     if not tokens.stems(claim) or (is_plain and errands.is_wording(sentence)):
         return Statement(sentence, None), True
     # What the person said is as good as a document. An item is put as a sentence, to be judged.
@@ -116,13 +118,9 @@ def _claims(sentence: str) -> Iterator[str]:
     yield sentence
     for cut in _OPENING_END.finditer(sentence):
         opening, rest = sentence[: cut.end()].strip(), sentence[cut.end() :]
-        is_plain = len(opening.split()) <= _LONGEST_OPENING and not _figures(opening)
+        is_plain = len(opening.split()) <= _LONGEST_OPENING and not amounts.stated(opening)
         if is_plain and errands.is_wording(opening):
             yield rest[:1].upper() + rest[1:]
-
-
-def _figures(text: str) -> set[str]:
-    return amounts.figures(text) | amounts.in_words(text)
 
 
 def _joined(written: Sequence[Sentence], said: Sequence[Statement], wording: Sequence[str]) -> str:
@@ -142,9 +140,7 @@ def _weighed(citations: Sequence[Citation], said: Sequence[Statement]) -> tuple[
 
     def weighed(citation: Citation) -> Citation:
         own = [each.text for each in said if each.passage_id == citation.passage.id]
-        theirs = spans.sentences([citation.passage])
-        nearest = [max(theirs, key=lambda s: tokens.coverage(text, s.text)) for text in own]
-        marked = (min(s.start for s in nearest), max(s.end for s in nearest)) if own else None
+        marked = spans.behind(citation.passage, own)
         return replace(citation, posterior=len(own) / max(count, 1), evidence=marked)
 
     return tuple(sorted(map(weighed, citations), key=lambda each: -(each.posterior or 0)))
