@@ -16,6 +16,7 @@ class Script:
     says: str
     answers: float = 5.0  # The log odds that its source answers.
     verdict: float = 5.0
+    quotes: str = ""  # What it gives when it is asked to copy, if that isn't what it says.
 
 
 class ScriptedChat:
@@ -40,11 +41,16 @@ class ScriptedChat:
             next((s for word, s in self.scripts.items() if word in passage), Script("", -20.0))
             for passage in passages
         ]
-        if not re.search("Yes or No", prompt.after):
+        if "Copy the" in prompt.after:
+            copies = [f'"{each.quotes or each.says}" is what it says.' for each in scripts]
+            return TableReading(lambda z, prefix: self._next(copies[z], prefix))
+        if not re.search("Yes(,| or) No", prompt.after):
             return TableReading(lambda z, prefix: self._next(scripts[z].says, prefix))
-        odds = scripts[0].verdict if "Going by" in prompt.after else scripts[0].answers
+        script, is_verdict = scripts[0], re.search("Going by|What decides|Unknown", prompt.after)
+        yes = math.exp(script.verdict if is_verdict else script.answers)
+        unknown = (yes + 1) / math.exp(script.answers) if "Unknown" in prompt.after else 1e-30
         labels = np.full(SIZE, 1e-30)
-        labels[[*self.tokens("Yes"), *self.tokens("No")]] = math.exp(odds), 1
+        labels[[self.tokens(word)[0] for word in ("Yes", "No", "Unknown")]] = yes, 1, unknown
         return TableReading(lambda *_: labels / labels.sum())
 
     def _next(self, says, prefix):

@@ -6,7 +6,6 @@ import pytest
 
 from citewell.app.output import phrases, to_json
 from citewell.core.generation import writing
-from citewell.core.generation.chat import Chat
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.records.events import Drafted, EarlyAnswer, MoreText
 from citewell.core.records.questions import Decoding, Request
@@ -119,16 +118,12 @@ def test_nothing_stands_in_for_an_answer_about_someone_who_is_not_there(shelf, a
     assert not ask("What does Petra Lind earn?", {"cook": script}).found
 
 
-@pytest.mark.parametrize(
-    ("again", "said"), [("no", "no"), ("yes", "Staff wait 90 days for leave.")]
-)
-def test_a_verdict_whose_reason_fails_stands_only_if_the_sources_words_lead_to_it(
-    shelf, ask, monkeypatch, again, said
-):
-    shelf.put("leave.txt", "Staff wait 90 days for leave.")
-    verdicts = iter([again, "no"])
-    monkeypatch.setattr(Chat, "verdict", lambda *_: next(verdicts))
-    assert ask("Can I take leave?", {"90": Script("You must wait 90 days for leave.")}).text == said
+def test_the_writer_points_at_the_words_that_stand_in_and_is_asked_about_those(shelf, ask, chat):
+    shelf.put("minutes.md", "- Facilitator: Ada Lind\n\nThe chair at the meeting was mended.")
+    script = Script("Ada Lind held the chair at the meeting.", quotes="Facilitator, Ada Lind")
+    answer = ask("Who had the chair at the meeting?", {"Ada": script})
+    assert answer.text == "- Facilitator: Ada Lind"
+    assert f"Proposed answer: {answer.text}\n" in chat.asked[-1][1]
 
 
 def test_in_an_answer_of_two_parts_the_sources_words_stand_in_for_the_part_that_fails(shelf, ask):
@@ -149,16 +144,6 @@ def test_a_refusal_is_no_candidate(shelf, ask, chat):
     shelf.put("pool.txt", FEE)
     chat.blurts = "Sorry, it is not there."
     assert ask(ASKED, {"fee": Script(FEE)}).text == FEE
-
-
-@pytest.mark.parametrize(("lean", "verdict"), [(4.0, "yes"), (-4.0, "no")])
-def test_a_verdict_is_drawn_from_its_reason_which_is_written_first(shelf, ask, chat, lean, verdict):
-    rule = "Staff must wait 90 days for leave."
-    shelf.put("leave.txt", rule)
-    chat.blurts = "Yes, of course."
-    answer = ask("I started 6 weeks ago, can I take leave?", {"90": Script(rule, verdict=lean)})
-    assert (answer.text, answer.written) == (verdict, rule)
-    assert chat.asked[-1][0] == rule  # The verdict saw the reason, and nothing else.
 
 
 def test_two_sources_that_answer_differently_are_both_given_by_name(shelf, ask):

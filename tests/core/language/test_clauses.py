@@ -1,5 +1,3 @@
-from itertools import pairwise
-
 import pytest
 
 from citewell.core.language import clauses
@@ -31,18 +29,3 @@ def test_an_opening_stays_with_the_main_clause():
 )
 def test_a_condition_a_list_or_the_main_clause_is_never_cut(sentence):
     assert clauses.without_additions(sentence) == sentence
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        ["The pool was closed."],
-        ["In May, it cost 1,250 pounds and more."],
-        ["The pipe has leaked,", " while the roof is sound;", " the gate is red."],
-        ["Staff must wear a cap", " and guests must bring a towel."],
-    ],
-)
-def test_a_clause_starts_at_a_comma_or_a_conjunction_with_some_words_on_each_side(parts):
-    sentence = "".join(parts)
-    cuts = [0, *clauses.starts(sentence), len(sentence)]
-    assert [sentence[start:end] for start, end in pairwise(cuts)] == parts

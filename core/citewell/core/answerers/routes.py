@@ -16,6 +16,7 @@ from citewell.core.answerers import (
     quiz,
     quote,
     reading,
+    ruling,
     sides,
     summary,
     title_block,
@@ -50,7 +51,7 @@ _READ = _SUM, reading.draft
 
 ROUTES: dict[Job, Route] = {
     "fact": Route((_SUM, *_FACT), _READ),
-    "yes_no": Route((_SUM, yes_no.draft, quote.in_place_of_a_label), _READ),
+    "yes_no": Route((_SUM, yes_no.draft, quote.in_place_of_a_label), (_SUM, ruling.draft)),
     "authors": Route((title_block.draft, *_FACT), (title_block.draft, reading.draft)),
     "list": Route((_SUM, listing.draft, *_FACT), _READ),
     "reason": Route((_SUM, quote.of_reason), _READ),

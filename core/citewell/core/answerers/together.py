@@ -6,6 +6,7 @@ It is for a comparison or a question of two parts, and for a writer on a server.
 import math
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from citewell.core.records.bodies import Written
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
-from citewell.core.trust import written_features
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import CUT_OFF, Draft
 
@@ -54,15 +54,13 @@ def draft(context: Context) -> Draft | None:
 
 
 def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -> Draft:
-    chat, asks = Chat(writer.generator, context.progress), writing.briefs()["answer"]
+    chat = Chat(writer.generator, context.request, context.progress)
     text, question = "\n\n".join(text_of(each) for each in sources), context.plan.text
     odds = chat.answers(text, question)
     written = chat.write(
         [text],
         np.zeros(1),
-        question + asks["manner"].get(context.plan.job, ""),
-        asks["never_opens"],
-        context.request,
+        question + writing.briefs()["answer"]["manner"].get(context.plan.job, ""),
         lambda piece: context.listener(Drafted(piece)),
     )
     best = written.candidates[0]
@@ -72,13 +70,14 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
         Reply("", context.passages),
         fit="written",
         odds=math.exp(odds),
-        features=written_features.of_writer(odds, chat.confirms(text, question, said)),
+        features={"answerable": odds},
         prose=Prose(
             _proposed(said, is_cut_off),
             sources,
             points=max(len(context.plan.subjects), 1),
-            relevance=context.search.relevance,
             log_probability=best.log_probability,
+            quotation=lambda failed: failed,
+            confirms=partial(chat.confirms, text, question),
         ),
         body=Written(writer.name if len(sources) > 1 else None),
         notices=(CUT_OFF,) * is_cut_off,

@@ -6,21 +6,14 @@ is read once, however many things the model is then asked about it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from citewell.core.generation import writing
 from citewell.core.generation.prompted import DECODERS
-from citewell.core.models.protocols import (
-    UNFINISHED,
-    Decoder,
-    Floats,
-    Generator,
-    Prompt,
-    Reading,
-    Tokens,
-)
+from citewell.core.generation.readings import MARK, Overheard, Quoting
+from citewell.core.models.protocols import Floats, Generator, Prompt, Reading, Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag.beam import Search
 from citewell.core.rag.bound import Bound
@@ -28,7 +21,14 @@ from citewell.core.rag.candidates import Candidate
 from citewell.core.rag.score_cache import ScoreCache
 from citewell.core.records.questions import Decoding, Request
 
-_YES_AND_NO = (("Yes", "yes"), ("No", "no"))
+OnText = Callable[[str], None]
+
+
+class Ruling(NamedTuple):
+    """What a source says to a question of yes or no, as log odds."""
+
+    settles: float  # That it says either.
+    yes: float  # Against no.
 
 
 @dataclass(frozen=True)
@@ -51,87 +51,73 @@ class Written:
 @dataclass(frozen=True)
 class Chat:
     generator: Generator
+    request: Request
     progress: Progress
-
-    def odds(self, source: str, message: str) -> float:
-        """The log odds that it replies yes, and not no, to a message about a source."""
-        yes, no = ([self.generator.tokens(word)[:1] for word in words] for words in _YES_AND_NO)
-        scores = self._read([source], message).score([*yes, *no], 0, self.progress)
-        for_yes, for_no = np.logaddexp.reduce(np.reshape(scores, (2, -1)), axis=1)
-        return float(for_yes - for_no)
 
     def answers(self, source: str, question: str) -> float:
         """The log odds that a source holds a question's answer."""
-        return self.odds(source, question + writing.briefs()["answer"]["answerable"])
+        return self._odds(source, question + _asks()["answerable"])
+
+    def ruling(self, source: str, question: str) -> Ruling:
+        """It has three choices. Asked if the source answers, it says no when the answer is no."""
+        message = question + _asks()["ruling"]
+        yes, no, unknown = self.replies(source, message, ("Yes", "No", "Unknown"))
+        return Ruling(float(np.logaddexp(yes, no)) - unknown, yes - no)
 
     def confirms(self, source: str, question: str, answer: str) -> float:
         """The log odds that a source bears out an answer, and what its question assumes."""
-        asking = writing.briefs()["answer"]["confirmed"].replace("{answer}", answer)
-        return self.odds(source, question + asking)
+        return self._odds(source, question + _asks()["confirmed"].replace("{answer}", answer))
 
-    def verdict(self, question: str, reason: str) -> str:
-        """The yes or no that a reason leads to. It sees nothing else, so the two must agree."""
-        odds = self.odds(reason, question + writing.briefs()["answer"]["verdict"])
-        return "yes" if odds > 0 else "no"
+    def leaning(self, source: str, question: str, reason: str) -> float:
+        """The log odds that a reason leads to yes. It is read within its source, and then alone."""
+        within = self._odds(source, question + _asks()["given_reason"].replace("{reason}", reason))
+        return within + self._odds(reason, question + _asks()["verdict"])
+
+    def replies(self, source: str, message: str, words: Sequence[str]) -> list[float]:
+        """The log probability that its reply opens with each word, with or without the capital."""
+        starts = [self.generator.tokens(each)[:1] for w in words for each in (w, w.lower())]
+        scores = self._read([source], message).score(starts, 0, self.progress)
+        return list(np.logaddexp.reduce(np.reshape(scores, (len(words), -1)), axis=1).tolist())
 
     def write(
-        self,
-        sources: Sequence[str],
-        log_priors: Floats,
-        message: str,
-        never_opens: Sequence[str],
-        request: Request,
-        on_text: Callable[[str], None],
+        self, sources: Sequence[str], log_priors: Floats, message: str, on_text: OnText
     ) -> Written:
         """Decode a reply. `on_text` hears it as it comes, unless several are being written."""
-        generator, reading = self.generator, self._read(sources, message)
-        if len(sources) == 1 or request.decoding is Decoding.TOKEN:
-            reading = _Overheard(reading, generator, on_text)
-        search = Search(
-            beams=request.beams,
-            max_tokens=writing.briefs()["answer"]["limit"],
-            end_token=generator.end_token,
-            refusals=tuple(map(generator.tokens, never_opens)),
-        )
-        cache, bound = ScoreCache(reading, log_priors), Bound(log_priors, reads_all=True)
-        return Written(
-            DECODERS[request.decoding](cache, bound, search, self.progress), cache, search
+        refusals = tuple(map(self.generator.tokens, _asks()["never_opens"]))
+        search = Search(self.request.beams, _asks()["limit"], self.generator.end_token, refusals)
+        return self._decoded(self._read(sources, message), log_priors, search, on_text)
+
+    def quote(
+        self, sources: Sequence[str], log_priors: Floats, question: str, on_text: OnText
+    ) -> Written:
+        """The same, for a quotation that answers. It is seldom exact, and only points."""
+        reading = Quoting(self._read(sources, question + _asks()["quote"]), self.generator)
+        search = Search(self.request.beams, _asks()["quote_limit"], self.generator.end_token)
+        return self._decoded(
+            reading, log_priors, search, lambda text: on_text(text.replace(MARK, ""))
         )
 
+    def words_that_answer(self, source: str, question: str) -> str:
+        written = self.quote([source], np.zeros(1), question, lambda _: None)
+        return self.generator.text(written.candidates[0].tokens)
+
+    def _decoded(
+        self, reading: Reading, log_priors: Floats, search: Search, on_text: OnText
+    ) -> Written:
+        decoding = self.request.decoding
+        if len(log_priors) == 1 or decoding is Decoding.TOKEN:
+            reading = Overheard(reading, self.generator, on_text)
+        cache, bound = ScoreCache(reading, log_priors), Bound(log_priors, reads_all=True)
+        return Written(DECODERS[decoding](cache, bound, search, self.progress), cache, search)
+
+    def _odds(self, source: str, message: str) -> float:
+        yes, no = self.replies(source, message, ("Yes", "No"))
+        return yes - no
+
     def _read(self, sources: Sequence[str], message: str) -> Reading:
-        instructions = writing.briefs()["answer"]["instructions"].strip()
+        instructions = _asks()["instructions"].strip()
         return self.generator.read(Prompt("", message, instructions), sources, self.progress)
 
 
-@dataclass(frozen=True)
-class _Overheard:
-    """A reading whose decoders report the text that all their rows agree on."""
-
-    reading: Reading
-    generator: Generator
-    on_text: Callable[[str], None]
-
-    def decoder(self, passages: Sequence[int], progress: Progress) -> Decoder:
-        return _OverheardDecoder(self, self.reading.decoder(passages, progress), len(passages))
-
-    def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
-        return self.reading.score(answers, passage, progress)
-
-
-class _OverheardDecoder:
-    def __init__(self, owner: _Overheard, decoder: Decoder, rows: int) -> None:
-        self._owner, self._decoder = owner, decoder
-        self._rows: list[Tokens] = [()] * rows
-        self._said = ""
-
-    def step(self) -> Floats:
-        return self._decoder.step()
-
-    def extend(self, parents: Sequence[int], tokens: Sequence[int]) -> None:
-        self._rows = [(*self._rows[p], token) for p, token in zip(parents, tokens, strict=True)]
-        agreed = tuple(commonprefix(self._rows))  # noqa: RUF071 - These are tokens, not paths.
-        text = self._owner.generator.text(agreed).rstrip(UNFINISHED)
-        if len(text) > len(self._said):
-            self._owner.on_text(text[len(self._said) :])
-            self._said = text
-        self._decoder.extend(parents, tokens)
+def _asks() -> Any:
+    return writing.briefs()["answer"]

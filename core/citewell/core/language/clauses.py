@@ -1,4 +1,4 @@
-"""Where an English sentence's clauses start, and which it is still true without."""
+"""The clauses that an English sentence is still true without."""
 
 import re
 
@@ -14,16 +14,6 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _FEWEST_WORDS = 4
-_BREAK = re.compile(r"(?<=[,;])(?= )|(?= (?:and|because|but|whereas|while) )")
-
-
-def starts(sentence: str) -> list[int]:
-    """The places where one ends and the next starts. A few words in a list don't make one."""
-    found = [0]
-    for at in (each.start() for each in _BREAK.finditer(sentence)):
-        if min(len(sentence[found[-1] : at].split()), len(sentence[at:].split())) >= _FEWEST_WORDS:
-            found.append(at)
-    return found[1:]
 
 
 def without_additions(sentence: str) -> str:

@@ -26,6 +26,7 @@ class Retriever:
     request: Request
     encoder: tuple[StoredEncoder, QueryEncoder] | None  # None for keywords alone.
     progress: Progress = SILENT
+    keyword_share: float = 1.0  # Of BM25's usual weight.
 
     def top(self, question: str) -> list[Match]:
         """Best first."""
@@ -71,6 +72,7 @@ class Retriever:
             passages = [passage for passage in kb.passages.get(ids) if passage.state == "active"]
         # A passage that is still waiting for its vector is taken to be of middling nearness.
         unknown = statistics.median(dense.values()) if dense else 0.0
+        keyword = {id_: self.keyword_share * score for id_, score in keyword.items()}
         return {
             p.id: Match(
                 p,

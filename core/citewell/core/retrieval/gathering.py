@@ -30,7 +30,9 @@ TOGETHER = Budget(words=280, behind=7.0, sources=4, total=560)
 ON_A_SERVER = Budget(words=600, behind=14.0, sources=5, total=1500)
 
 _CHARACTERS_A_WORD = 6
-_WIDER = 5  # Times k: how many passages are looked at.
+_WIDER = 4  # Times k: how many passages are looked at.
+# A person's own story shares words with many passages by chance, and the reranker weighs words too.
+_KEYWORD_SHARE = 0.6
 _NEIGHBOUR, _OPENING = 4.0, 6.0  # How far these are taken to score behind the best passage.
 
 
@@ -64,7 +66,11 @@ def sources(search: Search, plan: Plan, budget: Budget) -> list[Source]:
 def _hits(search: Search, plan: Plan) -> list[Citation]:
     """Best first. What best matches each side or part of a question counts as the best of all."""
     request = search.retriever.request
-    wide = replace(search.retriever, request=replace(request, k=min(_WIDER * request.k, MAX_K)))
+    wide = replace(
+        search.retriever,
+        request=replace(request, k=min(_WIDER * request.k, MAX_K)),
+        keyword_share=_KEYWORD_SHARE if search.reranker else 1.0,
+    )
     hits = {each.passage.id: each for each in replace(search, retriever=wide).passages(plan)}
     top = max((each.score for each in hits.values()), default=0.0)
     for subject in plan.subjects if len(plan.subjects) > 1 else ():

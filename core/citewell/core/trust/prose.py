@@ -8,15 +8,15 @@ from statistics import fmean
 import numpy as np
 
 from citewell.core.generation.writing import Sentence
-from citewell.core.language import words
+from citewell.core.language import tokens, words
 from citewell.core.models.protocols import Floats
 from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
-from citewell.core.retrieval import spans
+from citewell.core.retrieval import quoting, spans
+from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
-from citewell.core.trust.checker import Checker, word_shares
-from citewell.core.trust.stand_ins import Relevance, stand_ins
+from citewell.core.trust.checker import Checker, as_evidence, word_shares
 
 _MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
 _A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
@@ -39,11 +39,11 @@ class Prose:
     unread: Sequence[Source] = ()
     is_an_answer: bool = True  # Then what follows its first sentence would mislead without that.
     points: int = 1  # How many of its first sentences the question calls for, one for each part.
-    # With this, the source's own words may stand in for one of those that fails.
-    relevance: Relevance | None = None
-    verdict: str | None = None  # The writer's own, if there is no `judge`.
+    verdict: str | None = None
     log_probability: float | None = None
-    judge: Callable[[str], str] | None = None  # Gives the verdict that a reason leads to.
+    # For one of those that fails, words that point at what the source says. That stands in for it.
+    quotation: Callable[[str], str] | None = None
+    confirms: Callable[[str], float] | None = None  # The writer's log odds that a text is right.
 
 
 @dataclass(frozen=True)
@@ -95,11 +95,7 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
             dropped += not is_lead_in
             kept = _without_lead_in(kept) if first.block else kept
     kept = _without_lead_in(kept)
-    prose = replace(
-        prose,
-        log_probability=None if is_quoted else prose.log_probability,
-        verdict=_verdict_on(kept, prose),
-    )
+    prose = replace(prose, log_probability=None if is_quoted else prose.log_probability)
     main = chances[: prose.points] if prose.is_an_answer else chances
     return CheckedProse(_reply(prose, kept), fmean(main or [0.0]), dropped, is_quoted)
 
@@ -125,27 +121,18 @@ def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
 
 
 def _stand_ins(failed: Proposed, prose: Prose, question: str) -> list[_Kept]:
-    if not prose.relevance:
+    """The source's own sentences, unless the failed one is about a name that it lacks."""
+    text, leaned_on = failed.sentence.text, _leaned_on(failed, prose.sources)
+    known = tokens.stems("\n".join(map(as_evidence, leaned_on)))
+    if not prose.quotation or tokens.stems(terms.names(text)) & tokens.stems(question) - known:
         return []
-    sources = prose.sources
-    quoted = stand_ins(failed.sentence.text, question, _leaned_on(failed, sources), prose.relevance)
+    quoted = quoting.meant_by(prose.quotation(text), leaned_on)
     own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)
-    return [_kept(each, each.sentence.text, sources) for each in own]
+    return [_kept(each, each.sentence.text, prose.sources) for each in own]
 
 
 def _kept(proposed: Proposed, text: str, sources: Sequence[Source]) -> _Kept:
     return _Kept(proposed, text, _shares(proposed, text, sources))
-
-
-def _verdict_on(kept: Sequence[_Kept], prose: Prose) -> str | None:
-    """It is drawn from the reason as that is shown. If the check changed the reason, the writer's
-    own words must lead to the same verdict."""
-    if not (kept and prose.judge):
-        return prose.verdict
-    shown = " ".join(each.text for each in kept)
-    own = " ".join(each.sentence.text for each in prose.sentences)
-    verdicts = set(map(prose.judge, dict.fromkeys([shown, own])))
-    return verdicts.pop() if len(verdicts) == 1 else None
 
 
 def _leaned_on(proposed: Proposed, sources: Sequence[Source]) -> list[Citation]:

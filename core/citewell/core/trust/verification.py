@@ -76,6 +76,8 @@ def with_checked_prose(draft: Draft, plan: Plan, checker: Checker, reader: Reade
     if not found.reply.text:
         return replace(draft, reply=found.reply, notices=())
     more = written_features.of_check(found)
+    if draft.prose.confirms:
+        more["confirmed"] = draft.prose.confirms(found.reply.written or "")
     if draft.fit and draft.prose.is_an_answer:
         more |= written_features.of_reader(plan.text, found.reply, reader, checker.progress)
     notices = (*draft.notices, *[_QUOTED] * found.is_quoted, *_left_out(found.dropped))

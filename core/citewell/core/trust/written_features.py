@@ -1,23 +1,33 @@
 """What a written answer's confidence is worked out from. Stored fits name these features."""
 
+from citewell.core.generation.chat import Ruling
 from citewell.core.generation.reader import Reader
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
 from citewell.core.records.questions import Request
-from citewell.core.trust import confidence
+from citewell.core.trust import confidence, features
 from citewell.core.trust.prose import CheckedProse
 
 _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
 
 
-def of_writer(answerable: float, confirmed: float) -> dict[str, float]:
-    """The chat model's own log odds: that the source answers, and that it bears the answer out."""
-    return {"answerable": float(answerable), "confirmed": confirmed}
+def of_ruling(first: Ruling, yes: float, relevance: float) -> dict[str, float]:
+    """The chat model's log odds for its verdict: at `first`, and once it has found the reason.
+
+    The `relevance` is that of the reason.
+    """
+    return {
+        "settles": first.settles,
+        "at_first": first.yes if yes > 0 else -first.yes,
+        "margin": abs(yes),
+        "says_yes": float(yes > 0),
+        "sentence_relevance": features.capped(relevance),
+    }
 
 
 def of_check(prose: CheckedProse) -> dict[str, float]:
     """How well the answer's points follow from its passages."""
-    return {"support": _logit(prose.chance)}
+    return {"support": _logit(prose.chance), "quoted": float(prose.is_quoted)}
 
 
 def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -> dict[str, float]:

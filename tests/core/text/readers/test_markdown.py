@@ -17,6 +17,11 @@ def test_front_matter_gives_the_title_and_keeps_its_other_fields(tmp_path):
         ("See [[Rent|the rent]], [[Term#End]], `[[x]]`.", ["See the rent, Term End, [[x]]."]),
         ("**Bold** [link](a.html) &amp; <b>tag</b><!-- aside -->", ["Bold link & tag"]),
         ("| A | B |\n|---|---|\n| 1 | 2 |", ["A: 1; B: 2"]),
+        (
+            'See [leave]({% page "/leave/" %}#pay) or [pay]({{ "/p" | url }}).',
+            ["See leave or pay."],
+        ),
+        ("Type `[a]({% page %})`.", ["Type [a]({% page %})."]),
         ("3. Sign\n4. Pay", ["3. Sign", "4. Pay"]),
         ("* Keys\n  + Front\n* Card", ["- Keys", "- Front", "- Card"]),
         ("```\nif a < b:\n    go()\n```", ["if a < b:", "    go()"]),

@@ -32,6 +32,8 @@ _SWALLOWING = re.compile(
     re.IGNORECASE,
 )
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]+)(?:\|([^\[\]\n]+))?\]\](?!\()")
+# A site generator would fill in this address. With its spaces, it is no link to Markdown.
+_TEMPLATE_LINK = re.compile(r"\[([^\[\]\n]+)\]\(\{[%{][^{}\n]*[%}]\}[^()\s]*\)")
 _TASK = re.compile(r"(?<=<li>)(\s*(?:<p>)?)\[([ xX])\] ")
 _DEEPEST = 90
 _PIECE_CHARACTERS = 300_000  # The parser takes up to a hundred times its input in memory.
@@ -66,6 +68,7 @@ def _rendered(text: str, notes: EmbeddedNotes | None) -> Iterator[str]:
     interrupts = ["paragraph", "reference", "blockquote"]
     parser.block.ruler.at("html_block", _closed_html, {"alt": interrupts})
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
+    parser.inline.ruler.before("link", "template_link", _template_link)
     parser.add_render_rule("html_inline", _tag_or_text)
     parser.add_render_rule("embed", lambda _, tokens, index, *__: _embedded(tokens[index], notes))
     links: dict[str, object] = {}
@@ -161,6 +164,13 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
         state.pending += _link_text(match)
     state.pos = match.end()
     return True
+
+
+def _template_link(state: StateInline, silent: bool) -> bool:
+    if match := _TEMPLATE_LINK.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else match[1]
+        state.pos = match.end()
+    return bool(match)
 
 
 def _link_text(link: re.Match[str]) -> str:

@@ -1,0 +1,76 @@
+"""Careful's yes or no. Its reason is the source's own words, so no false reasoning can be shown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from citewell.core.answerers import together, weighing
+from citewell.core.answerers.context import Context
+from citewell.core.generation.chat import Chat, Ruling, Written
+from citewell.core.generation.writing import Sentence
+from citewell.core.models.local_writer import LocalWriter
+from citewell.core.records import bodies
+from citewell.core.records.answers import Reply
+from citewell.core.records.events import Drafted
+from citewell.core.records.sources import Source
+from citewell.core.retrieval import quoting
+from citewell.core.trust import written_features
+from citewell.core.trust.prose import Proposed, Prose
+from citewell.core.trust.verification import Draft
+
+_HOPELESS = -3.0  # Log odds of settling the question, under which no reason is looked for.
+
+
+def draft(context: Context) -> Draft | None:
+    writer, question = context.woken_writer(), context.plan.text
+    if not isinstance(writer, LocalWriter):  # A server gives no probabilities to decode with.
+        return together.draft(context)
+    chat = Chat(writer.generator, context.request, context.progress)
+    ruling_of = cache(lambda source: chat.ruling(source, question))
+    if not (weighed := weighing.weighed(context, lambda source: ruling_of(source).settles)):
+        return None
+    rulings = list(map(ruling_of, weighed.texts))
+    nothing = Draft(Reply("", context.passages), features={"settles": max(weighed.odds)})
+    if max(weighed.odds) < _HOPELESS and not context.request.always_answer:
+        return nothing
+    written = chat.quote(
+        weighed.texts,
+        weighed.log_priors,
+        question,
+        lambda text: context.listener(Drafted(text)),
+    )
+    best = written.candidates[0]
+    leader = int(best.posterior.argmax())
+    found = quoting.meant_by(chat.generator.text(best.tokens), weighed.sources[leader].citations)
+    if not found:
+        return nothing
+    reason = "\n".join(each.text for each in found)
+    odds = chat.leaning(weighed.texts[leader], question, reason)
+    (relevance,) = context.search.relevance(question, [reason])
+    posterior = best.posterior.tolist()
+    return Draft(
+        Reply("", context.passages),
+        fit="ruling",
+        body=bodies.Written(),
+        odds=math.exp(weighed.odds[leader]),
+        features=written_features.of_ruling(rulings[leader], odds, relevance),
+        prose=Prose(
+            [Proposed(Sentence(s.text, s.opens_line), posterior, s.words) for s in found],
+            weighed.sources,
+            weighed.unread,
+            verdict="yes" if odds > 0 else "no",
+        ),
+        others=tuple(_opposed(chat, written, weighed.sources, rulings, leader)),
+        has_rivals=True,
+    )
+
+
+def _opposed(
+    chat: Chat, written: Written, sources: Sequence[Source], rulings: Sequence[Ruling], leader: int
+) -> Iterator[tuple[str, Source]]:
+    """The deciding sentence of each other source that settles it the other way."""
+    for number, (source, ruling) in enumerate(zip(sources, rulings, strict=True)):
+        if ruling.settles > 0 and ruling.yes * rulings[leader].yes < 0:
+            said = chat.generator.text(written.own_answer(number, chat.progress))
+            found = quoting.meant_by(said, source.citations)
+            yield from ((each.text, source) for each in found[-1:])

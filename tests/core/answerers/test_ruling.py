@@ -1,0 +1,94 @@
+"""Careful's yes or no, with the source's own words for its reason."""
+
+import math
+
+import pytest
+
+from citewell.app.output import phrases
+from citewell.core.generation.chat import Chat
+from citewell.core.models.local_writer import LocalWriter
+from citewell.core.progress import SILENT
+from citewell.core.records.events import Drafted
+from citewell.core.records.questions import Decoding, Request
+from tests.fakes.chat import Script, ScriptedChat
+
+RULE = "Staff must wait 90 days for leave."
+ASKED = "I started 6 weeks ago, can I take leave?"
+
+
+@pytest.fixture
+def chat(engine):
+    engine.loader.scripted = LocalWriter("Chatter", ScriptedChat())
+    return engine.loader.scripted.generator
+
+
+@pytest.fixture
+def ask(shelf, chat):
+    def ask(scripts, **options):
+        chat.scripts = scripts
+        return shelf.ask(ASKED, task="auto", effort="careful", **options)
+
+    return ask
+
+
+@pytest.mark.parametrize("decoding", Decoding)
+@pytest.mark.parametrize(("lean", "verdict"), [(4.0, "yes"), (-4.0, "no")])
+def test_the_reason_is_the_sources_sentence_however_loosely_it_was_quoted(
+    shelf, ask, chat, decoding, lean, verdict
+):
+    shelf.put("leave.txt", f"Leave is booked online. {RULE}")
+    answer = ask({"90": Script("You wait 9 days for leave", verdict=lean)}, decoding=decoding)
+    assert (answer.text, answer.written, answer.notices) == (verdict, RULE, ())
+    assert chat.asked[-1][0] == RULE  # The verdict was drawn again, from the reason alone.
+
+
+def test_a_clear_no_settles_the_question_as_well_as_a_clear_yes(chat):
+    chat.scripts = {"90": Script(RULE, answers=3.0, verdict=-6.0)}
+    ruling = Chat(chat, Request(question=ASKED), SILENT).ruling(RULE, ASKED)
+    assert ruling == pytest.approx((3.0, -6.0))
+
+
+def test_a_verdict_that_its_own_reason_outweighs_is_not_given(shelf, ask):
+    shelf.put("leave.txt", f"Leave is welcome. {RULE}")
+    scripts = {"welcome": Script(RULE, verdict=3.0), "90": Script(RULE, verdict=-8.0)}
+    assert ask(scripts).text == "no"
+
+
+def test_a_silent_source_gives_no_verdict_and_nothing_is_written(shelf, ask, chat):
+    shelf.put("leave.txt", "Leave forms are blue.")
+    assert not ask({"blue": Script("Leave forms are blue.", answers=-9.0)}).found
+    assert len(chat.asked) == 1
+
+
+def test_there_is_no_verdict_without_words_of_the_source_behind_it(shelf, ask):
+    shelf.put("leave.txt", RULE)
+    assert not ask({"90": Script("Everyone deserves a holiday in summer")}).found
+
+
+@pytest.mark.parametrize("decoding", Decoding)
+def test_the_weights_are_the_posterior_of_the_quotation(shelf, ask, decoding):
+    shelf.put("north.txt", f"{RULE} North.")
+    shelf.put("south.txt", f"{RULE} South.")
+    scripts = {"North": Script(RULE, answers=1.0), "South": Script(RULE, answers=3.0)}
+    answer = ask(scripts, decoding=decoding, retrieval="keyword")
+    south = 1 / (1 + math.exp(-2))
+    assert [each.posterior for each in answer.citations] == pytest.approx([south, 1 - south])
+
+
+def test_a_source_that_rules_the_other_way_is_given_too(shelf, ask):
+    other = "Staff must wait 30 days for leave."
+    shelf.put("wales.txt", RULE)
+    shelf.put("scotland.txt", other)
+    answer = ask({"90": Script(RULE, 5.5, verdict=-5.0), "30": Script(other)})
+    assert answer.text == "no"
+    assert phrases.sides(answer)[-1] == f"{other}  [2] scotland.txt"
+
+
+@pytest.mark.parametrize("said", [RULE, 'All "new staff" must wait 90 days for leave.'])
+def test_a_quotation_ends_at_its_own_closing_mark(shelf, chat, said):
+    shelf.put("leave.txt", said)
+    chat.scripts, events = {"90": Script(said)}, []
+    request = Request(question=ASKED, task="auto", effort="careful")
+    shelf.engine.ask(shelf.kb, request, listener=events.append)
+    heard = "".join(each.text for each in events if isinstance(each, Drafted))
+    assert heard == said.replace('"', "")
