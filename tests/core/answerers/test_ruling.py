@@ -39,6 +39,7 @@ def test_the_reason_is_the_sources_sentence_however_loosely_it_was_quoted(
     shelf.put("leave.txt", f"Leave is booked online. {RULE}")
     answer = ask({"90": Script("You wait 9 days for leave", verdict=lean)}, decoding=decoding)
     assert (answer.text, answer.written, answer.notices) == (verdict, RULE, ())
+    assert answer.tokens == ()  # The loose words are shown nowhere.
     assert chat.asked[-1][0] == RULE  # The verdict was drawn again, from the reason alone.
 
 
@@ -73,6 +74,8 @@ def test_the_weights_are_the_posterior_of_the_quotation(shelf, ask, decoding):
     answer = ask(scripts, decoding=decoding, retrieval="keyword")
     south = 1 / (1 + math.exp(-2))
     assert [each.posterior for each in answer.citations] == pytest.approx([south, 1 - south])
+    assert answer.log_probability == pytest.approx(9 * math.log(0.99), abs=1e-4)
+    assert "".join(each.text for each in answer.tokens) == f'{RULE}"' * (decoding is Decoding.TOKEN)
 
 
 def test_a_source_that_rules_the_other_way_is_given_too(shelf, ask):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from citewell.core.answerers import together, weighing
 from citewell.core.answerers.context import Context
@@ -11,7 +11,6 @@ from citewell.core.answerers.weighing import Weighed
 from citewell.core.generation import writing
 from citewell.core.generation.chat import Chat, Written
 from citewell.core.models.local_writer import LocalWriter
-from citewell.core.models.protocols import UNFINISHED, Generator
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records import bodies
 from citewell.core.records.answers import Reply
@@ -48,7 +47,7 @@ def draft(context: Context) -> Draft | None:
         odds=math.exp(weighed.odds[leader]),
         features={"answerable": weighed.odds[leader]},
         prose=Prose(
-            list(_proposed(chat.generator, best))[: -1 if is_cut_off else None],
+            list(_proposed(chat, best))[: -1 if is_cut_off else None],
             weighed.sources,
             weighed.unread,
             log_probability=best.log_probability,
@@ -61,12 +60,11 @@ def draft(context: Context) -> Draft | None:
     )
 
 
-def _proposed(generator: Generator, best: Candidate) -> Iterator[Proposed]:
+def _proposed(chat: Chat, best: Candidate) -> Iterator[Proposed]:
     """Its sentences. Under RAG-Token each has the mean posterior of its own tokens."""
-    texts = [generator.text(best.tokens[:n]).rstrip(UNFINISHED) for n in range(len(best.tokens))]
-    pieces = [after[len(before) :] for before, after in pairwise(texts)]
+    pieces = chat.pieces(best.tokens)
     starts, done = [0, *accumulate(map(len, pieces))][:-1], 0
-    for sentence in writing.sentences(texts[-1]):
+    for sentence in writing.sentences("".join(pieces)):
         end = max(sum(start < sentence.end for start in starts), done + 1)
         if best.token_posteriors is None or done >= len(pieces):
             yield Proposed(sentence, best.posterior.tolist(), end - done)

@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 
 from citewell.core.answerers import together, weighing
 from citewell.core.answerers.context import Context
 from citewell.core.generation.chat import Chat, Ruling, Written
 from citewell.core.generation.writing import Sentence
+from citewell.core.language import tokens
 from citewell.core.models.local_writer import LocalWriter
+from citewell.core.rag.candidates import Candidate
 from citewell.core.records import bodies
 from citewell.core.records.answers import Reply
 from citewell.core.records.events import Drafted
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import quoting
+from citewell.core.retrieval.spans import Span
 from citewell.core.trust import written_features
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import Draft
@@ -47,7 +51,6 @@ def draft(context: Context) -> Draft | None:
     reason = "\n".join(each.text for each in found)
     odds = chat.leaning(weighed.texts[leader], question, reason)
     (relevance,) = context.search.relevance(question, [reason])
-    posterior = best.posterior.tolist()
     return Draft(
         Reply("", context.passages),
         fit="ruling",
@@ -55,14 +58,26 @@ def draft(context: Context) -> Draft | None:
         odds=math.exp(weighed.odds[leader]),
         features=written_features.of_ruling(rulings[leader], odds, relevance),
         prose=Prose(
-            [Proposed(Sentence(s.text, s.opens_line), posterior, s.words) for s in found],
+            _proposed(found, best, chat.pieces(best.tokens)),
             weighed.sources,
             weighed.unread,
             verdict="yes" if odds > 0 else "no",
+            log_probability=best.log_probability,
         ),
         others=tuple(_opposed(chat, written, weighed.sources, rulings, leader)),
         has_rivals=True,
     )
+
+
+def _proposed(found: Sequence[Span], best: Candidate, pieces: Sequence[str]) -> list[Proposed]:
+    """RAG-Token's weights for each token are given only if the tokens spell what is shown."""
+    posterior = best.posterior.tolist()
+    first, *rest = (Proposed(Sentence(s.text, s.opens_line), posterior, s.words) for s in found)
+    is_exact = tokens.words("".join(pieces)) == tokens.words(" ".join(s.text for s in found))
+    if is_exact and best.token_posteriors is not None:
+        weights = best.token_posteriors[:, : len(pieces)].T.tolist()
+        first = replace(first, tokens=list(zip(pieces, weights, strict=True)))
+    return [first, *rest]
 
 
 def _opposed(

@@ -6,6 +6,7 @@ is read once, however many things the model is then asked about it.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from citewell.core.generation import writing
 from citewell.core.generation.prompted import DECODERS
 from citewell.core.generation.readings import MARK, Overheard, Quoting
-from citewell.core.models.protocols import Floats, Generator, Prompt, Reading, Tokens
+from citewell.core.models.protocols import UNFINISHED, Floats, Generator, Prompt, Reading, Tokens
 from citewell.core.progress import Progress
 from citewell.core.rag.beam import Search
 from citewell.core.rag.bound import Bound
@@ -100,6 +101,11 @@ class Chat:
     def words_that_answer(self, source: str, question: str) -> str:
         written = self.quote([source], np.zeros(1), question, lambda _: None)
         return self.generator.text(written.candidates[0].tokens)
+
+    def pieces(self, tokens: Tokens) -> list[str]:
+        """The text that each token adds, less the end token."""
+        texts = [self.generator.text(tokens[:n]).rstrip(UNFINISHED) for n in range(len(tokens))]
+        return [after[len(before) :] for before, after in pairwise(texts)]
 
     def _decoded(
         self, reading: Reading, log_priors: Floats, search: Search, on_text: OnText

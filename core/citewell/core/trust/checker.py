@@ -90,6 +90,11 @@ class Checker:
         """Whether two sentences can't both be true."""
         return self.model().entailment(other, one).refuted >= MIN_ENTAILMENT
 
+    def refutes(self, evidence: str, question: str) -> float:
+        """The chance that the evidence rules out what a question of yes or no puts forward."""
+        self.progress.report("Checking")
+        return self.model().entailment(evidence, f"{question.rstrip('?')}.").refuted
+
     def _follows(self, claim: str, premise: str) -> float:
         self.progress.report("Checking")
         return self.model().entailment(premise, claim).supported

@@ -4,9 +4,11 @@ from citewell.core import sharing
 from citewell.core.answerers.collection import cells
 from citewell.core.errors import CancelledError, RequestError
 from citewell.core.history import erasure
+from citewell.core.models.protocols import Entailment
 from citewell.core.progress import SILENT, Notice, Silent
 from citewell.core.records.events import CellFilled
 from citewell.core.records.questions import Request
+from tests.fakes.encoders import LiteralChecker
 from tests.fakes.shelf import holding
 
 AUTO = Request(question="", task="auto")
@@ -131,6 +133,15 @@ def test_a_shared_copy_has_none_of_the_grid(leases, library, tmp_path):
 def test_columns_are_checked_before_any_work(leases, questions):
     with pytest.raises(RequestError):
         grid(leases, *questions)
+
+
+@pytest.mark.parametrize(("refuted", "cell"), [(0.9, "no"), (0.1, None)])
+def test_a_quick_no_stands_only_if_its_sentence_rules_the_thing_out(
+    shelf, monkeypatch, refuted, cell
+):
+    monkeypatch.setattr(LiteralChecker, "entailment", lambda *_: Entailment(0.0, refuted))
+    shelf.put("lease.txt", "The roof is thatch.")
+    assert grid(shelf, "Is the roof slate?")[0] == [[cell]]
 
 
 def test_a_filter_says_how_many_it_looked_at_and_which_gave_nothing(shelf, ask):

@@ -21,6 +21,7 @@ MAX_COLUMNS = 50
 
 _UNTIMED_SECONDS = {"quick": 1.5, "careful": 20.0}  # Until this computer has answered some cells.
 _WORTH_A_WARNING = 20.0  # Seconds.
+_MIN_REFUTATION = 0.25  # The checker's chance that the sentence behind a "no" rules the thing out.
 
 
 def columns_of(typed: Sequence[str]) -> tuple[str, ...]:
@@ -119,7 +120,7 @@ def asked(work: Work, document_id: int, question: str) -> Cell:
     state = work.kb.grid.state_of(document_id)
     request = work.alone(_anchored(work.kb, document_id, question), [document_id])
     answer = work.ask(request, ignore)
-    cell = _cell(answer)
+    cell = Cell() if _is_a_no_from_silence(work, answer) else _cell(answer)
     # A question that Citewell reworded may hold another document's words, which erasing would miss.
     if work.plan.text == work.plan.asked and not request.without:
         seconds = answer.retrieve_seconds + answer.generate_seconds
@@ -139,6 +140,14 @@ def _anchored(kb: KnowledgeBase, document_id: int, question: str) -> str:
         return question.replace("this document", f"this {kind}")
     is_anchored = any(map(kinds.is_a_title, tokens.words(question)))
     return question if is_anchored else f"{question.removesuffix('?')} in this {kind}?"
+
+
+def _is_a_no_from_silence(work: Work, answer: Answer) -> bool:
+    """Quick's reader says no where a document merely doesn't say, as many in a folder don't."""
+    if answer.effort != "quick" or answer.text != "no" or answer.form != "short":
+        return False
+    evidence = answer.written or answer.citations[0].passage.text
+    return work.checker.refutes(evidence, answer.question) < _MIN_REFUTATION
 
 
 def _cell(answer: Answer) -> Cell:
