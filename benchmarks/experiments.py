@@ -31,12 +31,22 @@ EXPLAIN, QUIZ = 20, 8
 
 INTRODUCTION = """# Experiments
 
-`python benchmarks/experiments.py DATA` writes this page, with the default models and settings.
-Each table uses a set's first evaluation questions, and none of them was used to choose anything.
-A ± is a 95% interval by the normal approximation, which is too narrow for a small sample near
-0 or 1. [Benchmarks](benchmarks.md) describes the data,
-and says why these scores can't be compared with the paper's: the orderings are what to look at.
-[The exam](benchmarks.md#the-exam) measures what people get by default."""
+This page repeats the comparisons of Lewis et al. (2020) on small public sets, with Quick's reader.
+[The method](method.md) explains RAG-Sequence, RAG-Token, and Thorough and Fast decoding. For what
+people get by default, see [the exam](benchmarks.md#the-exam) instead.
+
+These scores [can't be compared with the paper's](benchmarks.md#data), so look at which way comes
+out ahead. Each table uses a set's first evaluation questions, and none of them was used to choose
+anything. `python benchmarks/experiments.py DATA` writes the page.
+
+| Measure | Meaning |
+|---|---|
+| Exact match | The share of answers that are a right one, word for word |
+| F1, ROUGE-L | How many words an answer shares with a right one. ROUGE-L also counts their order |
+| Citation accuracy | How often the answer leans most on a passage that holds the right one |
+| Recall@k | How often such a passage is among the first k retrieved |
+| Expected calibration error | How far confidence is, on average, from the share that is right |
+| ± | A 95% interval by the normal approximation. It is too narrow for a small sample near 0 or 1 |"""
 
 
 def interval(values: Iterable[float]) -> tuple[float, float]:
@@ -49,7 +59,11 @@ def cell(values: Iterable[float]) -> str:
 
 
 def answers(sets: Sets) -> Iterator[str]:
-    yield f"## Answers\n\n{ANSWERS} questions of each set, always answering."
+    yield (
+        f"## Answers\n\n{ANSWERS} questions of each set, with no option of declining. The first "
+        "three rows are the paper's method. Closed book is the reader with no passages at all. The "
+        "last two rows are differences on the same questions."
+    )
     for name in SUBJECTS:
         rows = sets.run(trials.answers, name, ANSWERS)
         body = [
@@ -160,9 +174,9 @@ def checking(sets: Sets) -> Iterator[str]:
         )
         body.append([name, count, labels, *cells])
     yield (
-        "## Checking claims, and the index swap\n\nThe two fever-symmetric corpora say opposite "
-        "things, so a model that follows its index fails with the other one. With one-token labels "
-        "the variants agree."
+        "## Checking claims, and swapping the documents\n\nThe two fever-symmetric corpora say "
+        "opposite things. So a model that follows its documents, and not its memory, should get "
+        "most claims wrong with the other corpus. The variants give the same labels."
     )
     yield table(["Set", "Claims", "Labels", "Accuracy", "With the other corpus"], body)
 

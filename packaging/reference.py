@@ -29,7 +29,7 @@ LEVELS = ("lenient", "balanced", "strict")
 TEXT = """# Reference
 
 These tables are written from the code by `python packaging/reference.py`, so change the code and
-not this page. [The command line](command-line.md) explains the commands and their JSON, and
+not this page. [The command line](command-line.md) explains the commands, and
 [the method](method.md) explains what the thresholds decide.
 
 ## Commands

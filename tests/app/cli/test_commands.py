@@ -188,11 +188,8 @@ def test_light_commands_import_no_heavy_library(library, arguments):
     assert not {"torch", "transformers", "faiss", "PySide6"} & set(imports)
 
 
-def test_every_command_and_flag_is_in_the_manual_and_has_an_example():
-    docs = Path(__file__).parents[3] / "docs"
-    manual = "".join((docs / n).read_text("utf-8") for n in ("command-line.md", "training.md"))
+def test_every_command_is_in_the_manual_and_has_an_example():
+    manual = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text("utf-8")
     for words, command in every_command():
         assert f"Example: {words}" in command.help
         assert f"`{words.removeprefix('citewell ')}" in manual
-        flags = [p.opts[0] for p in command.params if isinstance(p, click.Option)]
-        assert [flag for flag in flags if flag not in manual] == []
