@@ -2,12 +2,13 @@
 
     python benchmarks/calibrate_written.py DATA
 
-Training questions are answered in Careful. There are three fits: one with the chat model's own
-odds, one without, for any other writer, and one from the check alone, for summaries. Each is scored
-by five-fold cross-validation.
+Training questions are answered in Careful. Prose and verdicts each get one fit with the chat
+model's own odds, and one without, for any other writer. A fit from the check alone is for
+summaries. Each is scored by five-fold cross-validation.
 """
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
 
@@ -21,23 +22,32 @@ from citewell.core.trust.confidence import Fit
 from sets import Row, Sets, engine, table
 
 # Which of each set's training questions are asked.
-QUESTIONS = {
+QUESTIONS: dict[str, Sequence[int]] = {
     "realwork": range(60),
-    "workplace": range(3, 150, 18),
+    "workplace": [
+        1, 3, 7, 15, 17, 18, 21, 23, 29, 33, 39, 43, 47, 49, 54, 55, 56, 57, 60, 63, 67, 75, 86, 92,
+        93, 97, 103, 108, 111, 120, 129, 132, 147, 152, 156, 173, 177, 190, 195, 197, 202, 203, 212,
+        231, 233, 244, 250, 286, 296, 305, 315, 323, 335, 347, 361, 364, 372, 388, 398, 424, 448,
+        501, 516, 525, 540, 542, 571,
+    ],
     "everyday": range(1, 173, 6),
     "squad2": range(24),
-    "contracts": range(0, 420, 30),
-    "yesno": range(14),
-    "conversations": range(5, 9),
+    "contracts": range(15, 495, 30),
+    "yesno": range(20, 46),
     "multihop": range(11),
-}
+}  # fmt: skip
 FOLDS = 5
-_OF_THE_CHECK = ["support"]
-_OF_THE_READER = [*_OF_THE_CHECK, "cited_refusal", "agreement"]
-_OF_THE_WRITER = ["answerable", "confirmed"]
+_OF_THE_WRITER = {"answerable", "confirmed", "settles", "at_first", "margin"}
+_OF_THE_READER = {"cited_refusal", "agreement"}
 RECIPES = [
-    Recipe("written", features, 0.55, ("written",))
-    for features in ([*_OF_THE_WRITER, *_OF_THE_READER], _OF_THE_READER, _OF_THE_CHECK)
+    Recipe(answers, features.split(), 0.55, (answers,))
+    for answers, features in [
+        ("written", "answerable confirmed support cited_refusal"),
+        ("written", "support cited_refusal"),
+        ("written", "support"),
+        ("ruling", "settles at_first margin sentence_relevance agreement"),
+        ("ruling", "cited_refusal agreement"),
+    ]
 ]
 
 
@@ -46,16 +56,16 @@ def written_drafts(sets: Sets, name: str, number: int) -> Row:
     careful = Request(question="", task="auto", effort="careful")
     request, label = Examiner(engine(), kb, careful).posed(labelled)
     made = [
-        {"features": draft.features, "right": is_right_to_the_asker(label, draft)}
-        for draft in engine().drafts(kb, request)
-        if draft.fit == "written" and draft.reply.text
+        {"answers": d.fit, "features": d.features, "right": is_right_to_the_asker(label, d)}
+        for d in engine().drafts(kb, request)
+        if d.fit in ("written", "ruling") and d.reply.text
     ]
     return {"drafts": made}
 
 
 def fit_for(recipe: Recipe, cases: list[Case]) -> Fit:
-    writer = catalog.find_writer().name if _OF_THE_WRITER[0] in recipe.features else ""
-    reader = catalog.find_generator().name if recipe.features != _OF_THE_CHECK else ""
+    writer = catalog.find_writer().name if _OF_THE_WRITER & {*recipe.features} else ""
+    reader = catalog.find_generator().name if _OF_THE_READER & {*recipe.features} else ""
     return replace(fitted(recipe, cases), generator=reader, writer=writer)
 
 
@@ -63,18 +73,19 @@ def main() -> None:
     arguments = Sets.parser(__doc__).parse_args()
     sets = Sets(arguments.data, arguments.work, "train")
     cases = [
-        Case(name, "written", **draft)
+        Case(name, **draft, is_final=False)
         for name, numbers in QUESTIONS.items()
         for row in sets.run(written_drafts, name, len(numbers))
         for draft in row["drafts"]
     ]
     rows = []
     for recipe in RECIPES:
+        own = [case for case in cases if case.answers == recipe.answers]
         judged = [
             (fit.confidence(case.features), case.right)
             for fold in range(FOLDS)
-            for fit in [fit_for(recipe, [c for n, c in enumerate(cases) if n % FOLDS != fold])]
-            for case in cases[fold::FOLDS]
+            for fit in [fit_for(recipe, [c for n, c in enumerate(own) if n % FOLDS != fold])]
+            for case in own[fold::FOLDS]
         ]
         shown = [right for chance, right in judged if chance >= recipe.threshold]
         figures = fmean(r for _, r in judged), fmean(shown), calibration.expected_error(judged)

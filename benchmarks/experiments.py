@@ -46,7 +46,7 @@ anything. `python benchmarks/experiments.py DATA` writes the page.
 | Citation accuracy | How often the answer leans most on a passage that holds the right one |
 | Recall@k | How often such a passage is among the first k retrieved |
 | Expected calibration error | How far confidence is, on average, from the share that is right |
-| ± | A 95% interval by the normal approximation. It is too narrow for a small sample near 0 or 1 |"""
+| ± | A 95% interval by the normal approximation. It is too narrow for few cases near 0 or 1 |"""
 
 
 def interval(values: Iterable[float]) -> tuple[float, float]:

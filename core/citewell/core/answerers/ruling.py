@@ -64,7 +64,7 @@ def draft(context: Context) -> Draft | None:
             verdict="yes" if odds > 0 else "no",
             log_probability=best.log_probability,
         ),
-        others=tuple(_opposed(chat, written, weighed.sources, rulings, leader)),
+        others=tuple(_opposed(chat, written, weighed.sources, rulings, odds)),
         has_rivals=True,
     )
 
@@ -81,11 +81,12 @@ def _proposed(found: Sequence[Span], best: Candidate, pieces: Sequence[str]) -> 
 
 
 def _opposed(
-    chat: Chat, written: Written, sources: Sequence[Source], rulings: Sequence[Ruling], leader: int
+    chat: Chat, written: Written, sources: Sequence[Source], rulings: Sequence[Ruling], yes: float
 ) -> Iterator[tuple[str, Source]]:
-    """The deciding sentence of each other source that settles it the other way."""
+    """The deciding sentence of each other source that goes against the log odds of `yes`."""
+    leader = written.candidates[0].posterior.argmax()
     for number, (source, ruling) in enumerate(zip(sources, rulings, strict=True)):
-        if ruling.settles > 0 and ruling.yes * rulings[leader].yes < 0:
+        if number != leader and ruling.settles > 0 and ruling.yes * yes < 0:
             said = chat.generator.text(written.own_answer(number, chat.progress))
             found = quoting.meant_by(said, source.citations)
             yield from ((each.text, source) for each in found[-1:])

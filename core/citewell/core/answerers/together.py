@@ -45,7 +45,7 @@ def draft(context: Context) -> Draft | None:
     said = _proposed(text[: ending.start()] if ending else text, is_cut_off)
     return Draft(
         Reply("", context.passages),
-        fit="written",
+        fit="ruling" if ending else "written",
         prose=Prose(said, sources, verdict=ending[1].lower() if ending else None),
         has_rivals=True,
         body=Written(writer.name),

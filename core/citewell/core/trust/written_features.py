@@ -20,7 +20,6 @@ def of_ruling(first: Ruling, yes: float, relevance: float) -> dict[str, float]:
         "settles": first.settles,
         "at_first": first.yes if yes > 0 else -first.yes,
         "margin": abs(yes),
-        "says_yes": float(yes > 0),
         "sentence_relevance": features.capped(relevance),
     }
 
