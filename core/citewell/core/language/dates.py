@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from citewell.core.records.scopes import MONTHS as MONTHS
-from citewell.core.records.scopes import Day as Day
+from citewell.core.records.scopes import Day
 
 _MONTH = "(?P<month>{})\\b\\.?".format("|".join([*MONTHS, "sept", *(m[:3] for m in MONTHS)]))
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"

@@ -4,9 +4,8 @@ from citewell.core.language import addresses, dates, periods, versions
 from citewell.core.records.scopes import Scope
 
 
-def scope_of(question: str, documents: tuple[str, ...] = ()) -> Scope:
+def scope_of(question: str) -> Scope:
     return Scope(
-        documents=documents,
         days=tuple(dates.find(question)),
         months=frozenset(dates.months(question)),
         years=tuple(dates.years(question)),

@@ -39,6 +39,11 @@ def checked(data: Dataset, filters: Filters) -> Filters:
     return tuple(part if len(part) > 1 else part[0] for part in parts)
 
 
+def check_and_match(data: Dataset, filters: Filters) -> Sequence[int]:
+    """List the rows that pass filters which haven't been `checked` yet. Raises QueryError."""
+    return matching(data, checked(data, filters))
+
+
 def holds_words(text: str, part: str) -> bool:
     """Whether the part's words stand together in the text, whatever their case and accents."""
     return any(operations.places(operations.words(text), operations.words(part)))

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from msgspec import structs
 
 from citewell.core.language import money, periods, quantities
-from citewell.core.language.operations import is_number, words
+from citewell.core.language.operations import is_number
 from citewell.core.records.documents import counted
 from citewell.core.tables.table import Row, Table
 
@@ -37,9 +37,8 @@ class _Part:
     @cached_property
     def subject(self) -> frozenset[str]:
         """The words of its label that say what it is, and not when."""
-        text = self.label.replace("_", " ")
-        timed = {n for span in periods.find(text) for n in span.places}
-        return frozenset(w for n, w in enumerate(words(text)) if not (n in timed or is_number(w)))
+        untimed = periods.without(self.label.replace("_", " "))
+        return frozenset(word for word in untimed if not is_number(word))
 
     @cached_property
     def days(self) -> Sequence[str]:

@@ -11,7 +11,7 @@ from citewell.core.language.operations import RANKS, word_set, words
 from citewell.core.records.queries import Role
 from citewell.core.tables import levels
 from citewell.core.tables.columns import Column
-from citewell.core.tables.fields import NO, YES, Field
+from citewell.core.tables.fields import MEASURES, NO, YES, Field
 from citewell.core.tables.table import Table
 
 QUANTITIES = word_set(
@@ -55,13 +55,13 @@ def fields(table: Table, corrections: Mapping[str, Role]) -> list[Field]:
 
 
 def can_have(column: Column, role: Role) -> bool:
-    if role in ("amount", "level", "rate"):
+    if role in MEASURES:
         return column.kind != "date" and any(number is not None for number in column.numbers)
     return role != "date" or column.kind == "date" or column.is_years
 
 
 def _field(column: Column, role: Role) -> Field:
-    if role not in ("amount", "level", "rate"):
+    if role not in MEASURES:
         return Field(column.name, role, column)
     flow = money.flow_named(words(column.title)) if role == "amount" else None
     return Field(column.name, role, column, _is_money(column), flow)

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from citewell.core.language import periods, quantities
 from citewell.core.language.quantities import Unit
-from citewell.core.records.queries import Query
+from citewell.core.records.queries import Query, Versus
 from citewell.core.tables import filtering
 from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
@@ -43,9 +43,7 @@ def run(data: Dataset, query: Query) -> list[Result]:
     """Work out a query that has been `checked`, all but its check. Raises QueryError."""
     results = _results(data, query)
     if query.versus:
-        other = structs.replace(
-            query, filters=query.versus.filters, measure=query.versus.measure or query.measure
-        )
+        other = second_query(query, query.versus)
         return [_compared(query.versus.relation, only(results), only(_results(data, other)))]
     if len(results) > MOST_RESULTS:
         raise QueryError(
@@ -53,6 +51,11 @@ def run(data: Dataset, query: Query) -> list[Result]:
             "filter, or an order and a limit."
         )
     return results
+
+
+def second_query(query: Query, versus: Versus) -> Query:
+    """Make the query for the figure that a query's own figure is compared with."""
+    return structs.replace(query, filters=versus.filters, measure=versus.measure or query.measure)
 
 
 def only(results: Sequence[Result]) -> Result:

@@ -3,11 +3,9 @@
 The table `t` has the entries in the file's order, and the columns that `tables show` lists.
 """
 
-from msgspec.structs import replace
-
 from citewell.core.language import quantities
 from citewell.core.records.queries import Filter, Filters, Query, alternatives
-from citewell.core.tables import filtering
+from citewell.core.tables import filtering, running
 from citewell.core.tables.dataset import Dataset
 
 SIGNS = {"is": "=", "over": ">", "under": "<", "at_least": ">=", "at_most": "<="}
@@ -43,7 +41,7 @@ def literal(value: float | str) -> str:
 def of(data: Dataset, query: Query) -> str:
     text = _select(data, query)
     if versus := query.versus:
-        other = replace(query, filters=versus.filters, measure=versus.measure or query.measure)
+        other = running.second_query(query, versus)
         sides = {"a": f"({text})", "b": f"({_select(data, other)})"}
         text = f"SELECT {_RELATIONS[versus.relation].format(**sides)}"
     if query.check:

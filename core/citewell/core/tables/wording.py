@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from citewell.core.language import periods
 from citewell.core.language.quantities import Unit
 from citewell.core.records.queries import Check, Filter, Filters, Query, alternatives, flattened
+from citewell.core.tables import running
 from citewell.core.tables.dataset import Dataset
 
 _IN_FULL = {
@@ -58,7 +59,7 @@ def claim(check: Check, unit: Unit) -> str:
 def _said(data: Dataset, query: Query, say: Callable[[Dataset, Query], str]) -> str:
     text = say(data, query)
     if versus := query.versus:
-        other = replace(query, filters=versus.filters, measure=versus.measure or query.measure)
+        other = running.second_query(query, versus)
         text = _RELATIONS[versus.relation].format(a=text, b=say(data, other))
     return text[:1].upper() + text[1:]
 

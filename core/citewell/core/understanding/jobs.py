@@ -63,8 +63,7 @@ def subjects_of(question: str, job: Job) -> tuple[str, ...]:
     """The phrases that name what is to be compared, summarised or looked for, as typed."""
     if job not in WITH_SUBJECTS:
         return ()
-    found, marks = tokens(question), list[bool]()
-    words = [_plain(each[0]) for each in found]
+    found, words, marks = tokens(question), plain_words(question), list[bool]()
     for _ in found:
         marks.append(_classifiers()["subject"].best(word_features(words, marks, job)) == "yes")
     runs = [

@@ -83,7 +83,7 @@ def _row_counts(intent: Intent) -> set[int]:
     }
     if not (said := said - links.taken):
         return set()
-    count = len(filtering.matching(data, filtering.checked(data, intent.filters)))
+    count = len(filtering.check_and_match(data, intent.filters))
     return {place for place in said if intent.said[place] == str(count)}
 
 

@@ -18,7 +18,7 @@ def as_it_stood(data: Dataset, level: Field, filters: Filters) -> Filters:
     keys = data.series_keys(level)
 
     def accounts(own: Filters) -> set[object]:
-        rows = filtering.matching(data, filtering.checked(data, own))
+        rows = filtering.check_and_match(data, own)
         return {tuple(key.values[row] for key in keys) for row in rows}
 
     def up_to(part: Filter | tuple[Filter, ...]) -> Filter | tuple[Filter, ...]:
@@ -49,7 +49,7 @@ def over_a_period(data: Dataset, level: Field, filters: Filters) -> Query | None
     exact = [f for f in filters if f not in others and isinstance(f, Filter)]
 
     def days(own: Filters) -> list[str]:
-        rows = filtering.matching(data, filtering.checked(data, own))
+        rows = filtering.check_and_match(data, own)
         return sorted({day for n in rows if level.values[n] is not None and (day := time.texts[n])})
 
     within, every = days(filters), days(others)

@@ -32,12 +32,9 @@ def compared(intent: Intent, cue: Cue) -> Query | None:
         query = Query("total", own.name, intent.filters, versus=versus)
     else:
         level = intent.measuring.measure() if cue.operation == "change" else None
-        is_level = level and level.role == "level"
-        return (
-            changes.over_a_period(intent.data, level, intent.filters)
-            if level and is_level
-            else None
-        )
+        if not level or level.role != "level":
+            return None
+        return changes.over_a_period(intent.data, level, intent.filters)
     if query and intent.take("average"):
         query = replace(query, operation="average")
     is_claim = intent.links.is_claim and has_than and not intent.links.check

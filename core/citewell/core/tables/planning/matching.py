@@ -75,7 +75,7 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
         return False
     if any(data.is_meter(each.field) for each in links.mentions):
         return True  # What was used lies between two readings.
-    return len(filtering.matching(data, filtering.checked(data, links.filters()))) != 1
+    return len(filtering.check_and_match(data, links.filters())) != 1
 
 
 def spans_entries(data: Dataset, question: str) -> bool:
@@ -93,7 +93,7 @@ def spans_entries(data: Dataset, question: str) -> bool:
     if wants_text or not (is_of_figures and operations.asks_for_a_figure(question)):
         return False
     narrowings = (links.filters(), *(links.filters([each]) for each in links.conditions))
-    return all(len(filtering.matching(data, filtering.checked(data, f))) != 1 for f in narrowings)
+    return all(len(filtering.check_and_match(data, f)) != 1 for f in narrowings)
 
 
 def _is_log(data: Dataset) -> bool:

@@ -1,7 +1,6 @@
 """What a question wants measured: which column, and whether it is added up or counted."""
 
 import re
-from collections.abc import Iterable
 
 from citewell.core.language import money, operations
 from citewell.core.language.operations import STOP, word_set
@@ -94,7 +93,7 @@ class Measuring:
             return "total", self._using(quantity)
         self.used.update(each.field for each in near)
         if not self._data.sides:
-            self._explain(n for n, each in enumerate(links.said) if each in ("sell", "buy"))
+            self.explained.update(n for n, each in enumerate(links.said) if each in ("sell", "buy"))
         if (
             word == "day"
             and self._data.time
@@ -138,17 +137,16 @@ class Measuring:
         signs = {
             money.sign(unit.currency) for unit in self._data.by_unit(field, [0]) if unit.currency
         }
-        self._explain(n for n, w in enumerate(links.said) if w in own or money.sign(w) in signs)
+        self.explained.update(
+            n for n, w in enumerate(links.said) if w in own or money.sign(w) in signs
+        )
         if field in self._data.sides.values():
-            self._explain(n for n, flow in links.flows.items() if flow == field.flow)
+            self.explained.update(n for n, flow in links.flows.items() if flow == field.flow)
         elif field is self._data.net:
-            self._explain(n for n, flow in links.flows.items() if flow == "in")
+            self.explained.update(n for n, flow in links.flows.items() if flow == "in")
         elif field.role != "level" and not self._data.sides:
-            self._explain(n for n in links.flows if self._may_flow(field, n))
+            self.explained.update(n for n in links.flows if self._may_flow(field, n))
         return field
-
-    def _explain(self, places: Iterable[int]) -> None:
-        self.explained.update(places)
 
     def _may_flow(self, field: Field, place: int) -> bool:
         """Whether a word such as "earn" or "spend" can be true of a column of one-way amounts."""
@@ -176,14 +174,14 @@ class Measuring:
     def _side(self) -> Field | None:
         """Choose money in or money out: by the verb, or by which of them the rows named have."""
         links, sides = self._links, self._data.sides
-        rows = filtering.matching(self._data, filtering.checked(self._data, links.filters()))
+        rows = filtering.check_and_match(self._data, links.filters())
         held = [side for side in sides.values() if any(side.values[row] for row in rows)]
         is_named = any(each.field.role == "label" for each in links.conditions)
         # Who pays whom is often left unsaid.
         is_open = all(links.said[n] in ("pay", "payment") for n in links.flows)
         is_open &= not (links.flows and {"i", "we"} & set(links.said))
         if is_named and len(held) == 1 and is_open:
-            self._explain(links.flows)
+            self.explained.update(links.flows)
             return held[0]
         return sides[links.flow] if links.flow else None
 
@@ -250,7 +248,7 @@ class Measuring:
         if self._data.sides and links.flow and not self._data.sides["in"].is_money and not named:
             return self._data.sides[links.flow]
         self.guesses += len(named or found) > 1
-        self._explain([] if noun is None or not found else [noun])
+        self.explained.update([] if noun is None or not found else [noun])
         return next(iter(named or found), None)
 
     def _rows_called(self, noun: int | None) -> Field | None:
@@ -271,5 +269,5 @@ class Measuring:
         if sides and links.flows:
             return (side := self._side()) and self._using(side)
         paying = _OF_ANY_PARTY if links.conditions else ()  # Otherwise it may pick rows out.
-        self._explain(n for n in links.flows if n == noun or links.said[n] in paying)
+        self.explained.update(n for n in links.flows if n == noun or links.said[n] in paying)
         return None

@@ -70,7 +70,7 @@ def _of_a_measure(
     if measure.role == "rate":
         return listed
     if measure.role == "amount" and not (group or is_sum):
-        is_several = len(filtering.matching(data, filtering.checked(data, filters))) > 1
+        is_several = len(filtering.check_and_match(data, filters)) > 1
         if is_several and intent.links.check:
             return None  # The claim may be of any one of them, or of their total.
         if is_several and not data.time:
@@ -78,7 +78,7 @@ def _of_a_measure(
     if group and not intent.says("by", "each") and intent.data.time is group[0]:
         return None  # "The monthly cost" may be one figure, or an average, or a figure a month.
     if measure.role == "amount" and not (group or intent.links.flows) and intent.says("is"):
-        rows = filtering.matching(data, filtering.checked(data, filters))
+        rows = filtering.check_and_match(data, filters)
         if len({measure.values[row] for row in rows}) == 1 < len(rows):
             return None  # "How much is the rent?" may ask for one month's, or for all.
     query = intent.query(("total", measure), filters)

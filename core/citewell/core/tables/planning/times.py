@@ -11,12 +11,12 @@ from citewell.core.records.queries import Filter, Test
 from citewell.core.tables.fields import Field
 from citewell.core.tables.filtering import as_precise_as
 from citewell.core.tables.planning.links import Condition, Links
+from citewell.core.tables.planning.numbers import TESTS
 
 _FEW_YEARS = 3  # In a table of more, "in May" means in any May.
 _BEFORE_AN_AMOUNT = ("than", "over", "under", "above", "below", "least", "most")
 _UP_TO = ("to", "through", "until", "till")
 _WITHIN = {"the", "end", "start", "beginning", "of"}
-_TESTS: dict[str, Test] = {">": "over", "<": "under", ">=": "at_least", "<=": "at_most"}
 _ENDINGS = (
     ("by", "the", "end", "of"),
     ("as", "of"),
@@ -135,7 +135,7 @@ def _test_before(links: Links, span: Span) -> tuple[Test, range]:
             return "at_most", range(start - len(ending), start)
     sign, also = operations.comparison(links.said, span.places)
     is_during = links.word(also.start) == "over"
-    return ("is" if is_during else _TESTS.get(sign, "is")), also
+    return ("is" if is_during else TESTS[sign]), also
 
 
 def _conditions(links: Links, field: Field, span: Span, test: Test) -> Iterator[Condition]:
