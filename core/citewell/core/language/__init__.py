@@ -1,1 +1,1 @@
-"""The only place that knows English."""
+"""English words and grammar, as the rest of the core needs them."""

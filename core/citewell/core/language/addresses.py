@@ -46,8 +46,11 @@ def find(question: str) -> Address | None:
 
 
 def opening(line: str) -> tuple[str, tuple[str, ...]] | None:
-    """Give the label and the number that a line opens with, as ("appendix", ("a",)) or
-    ("", ("4", "2")). A bare "12" or "A" is only the start of a sentence."""
+    """Give the label and the number that a line opens with, or None.
+
+    They are like ("appendix", ("a",)) or ("", ("4", "2")). A bare "12" or "A" is only the start of
+    a sentence.
+    """
     found = _OPENING.match(line)
     if not found:
         return None

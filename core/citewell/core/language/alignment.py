@@ -58,8 +58,11 @@ def _gaps(old: Sequence[str], new: Sequence[str]) -> Iterator[Gap]:
 def _matches(
     old: Sequence[str], new: Sequence[str], was: Sequence[int], now: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
-    """Sentences that only one side has are set aside first, so that the two sides are nearly equal
-    and the time is linear."""
+    """Pair the sentences that both versions have in the same order.
+
+    Sentences that only one side has are set aside first, so that the two sides are nearly equal and
+    the time is linear.
+    """
     shared = {old[a] for a in was} & {new[b] for b in now}
     was, now = [a for a in was if old[a] in shared], [b for b in now if new[b] in shared]
     same = takewhile(
@@ -73,7 +76,7 @@ def _matches(
 def _in_blocks(
     old: Sequence[str], new: Sequence[str], was: Sequence[int], now: Sequence[int]
 ) -> Iterator[tuple[int, int]]:
-    """difflib skips very common sentences, so each gap between its blocks is looked at again."""
+    """Match with difflib, and then again within its gaps, since it skips very common sentences."""
     blocks = SequenceMatcher(
         None, [old[a] for a in was], [new[b] for b in now]
     ).get_matching_blocks()

@@ -23,13 +23,13 @@ _LEAP_YEAR = 2000
 
 
 def find(text: str) -> list[Day]:
-    """01/02/2026 could be either of two days, and gives both."""
+    """Find the days that a text names. 01/02/2026 could be either of two, and gives both."""
     found = (_day(match) for pattern in _SPELLINGS for match in pattern.finditer(text))
     return list(filter(None, found))
 
 
 def months(text: str) -> set[int]:
-    """The months that it names, from 1 to 12."""
+    """Find the months that a text names, as numbers from 1 to 12."""
     named = re.finditer(rf"\b{_MONTH}", text, re.IGNORECASE)
     return {_number(each["month"]) for each in named}
 

@@ -31,7 +31,7 @@ def only_one(text: str) -> Amount | None:
 
 
 def alike(amounts: Sequence[Amount]) -> tuple[Unit, list[Decimal]] | None:
-    """Give their unit and their values, or None if they can't be added up.
+    """Give the amounts' common unit and their values, or None if they can't be added up.
 
     An amount with no unit is taken to have the others'.
     """

@@ -1,4 +1,4 @@
-"""What people call their documents, as resources/kinds.toml lists it. Each is held as its stem."""
+"""Words for kinds of document, such as "lease" and "PDF", stemmed from resources/kinds.toml."""
 
 import tomllib
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from citewell.core.language import operations, tokens
 
 @dataclass(frozen=True)
 class Kinds:
-    any: set[str]  # They fit any document.
+    any: set[str]  # Words that fit any document.
     endings: dict[str, list[str]]  # The file endings that each stands for.
     titles: dict[str, set[str]]  # The other words that each kind may be titled by.
 
@@ -26,11 +26,12 @@ def stems_of(text: str) -> list[str]:
 
 @lru_cache(maxsize=10_000)
 def is_one(word: str) -> bool:
+    """Whether a word names a kind of document or of file."""
     return any(stem in known() for stem in stems_of(word))
 
 
 def is_a_title(word: str) -> bool:
-    """Whether it is a kind of document, as "agreement" is, and "file" and "PDF" aren't."""
+    """Whether a word can title a document, as "agreement" can, and "file" and "PDF" can't."""
     return any(stem in known().titles for stem in stems_of(word))
 
 

@@ -1,4 +1,7 @@
-"""The words with which a question asks for a calculation, and those that ask for nothing."""
+"""The words with which a question asks for a calculation, and those that ask for nothing.
+
+`said` is a question as `words` splits it, and a "place" is an index into that.
+"""
 
 import re
 import unicodedata
@@ -84,7 +87,7 @@ NEGATING = word_set("not no never without except excluding exclude besides other
 
 _RISE = "change changed increase increased decrease decreased growth grow grew rise rose fall fell "
 _RISE += "drop dropped decline declined variance movement"
-# The first that the question has decides.
+# If a question has cues for several operations, the one that is listed first here wins.
 _CUES: dict[Operation, str] = {
     "ratio": "ratio|proportion|percent of|percent constitution|fraction|share of|what percent",
     "change": _RISE.replace(" ", "|"),
@@ -137,11 +140,14 @@ _CHOICE = re.compile(rf"(?!{'|'.join(_TRAILING.values())})\bor\b", re.IGNORECASE
 
 
 class Cue(NamedTuple):
+    """Words that name an operation, as "how many" names a count."""
+
     operation: Operation
     places: range
 
 
 def places(said: Words, phrase: Words) -> Iterator[range]:
+    """Find each run of places where a phrase stands among the words."""
     for start in range(len(said) - len(phrase) + 1):
         if phrase and tuple(said[start : start + len(phrase)]) == tuple(phrase):
             yield range(start, start + len(phrase))
@@ -169,6 +175,7 @@ def cues(said: Words, taken: Collection[int] = ()) -> list[Cue]:
 
 
 def operation(said: Words, taken: Collection[int] = ()) -> Operation:
+    """Name the main operation that the words ask for, or "cell" if they ask for none."""
     return next((cue.operation for cue in cues(said, taken)), "cell")
 
 

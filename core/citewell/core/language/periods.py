@@ -26,8 +26,11 @@ _LEADS_TO_A_TIME = ("in", "for", "of", "to", "and", "or", "since", "during", "fr
 
 
 class Span(NamedTuple):
-    """Its ends are ISO dates of one length: 2026, 2026-03 or 2026-03-31. With no year, they are
-    --03 or --03-31."""
+    """A period that a text names.
+
+    Its ends are ISO dates of one length: 2026, 2026-03 or 2026-03-31. With no year, they are --03
+    or --03-31.
+    """
 
     places: range  # Among the text's words.
     first: str
@@ -39,7 +42,7 @@ def today() -> date:
 
 
 def find(text: str, *, month_first: bool = False) -> list[Span]:
-    """Find them in order. A year is shared, so "March to May 2026" gives two months of 2026."""
+    """Find a text's periods in order. In "March to May 2026", both months are of 2026."""
     said, seen, found = words(text), set[int](), []
     for span in (*_days(text, said, month_first), *_relative(said), *_named(said)):
         if seen.isdisjoint(span.places):
@@ -74,8 +77,10 @@ def period(text: str) -> Period | None:
 
 
 def stated(text: str) -> Period | None:
-    """Give the first day or month that a document's text states with its year, or else the first
-    year. "Today" in a document is no date."""
+    """Give the first day or month that a document states with its year, or else its first year.
+
+    Words such as "today" are ignored, since they don't mean the day that the document is read.
+    """
     said = words(text)
     relative = {place for span in _relative(said) for place in span.places}
     spans = [s for s in find(text) if s.first[0] != "-" and relative.isdisjoint(s.places)]
@@ -102,7 +107,7 @@ def undated(question: str) -> str:
 
 
 def in_words(days: Period) -> str:
-    """Write it as "2025", "March 2025", "3 March 2025" or "3 March 2025 to 9 March 2025"."""
+    """Write a period as "2025", "March 2025", "3 March 2025" or "3 March 2025 to 9 March 2025"."""
     first, last = days.first.isoformat(), days.last.isoformat()
     if days.first == date.min or days.last == date.max:
         return f"up to {spelt(last)}" if days.first == date.min else f"from {spelt(first)} on"
@@ -219,6 +224,7 @@ def _named(said: Words) -> Iterator[Span]:
 
 
 def _with_years(said: Words, spans: Sequence[Span]) -> list[Span]:
+    """Give each span that lacks a year the year of the span after it."""
     done: list[Span] = []
     for span in reversed(spans):
         if done and span.first[0] == "-" and done[0].first[0] != "-":

@@ -26,7 +26,7 @@ _LOOKS_ALIKE = 0.7  # "Hydralazine" and "hydroxyzine" have a likeness of 0.73.
 
 class Vocabulary(Protocol):
     def has(self, word: str) -> bool:
-        """In any of its forms."""
+        """Whether any passage has the word, in any of its forms."""
 
     def forms_of(self, words: Collection[str]) -> list[str]:
         """The forms in which any of these words stand in the passages."""
@@ -52,7 +52,7 @@ def mended(question: str, vocabulary: Vocabulary) -> str:
 
 
 def absent(question: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    """The question's telling words that no passage has in any form, as they were typed."""
+    """List the question's words that no passage has in any form, as typed. Skip stop words."""
     telling = set(tokens.telling_words(question))
     typed = (word for word in _LETTERS.findall(question) if word.lower() in telling)
     return tuple(w for w in [*dict.fromkeys(typed)][:_MOST_LOOKED_UP] if not vocabulary.has(w))
@@ -67,7 +67,7 @@ def capitalised(question: str) -> list[str]:
 
 
 def look_alikes(question: str, text: str) -> dict[str, str]:
-    """Each name or rare term of the question that the text lacks, with one there that is like it.
+    """Map each name or rare term that the text lacks to a word there that is spelt like it.
 
     A word that merely runs on, as "PostgreSQL" does from "Postgres", is taken for the same one.
     """
@@ -121,7 +121,7 @@ def _meant(word: str, vocabulary: Vocabulary) -> str | None:
 
 
 def _is_a_word(word: str) -> bool:
-    """People leave out the apostrophe of "shouldn't" and "they're"."""
+    """Whether the dictionary has it, or it is a contraction typed as "shouldnt" is."""
     contractions = (f"{word[:at]}'{word[at:]}" for at in (-1, -2))
     return word in _checker("en") or not tokens.STOP_WORDS.isdisjoint(contractions)
 
@@ -132,7 +132,7 @@ def _is_common(word: str) -> bool:
 
 @cache
 def _checker(language: str | None) -> SpellChecker:
-    """A dictionary takes half a second to load. With none, it knows just the letters."""
+    """Load a language's dictionary, which takes half a second. None loads only the alphabet."""
     checker = SpellChecker(language=language, distance=1)
     checker.word_frequency.add(ascii_lowercase)
     return checker

@@ -24,13 +24,13 @@ _LATIN_ACCENT = re.compile("[\u0300-\u036f]")
 
 # Snowball's list has these, but a rule can turn on any of them: "not before noon", "time off".
 _DECISIVE = "no not nor only before after until above below over under more most up down off out"
-# And it lacks these, which in a question only ask.
+# Snowball's list lacks these, which only make a sentence into a question.
 _ASKING = "can will many much whose"
 STOP_WORDS = frozenset(stopwords.get_stopwords("english") + _ASKING.split()) - {*_DECISIVE.split()}
 
 
 def words(text: str) -> list[str]:
-    """Every word, in order and in lower case. None holds a quotation mark."""
+    """Split a text into lower-case words. None of them holds a quotation mark."""
     text = with_pairs(unicodedata.normalize("NFKC", text).replace("\0", " "), singles=False)
     return [word for word in _TOKEN.findall(text.lower()) if WORD.search(word)]
 

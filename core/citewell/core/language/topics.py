@@ -42,6 +42,6 @@ def without_auxiliary(question: str) -> str:
 
 
 def role(question: str) -> tuple[str, str] | None:
-    """For "Who is the mayor of Leeds?": "mayor", and the rest from "is"."""
+    """Split "Who is the mayor of Leeds?" into "mayor" and "is the mayor of Leeds"."""
     found = _ROLE.fullmatch(re.sub(r"^(\w+)['’]s ", r"\1 is ", question.rstrip("?. ")))
     return (found["role"], found["said"]) if found else None

@@ -36,7 +36,7 @@ def series(name: str) -> str:
 
 
 def out_of_force(documents: Mapping[int, tuple[str, str]], today: date) -> set[int]:
-    """Of these versions, each a name and an opening, those that aren't the current one.
+    """Find the versions that aren't the current one. Each is given as its name and its opening.
 
     A draft, or a version that is dated after today, gives way to any other.
     """
@@ -50,9 +50,9 @@ def out_of_force(documents: Mapping[int, tuple[str, str]], today: date) -> set[i
 
 
 def superseded(documents: Mapping[int, tuple[str, str]]) -> set[int]:
-    """Of these versions, each a name and an opening, those known to be older than another.
+    """Find the versions that are older than another. Each is given as its name and its opening.
 
-    The first sign that they all have, and that tells them apart, decides.
+    They are compared by day, version number or year: the first that they all have and differ in.
     """
     signs: tuple[Callable[[str], Age], ...] = (_day, _number, _year)
     for place in range(2):

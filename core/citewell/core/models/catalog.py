@@ -68,7 +68,7 @@ def checker() -> ModelSpec:
 
 
 def writers() -> tuple[GeneratorSpec, ...]:
-    """The presets that can be one. The default comes first."""
+    """List the presets that can write careful answers. The default comes first."""
     return tuple(spec for spec in generators() if spec.is_writer)
 
 
@@ -104,7 +104,7 @@ def find_any(name: str) -> ModelSpec:
 
 
 def preset(name: str, presets: tuple[Spec, ...]) -> Spec | None:
-    """By its name or its hub name. This looks at no folder."""
+    """Find a preset by its name or its hub name. This looks at no folder."""
     wanted = name.casefold()
     return next((p for p in presets if wanted in (p.name.casefold(), p.source.casefold())), None)
 
@@ -115,7 +115,7 @@ def defaults(effort: Effort = "quick") -> list[ModelSpec]:
 
 
 def recommended_effort() -> Effort:
-    """Careful, on any computer with the memory for it."""
+    """Recommend careful answers on any computer with the memory for them."""
     return "careful" if psutil.virtual_memory().total >= _CAREFUL_BYTES else "quick"
 
 

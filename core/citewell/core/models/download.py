@@ -1,4 +1,4 @@
-"""Getting a model's files into the Hugging Face cache: the only use Citewell makes of a network.
+"""Getting a model's files into the Hugging Face cache.
 
 huggingface_hub throws a partial file away when it is interrupted. So the bytes are fetched here,
 with ranges, straight into the cache's blob folder, and the library then links them into place.
@@ -60,7 +60,7 @@ _is_forbidden = ContextVar("is_forbidden", default=False)
 
 @contextmanager
 def forbidden() -> Iterator[None]:
-    """Inside, on this thread, a model that would take a download is an error."""
+    """Within this block, and on this thread, make any download raise ModelError instead."""
     before = _is_forbidden.set(True)
     try:
         yield
@@ -175,9 +175,9 @@ def _listing(source: str, revision: str | None) -> tuple[str | None, list[str]]:
 
 
 def wanted(names: list[str]) -> Iterator[str]:
-    """The model's own weights come last, so that their presence shows that it is all there.
+    """Choose the files to download. The weights come last, so they show that the rest are there.
 
-    Other folders than these hold the same model for other runtimes.
+    The folders that are left out hold the same model for other runtimes.
     """
     folders = sorted({name.rpartition("/")[0] for name in names})
     parts = [

@@ -38,7 +38,7 @@ class _Held:
 
 
 class Loader:
-    """Past its budget, it releases the models that were used longest ago, and then loads.
+    """Holds models within a budget, by releasing those that were used longest ago.
 
     The latest of each other role stays regardless, since one question needs them all.
     """

@@ -37,7 +37,7 @@ class LocalWriter:
 
 
 def likeliest(decoder: Decoder) -> Iterator[int]:
-    """Greedy decoding, without end."""
+    """Yield the likeliest next token for ever. The caller decides when to stop."""
     while True:
         yield (token := int(decoder.step()[0].argmax()))
         decoder.extend([0], [token])

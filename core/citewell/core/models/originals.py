@@ -1,4 +1,7 @@
-"""A chat model's download, which is twice the size of the converted copy that is run."""
+"""Fetching a model, and deleting a chat model's download once it has been converted.
+
+The download is twice the size of the converted copy that is run.
+"""
 
 import math
 from pathlib import Path
@@ -19,10 +22,7 @@ def is_here(spec: ModelSpec) -> bool:
 
 
 def fetch(spec: ModelSpec, progress: Progress) -> Path:
-    """Download or check a model, and convert a writer.
-
-    In a first answer, converting would add a wait.
-    """
+    """Download or check a model. A writer is also converted, so that no answer waits for that."""
     folder = copies.standalone_copy(spec) or download.fetch(spec, progress, thorough=True)
     if spec in catalog.writers():
         conversion.converted(spec, folder, "chat", progress)

@@ -96,7 +96,7 @@ class Decoder(Protocol):
 
 @dataclass(frozen=True)
 class Probe:
-    """What the generator holds at one point of an answer."""
+    """The generator's prediction and hidden state at one point of an answer."""
 
     log_probs: Floats  # Of the next token: [vocabulary].
     state: Floats | None  # A chat model's hidden state, three fifths of the way up: [width].

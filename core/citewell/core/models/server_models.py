@@ -35,7 +35,7 @@ class _OllamaList(msgspec.Struct):
 
 
 def chat_models(server: Server) -> list[ServerModel]:
-    """Lists those that can write, in the server's order but with the forwarded ones last."""
+    """List the models that can chat, in the server's order but with the forwarded ones last."""
     with server.client() as client, server.explaining():
         response = client.get("models")
         server.require_success(response)
@@ -62,7 +62,10 @@ def _can_chat(name: str, about: _OllamaModel) -> bool:
 
 
 def _ollama_models(server: Server) -> dict[str, _OllamaModel]:
-    """Empty for any other kind of server. If Ollama fails to say, nothing may be sent to it."""
+    """Get Ollama's own list of models, which is empty for any other kind of server.
+
+    An internal error raises WriterError, since a forwarded model would otherwise go unnoticed.
+    """
     with server.client() as client, server.explaining():
         response = client.get(f"{server.base.removesuffix('/v1')}/api/tags")
         if response.status_code == httpx2.codes.INTERNAL_SERVER_ERROR:
@@ -76,5 +79,5 @@ def _ollama_models(server: Server) -> dict[str, _OllamaModel]:
 
 
 def _key(name: str) -> str:
-    """Ollama takes "library/Name:latest" and "name" for the same model."""
+    """Spell a name in one way, since Ollama takes "library/Name:latest" to be "name"."""
     return name.strip().lower().rpartition("/")[2].removesuffix(":latest")

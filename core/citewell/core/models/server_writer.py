@@ -96,7 +96,7 @@ class ServerWriter:
         )
 
     def _reply(self, prompt: str, limit: int, progress: Progress) -> Generator[_Piece]:
-        """A thread does the waiting, so that the person can cancel while the server is silent.
+        """Stream one reply. A thread waits for it, so that a silent server can be cancelled.
 
         The time is kept here, since comments and empty pieces keep a connection alive for ever.
         """
@@ -165,7 +165,7 @@ class ServerWriter:
 
 
 def _with_thoughts_apart(pieces: Iterable[_Piece]) -> Iterator[_Piece]:
-    """Some servers leave the thoughts at the start of the text, between tags."""
+    """Mark as thoughts the text between the tags that some servers leave at a reply's start."""
     opening: str | None = ""  # The text so far, until the reply proper has begun.
     for piece in pieces:
         if piece.is_thought or opening is None:

@@ -49,7 +49,7 @@ class PlainTokenizer:
         return self.between(head, text, tail, limit)
 
     def between(self, head: list[int], text: str, tail: list[int], limit: int) -> list[list[int]]:
-        """As `windows`, with these tokens for the frame."""
+        """Cut a text into windows as `windows` does, each between these tokens."""
         room = limit - len(head) - len(tail)
         if room < limit // 4:
             raise ValueError("no room for the text")

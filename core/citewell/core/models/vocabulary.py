@@ -36,7 +36,7 @@ class Vocabulary:
 
 
 class VocabularyInChild:
-    """It passes each call to a `Vocabulary` in a child, which ends when this is dropped."""
+    """Passes each call to a `Vocabulary` in a child process, which ends when this is dropped."""
 
     def __init__(self, definition: str) -> None:
         self.definition, self._lock = definition, threading.Lock()

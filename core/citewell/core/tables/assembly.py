@@ -28,9 +28,10 @@ class Block:
 
     names: tuple[str, ...]
     headings: tuple[str, ...]
-    lead_in: list[str]
+    lead_in: list[str]  # The last lines of prose above it.
     rows: list[Row] = field(default_factory=list)
     hidden: set[int] = field(default_factory=set)  # Rows, by `id`.
+    # By passage: its text before and after the edit, and the rows that stand in it.
     edits: dict[int, tuple[tuple[str, str], list[revising.Placed]]] = field(default_factory=dict)
 
     @property
@@ -64,10 +65,10 @@ def tables_in(
             for block, label in zip(own, _labels(own), strict=True)
         )
         tables += joining.within_a_file([part for part in parts if part.rows])
-    return _told_apart(tables)
+    return _with_unique_labels(tables)
 
 
-def _told_apart(tables: Sequence[Table]) -> list[Table]:
+def _with_unique_labels(tables: Sequence[Table]) -> list[Table]:
     """Give each table of a file a label of its own, from its heading or else its number."""
     if len(tables) == 1:
         return [replace(tables[0], label="") if tables[0].label else tables[0]]
@@ -80,6 +81,7 @@ def _told_apart(tables: Sequence[Table]) -> list[Table]:
 
 
 def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) -> list[Block]:
+    """Gather the passages' rows into blocks, noting which rows are hidden or edited."""
     blocks: list[Block] = []
 
     def opened(passage: RowPassage, row: StoredRow) -> Block:
@@ -129,9 +131,9 @@ def _table(block: Block, label: str, has_conflict: bool, document: tuple[int, st
 
 
 def records_of(block: Block) -> tuple[list[Row], tuple[str, ...]]:
-    """Give the rows their sections, mark those that are no entries, and say what was assumed.
+    """Give the rows their sections, mark the totals and ragged rows, and say what was assumed.
 
-    Totals are told by the file's own figures, which an edit or a mute would put out.
+    This comes before edits and mutes are applied, since after them a total would no longer add up.
     """
     rows = list(_sectioned(block))
     restatements.mark(rows)

@@ -29,7 +29,7 @@ _MEMORIES: WeakKeyDictionary[KnowledgeBase, _Memory] = WeakKeyDictionary()
 
 
 class Catalogue:
-    """The tables of some documents, or of all, without the rows of some passages."""
+    """The tables of the documents in `scope`, or of all, less the passages in `without`."""
 
     def __init__(
         self, kb: KnowledgeBase, scope: Collection[int] | None = None, without: Collection[int] = ()

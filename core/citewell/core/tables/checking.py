@@ -1,4 +1,4 @@
-"""Whether a query makes sense of a table. It can't add up a level, a rate or an identifier."""
+"""Checking that a query makes sense of a table, so that no rate or identifier is added up."""
 
 from msgspec.structs import replace
 

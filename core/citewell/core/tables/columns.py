@@ -1,4 +1,4 @@
-"""A column's type, unit and values. Its cells settle together what none could alone."""
+"""A column's type, unit and values, which are judged from all of its cells together."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ class Column:
     stored: Sequence[Value]  # What a workbook holds behind each cell.
     table_unit: Unit
     table_mark: Callable[[], str | None]  # The decimal mark that its table's other columns show.
-    is_added: bool = False  # It holds the rows' sections or blocks, and not cells of the file.
+    is_from_layout: bool = False  # It holds the rows' sections or blocks, not the file's cells.
     swaps_day_and_month: bool = False  # Whether ambiguous dates get their less likely reading.
 
     @cached_property

@@ -19,7 +19,7 @@ _SAMPLE = 200
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    printed: Table
+    printed: Table  # As its file has it, with the totals still in.
     corrections: Mapping[str, Role] = field(default_factory=dict)  # By the column's name.
     is_in_prose: bool = False  # It stands in a document that is mostly prose.
     _keys: dict[Field, tuple[Field, ...]] = field(default_factory=dict, init=False)

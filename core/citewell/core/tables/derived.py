@@ -1,4 +1,4 @@
-"""Columns that a file implies without having them: money in and out, a line's worth, a currency."""
+"""Columns that a file only implies: money in and out, quantity times price, and currency."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -17,7 +17,7 @@ from citewell.core.tables.roles import QUANTITIES
 
 MONEY: dict[Flow, str] = {"in": "Money in", "out": "Money out"}
 NET = "Net"
-_WHOLES = word_set("total subtotal amount value sum gross net revenue sales cost")
+_LINE_TOTALS = word_set("total subtotal amount value sum gross net revenue sales cost")
 _INCOME = re.compile(r"(?:^| )(?:income|salary)$| received$", re.IGNORECASE)
 _MOST_KINDS = 30  # Values of a column that may say which way each row's money moves.
 _DIRECTED = 0.7  # The share of its rows that must say so. The rest may be transfers.
@@ -27,7 +27,7 @@ Flows = Callable[[], Sequence[Flow | None]]
 
 def completed(fields: Sequence[Field], context: frozenset[str]) -> list[Field]:
     """Add what the columns imply. `context` holds the words of the table's name and caption."""
-    found = _with_flows([*fields, *_worth(fields)], context)
+    found = _with_flows([*fields, *_quantity_times_price(fields)], context)
     taken, named = set[str](), []
     for field in (*found, *_units(fields)):
         name = field.name
@@ -38,12 +38,12 @@ def completed(fields: Sequence[Field], context: frozenset[str]) -> list[Field]:
     return named
 
 
-def _worth(fields: Sequence[Field]) -> Iterator[Field]:
+def _quantity_times_price(fields: Sequence[Field]) -> Iterator[Field]:
     """Multiply a quantity by its price, if the table gives no such column itself."""
     prices = [f for f in fields if f.role == "rate" and f.is_money]
     counts = [f for f in fields if f.role in ("amount", "level") and not f.is_money]
     counts = [f for f in counts if f.words & (QUANTITIES | levels.HELD)] or counts
-    if len(counts) != 1 or any(_is_a_whole(f) for f in fields):
+    if len(counts) != 1 or any(_is_line_total(f) for f in fields):
         return
     for price in prices[:2]:
 
@@ -57,16 +57,18 @@ def _worth(fields: Sequence[Field]) -> Iterator[Field]:
         yield Field(name, counts[0].role, price.column, True, None, sources, products)
 
 
-def _is_a_whole(field: Field) -> bool:
+def _is_line_total(field: Field) -> bool:
     """Whether it is what a row comes to, and no mere part of that, as postage or tax is."""
-    return field.role == "amount" and field.is_money and bool(field.flow or field.words & _WHOLES)
+    return (
+        field.role == "amount" and field.is_money and bool(field.flow or field.words & _LINE_TOTALS)
+    )
 
 
 def _with_flows(fields: list[Field], context: frozenset[str]) -> list[Field]:
     amounts = [f for f in fields if f.role == "amount" and not f.derive]
     sides = {flow: [f for f in amounts if f.flow == flow] for flow in MONEY}
     if all(len(own) == 1 for own in sides.values()):
-        pair = {own[0]: _as_sizes(own[0]) for own in sides.values()}
+        pair = {own[0]: _without_minus(own[0]) for own in sides.values()}
         return [*(pair.get(each, each) for each in fields), _net(*pair.values())]
     amounts = [f for f in amounts if f.is_money] or amounts
     if len(amounts) != 1 or amounts[0].flow:
@@ -87,7 +89,7 @@ def _with_flows(fields: list[Field], context: frozenset[str]) -> list[Field]:
     return [*fields, money_in, money_out, _net(money_in, money_out)]
 
 
-def _as_sizes(field: Field) -> Field:
+def _without_minus(field: Field) -> Field:
     """Drop the minus from a column of money out that gives one to every amount."""
     if any(number and number > 0 for number in field.numbers):
         return field

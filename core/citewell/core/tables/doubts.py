@@ -1,4 +1,4 @@
-"""What the person should know of a figure, and what is too uncertain for one to be claimed."""
+"""What to tell the person about a figure: remarks go beside it, and obstacles withhold it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,9 +22,8 @@ def obstacles(data: Dataset, query: Query, rows: Sequence[int]) -> Iterator[str]
     named = {str(v).casefold() for f in filters_of(query) if not f.negated for v in f.values}
     ragged = [(n, row) for n, row in enumerate(data.table.rows) if row.is_ragged]
     used = set(rows) if ragged else set()
-    for _, row in [p for p in ragged if p[0] in used or named & {c.casefold() for c in p[1].cells}][
-        :1
-    ]:
+    touched = [r for n, r in ragged if n in used or named & {c.casefold() for c in r.cells}]
+    for row in touched[:1]:
         yield (
             f"The row “{', '.join(row.cells)[:80]}” has {len(row.cells)} cells, and the header "
             f"has {len(data.table.header)}, so its figures can't be trusted. In the file, put "
@@ -38,7 +37,11 @@ def obstacles(data: Dataset, query: Query, rows: Sequence[int]) -> Iterator[str]
             "to have none. If they belong to the label above them, repeat it in the file."
         )
     measure = data.field(query.measure) if query.measure else None
-    if measure and query.operation in ("total", "average") and _mixes_ways(data, measure, rows):
+    if (
+        measure
+        and query.operation in ("total", "average")
+        and _mixes_money_in_and_out(data, measure, rows)
+    ):
         yield (
             f"{measure.name} holds money in and money out alike, without signs. Choose "
             f"{data.sides['in'].name} or {data.sides['out'].name}."
@@ -46,7 +49,7 @@ def obstacles(data: Dataset, query: Query, rows: Sequence[int]) -> Iterator[str]
     if (
         measure
         and query.operation == "total"
-        and (way := _of_both_ways(data, query, measure, rows))
+        and (way := _direction_column(data, query, measure, rows))
     ):
         yield (
             f"{measure.name} goes both ways in these rows, as {way.name} shows, so its total would "
@@ -76,11 +79,13 @@ def remarks(
         yield f"This table has {counted(ragged, 'row')} whose cells don't line up with the header."
     if len(rows) > 1:
         yield from (
-            _namesakes(data.field(f.column), f) for f in filters_of(query) if f.test == "is"
+            _similar_names_notice(data.field(f.column), f)
+            for f in filters_of(query)
+            if f.test == "is"
         )
 
 
-def _mixes_ways(data: Dataset, measure: Field, rows: Sequence[int]) -> bool:
+def _mixes_money_in_and_out(data: Dataset, measure: Field, rows: Sequence[int]) -> bool:
     if not data.sides or measure.sources or measure.column is not data.sides["in"].column:
         return False
     firsts = [next((r for r in rows if side.values[r]), None) for side in data.sides.values()]
@@ -88,7 +93,9 @@ def _mixes_ways(data: Dataset, measure: Field, rows: Sequence[int]) -> bool:
     return len(signs) == 2 and signs[0] == signs[1]
 
 
-def _of_both_ways(data: Dataset, query: Query, measure: Field, rows: Sequence[int]) -> Field | None:
+def _direction_column(
+    data: Dataset, query: Query, measure: Field, rows: Sequence[int]
+) -> Field | None:
     """Find a column that says "Buy" of some of a quantity's rows, and "Sell" of others."""
     if measure.role != "amount" or measure.flow or measure is data.net:
         return None
@@ -103,8 +110,8 @@ def _of_both_ways(data: Dataset, query: Query, measure: Field, rows: Sequence[in
     return None
 
 
-def _namesakes(field: Field, given: Filter) -> str:
-    """Name the rows that may have been meant too, as "Acme Ltd" may be by "Acme"."""
+def _similar_names_notice(field: Field, given: Filter) -> str:
+    """Say which similar names a filter left out, such as "Acme Ltd" for "Acme"."""
     if field.role != "label" or given.negated or len(field.distinct) > _MOST_SEARCHED:
         return ""
     own = {str(value).casefold() for value in given.values}

@@ -19,6 +19,8 @@ _UNSCALED = re.compile(r"per (?:\w+ )?share|\bEPS\b|\brates?\b|\bratio\b|\bprice
 
 @dataclass(frozen=True)
 class Figure:
+    """A calculated answer: its text, its working, and the cells that went into it."""
+
     text: str
     operation: str
     expression: str
@@ -42,7 +44,7 @@ class Figure:
             self.expression,
             count,
             self.unit,
-            tuple(c.name if c.is_added else c.title for c in self.table.columns),
+            tuple(c.name if c.is_from_layout else c.title for c in self.table.columns),
             tuple(islice(used, _SHOWN_ROWS)),
             _UsedRows(self, _SHOWN_ROWS) if count > _SHOWN_ROWS else (),
             self.label,
@@ -70,9 +72,9 @@ class _UsedRows:
 class Attempt:
     """What one method of answering made of one table. With unmatched words, it is only a guess."""
 
-    method: str  # Which one it was, by the name that its confidence fit has.
+    method: str  # The name under which its confidence model is stored.
     figure: Figure | None
-    unmatched: tuple[str, ...] = ()
+    unmatched: tuple[str, ...] = ()  # The question's words that it made no use of.
     fault: str = ""  # Why there is no figure, if the cause lies in the table.
     query: Query | None = None  # The best guess at one, even if it gave no figure.
     is_final: bool = False  # The fault lies in the table, so no other query would do better.

@@ -23,7 +23,7 @@ _VALUES_WANTED = {"empty": 0, "between": 2, **dict.fromkeys(COMPARISONS.keys() -
 
 
 def matching(data: Dataset, filters: Filters) -> Sequence[int]:
-    """Number the rows that pass, in order. The filters must have been `checked`."""
+    """List the rows that pass, by their numbers. The filters must have been `checked`."""
     rows: Sequence[int] = range(len(data.table.rows))
     for part in filters:
         passed = [_passing(data.field(each.column), each, rows) for each in alternatives(part)]

@@ -28,7 +28,7 @@ class _Part:
 
     @cached_property
     def period(self) -> str:
-        """The one that its label names, as it would be written in a cell."""
+        """The period that its label names, as that would be written in a cell."""
         found = periods.find(self.label.replace("_", " "))
         if len(found) == 1 and found[0].first == found[0].last:
             return periods.spelt(found[0].first)
@@ -50,7 +50,7 @@ class _Part:
     @cached_property
     def keys(self) -> list[Key]:
         """What each entry is about: its cells without their figures."""
-        texts = [c.cells for c in self.table.columns if c.kind != "number" and not c.is_added]
+        texts = [c.cells for c in self.table.columns if c.kind != "number" and not c.is_from_layout]
         keys = zip(*texts or [self.table.columns[0].cells], strict=True)
         return [key for key, row in zip(keys, self.table.rows, strict=True) if not row.restates]
 

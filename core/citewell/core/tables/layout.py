@@ -1,4 +1,4 @@
-"""What a block's shape says of its rows: which are ragged, and which lean on the row above."""
+"""Finding the rows whose cells have slipped, and those that share the label above them."""
 
 import re
 from collections import Counter

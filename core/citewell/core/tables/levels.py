@@ -26,7 +26,7 @@ _OF_TIME = word_set("time day week month quarter period")
 
 
 def is_running(level: Column, others: Sequence[Column], rows: Sequence[int]) -> bool:
-    """Whether it moves from row to row by another column's amount, read downwards or upwards."""
+    """Whether a column is a running balance of another, read downwards or upwards."""
     if not others:
         return False
     pairs = [
@@ -57,7 +57,7 @@ def is_running(level: Column, others: Sequence[Column], rows: Sequence[int]) -> 
 
 
 def only_rises(column: Column, is_expected: bool = False) -> bool:
-    """Whether it creeps one way from a large figure, as a meter does.
+    """Whether a large figure creeps one way, as a meter's does. The file may have the latest first.
 
     The fewer its rows, the less it may move, unless the table's own name speaks of readings.
     """

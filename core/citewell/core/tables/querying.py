@@ -1,4 +1,4 @@
-"""From a typed query to its figure, as that is said, with its working."""
+"""Running a typed query, and putting its figure and its working into words."""
 
 from collections.abc import Sequence
 from dataclasses import replace

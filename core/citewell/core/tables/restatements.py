@@ -54,9 +54,8 @@ class _Block:
         # A total's label often stands in a column of row numbers.
         self._labels = [*self._texts, *(self._columns[n] for n in self._figures[:1] if not n)]
         self._sums: dict[int, list[float]] = {}
-        self._restated = dict.fromkeys(
-            self._figures, 0.0
-        )  # The sum of such rows so far, by column.
+        # The sum of the rows that have been marked so far, by column.
+        self._restated = dict.fromkeys(self._figures, 0.0)
         self._after = 0  # The place that follows the latest of them.
         self._explained: dict[str, bool] = {}
 
@@ -105,7 +104,7 @@ class _Block:
         return (is_unlabelled or is_apart) and self._adds_up(place, fewest=2, is_exact=True)
 
     def _is_explained(self, label: str) -> bool:
-        """Whether all of it speaks of the table, as "Total for March" does."""
+        """Whether a label's other words only refer to the table, as in "Total for March"."""
         if label not in self._explained:
             rest = set(words(_BESIDE.sub("", label))) - STOP - _PERIOD_WORDS
             self._explained[label] = (

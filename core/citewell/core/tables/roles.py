@@ -32,7 +32,7 @@ _AGREEING = 0.8  # The share of rows in which a pattern must hold.
 def fields(table: Table, corrections: Mapping[str, Role]) -> list[Field]:
     """Give each column its role. `corrections` holds the person's own, by the column's name."""
     columns, is_of_levels = table.columns, bool(table.context & levels.NAMES)
-    roles = {column: _by_itself(column) for column in columns}
+    roles = {column: _role_by_itself(column) for column in columns}
     amounts = [column for column in columns if roles[column] == "amount"][:_MOST_COMPARED]
     figures = [column for column in columns if roles[column] in ("amount", "level")]
     has_dates = "date" in roles.values()
@@ -67,13 +67,13 @@ def _field(column: Column, role: Role) -> Field:
     return Field(column.name, role, column, _is_money(column), flow)
 
 
-def _by_itself(column: Column) -> Role:
+def _role_by_itself(column: Column) -> Role:
     name, few = set(words(column.title)), {cell.casefold() for cell in column.distinct[:9]}
     if column.kind == "date" or (column.is_years and not name & (_CODES | _NUMBERED)):
         return "date"
     if column.kind == "number":
-        return _of_numbers(column, name, few)
-    if few <= YES | NO and not column.is_added and few & YES | few & {"no", "false"}:
+        return _role_of_numbers(column, name, few)
+    if few <= YES | NO and not column.is_from_layout and few & YES | few & {"no", "false"}:
         return "flag"
     if all(quantities.currency(money.sign(cell)) == money.sign(cell) for cell in few):
         return "currency"
@@ -89,7 +89,7 @@ def _by_itself(column: Column) -> Role:
     return "identifier" if is_coded and (is_named or is_unique) else "label"
 
 
-def _of_numbers(column: Column, name: set[str], few: set[str]) -> Role:
+def _role_of_numbers(column: Column, name: set[str], few: set[str]) -> Role:
     title = column.title.lower()
     is_plural = bool(re.search(r"[a-z]{2}s(?![a-z])", title))
     if few == {"0", "1"} and re.search(r"\?$|^is\b|ed$|able$|^paid$", title):

@@ -40,7 +40,10 @@ class Result:
 
 
 def run(data: Dataset, query: Query) -> list[Result]:
-    """Work out a query that has been `checked`, all but its check. Raises QueryError."""
+    """Work out a query that has been `checked`. Its yes-or-no `check` is left to the caller.
+
+    Raises QueryError.
+    """
     results = _results(data, query)
     if query.versus:
         other = second_query(query, query.versus)
@@ -159,7 +162,7 @@ def _figures(
     elif operation == "distinct":
         yield Result(Decimal(len({measure.values[row] for row in rows})), rows)
     elif operation == "latest" or (operation == "total" and measure.role == "level"):
-        yield from _latest(data, measure, rows, is_added=operation == "total")
+        yield from _latest(data, measure, rows, is_summed=operation == "total")
     else:
         for unit, own in data.by_unit(measure, rows).items():
             yield from _worked(operation, measure, own, unit)
@@ -180,14 +183,14 @@ def _worked(operation: str, measure: Field, rows: Sequence[int], unit: Unit) -> 
 
 
 def _latest(
-    data: Dataset, measure: Field, rows: Sequence[int], *, is_added: bool
+    data: Dataset, measure: Field, rows: Sequence[int], *, is_summed: bool
 ) -> Iterator[Result]:
     """Take each account's, item's or meter's last row, and add those up if that is asked."""
     keys = data.series_keys(measure) if measure.role == "level" else ()
     series = _parted(rows, lambda row: tuple(key.values[row] for key in keys))
     lasts = [max(own, key=data.chronology) for own in series.values()]
     for unit, own in data.by_unit(measure, lasts).items():
-        if is_added:
+        if is_summed:
             yield from _worked("total", measure, own, unit)
             continue
         for row in own:

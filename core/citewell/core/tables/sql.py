@@ -1,6 +1,7 @@
-"""A typed query as SQLite would be asked it, for those who read SQL. It is shown, and never run.
+"""A typed query as SQL, for those who read it. It is shown, and never run.
 
-The table `t` has the entries in the file's order, and the columns that `tables show` lists.
+The dialect is SQLite's. The table `t` has the entries in the file's order, and the columns that
+`tables show` lists.
 """
 
 from citewell.core.language import quantities

@@ -63,9 +63,11 @@ class Table:
             names = (f"{name} {n}" if n > 1 else name for n in range(1, len(found) + 2))
             own = next(each for each in names if each.lower() not in taken)
             taken.add(own.lower())
-            is_added = not title and name in ("Section", "Block")
+            is_from_layout = not title and name in ("Section", "Block")
             given = own, title, texts, held, unit
-            columns.append(Column(*given, lambda: self._mark, is_added, self.swaps_day_and_month))
+            columns.append(
+                Column(*given, lambda: self._mark, is_from_layout, self.swaps_day_and_month)
+            )
         return columns
 
     @cached_property

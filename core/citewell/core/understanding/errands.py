@@ -19,7 +19,7 @@ from citewell.core.understanding.jobs import Classifier
 
 FILE = "collection-jobs.json"
 ORDINARY = "ordinary"
-_SURE_OF_WORDING = 0.8  # A claim that passes for wording would go unchecked.
+_SURE_OF_WORDING = 0.8  # High, since a claim that is taken for mere wording goes unchecked.
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class _Models:
 
 
 def errand_of(question: str) -> tuple[Errand | None, tuple[str, ...]]:
-    """Give the errand, if it is one, and the phrases that say which documents it is about."""
+    """Give the question's errand, if it has one, and the phrases that say which documents."""
     chances = _chances(_models().job, job_features(question))
     if chances.pop(ORDINARY) >= 0.5:
         return None, ()
@@ -60,13 +60,13 @@ def is_wording(sentence: str) -> bool:
 
 
 def job_features(question: str) -> Iterator[str]:
-    """Give its own, and those that it has with one word in place of every word for documents."""
+    """Give a question's features as typed, and with "document" for each "lease" or "PDF"."""
     yield from jobs.question_features(question)
     yield from jobs.question_features(" ".join(map(_general, jobs.plain_words(question))))
 
 
 def slot_features(words: Sequence[str], marks: Sequence[str], job: str) -> Iterator[str]:
-    """Give those of the first word that has no mark yet. Some are shared among the jobs."""
+    """Give the features of the first word that has no mark yet. The jobs share some of them."""
     at, padded = len(marks), ["^", "^", *words, "$", "$"]
     second_last, last, word, following, second_next = padded[at : at + 5]
     state = f"in {marks[-1] if marks else ''}"

@@ -43,14 +43,14 @@ class Classifier:
 
 
 def job_of(question: str, task: TaskChoice = "auto") -> Job:
-    """A set task fixes the job. Only `answer` leaves a choice, between a phrase and a verdict."""
+    """Choose a question's job. Only the tasks `auto` and `answer` leave it to the classifier."""
     if task != "auto":
         return reading_for(question, task)
     return cast(Job, _classifiers()["job"].best(question_features(question)))
 
 
 def reading_for(question: str, task: TaskChoice) -> Reading:
-    """Which of its prompts the small reader is given."""
+    """Choose which of its prompts the small reader is given."""
     return _SET_BY_TASK.get(task) or ("yes_no" if job_of(question) == "yes_no" else "fact")
 
 
@@ -77,7 +77,7 @@ def subjects_of(question: str, job: Job) -> tuple[str, ...]:
 
 
 def tokens(question: str) -> list[re.Match[str]]:
-    """Its words and the punctuation between them. What ends it says nothing, and is left out."""
+    """Split a question into words and punctuation, without the punctuation that ends it."""
     return list(_TOKEN.finditer(question.rstrip("?.! ")))
 
 
@@ -86,7 +86,7 @@ def plain_words(question: str) -> list[str]:
 
 
 def question_features(question: str) -> Iterator[str]:
-    """Its words and pairs of words, and how it and its last clause open."""
+    """Give a question's words, its pairs of words, and how it and its last clause open."""
     words = plain_words(question)
     yield f"length {min(len(words), _LONG)}"
     yield from words
@@ -99,7 +99,7 @@ def question_features(question: str) -> Iterator[str]:
 
 
 def word_features(words: Sequence[str], marks: Sequence[bool], job: Job) -> Iterator[str]:
-    """Those of the first word that has no mark yet."""
+    """Give the features of the first word that has no mark yet."""
     at, padded = len(marks), ["^", "^", *words, "$", "$"]
     second_last, last, word, following, second_next = padded[at : at + 5]
     runs = sum(is_marked for is_marked, _ in groupby(marks))

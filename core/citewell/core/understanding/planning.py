@@ -19,7 +19,10 @@ class Lexicon(spelling.Vocabulary, Protocol):
 
 
 def understand(request: Request, lexicon: Lexicon, restate: Restater) -> Plan:
-    """Only for the task "auto" is the person's spelling mended."""
+    """Plan a question: restate a follow-up, mend its spelling, and find its job and scope.
+
+    Spelling is mended only for the task "auto".
+    """
     text = asked = request.checked_question()
     is_auto = request.task == "auto"
     history = request.history if TASKS[request.task].is_question else ()
@@ -78,7 +81,7 @@ def must_be_restated(plan: Plan) -> bool:
 
 
 def _job(text: str, request: Request, is_english: bool) -> Job:
-    """The classifier knows only English, and "more" means nothing at the start of a thread."""
+    """Choose the job. The classifier reads only English, and "more" needs an earlier turn."""
     if request.task == "auto" and not is_english:
         return "fact"
     job = jobs.job_of(text, request.task)
@@ -86,7 +89,7 @@ def _job(text: str, request: Request, is_english: bool) -> Job:
 
 
 def _more(asked: str, history: Sequence[Turn]) -> Plan:
-    """The last real question again, without what has been said since."""
+    """Plan "tell me more" as the last real question again, noting what has been said already."""
     real = [turn for turn in history if jobs.job_of(turn.question) != "more"]
     text = real[-1].question if real else asked
     earlier = next((turn for turn in reversed(real) if turn.question != text), None)

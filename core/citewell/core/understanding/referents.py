@@ -24,7 +24,7 @@ _LONGEST_PHRASE, _LONGEST_TURN = 6, 25  # In words.
 def standing_alone(
     reader: Generator, question: str, history: Sequence[Turn], progress: Progress
 ) -> str | None:
-    """The question completed from the turn before, or None if it needs nothing or is too loose."""
+    """Complete a follow-up from the turn before. None if it needs nothing, or if that fails."""
     last, link = history[-1], _LINK.match(question)
     text = question[link.end() if link else 0 :].rstrip("?.! ")
     before = last.question.rstrip("?.! ")

@@ -17,7 +17,7 @@ _LEAST_KEPT = 0.5  # Of the follow-up's telling words.
 def standing_alone(
     writer: Writer, question: str, history: Sequence[Turn], progress: Progress
 ) -> str | None:
-    """The question restated, or None if the writer strays from the words of the thread."""
+    """Have the writer restate a follow-up. None if it strays from the words of the thread."""
     lines = [line for turn in history[-_TURNS:] for line in _said(turn)]
     message = "\n".join([*lines, f"Last message: {question}", "Rewritten:"])
     try:

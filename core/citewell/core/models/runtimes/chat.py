@@ -40,7 +40,7 @@ def probed_layer(layers: int) -> int:
 
 
 def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[PlainTokenizer, int]:
-    """A tokenizer that frames a text as a user's message, and the token that ends a reply.
+    """Make a tokenizer that frames a text as a user's message, and find a reply's end token.
 
     People's text never passes through the template.
     """

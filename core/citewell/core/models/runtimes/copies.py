@@ -38,7 +38,7 @@ def folder_for(spec: ModelSpec, checkpoint: Path, use: Use) -> Path:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    """What a finished copy says of itself. It is empty if there is none that can still be run."""
+    """Read a copy's manifest. It is empty if the copy is missing, unfinished or outdated."""
     try:
         manifest = dict(json.loads((folder / MANIFEST).read_bytes()))
         is_outdated = _is_chat(folder) and manifest["source"][0] != RECIPES["chat"]

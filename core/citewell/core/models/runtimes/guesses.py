@@ -19,13 +19,13 @@ _CHAT_GUESSES = (0, 2, 3, 3, 5, 5)
 
 
 def from_passage(prompt: Sequence[int], written: Tokens, guessed: Tokens) -> Tokens:
-    """For a small reader: two guesses for each token that it has just copied."""
+    """Guess for a small reader: two tokens for each one that it has just copied."""
     matched, ends = _longest_match(prompt, (*written, *guessed)[1:], _READER_MATCH)
     return tuple(prompt[ends[0] :][: max(2 * matched - len(guessed), 0)])
 
 
 def from_prompt(prompt: Sequence[int], written: Tokens, guessed: Tokens) -> Tokens:
-    """For a chat model, which also repeats its question and itself. The latest match does best."""
+    """Guess for a chat model, from the latest match in its prompt or its own reply."""
     said = (*written, *guessed)[1:]
     text = (*prompt, *said)
     matched, ends = _longest_match(text, said, len(_CHAT_GUESSES) - 1)

@@ -74,7 +74,7 @@ RUNTIMES = (
 
 
 def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) -> Plan:
-    """Downloads the model if need be, and loads nothing."""
+    """Choose a model's runtime and estimate its memory. This may download, but loads nothing."""
     wants_int8 = precision == "int8" or (precision == "auto" and best_device() == "cpu")
     copy = standalone_copy(spec) if wants_int8 else None
     folder, config = (

@@ -23,7 +23,7 @@ from citewell.core.progress import Progress
 _GROUP = 6  # Passages that share a step. Each row pays for attending to all of them.
 _COPIED_BYTES = 250_000_000  # To share a step, their keys and values are copied end to end.
 _SCORED_TOKENS = 128
-_MOSTLY = 0.7
+_REPLACING_SHARE = 0.7  # A new prompt replaces one if it starts with over this share of it.
 _REMEMBERED_BYTES = 256_000_000
 _HELD_BYTES = 500_000_000  # By readings. Five long passages take that much of flan-t5-large.
 Integers = NDArray[np.int64]
@@ -76,7 +76,7 @@ class Network(Protocol):
         """Read a prompt. It may take over the start that it shares with one that is `known`."""
 
     def cache(self, memories: Sequence[Memory]) -> Cache:
-        """With no nodes yet."""
+        """Start a cache over these prompts, with no nodes yet."""
 
 
 class PromptCache:
@@ -95,7 +95,7 @@ class PromptCache:
         return TreeReading(self, prompts)
 
     def memory(self, reading: "TreeReading", passage: int, progress: Progress) -> Memory:
-        """The reading holds it from now on, unless another needs the space."""
+        """Get a passage's encoded prompt. The reading keeps it, unless another needs the space."""
         windows, own = reading.prompts[passage], self._held.setdefault(reading, {})
         key = tuple(map(tuple, windows))
         if key not in own:
@@ -110,7 +110,7 @@ class PromptCache:
         """A new prompt takes the place of a remembered one that is mostly the same."""
         new = self.network.encode(windows, list(self._alive.values()), progress)
         for key, old in list(self._latest.items()):
-            if old.shares(new.tokens) > _MOSTLY * len(old.tokens):
+            if old.shares(new.tokens) > _REPLACING_SHARE * len(old.tokens):
                 del self._latest[key]
         return new
 
@@ -258,7 +258,7 @@ class TreeDecoder:
                 rows[number] = row
 
     def _fed(self, tree: Tree, rows: Sequence[_Row]) -> list[_Row]:
-        """After one pass. Rival beams part too often for guesses to pay."""
+        """Feed the rows in one pass. Rival beams get no guesses, since they part too often."""
         guesser = self._guesser if len({row.owner for row in rows}) == len(rows) else None
         leaves = [row.leaf for row in rows]
         leaves = tree.prune(leaves) if tree.paths else leaves

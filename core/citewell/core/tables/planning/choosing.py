@@ -18,7 +18,7 @@ from citewell.core.tables.columns import QueryError
 from citewell.core.tables.dataset import Dataset
 from citewell.core.tables.fields import Field
 from citewell.core.tables.figures import Attempt, Figure
-from citewell.core.tables.planning import accounting, changes, linking, matching, planner
+from citewell.core.tables.planning import changes, linking, matching, planner, unmatched_words
 from citewell.core.tables.planning.describing import Choose, Description
 from citewell.core.tables.planning.grammar import Grammar, NoQueryError
 from citewell.core.tables.planning.links import Links
@@ -34,6 +34,7 @@ _LARGEST_SURPRISE = 6.0
 
 
 def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
+    """Have the model write a query, and give its figure only if the query fits the question."""
     links = linking.linked(data, question)
     shown = Description(links)
     texts = {field: _texts(shown, field) for field in shown.fields if field.kind == "text"}
@@ -46,7 +47,7 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
         plan = planner.plan(links)
         # What "more than Leeds" names was used to find a value, and picks no rows out.
         links.conditions = [c for c in links.conditions if c.field.name not in looked_up]
-        written = structs.replace(written, filters=_called_for(links, plan, written.filters))
+        written = structs.replace(written, filters=_justified_filters(links, plan, written.filters))
         query = _reconciled(links, _as_planned(links, plan, written))
         figure = querying.figure(data, query)
     except NoQueryError:
@@ -56,7 +57,7 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     left = _left_over(links, plan, query)
     if fault := links.doubt or next(iter(figure.obstacles), ""):
         return Attempt(METHOD, None, fault=fault, query=query)
-    if left or not _is_as_asked(links, figure) or matching.is_about_a_whole(links, query):
+    if left or not _is_as_asked(links, figure) or matching.adds_up_unasked(links, query):
         return Attempt(METHOD, None, left, query=query)
     guess = _figure_by_matching(links, plan)
     if guess not in (None, figure.text) and not plan.unmatched and data.having("amount", "level"):
@@ -109,13 +110,13 @@ def _looked_up(links: Links, tested: set[str], inner: Query) -> tuple[str | floa
     """Run the inner query of "as many as Leeds", and note the columns that it tested."""
     tested.update(each.column for each in flattened(inner.filters))
     query = checking.checked(
-        links.data, structs.replace(inner, filters=_dated(links, inner.filters))
+        links.data, structs.replace(inner, filters=_with_dates_read(links, inner.filters))
     )
     found = running.run(links.data, query)
     return tuple(each.value if isinstance(each.value, str) else float(each.value) for each in found)
 
 
-def _dated(links: Links, filters: Filters) -> Filters:
+def _with_dates_read(links: Links, filters: Filters) -> Filters:
     """Turn the words that the model copied for a date into the dates that they mean."""
 
     def read(given: Filter) -> Filter:
@@ -142,11 +143,11 @@ def _dated(links: Links, filters: Filters) -> Filters:
     )
 
 
-def _called_for(links: Links, plan: planner.PlannedQuery, filters: Filters) -> Filters:
+def _justified_filters(links: Links, plan: planner.PlannedQuery, filters: Filters) -> Filters:
     """Keep only the filters of a dated table that some word of the question can have called for.
 
-    A small model likes to add that an invoice was paid. A word that is left over explains one
-    filter: the broadest. The noun that is counted sets no flag.
+    A small model likes to add that an invoice was paid. So each run of unmatched words allows one
+    extra filter, the broadest first. The noun that is counted allows no filter on a flag.
     """
     data, tested = links.data, {each.field.name for each in links.conditions}
     if not (data.is_dated and data.having("amount") and plan.query):
@@ -188,13 +189,13 @@ def _as_planned(links: Links, plan: planner.PlannedQuery, query: Query) -> Query
 
 
 def _reconciled(links: Links, query: Query) -> Query:
-    """Settle what code knows better: the conditions that are sure, and what a role allows."""
+    """Correct the model's query with the conditions that are sure, and with what roles allow."""
     data, versus = links.data, query.versus
     if versus and versus != _MOVEMENT and versus.filters != query.filters:
-        other = structs.replace(versus, filters=_dated(links, versus.filters))
-        return structs.replace(query, filters=_dated(links, query.filters), versus=other)
+        other = structs.replace(versus, filters=_with_dates_read(links, versus.filters))
+        return structs.replace(query, filters=_with_dates_read(links, query.filters), versus=other)
     if query.step:
-        return structs.replace(query, filters=_dated(links, query.filters))
+        return structs.replace(query, filters=_with_dates_read(links, query.filters))
     filters = _with_sure_conditions(links, query.filters)
     measure = data.field(query.measure) if query.measure else None
     is_plain = query.operation in ("list", "total", "latest") and not (query.order or query.group)
@@ -234,7 +235,7 @@ def _with_sure_conditions(links: Links, filters: Filters) -> Filters:
         if each not in periods and each.field.name not in tested and not each.is_loose
         if said.isdisjoint(str(value).casefold() for value in each.filter.values)
     ]
-    return (*_dated(links, kept), *links.filters([*missed, *periods]))
+    return (*_with_dates_read(links, kept), *links.filters([*missed, *periods]))
 
 
 def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[str, ...]:
@@ -253,7 +254,9 @@ def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[
     def is_left(place: int) -> bool:
         word = links.said[place]
         is_name = any(each[0].isupper() for each in operations.as_typed(typed, [word]))
-        is_thing = links.word(place - 1) in accounting.BEFORE_A_THING and query.operation != "list"
+        is_thing = (
+            links.word(place - 1) in unmatched_words.BEFORE_A_THING and query.operation != "list"
+        )
         is_denial = word in operations.NEGATING and not any(f.negated for f in filters)
         if word in used or (is_name and any(map(word.startswith, short))):
             return False  # A cell may shorten a name, as ENG does England.
@@ -266,7 +269,7 @@ def _left_over(links: Links, plan: planner.PlannedQuery, query: Query) -> tuple[
 
 
 def _is_as_asked(links: Links, figure: Figure) -> bool:
-    """Whether it is the sort of thing that was asked for, grouped and directed as that was."""
+    """Whether a figure is the sort of thing that was asked for, in its unit, flow and grouping."""
     query, sides = figure.query, links.data.sides
     assert query
     if not figure.cells:

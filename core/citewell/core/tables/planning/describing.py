@@ -7,7 +7,7 @@ from functools import cached_property
 from citewell.core.language.operations import STOP, words
 from citewell.core.tables.fields import Field
 from citewell.core.tables.planning.links import Links
-from citewell.core.tables.planning.values import Cells
+from citewell.core.tables.planning.values import CellTexts
 from citewell.core.tables.sql import literal, quoted
 
 _MOST_COLUMNS = 14
@@ -73,7 +73,7 @@ class Description:
 
     @cached_property
     def _phrases(self) -> dict[Field, dict[str, list[str]]]:
-        cells = Cells(self._links)
+        cells = CellTexts(self._links)
         typed = [each.strip('.,;:?!()"“”') for each in self._links.question.split()]
         found: dict[Field, dict[str, list[str]]] = {}
         for size in range(_LONGEST_PHRASE, 0, -1):

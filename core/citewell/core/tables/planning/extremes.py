@@ -14,7 +14,7 @@ _OFTEN = ("often", "common", "frequent", "frequently")
 _OF_A_PLACE = ("top", "highest", "higher", "lowest", "lower")
 
 
-def extreme(intent: Intent, cue: Cue) -> Query | None:
+def largest_or_smallest(intent: Intent, cue: Cue) -> Query | None:
     word, limit = intent.said[cue.places.start], intent.limit()
     each, group = intent.group(), intent.choice() or _asked_for(intent)
     if not (measured := _measured(intent, cue)):
@@ -42,7 +42,7 @@ def extreme(intent: Intent, cue: Cue) -> Query | None:
     return _of_rows(intent, measure, each, order, limit) if measure and is_measured else None
 
 
-def end(intent: Intent, cue: Cue) -> Query | None:
+def first_or_last(intent: Intent, cue: Cue) -> Query | None:
     measuring, links = intent.measuring, intent.links
     choice, limit = intent.choice(), intent.limit()
     level = next((m.field for m in measuring.named() if m.field.role == "level"), None)
@@ -151,9 +151,9 @@ def _of_groups(
     is_of_a_row |= (
         measure.words <= {"amount"} and not intent.links.flows and bool(intent.measuring.named())
     )
-    is_added = bool(is_total or group[1]) or group[0].role == "identifier"
-    is_added |= intent.said[cue.places.start] in (*_OF_QUANTITY, "top")
-    is_added |= bool(intent.data.time) and not is_of_a_row
-    if is_added and measure.role == "amount" and not intent.says("single"):
+    is_summed = bool(is_total or group[1]) or group[0].role == "identifier"
+    is_summed |= intent.said[cue.places.start] in (*_OF_QUANTITY, "top")
+    is_summed |= bool(intent.data.time) and not is_of_a_row
+    if is_summed and measure.role == "amount" and not intent.says("single"):
         return "total"
     return "largest" if order == "descending" else "smallest"

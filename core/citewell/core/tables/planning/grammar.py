@@ -88,6 +88,8 @@ class Grammar:
 
 
 class _Reader:
+    """A recursive-descent parser. Each method consumes the start of the text that is left."""
+
     def __init__(
         self, grammar: Grammar, text: str, *, is_whole: bool, looks_up: bool = True
     ) -> None:

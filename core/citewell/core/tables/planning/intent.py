@@ -35,6 +35,7 @@ class Intent:
         self.filters = links.filters()
 
     def says(self, *wanted: str) -> bool:
+        """Whether the question has any of these words."""
         return not set(wanted).isdisjoint(self.said)
 
     def take(self, *wanted: str) -> Cue | None:
@@ -44,6 +45,7 @@ class Intent:
         return next(iter(found), None)
 
     def explain(self, *wanted: str) -> None:
+        """Note that the query accounts for these words, wherever the question has them."""
         self.explained.update(n for n, word in enumerate(self.said) if word in wanted)
 
     def explain_rows(self, *leading: str) -> bool:
@@ -97,6 +99,7 @@ class Intent:
         return None
 
     def group_at(self, place: int) -> Group | None:
+        """Read the words at a place as a column or a period to group by."""
         links, period = self.links, PERIODS.get(self.links.word(place))
         for mention in (each for each in self.measuring.mentions if place in each.places):
             field, after = mention.field, mention.places[-1] + 1
@@ -134,6 +137,7 @@ class Intent:
         return first.field, "year" if not parts else months if parts == 1 else None
 
     def limit(self) -> int:
+        """Find how many results are wanted, such as the 3 of "top 3". It is 1 if none is given."""
         for place, word in enumerate(self.said):
             if self.links.is_free([place]) and numbers.is_limit(self.links, place):
                 self.explained.add(place)

@@ -13,7 +13,7 @@ _REACH = 4  # Words between a "not" and what it denies.
 
 def linked(data: Dataset, question: str) -> Links:
     links = Links(data, question)
-    cells = values.Cells(links)
+    cells = values.CellTexts(links)
     cells.link_whole(longer_than=1)
     times.link_periods(links)
     mentions.link_columns(links)

@@ -40,9 +40,7 @@ class Links:
         self.taken: set[int] = set()
         self.conditions: list[Condition] = []
         self.mentions: list[Mention] = []
-        self.flows: dict[
-            int, Flow
-        ] = {}  # By the place of each word that says which way money went.
+        self.flows: dict[int, Flow] = {}  # By the place of each word such as "spent" or "earned".
         self.is_claim = operations.is_claim(question)
         self.check: Check | None = None
         self.doubt = ""  # An ambiguity that only the person can settle.
@@ -64,7 +62,7 @@ class Links:
         return found.pop() if len(found) == 1 else None
 
     def filters(self, conditions: Iterable[Condition] | None = None) -> Filters:
-        """Join the conditions. Values of one column are alternatives, and so is what "or" parts."""
+        """Turn conditions into filters. Values of one column are alternatives, as is "a or b"."""
         parts: list[list[Filter]] = []
         end = None
         for each in self.conditions if conditions is None else conditions:

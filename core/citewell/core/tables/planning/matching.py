@@ -47,7 +47,7 @@ def is_list_of_records(data: Dataset) -> bool:
 
 
 def takes_several_cells(data: Dataset, question: str) -> bool:
-    """Whether no one cell can be the answer. One may be to "How many seats has room B?"."""
+    """Whether the answer needs several cells. "How many seats has room B?" may need only one."""
     if is_statement(data):
         operation = answering.operation(data.printed, question)
         return (
@@ -79,7 +79,7 @@ def takes_several_cells(data: Dataset, question: str) -> bool:
 
 
 def spans_entries(data: Dataset, question: str) -> bool:
-    """Whether it may ask for a spreadsheet's figure, without saying which row that stands in.
+    """Whether a question may ask for a figure, without narrowing a spreadsheet to one row.
 
     "What is the surplus?" names no operation, but any one cell would be the wrong answer to it.
     """
@@ -126,7 +126,7 @@ def _by_query(data: Dataset, question: str) -> Attempt:
         return Attempt(METHOD, None, fault=str(error))
     unmatched = tuple(links.said[place] for place in plan.unmatched)
     found = Attempt(METHOD, None, unmatched, links.doubt, plan.query, matched=len(links.taken))
-    if not plan.query or is_about_a_whole(links, plan.query):
+    if not plan.query or adds_up_unasked(links, plan.query):
         return replace(found, query=None, fault="")
     try:
         figure = querying.figure(data, plan.query)
@@ -147,7 +147,7 @@ def _by_query(data: Dataset, question: str) -> Attempt:
     return replace(found, figure=replace(figure, features=features))
 
 
-def is_about_a_whole(links: Links, query: Query) -> bool:
+def adds_up_unasked(links: Links, query: Query) -> bool:
     """Whether a column would be added up for a question that only names the document's subject.
 
     A paper's table of rounds doesn't say how many rounds its cipher has.

@@ -29,9 +29,7 @@ class Measuring:
         self._links, self._data = links, links.data
         self.used = {each.field for each in links.conditions}
         self.explained: set[int] = set()
-        self.unknown: set[int] = (
-            set()
-        )  # Nouns that are counted, and that the table has no word for.
+        self.unknown: set[int] = set()  # Counted nouns that the table has no word for.
         self.guesses = 0
         # A column called "Total" is meant only if no other is named.
         totals = [m for m in links.mentions if [links.said[n] for n in m.places] == ["total"]]
@@ -127,7 +125,7 @@ class Measuring:
         return mention.field.is_measure and mention.field not in fixed
 
     def _using(self, field: Field) -> Field:
-        """Note a measure, and the words that are only its own verb or its own unit."""
+        """Note that a measure is used, and that this explains the words for its verb and unit."""
         links = self._links
         self.used.add(field)
         own = _WORTH if field.is_money else operations.DOING | _TRADING
@@ -186,6 +184,7 @@ class Measuring:
         return sides[links.flow] if links.flow else None
 
     def _implied(self) -> Field | None:
+        """Guess the measure of a question that names none. None if several fit as well."""
         links = self._links
         found = [f for f in self._data.having("amount") if not f.words & money.PLANS]
         prices = [each for each in self._data.having("rate") if each.is_money]
@@ -252,7 +251,7 @@ class Measuring:
         return next(iter(named or found), None)
 
     def _rows_called(self, noun: int | None) -> Field | None:
-        """Explain the noun if rows may go by it, and give the side whose rows it means."""
+        """Note whether the counted noun can mean rows, and give the side to count, if any."""
         links, sides = self._links, self._data.sides
         word = links.word(-1 if noun is None else noun)
         # With no amounts, there is nothing else that the noun could be the unit of.

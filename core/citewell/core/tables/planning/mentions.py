@@ -13,6 +13,7 @@ _MOVING = word_set("come came coming bring brought take took go went gone going 
 
 
 def link_columns(links: Links) -> None:
+    """Link words to the columns that they name. The fullest match takes its words first."""
     said, sides = links.said, links.data.sides.values()
     cued = {n for cue in operations.cues(said) if cue.operation == "count" for n in cue.places}
     # The status "Shipped" is nearer to "shipped" than the column "Shipping" is.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from citewell.core.language.operations import Cue, Operation
 from citewell.core.records.queries import Check, Query
-from citewell.core.tables.planning import accounting, comparisons, extremes, sums
+from citewell.core.tables.planning import comparisons, extremes, sums, unmatched_words
 from citewell.core.tables.planning.intent import Intent
 from citewell.core.tables.planning.links import Links
 
@@ -16,10 +16,10 @@ _PLANNERS: dict[Operation, Callable[[Intent, Cue], Query | None]] = {
     "total": sums.total,
     "count": sums.total,
     "average": sums.average,
-    "largest": extremes.extreme,
-    "smallest": extremes.extreme,
-    "first": extremes.end,
-    "last": extremes.end,
+    "largest": extremes.largest_or_smallest,
+    "smallest": extremes.largest_or_smallest,
+    "first": extremes.first_or_last,
+    "last": extremes.first_or_last,
     "next": extremes.neighbour,
     "previous": extremes.neighbour,
     "difference": comparisons.compared,
@@ -41,13 +41,13 @@ def plan(links: Links) -> PlannedQuery:
     query = _of_a_claim(intent) if links.is_claim else _of_a_question(intent)
     if query and (_pairs_conditions(links) or _measures_a_thing(intent, query)):
         query = None
-    return PlannedQuery(query, accounting.unmatched(intent, query), _features(intent, query))
+    return PlannedQuery(query, unmatched_words.unmatched(intent, query), _features(intent, query))
 
 
 def _of_a_question(intent: Intent) -> Query | None:
     cue = intent.take(*(each.operation for each in intent.cues[:1]))
     if cue is None:
-        return sums.looked_up(intent)
+        return sums.without_an_operation(intent)
     has_than = any(w == "than" and intent.links.is_free([n]) for n, w in enumerate(intent.said))
     if has_than and cue.operation in ("largest", "smallest"):
         return comparisons.compared(intent, cue)
@@ -55,6 +55,7 @@ def _of_a_question(intent: Intent) -> Query | None:
 
 
 def _of_a_claim(intent: Intent) -> Query | None:
+    """Plan a question of true or false, as a query whose figure is checked."""
     if intent.says("any"):
         intent.explain("any")
         measured = intent.counted(intent.said.index("any") + 1)
@@ -79,7 +80,7 @@ def _pairs_conditions(links: Links) -> bool:
 def _measures_a_thing(intent: Intent, query: Query) -> bool:
     """Whether an amount is given to a question such as "What did we spend the most on?"."""
     is_bought = intent.says("buy") and intent.said[1:2] == ("did",)
-    is_object = is_bought or intent.said[-1] in accounting.BEFORE_A_THING
+    is_object = is_bought or intent.said[-1] in unmatched_words.BEFORE_A_THING
     asks_for_a_thing = intent.said[0] == "what" and is_object
     is_amount = query.measure and intent.data.field(query.measure).role == "amount"
     return bool(asks_for_a_thing and is_amount and not query.group)

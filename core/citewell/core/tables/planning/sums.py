@@ -30,7 +30,7 @@ def average(intent: Intent, cue: Cue) -> Query | None:
     return grouped(Query("average_per" if is_divided else "average", name, intent.filters), group)
 
 
-def looked_up(intent: Intent) -> Query | None:
+def without_an_operation(intent: Intent) -> Query | None:
     """Plan a question that names no operation. It wants a cell, or an amount's total."""
     links, data, group = intent.links, intent.data, intent.group()
     asks_how_much = any(operations.places(intent.said, ("how", "much")))

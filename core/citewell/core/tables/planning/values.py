@@ -22,7 +22,7 @@ _UNDONE = re.compile("^(?:un|non)(?=...)")
 Held = Mapping[Field, Sequence[str]]
 
 
-class Cells:
+class CellTexts:
     """The texts of a table that may share a word with the question, each split into words."""
 
     def __init__(self, links: Links) -> None:
@@ -32,11 +32,12 @@ class Cells:
         self._cued = {n for cue in operations.cues(links.said) for n in cue.places}
 
     def link_whole(self, longer_than: int) -> None:
+        """Link the cells that the question names in full, if they have over so many words."""
         links = self._links
         found: defaultdict[range, dict[Field, list[str]]] = defaultdict(dict)
         for field, texts in self._texts.items():
             for text, own in texts.items():
-                if len(own) > longer_than and not (longer_than and field.column.is_added):
+                if len(own) > longer_than and not (longer_than and field.column.is_from_layout):
                     for at in self._places_of(field, text, own):
                         found[at].setdefault(field, []).append(text)
         for at in sorted(found, key=len, reverse=True):
@@ -44,6 +45,7 @@ class Cells:
                 links.add(self._among(at, found[at], is_part=False))
 
     def link_parts(self) -> None:
+        """Link runs of words that stand within a cell, the longest first."""
         links, said = self._links, self._links.said
         for size in range(min(len(said), _LONGEST_PART), 0, -1):
             for at in (range(n, n + size) for n in range(len(said) - size + 1)):
@@ -70,7 +72,7 @@ class Cells:
                 for f in links.data.fields
                 if any(operations.same_stem(rest[0], w) for w in f.words)
             )
-            found = [(f, is_so) for f in named if (is_so := _is_so(f))]
+            found = [(f, when_set) for f in named if (when_set := _filter_for_set(f))]
             found += (
                 (field, Filter(field.name, "is", (text,)))
                 for field in self._texts
@@ -78,8 +80,8 @@ class Cells:
                 for text in field.distinct
                 if words(text) == rest
             )
-            for field, is_so in found[:1]:
-                links.add(Condition(field, at, opposite(is_so)))
+            for field, when_set in found[:1]:
+                links.add(Condition(field, at, opposite(when_set)))
 
     def holding(self, part: operations.Words) -> Held:
         """Find each column's texts in which these words stand together."""
@@ -151,8 +153,8 @@ def link_flags(links: Links) -> None:
         is_tested = any(each.field is field for each in links.conditions)
         is_grouped = links.word(first - 1) in operations.GROUPING
         is_asked_for = field.role == "date" and ({"when", "date"} & set(links.said))
-        if (is_so := _is_so(field)) and not (is_tested or is_grouped or is_asked_for):
-            links.add(Condition(field, range(first, first + 1), is_so))
+        if (when_set := _filter_for_set(field)) and not (is_tested or is_grouped or is_asked_for):
+            links.add(Condition(field, range(first, first + 1), when_set))
 
 
 def link_currencies(links: Links) -> None:
@@ -181,8 +183,8 @@ def _names_a_side(data: Dataset, field: Field, value: operations.Words) -> bool:
     return len(field.distinct) == 2
 
 
-def _is_so(field: Field) -> Filter | None:
-    """Make the test that a flag is set. A date that may be left blank, as "Paid on" is, is one."""
+def _filter_for_set(field: Field) -> Filter | None:
+    """Make the filter for a flag that is set. A date such as "Paid on" is set if it isn't blank."""
     if field.role == "flag":
         return Filter(field.name, "is", ("yes",))
     is_optional = field.role == "date" and field.words - {"date"} and "" in field.column.cells

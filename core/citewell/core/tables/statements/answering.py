@@ -21,7 +21,7 @@ def likeliest_rows(table: Table, question: str, most: int) -> list[int]:
 
 
 def operation(table: Table, question: str) -> Operation:
-    """Say what is asked of a statement. The "average" of "weighted average shares" isn't."""
+    """Name the operation that is asked for. The "average" of "weighted average shares" is none."""
     matcher = Matcher(table, question)
     cells = matcher.named()
     return operations.operation(matcher.said, matcher.taken(cells) if cells else ())

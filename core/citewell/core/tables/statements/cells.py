@@ -25,6 +25,7 @@ class Cell:
 
     @property
     def path(self) -> frozenset[str]:
+        """The words of its header, its row's label and its section."""
         return self.header.union(self.label, self.section)
 
     @property
@@ -58,7 +59,7 @@ class Matcher:
             for n, row in enumerate(table.rows)
             for section in [frozenset(words(f"{row.section} {row.block}")) - STOP]
             for column in rest
-            if column.cells[n] and column not in self.label_columns and not column.is_added
+            if column.cells[n] and column not in self.label_columns and not column.is_from_layout
         ]
         self._shared = frozenset.intersection(*[c.header for c in self.cells] or [frozenset()])
         self.scores = {cell: self._score(cell, self._asked) for cell in self.cells}
@@ -87,6 +88,7 @@ class Matcher:
         return {word for word in asked if any(operations.same_stem(word, each) for each in own)}
 
     def share_named(self, cell: Cell) -> float:
+        """Give the share of the words in a cell's label that the question has."""
         own = set(cell.label) - {"total"} or set(cell.label)
         return min(1.0, len(self._hits(tuple(own), self._asked)) / len(own)) if own else 0.0
 

@@ -117,6 +117,7 @@ class Working:
         return numbers
 
     def _when(self, cells: Sequence[Cell], operation: Operation) -> Figure | None:
+        """Answer which periods, or how many, pass a limit or hold the extreme figure."""
         numbers, (shared, apart) = self._numbers(cells), self._names(cells)
         names = (
             [cell.year for cell in cells] if len({c.year for c in cells}) == len(cells) else apart

@@ -1,1 +1,1 @@
-"""The tuned path: BERT and T5 checkpoints rewritten as 8-bit graphs for ONNX Runtime."""
+"""The default runtime: checkpoints rewritten as 8-bit graphs for ONNX Runtime."""

@@ -26,7 +26,8 @@ class Opened:
     write: Callable[[Path, BinaryIO, str, Progress], None]
 
 
-def whole(source: Path, use: str) -> Opened:
+def in_memory(source: Path, use: str) -> Opened:
+    """Open an encoder, reranker, checker or T5, with all of its weights loaded."""
     kind, role, graphs = {
         "encoder": (transformers.AutoModel, "an encoder", bert_graph),
         "reranker": (transformers.AutoModelForSequenceClassification, "a reranker", bert_graph),

@@ -25,7 +25,7 @@ class Converted:
 
 
 def converted(spec: ModelSpec, source: Path, use: Use, progress: Progress) -> Converted:
-    """The copy of the checkpoint in `source`. One that is missing, outdated or damaged is made."""
+    """Open a checkpoint's copy. Make it if it is missing, outdated or damaged."""
     folder, recipe = copies.folder_for(spec, source, use), copies.RECIPES[use]
     if source == folder:
         return _if_sound(folder, [recipe]) or _report_lost(spec, folder)
@@ -71,7 +71,7 @@ def _report_lost(spec: ModelSpec, folder: Path) -> NoReturn:
 
 
 def _convert(order: converter.Order, stamp: list[Any], progress: Progress) -> Converted:
-    """A program that has torch already, as training does, would gain nothing from a child."""
+    """Make the copy in a child process, unless torch is already imported, as it is in training."""
     folder, write = order.folder, converter.write if "torch" in sys.modules else converter.in_child
     progress.report(order.stage)
     copies.delete_useless()

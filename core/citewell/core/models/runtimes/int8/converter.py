@@ -26,6 +26,8 @@ MODULE = "citewell.core.models.runtimes.int8.converter"
 
 @dataclass(frozen=True)
 class Order:
+    """What to convert, and where to put the copy."""
+
     spec: ModelSpec
     source: Path  # The checkpoint's folder.
     use: Use
@@ -39,7 +41,9 @@ def write(order: Order, progress: Progress) -> dict[str, Any]:
 
     source, folder, use = order.source, order.folder, order.use
     opened = (
-        checkpoints.chat(order.spec, source) if use == "chat" else checkpoints.whole(source, use)
+        checkpoints.chat(order.spec, source)
+        if use == "chat"
+        else checkpoints.in_memory(source, use)
     )
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(exist_ok=True)

@@ -82,7 +82,7 @@ class _Llama:
         self.count_tokens(self._tokens)
 
     def count_tokens(self, x: str) -> None:
-        """From now on, activations have as many tokens as this one."""
+        """Size the zero points of the operators that follow for as many tokens as x has."""
         self._middles = self._g.op("Expand", MIDDLE, self._g.op("Shape", x, start=1, end=2))
 
     def embedded(self) -> str:
@@ -158,7 +158,10 @@ class _Llama:
         return g.op("QuantizeLinear", rotated, flat, self._middles, axis=1), steps
 
     def _linear(self, bytes_: str, steps: str | None, *names: str, times: float = 1.0) -> str:
-        """times × (x Wᵀ + b), for these Ws side by side. With no `steps`, it is left in steps."""
+        """Write times × (x Wᵀ + b), with the Ws side by side.
+
+        Without `steps`, the result is not yet multiplied by each token's scale.
+        """
         g, checkpoint = self._g, self._checkpoint
         integers, scales = checkpoint.matrix(*(f"{name}.weight" for name in names))
         product = g.op("MatMulIntegerToFloat", bytes_, integers, 1.0, scales * times, MIDDLE)

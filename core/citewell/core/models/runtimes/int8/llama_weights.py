@@ -22,7 +22,7 @@ ROTATION: NDArray[np.float32] = (_SIGNS / np.sqrt(ROTATED)).astype(np.float32)
 
 
 class Checkpoint:
-    """It remembers which tensors were read, so that none can be left out unnoticed."""
+    """A model's tensors on disk. It notes which were read, so that none is left out unnoticed."""
 
     def __init__(self, folder: Path) -> None:
         self._places: dict[str, tuple[Path, list[int]]] = {}

@@ -12,7 +12,7 @@ Arrays = Sequence[NDArray[np.float32]]
 
 
 def _start() -> Any:
-    """With one pool of working memory. Left alone, each graph would keep its own at its largest."""
+    """Import ONNX Runtime with one pool of memory, or each graph would keep a pool of its own."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is on by default, from the import onwards.
     # The plain kernel is about a tenth faster, on prompts as short as ours.
     os.environ.setdefault("ORT_GQA_DISABLE_FLASH_ATTENTION", "1")

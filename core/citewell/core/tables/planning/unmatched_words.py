@@ -1,4 +1,4 @@
-"""The telling words of a question that its query does nothing with."""
+"""Finding the words of a question that could change its answer, and that its query ignores."""
 
 from citewell.core.language import operations, periods
 from citewell.core.language.operations import FILLER, STOP, is_year, word_set
@@ -12,7 +12,7 @@ _IDLE = (STOP | FILLER | word_set("either far ever whole entire")) - word_set("e
 
 
 def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
-    """Give their places. A word is telling unless it is idle, or true of the whole table."""
+    """Give the places of the ignored words, but for filler and what is true of the whole table."""
     links, context, idle = intent.links, intent.data.table.context, _idle(intent)
     explained = intent.explained | _nouns(intent, query) | _row_counts(intent)
     ignored = {
@@ -42,6 +42,7 @@ def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
 
 
 def _idle(intent: Intent) -> set[str]:
+    """List the words that this question can ignore without changing its answer."""
     conditions = intent.links.conditions
     applying = [
         ({"or"}, len(conditions) > 1),
@@ -59,7 +60,10 @@ def _is_done(condition: Condition) -> bool:
 
 
 def _nouns(intent: Intent, query: Query | None) -> set[int]:
-    """Find the "medals" of "gold medals" and the "game" of "the first game", outside accounts."""
+    """Find the "medals" of "gold medals" and the "game" of "the first game".
+
+    In a table of money, no such noun is passed over.
+    """
     links = intent.links
     if any(each.is_money for each in intent.data.fields):
         return set()
