@@ -1,13 +1,11 @@
 """Look-ups for showing a knowledge base to a person, which answering never needs."""
 
-import re
 from collections.abc import Iterable
 
 from citewell.core.store import terms
 from citewell.core.store.database import AMONG, Database, as_json
 
 _SAMPLED = 40
-_MARKED = re.compile("\x02(.*?)\x03")
 
 
 def titles(db: Database) -> dict[int, str]:
@@ -42,4 +40,6 @@ def words_found(db: Database, query: str, passage_ids: Iterable[int]) -> set[str
         WHERE passage_words MATCH ? AND rowid {AMONG}""",
         [terms.any_of(query) or '""', as_json(passage_ids)],
     )
-    return {word for text in marked for run in _MARKED.findall(text) for word in run.split()}
+    return {
+        word for text in marked for run in terms.HIGHLIGHTED.findall(text) for word in run.split()
+    }

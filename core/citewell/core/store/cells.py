@@ -77,7 +77,7 @@ class Cells:
             SELECT 1 FROM (SELECT cells FROM passages
                 WHERE document_id = documents.id AND cells IS NOT NULL ORDER BY position LIMIT ?)
             WHERE instr(lower(cells), lower(?))) ORDER BY name, id"""
-        found = self._db.rows(query, [_OPENING, msgspec.json.encode(header).decode()])
+        found = self._db.rows(query, [_OPENING, rows.to_header(header)])
         return {row["id"]: row["name"] for row in found}
 
     def is_mostly_rows(self, document_id: int) -> bool:

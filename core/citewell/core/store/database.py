@@ -25,6 +25,7 @@ Mode = Literal["use", "new", "inspect", "blank", "temporary"]
 
 AMONG = "IN (SELECT value FROM json_each(?))"  # Takes `as_json` of a list.
 
+LARGEST_ID = 2**63 - 1
 _OLDEST_SQLITE = (3, 35)
 _BUSY_SECONDS = 60.0
 _DAMAGED = "is damaged, or isn't a {0.noun}. {0.remedy}"

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from citewell.core.records.documents import heading_line
 from citewell.core.store import terms
-from citewell.core.store.database import AMONG, Database, as_json
+from citewell.core.store.database import AMONG, LARGEST_ID, Database, as_json
 
 SHORTLISTED_FROM = 50_000
 
@@ -17,7 +17,6 @@ _IS_WITHIN = "(:within IS NULL OR {} IN (SELECT value FROM json_each(:within)))"
 _IN_DOCUMENTS = _IS_WITHIN.format("document_id")
 IN_RANGE = "passage_words.rowid BETWEEN :first AND :last"  # Takes `id_range`.
 _MOST_WITH_PHRASE = 50
-_LARGEST_ID = 2**63 - 1
 _MOST_NAMED = 3  # Names that fit more documents than this pick none of them out.
 
 
@@ -180,7 +179,7 @@ def id_range(db: Database, documents: Collection[int] | None) -> dict[str, int]:
     """Give the ids that some documents' passages lie between. FTS5 skips straight to those, so a
     search of one document doesn't go through the matches in all the others."""
     if documents is None:
-        return {"first": 0, "last": _LARGEST_ID}
+        return {"first": 0, "last": LARGEST_ID}
     query = f"SELECT min(id), max(id) FROM passages WHERE document_id {AMONG}"
     ((first, last),) = db.rows(query, [as_json(documents)])
     return {"first": first or 0, "last": last or 0}

@@ -1,6 +1,5 @@
 """The words of the passages that a question may draw on, as the keyword index knows them."""
 
-import re
 from collections.abc import Collection, Iterable
 from typing import Any
 
@@ -14,7 +13,6 @@ _MATCHING = f"""FROM passage_words CROSS JOIN passages ON passages.id = passage_
     AND (:documents IS NULL OR document_id IN (SELECT value FROM json_each(:documents)))
     AND passages.id NOT IN (SELECT value FROM json_each(:without)) AND passage_words MATCH"""
 _SAMPLE, _SEARCHED = 40, 200
-_MARKED = re.compile("\x02(.*?)\x03")
 
 
 class Lexicon:
@@ -39,7 +37,7 @@ class Lexicon:
             {_MATCHING} :words LIMIT {_SAMPLE}""",
             terms.any_phrase(words),
         )
-        return [form for text in marked for form in _MARKED.findall(text)]
+        return [form for text in marked for form in terms.HIGHLIGHTED.findall(text)]
 
     def defining(self, acronyms: Iterable[str]) -> list[str]:
         """Initials often spell a common word, so only the first passages with each are tried."""

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from citewell.core.errors import RequestError
 from citewell.core.records.documents import Passage
 from citewell.core.store import rows, terms
-from citewell.core.store.database import Database, as_json
+from citewell.core.store.database import AMONG, LARGEST_ID, Database, as_json
 
 _BATCH = 500
 _IN_FILE = "FROM passages WHERE document_id = ? AND state = 'active' AND detached IS NULL"
-_LARGEST_ID = 2**63 - 1
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Passages:
         self._db = db
 
     def one(self, passage_id: int) -> Passage:
-        found = self.get([passage_id]) if 0 < passage_id <= _LARGEST_ID else []
+        found = self.get([passage_id]) if 0 < passage_id <= LARGEST_ID else []
         if not found:
             raise RequestError(
                 f"There is no passage {passage_id} here. Its file may have changed or been "
@@ -39,7 +38,7 @@ class Passages:
     def get(self, ids: Sequence[int]) -> list[Passage]:
         """In the order given, without those that no longer exist."""
         found = self._db.rows(
-            f"{rows.SELECT_PASSAGES} WHERE passages.id IN (SELECT value FROM json_each(?))",
+            f"{rows.SELECT_PASSAGES} WHERE passages.id {AMONG}",
             [as_json(ids)],
         )
         by_id = {row["id"]: rows.to_passage(row) for row in found}
@@ -49,7 +48,7 @@ class Passages:
         """In reading order. Ids alone, so that a million of them are cheap to list and hold."""
         conditions = ["state != 'deleted'"]
         if selection.changed:
-            conditions = ["(state != 'active' OR edited_text IS NOT NULL)"]
+            conditions = [rows.IS_CHANGED]
         if selection.document_ids is not None:
             conditions.append("document_id IN (SELECT value FROM json_each(:documents))")
         if query := terms.all_of(selection.words):

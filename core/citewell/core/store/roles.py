@@ -7,10 +7,9 @@ outlasts the document that it was made for, and is deleted only when that docume
 from collections.abc import Sequence
 from typing import get_args
 
-import msgspec
-
 from citewell.core.records.queries import Role
 from citewell.core.store.database import Database
+from citewell.core.store.rows import to_header
 
 
 class Roles:
@@ -22,7 +21,7 @@ class Roles:
         found = self._db.rows(
             """SELECT name, role FROM roles WHERE lower(header) = lower(?)
             AND (? OR document_id = ?) ORDER BY id""",
-            [_stored(header), any(header), document_id],
+            [to_header(header), any(header), document_id],
         )
         return {row["name"]: row["role"] for row in found if row["role"] in get_args(Role)}
 
@@ -32,7 +31,7 @@ class Roles:
             role_id = self._db.run(
                 """INSERT INTO roles (document_id, header, name, role)
                 SELECT document_id, ?, ?, ? FROM passages WHERE id = ?""",
-                [_stored(header), name, role, passage_id],
+                [to_header(header), name, role, passage_id],
             )
             self._db.run(
                 """INSERT INTO undo (passage_id, action, state, role_id)
@@ -46,8 +45,3 @@ class Roles:
             """DELETE FROM roles WHERE NOT EXISTS (SELECT 1 FROM passages
             WHERE document_id = roles.document_id AND instr(cells, header))"""
         )
-
-
-def _stored(header: Sequence[str]) -> str:
-    """Spell it as a passage's cells do."""
-    return msgspec.json.encode(header).decode()

@@ -57,6 +57,11 @@ def to_cells(table_rows: Sequence[TableRow]) -> str | None:
     return msgspec.json.encode(table_rows).decode() if table_rows else None
 
 
+def to_header(names: Sequence[str]) -> str:
+    """Spell a table's header as `to_cells` does, so that SQL can find it in a passage's cells."""
+    return msgspec.json.encode(names).decode()
+
+
 def to_row(chunk: Chunk, position: int) -> dict[str, Any]:
     """Parameters for NEW_VALUES."""
     return {

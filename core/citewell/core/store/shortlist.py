@@ -12,7 +12,7 @@ from contextlib import closing
 
 import numpy as np
 
-from citewell.core.store.database import Database, as_json
+from citewell.core.store.database import AMONG, Database, as_json
 from citewell.core.store.migrations import TOKENIZER
 
 _FEW_MATCHES = 1_500  # Scoring this many outright costs no more than a shortlist.
@@ -67,10 +67,7 @@ def _likeliest(
 
 def _scores(db: Database, ids: Sequence[int], weights: Mapping[str, float]) -> dict[int, float]:
     """Lengths are measured against the shortlist's average, and not the knowledge base's."""
-    rows = db.rows(
-        "SELECT rowid, * FROM passage_words WHERE rowid IN (SELECT value FROM json_each(?))",
-        [as_json(ids)],
-    )
+    rows = db.rows(f"SELECT rowid, * FROM passage_words WHERE rowid {AMONG}", [as_json(ids)])
     scores: defaultdict[int, float] = defaultdict(float)
     with closing(sqlite3.connect(":memory:")) as small:
         small.execute(f"CREATE VIRTUAL TABLE passage_words USING fts5 (heading, text, {TOKENIZER})")

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from citewell.core.language import tokens
 from citewell.core.language.tokens import STOP_WORDS, WORD
 
+HIGHLIGHTED = re.compile("\x02(.*?)\x03")  # What FTS5's highlight() puts in char(2) and char(3).
 _JOINED = re.compile(r"[^\W_]+(?:[-_/.:#][^\W_]+)*")
 _TABLE_ROW = re.compile(r"^[^:\n]*: [^\n]*?; [^:;\n]+: .*", re.MULTILINE)
 _MAX_TERMS = 64

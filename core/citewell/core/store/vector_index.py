@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from citewell.core.progress import SILENT, Pausable, Progress
 from citewell.core.store import index_kinds, snapshot
-from citewell.core.store.database import Database, as_json
+from citewell.core.store.database import AMONG, Database, as_json
 from citewell.core.store.snapshot import DamagedError, Snapshot
 from citewell.core.store.vectors import StoredEncoder, Vectors
 from citewell.core.system.native import keep_faiss_serial
@@ -127,12 +127,8 @@ class VectorIndex:
                 snapshot.write(self._path, self._snapshot, empty)
 
     def _passages_of(self, document_ids: Collection[int]) -> set[int]:
-        return set(
-            self._db.column(
-                "SELECT id FROM passages WHERE document_id IN (SELECT value FROM json_each(?))",
-                [as_json(document_ids)],
-            )
-        )
+        query = f"SELECT id FROM passages WHERE document_id {AMONG}"
+        return set(self._db.column(query, [as_json(document_ids)]))
 
 
 class _Recent:

@@ -158,6 +158,11 @@ def attribute(element: Element | None, name: str, default: str = "") -> str:
     return next((value for key, value in pairs if key.rpartition("}")[2] == name), default)
 
 
+def is_true(element: Element | None, name: str) -> bool:
+    """Whether a Boolean attribute is there and true."""
+    return attribute(element, name) in ("1", "true")
+
+
 def link_id(element: Element) -> str:
     """The id of the part that it refers to. It may have an id of its own too."""
     return next((value for key, value in element.items() if key.endswith("}id")), "")

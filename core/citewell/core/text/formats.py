@@ -25,9 +25,7 @@ class Format:
     is_corpus: bool = False  # Its passages are ready-made, and have no one subject.
     version: int = 4  # Raised when the same file reads differently, so that syncs read it again.
     since: int = 1  # The first version that read it, and didn't skip or refuse it.
-    is_machine_made: bool = (
-        False  # Programs write such files by the thousand, and keep keys in them.
-    )
+    is_machine_made: bool = False  # Programs write these by the thousand, and keep keys in them.
 
 
 _LANGUAGES = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from citewell.core.records.documents import Box
 from citewell.core.text.layout.fragments import Link, union
-from citewell.core.text.layout.words import Word
+from citewell.core.text.layout.words import Word, spaced_text
 
 _MOST_BETWEEN = 2  # Words of one link may have others between them, such as a line's number.
 
@@ -30,7 +30,7 @@ def links_over(words: Sequence[Word], areas: Sequence[tuple[Box, str]]) -> Itera
 
 
 def _link(words: Sequence[Word], address: str) -> Link:
-    text = "".join(" " * (not word.is_glued) + word.fragment.text for word in words)
+    text = spaced_text(words)
     # An address that is printed over several lines is still that address.
     unbroken = text.replace(" ", "").strip(".,;:()")
     is_address = unbroken in address and any(sign in unbroken for sign in "./@")

@@ -11,10 +11,9 @@ from pypdfium2 import raw
 
 from citewell.core.records.documents import Box
 from citewell.core.text.layout.fragments import meets
-from citewell.core.text.layout.paths import straight_strokes
+from citewell.core.text.layout.paths import RECTANGLE_SEGMENTS, straight_strokes
 
 _THICKEST_RULE, _SMALLEST_BOX, _LARGEST_BOX = 4.0, 6.0, 18.0  # In points.
-_RECTANGLE = 5  # Its segments: a move and four lines.
 _MOST_SHAPES = 500  # A page with more is a chart or a map.
 _MOST_PATHS = 5_000  # More than a table has cells.
 _RENDERED_SIDE = 1_400  # In pixels.
@@ -180,11 +179,11 @@ def _is_thin(box: Box) -> bool:
 def _is_frame(path: Any, box: Box) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
     is_square = width > _SMALLEST_BOX and abs(width - height) < 1
-    return is_square and raw.FPDFPath_CountSegments(path) == _RECTANGLE and _mode(path)[1]
+    return is_square and raw.FPDFPath_CountSegments(path) == RECTANGLE_SEGMENTS and _mode(path)[1]
 
 
 def _is_mark(path: Any, box: Box, frame: Box) -> bool:
     """Whether it lies in the frame, and is neither the frame itself nor its background."""
     margins = (box[0] - frame[0], box[1] - frame[1], frame[2] - box[2], frame[3] - box[3])
-    is_backing = max(margins) < 2 and raw.FPDFPath_CountSegments(path) == _RECTANGLE
+    is_backing = max(margins) < 2 and raw.FPDFPath_CountSegments(path) == RECTANGLE_SEGMENTS
     return min(margins) > -2 and not is_backing and min(box[2] - box[0], box[3] - box[1]) > 2.5

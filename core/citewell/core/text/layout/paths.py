@@ -11,7 +11,7 @@ from pypdfium2 import raw
 from citewell.core.records.documents import Box
 
 _MOST_SEGMENTS = 2_000  # A longer path is a curve on a chart or a coast on a map.
-_RECTANGLE = 5  # Its segments: a move and four lines.
+RECTANGLE_SEGMENTS = 5  # A move and four lines.
 _ASKEW = 0.5  # In points.
 
 Point = tuple[float, float]
@@ -23,7 +23,7 @@ def straight_strokes(path: Any, outer: pdfium.PdfMatrix, *, is_outlined: bool) -
     Each is given by its least and greatest x and y on the page. `outer` places the path's group.
     """
     count = raw.FPDFPath_CountSegments(path)
-    if count > _MOST_SEGMENTS or (count <= _RECTANGLE and not is_outlined):
+    if count > _MOST_SEGMENTS or (count <= RECTANGLE_SEGMENTS and not is_outlined):
         return
     for piece in _pieces(path, count, outer):
         if not is_outlined:

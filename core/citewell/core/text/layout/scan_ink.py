@@ -22,19 +22,8 @@ _LONG_STRIKE = 45  # Letters that run together in a blurred scan don't make so l
 _WORD_GAP, _LETTER = 5, 10
 _MARGIN, _CLEARANCE = 8, 2
 _SMALLEST_LINE = 22  # In its own pixels. Smaller letters blur into strokes.
-_SLOPES = (
-    0.0,
-    0.02,
-    -0.02,
-    0.05,
-    -0.05,
-    0.09,
-    -0.09,
-    0.14,
-    -0.14,
-    0.2,
-    -0.2,
-)  # A hand's line isn't level.
+# A line drawn by hand isn't level.
+_SLOPES = (0.0, 0.02, -0.02, 0.05, -0.05, 0.09, -0.09, 0.14, -0.14, 0.2, -0.2)
 _LEAST_CROSSED = 0.18  # Of a strike's length: this much has letters above it, and as much below.
 _LEAST_BARE = 0.1  # And this much runs between letters, where it is the only ink.
 _SHORTEST_RULE = 1 / 50  # Of a page's longer side: more than the height of a line of text.

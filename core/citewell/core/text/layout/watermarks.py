@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import median
 
 from citewell.core.text.layout.fragments import Fragment, meets, union
-from citewell.core.text.layout.words import Word
+from citewell.core.text.layout.words import Word, spaced_text
 
 _LARGE = 2.0  # Times the page's usual size. Stamps are larger, and so are drop capitals.
 _FEWEST_CROSSED = 2  # Of other words.
@@ -61,9 +61,7 @@ def _phrases(words: Sequence[Word]) -> Iterator[Fragment]:
             runs.append([word])
     for run in runs:
         if not any(word.style.hidden for word in run) or len(runs) == 1:
-            text = "".join(
-                " " * (not w.is_glued) + w.fragment.text for w in run if not w.style.hidden
-            )
+            text = spaced_text(word for word in run if not word.style.hidden)
             if text:
                 box = union(word.fragment.box for word in run)
                 yield replace(run[0].fragment, text=text.strip(), box=box)

@@ -5,7 +5,7 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -216,6 +216,11 @@ class Words:
                 font=font.value.decode("latin-1"),
             )
         return self._types_at.setdefault(index, self._types[owner])
+
+
+def spaced_text(words: Iterable[Word]) -> str:
+    """Join words, with a space before each that has one on the page. The first may have one."""
+    return "".join(" " * (not word.is_glued) + word.fragment.text for word in words)
 
 
 def _range(indices: list[int]) -> range:

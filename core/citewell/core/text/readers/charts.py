@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from citewell.core.text.archive import Element, attribute, local_name
+from citewell.core.text.archive import Element, attribute, is_true, local_name
 from citewell.core.text.parts import Block, Omissions
 from citewell.core.text.readers.cells import Look
 from citewell.core.text.readers.drawing import text_of
@@ -29,7 +29,7 @@ def chart_blocks(chart: Element, omissions: Omissions, *, in_workbook: bool) -> 
     references = [each.text or "" for each in chart.iter("{*}f")]
     if in_workbook and references and not any("[" in each for each in references):
         return
-    from_1904 = attribute(chart.find("{*}date1904"), "val") in ("1", "true")
+    from_1904 = is_true(chart.find("{*}date1904"), "val")
     found = [each for each in _series(chart, Look(from_1904=from_1904), omissions) if each.values]
     if not found:
         omissions.add("charts")

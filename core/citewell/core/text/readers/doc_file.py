@@ -15,7 +15,7 @@ Settings = dict[int, bytes]  # Operands, by the codes of the properties that the
 _FIRST_VERSION_OF_97, _ENCRYPTED, _SECOND_TABLE = 0xC0, 0x100, 0x200
 _PAGE_BYTES = 512
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
-_CELLS, _IN_DATA_STREAM = 0xD608, (0x6646, 0x646B)
+CELL_LAYOUT, _IN_DATA_STREAM = 0xD608, (0x6646, 0x646B)
 # A fast save gives a piece of text one change of format by these short codes.
 _SHORT_CODES = {0x41: 0x0800, 0x55: 0x0835, 0x57: 0x0837, 0x5C: 0x083C, 0x68: 0x2A48}
 _SHORT_CODES |= {0x73: 0x2A53, 0x18: 0x2416, 0x19: 0x2417, 0x0C: 0x260A, 0x78: 0x2640}
@@ -29,7 +29,6 @@ class Table(IntEnum):
     FOOTNOTES = 3
     COMMENT_MARKS = 4
     COMMENTS = 5
-    MARGINS = 11
     CHARACTER_FORMATS = 12
     PARAGRAPH_FORMATS = 13
     FONTS = 15
@@ -177,7 +176,7 @@ def parsed_settings(data: bytes) -> Settings:
     while position + 2 < len(data):
         code, position = number(data, position), position + 2
         size = _OPERAND_BYTES[code >> 13]
-        if code == _CELLS:
+        if code == CELL_LAYOUT:
             size, position = max(number(data, position) - 1, 0), position + 2
         elif not size:
             size, position = data[position], position + 1

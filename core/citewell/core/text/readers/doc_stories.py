@@ -9,11 +9,19 @@ from typing import NamedTuple
 
 from citewell.core.text.parts import Omissions, Picture
 from citewell.core.text.readers import office_art
-from citewell.core.text.readers.doc_file import Settings, Stretch, WordFile, counted_text, number
+from citewell.core.text.readers.doc_file import (
+    CELL_LAYOUT,
+    Settings,
+    Stretch,
+    WordFile,
+    counted_text,
+    number,
+)
 from citewell.core.text.readers.doc_styles import Styles, escaped, setting
+from citewell.core.text.readers.graphics import EMUS_A_POINT
 
 _DELETED, _IS_FIELD_DATA, _IS_OBJECT, _SYMBOL, _IN_DATA = 0x0800, 0x0806, 0x080A, 0x6A09, 0x6A03
-_IN_TABLE, _ENDS_ROW, _CELLS, _IS_HEADER = 0x2416, 0x2417, 0xD608, 0x3404
+_IN_TABLE, _ENDS_ROW, _IS_HEADER = 0x2416, 0x2417, 0x3404
 _PICTURE, _CELL_END, _BREAK = "\x01", "\x07", "\x0c"  # The last ends a page, or a section.
 _FIELD_MARKS = {"\x13": "begin", "\x14": "separate", "\x15": "end"}
 _ELEMENTS = {"\t": "<tab/>", "\x1e": "<noBreakHyphen/>"} | dict.fromkeys("\x0b\x0c\x0e", "<br/>")
@@ -56,7 +64,7 @@ class Stories:
         self.pictures.append(picture.content)
         sides = zip("ltrb", picture.crop, strict=False)
         crop = " ".join(f'{side}="{share:%}"' for side, share in sides)
-        width, height = (round(side * 12_700) for side in picture.shown or (0, 0))
+        width, height = (round(side * EMUS_A_POINT) for side in picture.shown or (0, 0))
         size = f'<spPr><xfrm><ext cx="{width}" cy="{height}"/></xfrm></spPr>'
         return f'<pic><blip embed="{len(self.pictures)}"/><srcRect {crop}/>{size}</pic>'
 
@@ -149,7 +157,7 @@ def _table_xml(rows: list[_Row]) -> str:
     for row, own in zip(rows, edges, strict=True):
         places = [bisect_left(grid, edge + 1) for edge in own]
         xml.append(f"<tr><trPr>{'<tblHeader/>' * _is_on(row.settings, _IS_HEADER)}</trPr>")
-        layout = row.settings.get(_CELLS, b"")
+        layout = row.settings.get(CELL_LAYOUT, b"")
         for index, cell in enumerate(row.cells):
             span = 1 if is_even or index + 1 >= len(own) else places[index + 1] - places[index]
             goes_on = number(layout, 1 + 2 * len(own) + 20 * index) >> 5 & 3 == 1
@@ -160,7 +168,7 @@ def _table_xml(rows: list[_Row]) -> str:
 
 
 def _edges(row: _Row) -> list[int]:
-    layout = row.settings.get(_CELLS, b"\0")
+    layout = row.settings.get(CELL_LAYOUT, b"\0")
     return [number(layout, 1 + 2 * at, signed=True) for at in range(number(layout, 0, 1) + 1)]
 
 

@@ -10,7 +10,7 @@ from citewell.core.text.readers.charts import chart_blocks
 
 _UNREAD = {"oleObj": "embedded objects", "OLEObject": "embedded objects"}
 _UNREAD |= {"control": "form controls"}
-_EMUS_A_POINT = 12_700
+EMUS_A_POINT = 12_700  # Office measures drawings in English Metric Units.
 _SIDES = ("left", "top", "right", "bottom")
 
 
@@ -53,7 +53,7 @@ def _size(picture: Element) -> tuple[float, float] | None:
     if frame is None or next(frame.iterancestors("{*}grpSp", "{*}wgp"), None) is not None:
         return None
     extent = frame.find("{*}spPr/{*}xfrm/{*}ext")
-    width, height = (int(attribute(extent, key) or 0) / _EMUS_A_POINT for key in ("cx", "cy"))
+    width, height = (int(attribute(extent, key) or 0) / EMUS_A_POINT for key in ("cx", "cy"))
     return (width, height) if width and height else None
 
 

@@ -111,9 +111,8 @@ def _meeting(stored: _Storage) -> bytes:
     is_all_day = stored.numbers.get(own.get(_ALL_DAY, 0), 0) & 1
     for field, (named, fixed) in {"DTSTART": _START, "DTEND": _END}.items():
         if ticks := stored.numbers.get(own.get(named, fixed)):
-            time = _time(
-                ticks
-            )  # A whole day starts at the sender's midnight, which is the nearest.
+            time = _time(ticks)
+            # An all-day event starts at the sender's midnight, so take the nearest one.
             event.add(field, (time + timedelta(hours=13)).date() if is_all_day else time)
     if pattern := stored.text(own.get(_PATTERN, 0)):
         event.add("COMMENT", f"Repeats: {pattern}")

@@ -111,9 +111,8 @@ class Text:
             block.text for at in chart.findall("{*}title") for block in self.blocks(at)
         )
         self.extras.add([caption(title)])
-        if not attribute(
-            element, "notify-on-update-of-ranges"
-        ):  # Or it shows the file's own cells.
+        shows_own_cells = attribute(element, "notify-on-update-of-ranges")  # They are read already.
+        if not shows_own_cells:
             for table in chart.iterfind("{*}table"):
                 header, *rows = self._grid(table)
                 rows = [["" if cell == "NaN" else cell for cell in row] for row in rows]

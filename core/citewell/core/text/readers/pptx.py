@@ -8,6 +8,7 @@ from citewell.core.text.archive import (
     Element,
     attribute,
     children,
+    is_true,
     link_id,
     local_name,
     open_archive,
@@ -71,11 +72,11 @@ class _Shapes:
         extras = self.graphics.extras
         for child in children(parent):
             role = attribute(child.find("*/{*}nvPr/{*}ph"), "type")
-            if attribute(child.find("*/{*}cNvPr"), "hidden") in ("1", "true"):
+            if is_true(child.find("*/{*}cNvPr"), "hidden"):
                 if text_of(child, extras.omissions):
                     extras.omissions.add("hidden text")
             elif local_name(child) == "tbl":
-                is_marked = attribute(child.find("{*}tblPr"), "firstRow") in ("1", "true")
+                is_marked = is_true(child.find("{*}tblPr"), "firstRow")
                 extras.end_row(())
                 rows = extras.by_row(self._grid(child))
                 yield from table_blocks(rows, has_header=is_marked or None)
@@ -129,9 +130,7 @@ class _Shapes:
         above: list[str] = []
         for row in table.iterfind("{*}tr"):
             above = [
-                "".join(above[column : column + 1])
-                if attribute(cell, "vMerge") in ("1", "true")
-                else self._text(cell)
+                "".join(above[column : column + 1]) if is_true(cell, "vMerge") else self._text(cell)
                 for column, cell in enumerate(row.iterfind("{*}tc"))
             ]
             yield above

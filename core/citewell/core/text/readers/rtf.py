@@ -21,12 +21,8 @@ _LEAST_SHIFT = 4  # In half points. Less only lines text up.
 _ASIDES = {"footnote", "annotation", "shptxt", "dptxbxtext"}
 _SETTINGS = {"fonttbl", "fldinst", "ffl", "atnauthor"}  # Groups whose text says how to read.
 _SETTINGS |= {"sp", "pict"}  # A shape's settings, which may hold a picture, and a picture's bytes.
-_TRANSPARENT = {
-    "shpinst",
-    "do",
-    "formfield",
-    "shppict",
-}  # Marked as optional, but they hold the above.
+# These groups are marked as optional, but they hold the ones above.
+_TRANSPARENT = {"shpinst", "do", "formfield", "shppict"}
 _UNREAD = {"colortbl", "stylesheet", "info", "listtable", "shprslt", "nonesttables", "xe", "tc"}
 _UNREAD |= {"nonshppict"}  # A second copy of a picture, for older programs.
 _OMITTED = {"objdata": "embedded objects", "mmath": "equations"}
@@ -75,9 +71,8 @@ class _Document:
         self._encodings: dict[int | None, str] = {None: "cp1252"}  # By font.
         self._symbol_fonts: dict[int | None, str] = {}
         self._settings: dict[str, list[str]] = {}
-        self._numbers: dict[
-            str, int
-        ] = {}  # The default font, and the latest field's or picture's settings.
+        # The default font, and the latest field's or picture's settings.
+        self._numbers: dict[str, int] = {}
         self._is_drawn = False  # The latest field is read from its code, and not its result.
         self._address = ""  # Where the latest field links to.
         self._is_optional, self._skipped = False, 0

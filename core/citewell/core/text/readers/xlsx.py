@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from citewell.core.records.documents import Notice
-from citewell.core.text.archive import Archive, Element, attribute, link_id, local_name
+from citewell.core.text.archive import Archive, Element, attribute, is_true, link_id, local_name
 from citewell.core.text.extras import Extras
 from citewell.core.text.parts import Block, Omissions, Part, Source, Step
 from citewell.core.text.readers import drawing
@@ -47,7 +47,7 @@ class _Workbook:
     def __init__(self, archive: Archive, source: Source, omissions: Omissions) -> None:
         self._archive, self._omissions, self._main = archive, omissions, archive.main_part()
         self._listing = archive.xml(self._main)
-        from_1904 = _is_set(self._listing.find("{*}workbookPr"), "date1904")
+        from_1904 = is_true(self._listing.find("{*}workbookPr"), "date1904")
         styles = archive.related(self._main, "styles")
         self._looks = [look for part in styles for look in _looks(part, from_1904)]
         self._strings = [
@@ -148,7 +148,7 @@ class _Workbook:
 
     def _doubts(self, formulas: list[_Formula]) -> bool:
         """Tell whether a sheet's saved results may not be what a spreadsheet program shows."""
-        if _is_set(self._listing.find("{*}calcPr"), "fullCalcOnLoad"):
+        if is_true(self._listing.find("{*}calcPr"), "fullCalcOnLoad"):
             return True
         was_calculated = bool(self._archive.links(self._main, "calcChain"))
         return not (was_calculated or any(formula.has_result for formula in formulas))
@@ -185,10 +185,6 @@ class _Workbook:
         elif kind == "d":
             value = re.sub(r"T00:00:00(\.0+)?Z?$", "", value).replace("T", " ")
         return shown([(value, look.style)], self._omissions)
-
-
-def _is_set(element: Element | None, name: str) -> bool:
-    return attribute(element, name) in ("1", "true")
 
 
 def _looks(styles: Element, from_1904: bool) -> Iterator[Look]:
