@@ -6,19 +6,24 @@ from itertools import pairwise
 
 from citewell.core.ingest import hidden_text, recutting
 from citewell.core.ingest.hidden_text import Stretch
+from citewell.core.ingest.recutting import one_line
 from citewell.core.records.documents import Chunk, PassageState
-from citewell.core.store.documents import Reading
+from citewell.core.store.documents import StagedFile
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.rows import Earlier
 
 
-class Work:
-    """The changes that a file's new text may inherit."""
+class InheritedChanges:
+    """Finds the edits, mutes and deletions that apply to a file's new text."""
 
     def __init__(
         self, kb: KnowledgeBase, own: int | None, predecessor: int | None, content_hash: str
     ) -> None:
-        """`own` is the file's document, if it has one, and `predecessor` one that it carries on."""
+        """Gather the changes made to the file's document and to the one that it replaces.
+
+        `own` is the id of the file's document, if it has one. `predecessor` is that of a document
+        which has left, and whose place this file takes.
+        """
         self._kb, self._own = kb, own
         lineage = list(filter(None, [own, predecessor]))
         self._is_same_file = (
@@ -28,63 +33,72 @@ class Work:
         )
         self._kept = kb.kept.of(lineage)
         others = [] if self._is_same_file else kb.kept.hidden_in_others(lineage)
-        self._borrowed = hidden_text.nearly_in(kb.staging.texts(), others)
+        self._borrowed = hidden_text.found_nearly_verbatim(kb.staging.texts(), others)
         self._exists = bool(self._kept or self._borrowed or (own and kb.staging.has_work(own)))
 
-    def onto_file(self, reading: Reading) -> Reading:
-        """Cuts the staged text around the work, and says where each piece of that now goes."""
+    def onto_file(self, staged_file: StagedFile) -> StagedFile:
+        """Cut the staged text again around the changed passages, and say where each one goes."""
         if not self._exists:
-            return reading
+            return staged_file
         staging = self._kb.staging
-        before = staging.standing(self._own) if self._own else []
+        before = staging.stored_passages(self._own) if self._own else []
         old = [*before, *self._kept]
         worked_on = [number for number, each in enumerate(old) if each.is_changed]
         chunks, places = recutting.recut(
             staging.chunks(), [e.source for e in old], worked_on, is_same_file=self._is_same_file
         )
-        stretches = self._follow(chunks, before, {old[was]: now for was, now in places.items()})
+        stretches = self._stretches_to_hide(
+            chunks, before, {old[was]: now for was, now in places.items()}
+        )
         pieces, moved, hidden = _cut(chunks, stretches)
         staging.fill(pieces)
         return replace(
-            reading,
+            staged_file,
             successors={old[n].key: moved[now] for n, now in places.items() if n < len(before)},
             places={old[n].key: moved[now] for n, now in places.items() if n >= len(before)},
             hidden=hidden,
             borrowed=[each.key for each in self._borrowed],
         )
 
-    def onto_corpus(self, reading: Reading) -> Reading:
-        """A corpus's passages are never cut, so one with anything to hide is hidden whole."""
+    def onto_corpus(self, staged_file: StagedFile) -> StagedFile:
+        """Say which of a corpus's passages to hide. They are never cut, so each is hidden whole."""
         if not self._exists:
-            return reading
+            return staged_file
         before, staged = self._kb.staging.difference(self._own)
-        positions, stretches = list(staged), self._follow(list(staged.values()), before, {})
+        positions = list(staged)
+        stretches = self._stretches_to_hide(list(staged.values()), before, {})
         hidden = {
             positions[n]: state for n, each in stretches.items() for _, state in each if state
         }
-        return replace(reading, hidden=hidden, borrowed=[each.key for each in self._borrowed])
+        return replace(staged_file, hidden=hidden, borrowed=[each.key for each in self._borrowed])
 
-    def _follow(
+    def _stretches_to_hide(
         self, chunks: Sequence[Chunk], before: Sequence[Earlier], places: Mapping[Earlier, int]
     ) -> dict[int, list[Stretch]]:
         if self._is_same_file and not self._own:  # It is back as it left, and so is its work.
             return {}
         old = [*before, *self._kept]
         were, are = _texts(each.source for each in old), _texts(chunks)
-        placed = {*places, *(e for e in old if e.is_changed and recutting.flat(e.source) in are)}
-        same = (number for number, chunk in enumerate(chunks) if recutting.flat(chunk) in were)
+        intact = (each for each in old if each.is_changed and one_line(each.source) in are)
+        placed = {*places, *intact}
+        same = (number for number, chunk in enumerate(chunks) if one_line(chunk) in were)
         kept = [*self._kept, *self._borrowed]
-        return hidden_text.follow(chunks, before, kept, placed, {*places.values(), *same})
+        return hidden_text.stretches_to_hide(
+            chunks, before, kept, placed, {*places.values(), *same}
+        )
 
 
 def _texts(chunks: Iterable[Chunk]) -> set[str]:
-    return set(map(recutting.flat, chunks))
+    return set(map(one_line, chunks))
 
 
 def _cut(
     chunks: Sequence[Chunk], stretches: Mapping[int, list[Stretch]]
 ) -> tuple[list[Chunk], list[int], dict[int, PassageState]]:
-    """Gives the pieces, the position of each chunk's first piece, and the states of hidden ones."""
+    """Split chunks where hidden text starts and ends.
+
+    Returns the pieces, the position of each chunk's first piece, and the states of hidden ones.
+    """
     pieces: list[Chunk] = []
     firsts, hidden = [], {}
     for number, chunk in enumerate(chunks):

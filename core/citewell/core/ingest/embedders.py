@@ -1,4 +1,7 @@
-"""Keeping a note in step with the notes that it embeds, whose text is stored as part of its own."""
+"""Keeping a Markdown note in step with those that it embeds with ![[name]].
+
+Their text is stored as part of its own. This has nothing to do with vectors: see embedding.py.
+"""
 
 import re
 from collections.abc import Collection, Iterable

@@ -38,19 +38,20 @@ class _Sentence:
     hidden_by: Earlier | None = None
 
 
-def follow(
+def stretches_to_hide(
     chunks: Sequence[Chunk],
     before: Sequence[Earlier],
     kept: Sequence[Earlier],
     placed: Collection[Earlier],
     settled: Collection[int],
 ) -> dict[int, list[Stretch]]:
-    """Gives the stretches of each chunk that has something to hide, by the chunk's number.
+    """Return the stretches of each chunk that has something to hide, by the chunk's number.
 
-    `before` is the earlier version, if there is one, and `kept` the changes from before that. The
-    text of those that are `placed` has been found whole. The `settled` chunks are left alone.
+    `before` holds the passages of the file's previous version, and `kept` the changes left over
+    from older ones. Those in `placed` have been found whole, so they aren't looked for. The chunks
+    whose numbers are in `settled` are left alone.
     """
-    sought = [each for each in (*before, *kept) if each not in placed and takes_out(each)]
+    sought = [each for each in (*before, *kept) if each not in placed and _removes_text(each)]
     if not sought:
         return {}
     new = [list(_sentences(chunk.text)) for chunk in chunks]
@@ -74,15 +75,17 @@ def follow(
     return found
 
 
-def takes_out(passage: Earlier) -> bool:
-    """Whether it is hidden, or has an edit that does nothing but take words out."""
+def _removes_text(passage: Earlier) -> bool:
+    """Whether a passage is muted or deleted, or has an edit that only takes words out."""
     if passage.state != "active" or passage.edited_text is None:
         return passage.state != "active"
     return terms.telling_words(passage.edited_text) < terms.telling_words(passage.source.text)
 
 
-def nearly_in(batches: Iterable[list[str]], changes: Sequence[Earlier]) -> list[Earlier]:
-    """Those changes whose passage stands almost word for word among some texts."""
+def found_nearly_verbatim(
+    batches: Iterable[list[str]], changes: Sequence[Earlier]
+) -> list[Earlier]:
+    """Return the changes whose passage appears almost word for word in the batches of texts."""
     holders: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
     pairs = [_pairs(change.source.text) for change in changes]
     for number, own in enumerate(pairs):
@@ -119,6 +122,11 @@ class _Search:
         self._revised_at = Counter(each.place for each in revised)
 
     def hide_successors(self, hidden: _Sentence, least: float, has_place: bool) -> None:
+        """Mark the new sentences that repeat or reword a hidden one.
+
+        `least` is the share of its words that a rewording must keep. `has_place` says that it comes
+        from the previous version, so that its position there is a clue too.
+        """
         if hidden.key in self._present:
             same = self._by_key[hidden.key]
             found = same if has_place or len(same) <= _RARE else []
@@ -130,7 +138,7 @@ class _Search:
             each.hidden_by = each.hidden_by or hidden.hidden_by
 
     def _with_its_code(self, hidden: _Sentence) -> Iterator[_Sentence]:
-        """Those with a number or a code that nothing visible had, however they are worded."""
+        """Yield the new sentences that share a rare number or code which no visible one had."""
         for word in self._rare(hidden.words - self._visible_words):
             if len(word) >= 3 and any(map(str.isdigit, word)):
                 yield from self._by_word[word]
@@ -142,7 +150,10 @@ class _Search:
         return likest if len(likest) <= _RARE else []
 
     def _in_place(self, hidden: _Sentence) -> list[_Sentence]:
-        """Of the new sentences where it stood, those with a word of its own or half of them all."""
+        """Return the new sentences in a hidden one's place that resemble it.
+
+        That is any with a rare word that only it had, and the closest if that has half its words.
+        """
         if self._revised_at[hidden.place] > _LOCAL_CHANGE:
             return []
         there, own = self._by_place[hidden.place], self._rare(hidden.words - self._visible_words)
@@ -151,7 +162,7 @@ class _Search:
         return [each for each in there if each.words & own or (is_half and each is likest)]
 
     def _is_heir(self, sentence: _Sentence, hidden: _Sentence, wins_ties: bool) -> bool:
-        """Whether it is more like the hidden sentence than like any visible one that has gone."""
+        """Whether a new sentence is closer to the hidden one than to any visible one now gone."""
         rivals = _sharing(sentence, self._revised_by_word)
         best = max((self._share(rival, sentence) for rival in rivals), default=0.0)
         share = self._share(hidden, sentence)
@@ -192,9 +203,9 @@ def _sentences(text: str) -> Iterator[_Sentence]:
 
 
 def _marked(passage: Earlier) -> Iterator[_Sentence]:
-    """Its sentences. Those that the person took out, or took words out of, are marked as hidden."""
+    """Yield a passage's sentences, with `hidden_by` set on any that the person cut or cut down."""
     is_left = passage.state == "active" and passage.edited_text
-    left, is_sought = terms.telling_words(is_left or ""), takes_out(passage)
+    left, is_sought = terms.telling_words(is_left or ""), _removes_text(passage)
     for sentence in _sentences(passage.source.text):
         if is_sought and not (is_left and sentence.words <= left):
             sentence.hidden_by = passage
@@ -202,7 +213,7 @@ def _marked(passage: Earlier) -> Iterator[_Sentence]:
 
 
 def _spread(sentences: Sequence[_Sentence], chunk: Chunk, visible: Collection[str]) -> None:
-    """Hides the new sentences that have joined a hidden passage, and the whole of a table's row."""
+    """Extend hiding to new sentences beside or between hidden ones, and to whole table rows."""
     for ordered in (sentences, sentences[::-1]):
         for one, other in pairwise(ordered):
             is_joined = one.line == other.line and other.key not in visible
@@ -221,7 +232,7 @@ def _spread(sentences: Sequence[_Sentence], chunk: Chunk, visible: Collection[st
 
 
 def _state(sentence: _Sentence) -> PassageState | None:
-    """What an edit took out is muted."""
+    """Return the state to give a sentence. One that an edit took out is muted."""
     if sentence.hidden_by is None:
         return None
     return "deleted" if sentence.hidden_by.state == "deleted" else "muted"

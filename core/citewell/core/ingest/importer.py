@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from citewell.core.errors import UnavailableFileError, UnreadableFileError
-from citewell.core.ingest.carrying_over import Work
+from citewell.core.ingest.carrying_over import InheritedChanges
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.progress import Progress
 from citewell.core.records.documents import Chunk, FileReport, Notice, counted, storable
-from citewell.core.store.documents import Reading
+from citewell.core.store.documents import StagedFile
 from citewell.core.store.files import KnownFile, Stamp
 from citewell.core.store.knowledge_base import KnowledgeBase, checkpoints_path
 from citewell.core.text import formats
@@ -99,8 +99,8 @@ class Importer:
         if self.automatic and self.kb.files.dismiss_if_copy(path, stamp, content_hash):
             return FileReport(str(path), "skipped", 0, _DISMISSED)
         kind = "corpus" if formats.format_of(path).is_corpus else "file"
-        with self._staged(path, stamp, content_hash, progress) as reading:
-            return self.kb.documents.publish(path, stamp, content_hash, kind, reading)
+        with self._staged(path, stamp, content_hash, progress) as staged:
+            return self.kb.documents.publish(path, stamp, content_hash, kind, staged)
 
     def _read_again(
         self, path: Path, stamp: Stamp, content_hash: str, linked: FileReport, progress: Progress
@@ -109,10 +109,10 @@ class Importer:
         if (document_id := self._outdated(path)) is None:
             return linked
         try:
-            with self._staged(path, stamp, content_hash, progress) as reading, self.kb.db.writing():
+            with self._staged(path, stamp, content_hash, progress) as staged, self.kb.db.writing():
                 if self._outdated(path) != document_id:  # Another program was quicker.
                     return linked
-                notes = self.kb.documents.replace_passages(document_id, reading)
+                notes = self.kb.documents.replace_passages(document_id, staged)
         except UnreadableFileError as error:
             kept = f"It stays as an older Citewell read it, since it can't be read again. {error}"
             return replace(linked, message=kept)
@@ -124,7 +124,7 @@ class Importer:
     @contextmanager
     def _staged(
         self, path: Path, stamp: Stamp, content_hash: str, progress: Progress
-    ) -> Iterator[Reading]:
+    ) -> Iterator[StagedFile]:
         """Stage the file's passages. A scan's finished pages are kept until they are stored."""
         format_ = formats.format_of(path)
         checkpoint = checkpoints_path(self.kb.path) / content_hash[:32]
@@ -150,9 +150,10 @@ class Importer:
             raise UnreadableFileError("It changed while it was being read. Add it again.")
         predecessor = self.kb.documents.predecessor(path, content_hash)
         known = self.kb.files.get(path)
-        work = Work(self.kb, known.document_id if known else None, predecessor, content_hash)
-        reading = Reading(format_.version, _message(list(notices)), predecessor=predecessor)
-        yield work.onto_corpus(reading) if format_.is_corpus else work.onto_file(reading)
+        own = known.document_id if known else None
+        changes = InheritedChanges(self.kb, own, predecessor, content_hash)
+        staged = StagedFile(format_.version, _message(list(notices)), predecessor=predecessor)
+        yield (changes.onto_corpus(staged) if format_.is_corpus else changes.onto_file(staged))
         shutil.rmtree(checkpoint, ignore_errors=True)
         with suppress(OSError):
             checkpoint.parent.rmdir()

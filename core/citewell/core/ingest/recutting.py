@@ -41,9 +41,9 @@ def recut(
 
     If the file has changed too, only a text that is there word for word has a successor.
     """
-    old, new = ({flat(chunk) for chunk in each} for each in (before, chunks))
-    words = [[] if flat(each) in old else _words(each, n) for n, each in enumerate(chunks)]
-    wanted = {at: _words(before[at], 0) for at in worked_on if flat(before[at]) not in new}
+    old, new = ({one_line(chunk) for chunk in each} for each in (before, chunks))
+    words = [[] if one_line(each) in old else _words(each, n) for n, each in enumerate(chunks)]
+    wanted = {at: _words(before[at], 0) for at in worked_on if one_line(before[at]) not in new}
     shared = _shared_pairs(words, wanted)
     owners: dict[_Word, int] = {}
     for place, own in wanted.items():
@@ -63,8 +63,8 @@ def recut(
     return _carved(chunks, words, owners, {at: before[at] for at in wanted if is_same_file})
 
 
-def flat(chunk: Chunk) -> str:
-    """Its text on one line, since text that is only wrapped differently is the same."""
+def one_line(chunk: Chunk) -> str:
+    """Return a chunk's text on one line, so that wrapping makes no difference to a comparison."""
     return " ".join(chunk.text.split())
 
 

@@ -27,7 +27,7 @@ def survey(files: Files, progress: Progress) -> Survey:
     entries = [
         entry
         for folder in folders
-        for entry in _with_new_formats_told(folder, listed(folder, progress), known)
+        for entry in _with_new_format_remarks(folder, listed(folder, progress), known)
     ]
     wanted = {entry.path for entry in entries if not entry.skipped}
     unavailable = {entry.path for entry in entries if entry.unreadable}
@@ -62,10 +62,10 @@ def listed(folder: Folder, progress: Progress) -> Iterator[Entry]:
         yield entry
 
 
-def _with_new_formats_told(
+def _with_new_format_remarks(
     folder: Folder, entries: Iterable[Entry], known: Iterable[KnownFile]
 ) -> Iterator[Entry]:
-    """A folder may have been chosen when fewer formats were read, so say what now comes in."""
+    """Add a remark to each file of a format that wasn't read when the folder was last synced."""
     readers = (file.reader for file in known if file.path.is_relative_to(folder.path))
     last_synced_by = max(readers, default=0)
     for entry in entries:

@@ -86,7 +86,10 @@ def _ignored_in(folder: Path) -> Iterator[_Ignored]:
 
 
 def _unwanted_data(path: Path, ignored: Sequence[_Ignored]) -> str | None:
-    """People keep private papers out of git too, so its patterns count only for code and data."""
+    """Say why a file of code or data is skipped, if a .gitignore lists it or it is too large.
+
+    People keep private papers out of git too, so .gitignore doesn't count for other documents.
+    """
     known = known_format(path)
     if not (known and known.is_machine_made):
         return None

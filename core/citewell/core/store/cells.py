@@ -63,7 +63,10 @@ class Cells:
         return 0 < len(self._db.column(query, [document_id, _FEW + 1])) <= _FEW
 
     def documents(self, most_passages: int | None = None) -> dict[int, str]:
-        """Name each document that has rows, or only those that have few enough passages of them."""
+        """Return the names of the documents that have table rows, by id.
+
+        With `most_passages`, those with more passages of rows than that are left out.
+        """
         query = """SELECT id, name FROM documents WHERE (
             SELECT count(*) FROM (SELECT 1 FROM passages
                 WHERE document_id = documents.id AND cells IS NOT NULL LIMIT :most + 1)
@@ -72,7 +75,7 @@ class Cells:
         return {row["id"]: row["name"] for row in found}
 
     def documents_with(self, header: Sequence[str]) -> dict[int, str]:
-        """Name each document that opens with a table of this header, in any letter case."""
+        """Return the documents with an early table that has this header, in any letter case."""
         query = """SELECT id, name FROM documents WHERE EXISTS (
             SELECT 1 FROM (SELECT cells FROM passages
                 WHERE document_id = documents.id AND cells IS NOT NULL ORDER BY position LIMIT ?)
@@ -87,7 +90,7 @@ class Cells:
         return bool(self._db.value(query, [document_id, _SAMPLED]))
 
     def revision(self) -> tuple[int, int]:
-        """It differs after any write, by this program or another."""
+        """Return a value that changes after any write, by this program or another."""
         return self._db.value("PRAGMA data_version"), self._db.value("SELECT total_changes()")
 
     def of(self, document_id: int) -> list[RowPassage]:

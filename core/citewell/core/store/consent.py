@@ -63,7 +63,7 @@ class ConsentFile:
             scratch.write_bytes(msgspec.json.encode(stored))
 
     def withhold(self, consent: Consent) -> None:
-        """Records a partial consent, unless having no record says the same."""
+        """Record that consent isn't full, unless having no record already means the same."""
         if self.exists() or self.read(ANY_IDENTITY) != consent:
             self.write(consent, ANY_IDENTITY)
 

@@ -154,7 +154,7 @@ class Database:
             yield copy
 
     def compact(self) -> None:
-        """Unmerged keyword segments and free pages still hold words of removed documents."""
+        """Rewrite the file, whose keyword segments and free pages still hold removed words."""
         for table in self._format.word_tables:
             self.run(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         self.run("VACUUM")

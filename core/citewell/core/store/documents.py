@@ -40,8 +40,8 @@ class Removal:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """What goes with a file's staged passages."""
+class StagedFile:
+    """What is stored with a file's staged passages, and where the person's changes go in them."""
 
     reader: int = 1  # Its version.
     message: str | None = None
@@ -91,7 +91,7 @@ class Documents:
     def find_all(
         self, wanted: Iterable[str], among: tuple[int, ...] | None = None
     ) -> tuple[int, ...] | None:
-        """The ids for a filter. Naming nothing gives `among`, where None is every document."""
+        """Return the ids that the names stand for, or `among` (None for all) if there are none."""
         found = (id_ for name in wanted for id_ in self._naming.documents(name, among))
         return tuple(dict.fromkeys(found)) or among
 
@@ -192,7 +192,7 @@ class Documents:
                 return None
             (document_id, name), previous = found[0], self._document_at(path)
             if path.is_absolute():
-                self._files.drop_placeless(document_id)
+                self._files.drop_relative_paths(document_id)
             self._files.record(path, stamp, document_id)
             if previous == document_id:
                 return FileReport(str(path), "unchanged", self.size(document_id))
@@ -212,10 +212,10 @@ class Documents:
         return self._departed.predecessor(path, self._staging.texts())
 
     def publish(
-        self, path: Path, stamp: Stamp, content_hash: str, kind: str, reading: Reading | None
+        self, path: Path, stamp: Stamp, content_hash: str, kind: str, staged: StagedFile | None
     ) -> FileReport:
         """Store the staged passages as the file's content: all of them or, on a crash, none."""
-        reading = reading or Reading()
+        staged = staged or StagedFile()
         with self._db.writing():
             if report := self.link(path, stamp, content_hash):  # Another program was quicker.
                 return report
@@ -229,40 +229,40 @@ class Documents:
                 "UPDATE documents SET content_hash = ? WHERE id = ?", [content_hash, document_id]
             )
             self._files.record(path, stamp, document_id)
-            if reading.predecessor and not returning:
-                self._departed.succeed(reading.predecessor, document_id)
+            if staged.predecessor and not returning:
+                self._departed.succeed(staged.predecessor, document_id)
             if previous and previous != document_id:  # One of several copies went its own way.
                 if returning:
-                    reading = replace(reading, successors={})
+                    staged = replace(staged, successors={})
                 else:
                     self._staging.copy_work(previous, document_id)
                 self._name_after_oldest_path(previous)
-            notes = self.replace_passages(document_id, reading, is_returning=bool(returning))
+            notes = self.replace_passages(document_id, staged, is_returning=bool(returning))
             status: FileStatus = "updated" if previous else "added"
             return FileReport(str(path), status, self.size(document_id), notes)
 
     def replace_passages(
-        self, document_id: int, reading: Reading, *, is_returning: bool = False
+        self, document_id: int, staged: StagedFile, *, is_returning: bool = False
     ) -> str | None:
         """Make the staged passages the document's, and say what its owner should know."""
         with self._db.writing():
             self._db.run(
                 "UPDATE documents SET message = ?, reader = ? WHERE id = ?",
-                [reading.message, reading.reader, document_id],
+                [staged.message, staged.reader, document_id],
             )
             latest = self._db.value("SELECT max(id) FROM passages") or 0
-            upset = self._staging.publish(document_id, reading.successors)
+            upset = self._staging.publish(document_id, staged.successors)
             put_back = self._kept.put_back(
-                document_id, latest, reading.places, from_others=not is_returning
+                document_id, latest, staged.places, from_others=not is_returning
             )
             put_back += self._kept.restore_conflicts(document_id)
-            self._staging.hide(document_id, reading.hidden)
-            self._kept.mark_copied(reading.borrowed, document_id)
+            self._staging.hide(document_id, staged.hidden)
+            self._kept.mark_copied(staged.borrowed, document_id)
             Keywords(self._db).catch_up(document_id)
-            waiting = self._kept.count(filter(None, [reading.predecessor]))
+            waiting = self._kept.count(filter(None, [staged.predecessor]))
         notes = [
-            reading.message,
-            *_explain(upset, len(reading.hidden)),
+            staged.message,
+            *_explain(upset, len(staged.hidden)),
             *_explain_kept(put_back, waiting),
         ]
         return " ".join(filter(None, notes)) or None

@@ -64,7 +64,7 @@ class Edits:
             return self._change(passage, "restore", edited_text=None)
 
     def undoable(self) -> str | None:
-        """What `undo` would take back: note, edit, mute, delete, restore or role."""
+        """Name what `undo` would take back: note, edit, mute, delete, restore or role."""
         action: str | None = self._db.value("SELECT action FROM undo ORDER BY id DESC LIMIT 1")
         return action
 

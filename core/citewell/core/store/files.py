@@ -61,9 +61,10 @@ class Withheld:
 
 
 class Files:
-    """`all`, `of` and `folders` say what to go and read, so they leave out what lacks consent.
+    """Records each file and watched folder that the knowledge base knows.
 
-    They also leave out the relative paths of a plain export, which stand for no place.
+    `all`, `of` and `folders` say what to go and read, so they leave out what lacks consent. They
+    also leave out the relative paths that an export has in place of real ones.
     """
 
     def __init__(self, db: Database, consent: Callable[[], Consent] = lambda: FULL) -> None:
@@ -100,8 +101,8 @@ class Files:
             [str(path), document_id, *astuple(stamp), error, folded(path.name)],
         )
 
-    def drop_placeless(self, document_id: int) -> None:
-        """A plain export's document has met its file, and has no more use for a relative path."""
+    def drop_relative_paths(self, document_id: int) -> None:
+        """Drop the made-up path that an export gave a document, once its real file is added."""
         query = "SELECT path FROM files WHERE document_id = ? AND size < 0 AND error IS NULL"
         for path in self._db.column(query, [document_id]):  # As stored: Windows would respell it.
             if not Path(path).is_absolute():

@@ -1,4 +1,4 @@
-"""The grid's columns, its kept cells, and the corrections that a person made to cells.
+"""Storing the grid, which asks each of several questions of each document, and its corrections.
 
 A trigger drops a document's cells when any of its passages changes. A correction is a person's
 work, so it outlasts a file that changes or goes missing, and goes when they remove the document.
@@ -33,7 +33,7 @@ class KeptGrid:
             self._db.run_many("INSERT INTO grid_columns (question) VALUES (?)", zip(questions))
 
     def cells(self, questions: Collection[str], method: str) -> dict[Place, Cell]:
-        """Give the cells that were answered in this way, and all that were corrected."""
+        """Return the cells that were answered by this method, and all that were corrected."""
         asked = as_json(questions)
         with self._db.reading():
             kept = self._db.rows(

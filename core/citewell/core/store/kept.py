@@ -73,13 +73,13 @@ class Kept:
         return len(self._db.rows(insert, [as_json(ids)]))
 
     def of(self, document_ids: Iterable[int]) -> list[rows.Earlier]:
-        """What was changed in these documents, or in those that they succeed."""
+        """Return the kept changes of these documents, and of those whose place they took."""
         theirs = [as_json(self._departed.lineage(document_ids))]
         found = self._db.rows(f"SELECT * FROM kept WHERE document_id {AMONG}", theirs)
         return [rows.to_earlier(row, "id") for row in found]
 
     def hidden_in_others(self, document_ids: Iterable[int]) -> list[rows.Earlier]:
-        """The other documents' mutes and deletions that wait, and that are long enough to tell."""
+        """Return other documents' unclaimed mutes and deletions, if long enough to recognise."""
         found = self._db.rows(
             f"""SELECT * FROM kept WHERE state != 'active' AND copied_to IS NULL
             AND NOT document_id {AMONG}""",

@@ -65,7 +65,7 @@ class KnowledgeBase:
         return identity_of(self.db)
 
     def lexicon(self, request: Request) -> Lexicon:
-        """The words of only those passages that the request may draw on."""
+        """Return the words of only those passages that the request may draw on."""
         return Lexicon(self.db, request.documents, request.without)
 
     def consent(self) -> Consent:

@@ -19,7 +19,7 @@ class Lexicon:
     def __init__(
         self, db: Database, documents: Collection[int] | None, without: Collection[int] = ()
     ) -> None:
-        """It knows only those `documents`, or all for None, and no passage in `without`."""
+        """Cover the passages of `documents` (None for all), except those in `without`."""
         self._db = db
         self._scope = {
             "documents": None if documents is None else as_json(documents),

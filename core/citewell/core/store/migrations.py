@@ -243,7 +243,7 @@ def format_3(db: Database) -> None:
 
 @migrations()
 def format_4(db: Database) -> None:
-    """The roles that a person gave to tables' columns. The latest for a column holds."""
+    """Add the roles that a person gave to tables' columns. The latest for a column holds."""
     db.execute(
         """CREATE TABLE roles (
             id INTEGER PRIMARY KEY,
@@ -287,6 +287,6 @@ _GRID = (
 
 @migrations()
 def format_4_grid(db: Database) -> None:
-    """The grid's columns, its corrections, and its cells, which go when their document changes."""
+    """Add the grid's columns, corrections and cells. A cell goes when its document changes."""
     for statement in _GRID:
         db.execute(statement)

@@ -25,7 +25,7 @@ class Naming:
         self._db, self._files, self._departed = db, Files(db), Departed(db)
 
     def documents(self, wanted: str, among: Collection[int] | None = None) -> list[int]:
-        """The ids that a path, a file's name, a note's title, `#id` or a folder stands for.
+        """Return the ids that a path, a file's name, a note's title, `#id` or a folder stands for.
 
         With `among`, the result and any error are as if there were no other documents.
         """

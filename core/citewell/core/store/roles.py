@@ -1,6 +1,6 @@
 """The roles that a person gave to tables' columns, in place of those that were inferred.
 
-One holds for every table with the same header, so next month's statement needs no correcting. It
+A correction holds for every table with the same header, so next month's statement needs none. It
 outlasts the document that it was made for, and is deleted only when that document is erased.
 """
 
@@ -17,7 +17,7 @@ class Roles:
         self._db = db
 
     def of(self, document_id: int, header: Sequence[str]) -> dict[str, Role]:
-        """Give the corrected roles by column. Tables with no header have nothing in common."""
+        """Return the corrected roles by column. With no header, only this document's count."""
         found = self._db.rows(
             """SELECT name, role FROM roles WHERE lower(header) = lower(?)
             AND (? OR document_id = ?) ORDER BY id""",
@@ -40,7 +40,7 @@ class Roles:
             )
 
     def forget_unused(self) -> None:
-        """Drop those whose table has gone, since they hold the words of its header."""
+        """Drop the roles whose table has gone, since they hold the words of its header."""
         self._db.run(
             """DELETE FROM roles WHERE NOT EXISTS (SELECT 1 FROM passages
             WHERE document_id = roles.document_id AND instr(cells, header))"""

@@ -49,7 +49,7 @@ def text_key(source: Chunk, text: str) -> bytes:
 
 
 def original_hash(text: str) -> bytes:
-    """Names a passage's text in its file. Text that is only wrapped differently is the same."""
+    """Hash a passage's text as its file gave it, ignoring how its lines are wrapped."""
     return _hash(" ".join(text.split()))
 
 

@@ -64,13 +64,13 @@ class Staging:
         """Whether the person has changed any passage that the document's file gave."""
         return bool(self._db.value(f"SELECT 1 {_ATTACHED} AND {rows.IS_CHANGED}", [document_id]))
 
-    def standing(self, document_id: int) -> list[rows.Earlier]:
-        """A document's passages as its file gave them, in order."""
+    def stored_passages(self, document_id: int) -> list[rows.Earlier]:
+        """Return a document's stored passages as its file gave them, in order."""
         found = self._db.rows(f"SELECT * {_ATTACHED} ORDER BY position", [document_id])
         return [rows.to_earlier(row, "position") for row in found]
 
     def difference(self, document_id: int | None) -> tuple[list[rows.Earlier], dict[int, Chunk]]:
-        """The document's passages, and the staged ones by position.
+        """Return the document's stored passages, and the staged ones by position.
 
         A large corpus doesn't fit in memory, so past a size those that both have are left out.
         """

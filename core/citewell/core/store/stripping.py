@@ -16,12 +16,12 @@ _FOLDER = "Files"  # It stands for wherever each file was.
 
 
 def altered_documents(db: Database) -> list[int]:
-    """Those with any passage that was edited, muted or deleted."""
+    """Return the ids of the documents with any passage that was edited, muted or deleted."""
     return db.column(f"SELECT DISTINCT document_id FROM passages WHERE {rows.IS_CHANGED}")
 
 
 def strip(copy: Database) -> None:
-    """Leaves the active passages as they now read, and each document's name and date."""
+    """Delete all but the active passages as they now read, and each document's name and date."""
     with copy.writing():
         # With the rest of a file, its hash would confirm a guess at what was taken out.
         copy.run_many(
@@ -39,7 +39,10 @@ def strip(copy: Database) -> None:
 
 
 def _forget_originals(copy: Database) -> None:
-    """An edited passage keeps its label, so that nobody takes it for the document's own words."""
+    """Overwrite the original text of each edited passage with the edit.
+
+    It stays marked as edited, so that nobody takes it for the document's own words.
+    """
     edits = copy.rows("SELECT id, edited_text FROM passages WHERE edited_text IS NOT NULL")
     copy.run_many(
         """UPDATE passages SET original_text = edited_text, original_hash = ?,
@@ -49,7 +52,7 @@ def _forget_originals(copy: Database) -> None:
 
 
 def _forget_paths(copy: Database) -> None:
-    """Each document gets one relative path, which is never read from."""
+    """Replace each document's paths with one made-up relative path, which is never read from."""
     documents = copy.rows(
         """SELECT documents.id, name, max(modified_ns) FROM documents
         JOIN files ON document_id = documents.id GROUP BY documents.id"""

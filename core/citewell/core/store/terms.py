@@ -50,7 +50,7 @@ def without(question: str, words: Collection[str]) -> str | None:
 
 
 def telling_words(text: str) -> set[str]:
-    """Its whole words in lower case, without those that every text has."""
+    """Return a text's whole words in lower case, without stop words."""
     return set(tokens.telling_words(text))
 
 

@@ -93,8 +93,8 @@ class Archive:
             if attribute(link, "Type").endswith(f"/{kind}")
         }
 
-    def optional(self, name: str, limit: int = TREE_BYTES) -> bytes | None:
-        """Return None for a part that is missing, damaged, locked or too large."""
+    def optional_bytes(self, name: str, limit: int = TREE_BYTES) -> bytes | None:
+        """Read a part, or return None if it is missing, damaged, locked or too large."""
         with suppress(KeyError, BadZipFile, RuntimeError, zlib.error, UnreadableFileError):
             return self.read(name, limit)
         return None
@@ -109,6 +109,8 @@ class Archive:
 
 @dataclass(frozen=True)
 class InArchive(Neighbours):
+    """The files beside a document that is inside a zip file or an e-book."""
+
     archive: Archive
     name: str
     documents: frozenset[str] = frozenset()  # Those of its files that are read by themselves.
@@ -118,13 +120,13 @@ class InArchive(Neighbours):
         return self.name
 
     def read(self, name: str) -> bytes | None:
-        return self.archive.optional(name, NEIGHBOUR_BYTES)
+        return self.archive.optional_bytes(name, NEIGHBOUR_BYTES)
 
     def notes(self) -> Mapping[str, list[str]]:
         return _notes_among(self.documents)
 
     def picture(self, name: str) -> bytes:
-        return b"" if name in self.documents else self.archive.optional(name) or b""
+        return b"" if name in self.documents else self.archive.optional_bytes(name) or b""
 
 
 _notes_among = lru_cache(maxsize=1)(by_note_key)
@@ -169,7 +171,10 @@ def link_id(element: Element) -> str:
 
 
 def children(parent: Element) -> Iterator[Element]:
-    """Where Office wrote something twice for its older versions, only the first with content."""
+    """Yield an element's children, with only one version of anything that Office wrote twice.
+
+    It repeats some content for its older versions. The first copy with text or a chart is used.
+    """
     for child in parent:
         if local_name(child) == "AlternateContent":
             worded = (at for at in child if next(at.iter("{*}t", "{*}chart"), None) is not None)

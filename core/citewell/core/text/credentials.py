@@ -31,7 +31,7 @@ _ASSIGNED = re.compile(
 
 
 def without_secrets(text: str, omissions: Omissions, name: str = "") -> str:
-    """`name` is that of the field which holds the text, if it is a field's value."""
+    """Replace keys and passwords with "[secret]". `name` is the text's field, if it has one."""
     if text and _SECRET_NAME.search(name):
         return _reported(text, REMOVED, omissions)
     if len(text) < _SHORTEST_KEY and "=" not in text and ":" not in text:

@@ -12,6 +12,8 @@ _LONGEST_ROW_LABEL = 80
 
 
 class Extras:
+    """Collects the links, pictures and charts met in a paragraph or table, to be given after it."""
+
     def __init__(self, omissions: Omissions) -> None:
         self.omissions = omissions
         self._links: list[tuple[str, str]] = []  # Each one's words and address.
@@ -32,7 +34,7 @@ class Extras:
         self._blocks.append(Block("", picture=picture))
 
     def end_row(self, cells: Sequence[str]) -> None:
-        """Name the links so far by their row, since they will be read apart from it."""
+        """Label the links met so far with the row's first cell, as they are read apart from it."""
         label = next(filter(None, cells), "")[:_LONGEST_ROW_LABEL]
         self._blocks += (link_block(*link, label) for link in dict.fromkeys(self._links))
         self._links.clear()
@@ -43,12 +45,13 @@ class Extras:
             yield row
 
     def take(self) -> list[Block]:
+        """Return what has been collected, and start afresh."""
         self.end_row(())
         taken, self._blocks = self._blocks, []
         return [block for block in taken if block.text or block.picture]
 
     def among(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        """Put what is met while `blocks` are read after each paragraph, and after whole tables."""
+        """Yield the blocks, with what is collected after each paragraph and each whole table."""
         after_table: list[Block] = []
         for block in blocks:
             if block.kind == "row":

@@ -8,7 +8,10 @@ from citewell.core.text.parts import Block, Omissions, Part, Picture, Source, Ti
 
 
 def with_pictures_read(parts: Iterable[Part], source: Source) -> Iterator[Part]:
-    """A title opens another message or file, whose limits and repeats are counted afresh."""
+    """Replace each picture among the parts with its text, by OCR.
+
+    A title opens another message or file, whose limits and repeats are counted afresh.
+    """
     omissions, reader = Omissions(), None
     for part in parts:
         if isinstance(part, Block) and part.picture:
@@ -24,7 +27,7 @@ def with_pictures_read(parts: Iterable[Part], source: Source) -> Iterator[Part]:
 
 
 def _cropped(picture: Picture) -> bytes:
-    """A file keeps the whole of a picture, with whatever its author cut out of sight."""
+    """Return a picture without what its author cropped away, which the file still holds."""
     from citewell.core.text import pictures
     from citewell.core.text.picture_text import MOST_PIXELS
 

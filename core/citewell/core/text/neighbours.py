@@ -18,7 +18,10 @@ _ELSEWHERE = re.compile(r"[a-z][\w+.-]*:|/", re.IGNORECASE)  # On the web, a sha
 
 
 class Neighbours(ABC):
-    """Names have forward slashes, and start from the root of the collection that holds them."""
+    """Reads the files that lie beside a document.
+
+    Their names have forward slashes, and start from the root of the folder or zip file.
+    """
 
     @property
     @abstractmethod
@@ -47,6 +50,8 @@ def resolved(reference: str, referrer: str) -> str | None:
 
 @dataclass(frozen=True)
 class OnDisk(Neighbours):
+    """The files beside a document that is in an ordinary folder."""
+
     path: Path
     withheld: frozenset[Path] = frozenset()  # Files and folders that the person keeps out.
 

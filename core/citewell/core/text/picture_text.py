@@ -117,7 +117,7 @@ class PictureReader:
 
 
 def _decoded(content: bytes) -> Image.Image:
-    """A damaged picture is drawn blank, so that the document around it still reads."""
+    """Decode a picture. A damaged one comes out blank, so that its document still reads."""
     try:
         with pictures.opened(io.BytesIO(content)) as image:
             image.draft("RGB", (ocr.LONGEST_SIDE // 2,) * 2)  # A JPEG decodes faster when smaller.

@@ -1,4 +1,7 @@
-"""A drawn chart's text: its axis marks are no values, and each figure belongs to a category."""
+"""Reading the text of a chart that is drawn on a page.
+
+The numbers along its axes are dropped, and each printed figure is paired with its category.
+"""
 
 import re
 from collections import defaultdict
@@ -52,7 +55,7 @@ def with_charts_read(
 
 
 def without_turned_axes(asides: Sequence[Fragment], omissions: Omissions) -> list[Fragment]:
-    """The marks under a chart may be set on their sides, and then count up or down the page."""
+    """Drop the axis marks from among the text that is printed sideways."""
     marks = set()
     for frame in (asides, [replace(f, top=-f.bottom, bottom=-f.top) for f in asides]):
         axes = _upright_axes(_figures(frame), frame, Ruling())
@@ -77,7 +80,7 @@ def _value(text: str) -> float | None:
 
 
 def _progressions(figures: dict[Fragment, float], *, across: bool) -> Iterator[list[Fragment]]:
-    """Figures in a line that rise by even steps at even distances, rightwards or upwards."""
+    """Yield each line of figures that rise by even steps at even distances, rightwards or up."""
 
     def place(fragment: Fragment) -> float:
         return fragment.centre if across else -fragment.middle
@@ -97,7 +100,7 @@ def _progressions(figures: dict[Fragment, float], *, across: bool) -> Iterator[l
 
 
 def _stacks(figures: dict[Fragment, float]) -> list[list[Fragment]]:
-    """Figures that stand one above another."""
+    """Group the figures that stand one above another."""
     stacks: list[list[Fragment]] = []
     for each in sorted(figures, key=lambda each: each.right):
         if stacks and each.left < stacks[-1][0].right + each.size / 4:
@@ -122,7 +125,10 @@ def _is_scale(values: Sequence[float]) -> bool:
 def _upright_axes(
     figures: dict[Fragment, float], fragments: Sequence[Fragment], ruling: Ruling
 ) -> list[list[Fragment]]:
-    """A table's column may count down too, but each of its figures has a row beside it."""
+    """Find the marks of each vertical axis.
+
+    A table's column may count down too, but each of its figures has a row beside it.
+    """
     scales = list(_progressions(figures, across=False))
     scales = [scale for scale in scales if not all(figures[f] in _YEARS for f in scale)]
     on_scales = {mark for scale in scales for mark in scale}
@@ -191,7 +197,10 @@ def _labelled_bars(bars: Sequence[Box], figures: dict[Fragment, float]) -> Itera
 def _is_level_axis(
     scale: list[Fragment], figures: dict[Fragment, float], bars: Sequence[Box], ruling: Ruling
 ) -> bool:
-    """A header may count up from 0 too, but no bars or lines start from the middle of its names."""
+    """Whether a row of figures marks a horizontal axis.
+
+    A header may count up from 0 too, but no bars or lines start from the middle of its names.
+    """
     zero = next((mark for mark in scale if figures[mark] == 0), None)
     if zero is None:
         return False
@@ -236,7 +245,7 @@ def _paired(fragments: list[Fragment], plot: Box, figures: dict[Fragment, float]
 
 
 def _row(name: list[Fragment], values: list[Fragment], index: int, plot: Box) -> Fragment:
-    """The rows are set one under another from the top of the plot, so that they read in order."""
+    """Make a category's row. Rows are placed down from the plot's top, so they read in order."""
     left, top, right, base = plot
     top = min(top + index * name[0].size, base + index / 100)
     figures = ", ".join(each.text for each in values)

@@ -14,8 +14,8 @@ _LEAST_SHAPE = 1.15  # Width to height. Two tall pages side by side make about 1
 _FEWEST_WORDS = 6
 
 
-def leaves(sheet: Sheet) -> list[Sequence[Fragment]]:
-    """The text of each page on the sheet, in the order of reading, without the pages' numbers.
+def facing_pages(sheet: Sheet) -> list[Sequence[Fragment]]:
+    """Return the text of each page on the sheet, in reading order, without the pages' numbers.
 
     A wide table may have a gap down its middle too, so the halves must be numbered as pages, or
     each have running text.

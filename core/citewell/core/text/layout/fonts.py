@@ -11,7 +11,7 @@ from itertools import groupby, islice
 from citewell.core.text.layout.fragments import text_of, union
 from citewell.core.text.layout.ocr import LEAST_SCORE
 from citewell.core.text.layout.recognition import line_reading
-from citewell.core.text.layout.rendering import Looks
+from citewell.core.text.layout.rendering import PageImage
 from citewell.core.text.layout.words import Word
 
 _UNNAMED = "\ufffd"
@@ -40,9 +40,9 @@ class Fonts:
     def __init__(self) -> None:
         self._is_wrong: dict[str, bool] = {}
 
-    def mended(self, words: Sequence[Word], looks: Looks) -> list[Word]:
+    def mended(self, words: Sequence[Word], image: PageImage) -> list[Word]:
         """Read again what a font names wrongly or not at all. What can't be read is marked."""
-        wrong = self._wrong_fonts(words, looks)
+        wrong = self._wrong_fonts(words, image)
         mismapped = sum(len(word.fragment.text) for word in words if word.font in wrong)
         if mismapped > _MOST_MISMAPPED * sum(len(word.fragment.text) for word in words):
             return [
@@ -56,10 +56,10 @@ class Fonts:
             if not _is_shown(run[0]):
                 found += run
             else:
-                found += [_reread(run, looks)] if run[0].font in wrong else _completed(run, looks)
+                found += [_reread(run, image)] if run[0].font in wrong else _completed(run, image)
         return found
 
-    def _wrong_fonts(self, words: Sequence[Word], looks: Looks) -> set[str]:
+    def _wrong_fonts(self, words: Sequence[Word], image: PageImage) -> set[str]:
         by_font = defaultdict(list)
         for word in filter(_is_shown, words):
             by_font[word.font].append(word)
@@ -69,7 +69,7 @@ class Fonts:
             if len(text) >= _SHORTEST_SAMPLE and _looks_like_language(text):
                 continue
             if font not in self._is_wrong and len(text) >= _SHORTEST_SAMPLE:
-                checks = list(_checks(own, looks))
+                checks = list(_checks(own, image))
                 sure = [likeness for likeness, score in checks if score >= _SURE_SCORE]
                 if checks:
                     self._is_wrong[font] = max(sure, default=1) < _LEAST_LIKENESS
@@ -98,24 +98,24 @@ def _looks_like_language(text: str) -> bool:
     return likely >= _LEAST_COMMON * len(text) or bool(_ADDRESS.search(text))
 
 
-def _checks(words: Sequence[Word], looks: Looks) -> Iterator[tuple[float, float]]:
-    """For each of a font's longest lines, how like it OCR's reading is, and how sure OCR is."""
+def _checks(words: Sequence[Word], image: PageImage) -> Iterator[tuple[float, float]]:
+    """Read a font's longest lines by OCR. Yield how well each matches its text, and OCR's score."""
     for run in sorted(_runs(words), key=lambda run: -len(_letters(run)))[:_SAMPLES]:
         stored = _letters(run)
         if len(stored) >= (_SHORTEST_UNMAPPED if _UNMAPPED.search(stored) else _SHORTEST_SAMPLE):
-            text, score = _reading(run, looks)
+            text, score = _reading(run, image)
             seen = unicodedata.normalize("NFKC", text).replace(" ", "").lower()
             yield SequenceMatcher(None, stored, seen, autojunk=False).ratio(), score
 
 
 def _letters(run: Sequence[Word]) -> str:
-    """Without the dots that lead to a page number, which OCR doesn't count."""
+    """Return a run's characters to compare, without leader dots, which OCR doesn't count."""
     text = unicodedata.normalize("NFKC", "".join(word.fragment.text for word in run))
     return re.sub(r"[._–—-]{4,}", "", text).lower()
 
 
 def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
-    """Words in one font that follow one another on a line."""
+    """Yield each run of words in one font that follow one another on a line."""
     for _, alike in groupby(words, lambda word: (word.font, word.quarters, _is_shown(word))):
         run: list[Word] = []
         for word in alike:
@@ -129,12 +129,12 @@ def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
         yield run
 
 
-def _reading(run: Sequence[Word], looks: Looks) -> tuple[str, float]:
-    return line_reading(looks.cut_out(union(w.fragment.box for w in run), run[0].quarters))
+def _reading(run: Sequence[Word], image: PageImage) -> tuple[str, float]:
+    return line_reading(image.cut_out(union(w.fragment.box for w in run), run[0].quarters))
 
 
-def _reread(run: Sequence[Word], looks: Looks) -> Word:
-    text, score = _reading(run, looks)
+def _reread(run: Sequence[Word], image: PageImage) -> Word:
+    text, score = _reading(run, image)
     fragment = replace(
         run[0].fragment,
         text=text if score >= LEAST_SCORE else _UNNAMED * len(_letters(run)),
@@ -145,11 +145,11 @@ def _reread(run: Sequence[Word], looks: Looks) -> Word:
     return replace(run[0], fragment=fragment)
 
 
-def _completed(run: list[Word], looks: Looks) -> list[Word]:
+def _completed(run: list[Word], image: PageImage) -> list[Word]:
     """Fill gaps in words, such as an "fi" ligature's, where OCR agrees on what is around them."""
     if not has_unmapped_letters(text_of(word.fragment for word in run)):
         return run
-    text, score = _reading(run, looks)
+    text, score = _reading(run, image)
     stored, seen = "".join(word.fragment.text for word in run), text.replace(" ", "")
     letters = list(stored)
     for _, start, end, first, last in SequenceMatcher(None, stored, seen, False).get_opcodes():

@@ -20,7 +20,7 @@ _SIMPLE_TERM = re.compile(r"[\w.,%$€£¥]+")
 
 
 def with_fractions(words: Sequence[Word], ruling: Ruling, omissions: Omissions) -> list[Word]:
-    """Make one word of each, such as "3/4" or "(a + b) / 2". An inner one is written first.
+    """Make one word of each fraction, such as "3/4" or "(a + b) / 2", starting with inner ones.
 
     A sum's rule or a signature's line has words over and under it too. Only a fraction's bar has
     others beside it at its own height, which are the line that it is part of.
@@ -87,7 +87,7 @@ def _written(top: str, bottom: str) -> str:
 def _inserted(
     words: list[Word], text: str, terms: list[Word], bar: Rule, beside: list[Word]
 ) -> list[Word]:
-    """The fraction takes its neighbours' height and size, and fills the gap between them."""
+    """Insert a fraction as a word that is as tall as its neighbours, and fills the gap between."""
     level = [w for w in beside if abs(w.fragment.middle - bar.at) < _OFF_AXIS * w.fragment.size]
     before = max((w for w in level if w.fragment.centre < bar.start), key=_centre, default=None)
     after = min((w for w in level if w.fragment.centre > bar.end), key=_centre, default=None)

@@ -41,7 +41,7 @@ class Fragment:
     order: int  # Its place in the file, which usually follows the order of reading.
     bold: bool = False
     fixed: bool = False  # In type of one width, as code is.
-    ocr: bool = False  # It was read from its looks, on a page whose other text wasn't.
+    ocr: bool = False  # It was read by OCR, on a page whose other text wasn't.
     cell: Cell | None = None
 
     @property

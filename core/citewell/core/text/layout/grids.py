@@ -24,20 +24,20 @@ def in_cells(
 ) -> list[Fragment]:
     """Give each fragment its cell, in the rows that a table's lines or its shading settle."""
     placed: dict[Fragment, Cell] = {}
-    for grid in _lattices(ruling, slack):
+    for grid in _fully_ruled_grids(ruling, slack):
         placed |= _cells([f for f in fragments if not f.cell and f not in placed], grid)
     loose = [f for f in fragments if not f.cell and f not in placed]
     edges = ((left, y, right, y) for left, top, right, bottom in fills for y in (top, bottom))
     for level in (ruling.level, Ruling.of(edges).level):
-        for grid in _ladders(loose, level, slack):
+        for grid in _row_ruled_grids(loose, level, slack):
             placed = _cells(loose, grid) | placed
     if not placed:
         return list(fragments)
     return [replace(each, cell=placed[each]) if each in placed else each for each in fragments]
 
 
-def _lattices(ruling: Ruling, slack: float) -> list[Ruling]:
-    """The sets of lines that cross, each with a frame. A table inside another comes first."""
+def _fully_ruled_grids(ruling: Ruling, slack: float) -> list[Ruling]:
+    """Find the tables whose lines cross, and frame each. A table inside another comes first."""
     if len(ruling.level) < 2 or not ruling.upright:
         return []
     y, left, right = np.array(ruling.level).T[:, :, None]
@@ -59,7 +59,7 @@ def _lattices(ruling: Ruling, slack: float) -> list[Ruling]:
 
 
 def _framed(level: Sequence[Rule], upright: Sequence[Rule], slack: float) -> Ruling:
-    """Many tables leave their outer lines undrawn."""
+    """Add a table's outer lines, which many leave undrawn."""
 
     def closed(rules: Sequence[Rule], others: Sequence[Rule]) -> tuple[Rule, ...]:
         first, last = min(rule.start for rule in others), max(rule.end for rule in others)
@@ -70,10 +70,10 @@ def _framed(level: Sequence[Rule], upright: Sequence[Rule], slack: float) -> Rul
     return Ruling(closed(level, upright), closed(upright, level))
 
 
-def _ladders(
+def _row_ruled_grids(
     fragments: Sequence[Fragment], level: Sequence[Rule], slack: float
 ) -> Iterator[Ruling]:
-    """Tables with a line under each row and none between columns, whose gaps stand in for those."""
+    """Find the tables with lines only between rows, and rule the gaps between their columns."""
     by_ends = defaultdict(list)
     for rule in level:
         by_ends[round(rule.start / (4 * slack)), round(rule.end / (4 * slack))].append(rule)
@@ -108,7 +108,10 @@ def _has_columns(band: Sequence[Fragment]) -> bool:
 
 
 def _cells(fragments: Sequence[Fragment], grid: Ruling) -> dict[Fragment, Cell]:
-    """Empty unless the grid holds a table. A band of several unruled rows is left out."""
+    """Return each fragment's cell, or nothing if the grid holds no table.
+
+    A band, which is the space between two level rules, is left out if it holds several rows.
+    """
     heights = sorted({rule.at for rule in grid.level})
     table = grid.upright[0].at, heights[0], grid.upright[-1].at, heights[-1]
     members = defaultdict(list)
@@ -148,7 +151,10 @@ def _around(rules: Sequence[Rule], place: float, along: float) -> tuple[float, f
 def _without_false_spans(
     members: dict[Cell, list[Fragment]], heights: Sequence[float]
 ) -> dict[Cell, list[Fragment]]:
-    """A column may lack its neighbours' lines, and still have an entry level with each row."""
+    """Split any cell that only seems to span rows.
+
+    A column may lack its neighbours' lines, and still have an entry level with each row.
+    """
     single = [each for cell, texts in members.items() if len(cell.rows) == 1 for each in texts]
     baselines = sorted(each.bottom for each in single)
 
@@ -194,12 +200,15 @@ def _is_one_row(band: dict[Cell, list[Line]], place: int, count: int) -> bool:
 
 
 def _is_figure(entry: Fragment) -> bool:
-    """A range counts too."""
+    """Whether an entry is a number or a range of numbers."""
     return entry.is_value or (entry.text[0].isdigit() and not any(map(str.isalpha, entry.text)))
 
 
 def _holds_columns(lines: Sequence[Line]) -> bool:
-    """Justified text has a wide gap here and there, and columns have one down most of a cell."""
+    """Whether a cell's lines are really several columns.
+
+    Justified text has a wide gap here and there, and columns have one down most of a cell.
+    """
     shared = sum(len(line) > 1 for line in lines)
     has_gutter = shared > 1 and _has_columns([each for line in lines for each in line])
     return has_gutter or sum(map(_is_parted, lines)) > len(lines) / 4

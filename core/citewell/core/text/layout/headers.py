@@ -63,12 +63,15 @@ class Header:
 
 
 def _touch(name: Fragment, cell: Fragment) -> float:
-    """How far they may overlap and only be neighbours: a rule may move a little overleaf."""
+    """Return how far a name and a cell may overlap and still be in different columns.
+
+    A table's rules may move a little on the next page.
+    """
     return min(name.width, cell.width) / 4 if name.cell and cell.cell else 0
 
 
 def tables(rows: Sequence[Line]) -> Iterator[Sequence[Line]]:
-    """Part a run of rows between two ruled tables, or at a space that is far more than usual."""
+    """Split a run of rows into tables, where the ruled frame changes or a gap is unusually wide."""
     gaps = [min(each.top for each in b) - max(each.bottom for each in a) for a, b in pairwise(rows)]
     wide = max(2.5 * median(gaps or [0]), 1.5 * rows[0][0].size)
     starts = [
@@ -80,13 +83,16 @@ def tables(rows: Sequence[Line]) -> Iterator[Sequence[Line]]:
 
 
 def _are_apart(upper: Cell, lower: Cell, size: float) -> bool:
-    """A header may be ruled otherwise than its body, and then the two frames meet."""
+    """Whether two cells are in different tables.
+
+    A header may be ruled differently from its body, but then their two frames meet.
+    """
     a, b = upper.table, lower.table
     return a != b and max(abs(a[0] - b[0]), abs(a[2] - b[2]), b[1] - a[3]) > size / 2
 
 
 def find_header(rows: Sequence[Line]) -> tuple[int, Header] | None:
-    """A table's header, if it has one, and the place of the last of its rows."""
+    """Return the index of the header's last row and the header, if the table has one."""
     table = [cells(row) for row in rows]
     widest = max(map(len, table))
     top = next(index for index, row in enumerate(table) if len(row) > 0.6 * widest)
@@ -107,7 +113,7 @@ def find_header(rows: Sequence[Line]) -> tuple[int, Header] | None:
 
 
 def cells(row: Line) -> list[Fragment]:
-    """One fragment for each cell, however many lines it has. A ruled one reaches its rules."""
+    """Join a row's fragments into one for each cell. A ruled cell is widened to its rules."""
     found: list[Fragment] = []
     for line in row:
         if found and _is_same_cell(found[-1], line):
@@ -154,7 +160,7 @@ def _is_under(cell: Fragment, name: Fragment) -> bool:
 
 
 def _under_groups(upper: Line, names: Line) -> list[Fragment]:
-    """Such as "2025 Sales", for "Sales" under "2025". A name with none below it stays."""
+    """Put each group's name before those under it, as in "2025 Sales". One with none stays."""
     stacked = [each for each in upper if not any(_is_under(name, each) for name in names)]
     for name in names:
         groups = (f.text for f in upper if _is_under(name, f) and f.text != name.text)

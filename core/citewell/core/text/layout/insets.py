@@ -29,7 +29,7 @@ class _Picture:
 def insets(
     page: pdfium.PdfPage, paint: Paint, sheet: Sheet, reader: PictureReader, omissions: Omissions
 ) -> Iterator[Sheet | Step | Notice]:
-    """A sheet for each picture that has text, with its boxes on the page that holds it.
+    """Yield a sheet for each picture that has text, with its boxes on the page that holds it.
 
     The page is drawn, and not the picture, so that it is turned, masked and cropped as it is shown.
     """
@@ -67,7 +67,7 @@ def _joined(pictures: Sequence[_Picture], are_one: Callable[[Box, Box], bool]) -
 
 
 def _is_stacked(a: Box, b: Box) -> bool:
-    """A picture's shadow or frame is another picture, and drawing either would show both."""
+    """Whether one picture lies on the other, as on its shadow or frame. Drawing one shows both."""
     return _is_inside(a, b) or _is_inside(b, a)
 
 
@@ -84,13 +84,13 @@ def _overlay(sheet: Sheet, box: Box) -> list[Fragment]:
 
 
 def _is_next_strip(a: Box, b: Box) -> bool:
-    """Printer drivers cut a picture into strips, which may part a line of text."""
+    """Whether two pictures are adjoining strips of one, as printer drivers cut them."""
     is_aligned = abs(a[0] - b[0]) < _SEAM and abs(a[2] - b[2]) < _SEAM
     return is_aligned and min(abs(a[3] - b[1]), abs(a[1] - b[3])) < _SEAM
 
 
 def _as_shown(box: Box, page: pdfium.PdfPage) -> Box:
-    """As fractions of the page once it is turned, and without what lies off it."""
+    """Convert a box to fractions of the page as it is turned, clipped to the page."""
     left, bottom, right, top = page.get_bbox()
     sizes = (right - left, top - bottom) * 2
     a, b, c, d = (min(max(edge / size, 0), 1) for edge, size in zip(box, sizes, strict=True))
@@ -102,7 +102,7 @@ def _is_inside(inner: Box, outer: Box) -> bool:
 
 
 def _on_page(inset: Sheet, box: Box, overlay: Sequence[Fragment]) -> Sheet:
-    """Without the words that the page's text has already."""
+    """Move a picture's text to its place on the page, dropping words that the page already has."""
     left, top, right, bottom = box
 
     def placed(fragments: Sequence[Fragment]) -> Iterator[Fragment]:

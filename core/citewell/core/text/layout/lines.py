@@ -22,7 +22,7 @@ _WIDEST_SPACE_AFTER_MARKER = 3.0
 def word_lines(
     words: Iterable[Word], upright: Sequence[Rule], omissions: Omissions
 ) -> Iterator[list[Word]]:
-    """The words of each fragment, in the file's order."""
+    """Group the words into those of each fragment, in the file's order."""
     line: list[Word] = []
     follows_hidden = False
     for word in words:
@@ -70,7 +70,7 @@ def _is_ruled_off(last: Fragment, word: Word, upright: Sequence[Rule]) -> bool:
 
 
 def merged(line: list[Word], omissions: Omissions) -> Fragment:
-    """One fragment of the words, with what is raised, lowered or struck out written as such."""
+    """Join words into one fragment, applying what is raised, lowered or struck out."""
     shifts = list(_shifts(line))
     words = [word.fragment for word in line]
     level = [word for word, shift in zip(words, shifts, strict=True) if not shift] or words
@@ -105,7 +105,10 @@ def _touch(a: Fragment, b: Fragment) -> bool:
 
 
 def _shifts(line: list[Word]) -> Iterator[int]:
-    """Each word's place against the last that stood on the line, or at first against the next."""
+    """Yield 1 for each raised word, -1 for each lowered one, and 0 for the rest.
+
+    A word is compared with the last one on the baseline, and the first word with the second.
+    """
     base = line[min(1, len(line) - 1)].fragment
     for index, word in enumerate(line):
         at = word.fragment

@@ -13,7 +13,10 @@ _MOST_BETWEEN = 2  # Words of one link may have others between them, such as a l
 
 
 def links_over(words: Sequence[Word], areas: Sequence[tuple[Box, str]]) -> Iterator[Link]:
-    """`areas` are fractions of the page as it is shown. A link has one for each of its lines."""
+    """Yield each link with the words under it.
+
+    `areas` has a box for each line of a link, in fractions of the page as it is shown.
+    """
     shown = [word for word in words if not (word.style.hidden or word.style.struck)]
     if not (shown and areas):
         return

@@ -22,7 +22,7 @@ from citewell.core.text.layout.fragments import (
     union,
 )
 from citewell.core.text.layout.grids import in_cells
-from citewell.core.text.layout.recognition import Reading, readings_of
+from citewell.core.text.layout.recognition import OcrLine, readings_of
 from citewell.core.text.layout.rules import Ruling
 from citewell.core.text.layout.scan_ink import exact_skew, rule_strokes
 from citewell.core.text.parts import Omissions, Page
@@ -86,8 +86,11 @@ def _read(page: Page, image: Image.Image) -> Sheet:
     )
 
 
-def _rough_skew(readings: list[Reading]) -> float:
-    """The angle of the page's lines. A tiled watermark may outnumber them, so level ones lead."""
+def _rough_skew(readings: list[OcrLine]) -> float:
+    """Estimate the angle of the page's lines.
+
+    Nearly level ones are preferred, since a tiled watermark may outnumber them.
+    """
     level = [each for each in readings if abs(cmath.phase(each.along)) < LEAST_SLANT]
     if len({each.text for each in level}) >= len({each.text for each in readings}) / 3:
         readings = level
@@ -95,8 +98,8 @@ def _rough_skew(readings: list[Reading]) -> float:
     return median(cmath.phase(each.along) for each in longest)
 
 
-def _fragment(reading: Reading, skew: float, size: tuple[int, int], quarters: int) -> Fragment:
-    """Its edges are on the page once that is straightened, and its box on the page as given."""
+def _fragment(reading: OcrLine, skew: float, size: tuple[int, int], quarters: int) -> Fragment:
+    """Make a line's fragment, with edges on the straightened page and a box on the original."""
     pivot = complex(*size) / 2
     centre = (sum(reading.corners) / 4 - pivot) * cmath.rect(1, -skew) + pivot
     half = (complex(abs(reading.along), reading.height) - reading.height * _PADDING) / 2
@@ -109,7 +112,7 @@ def _fragment(reading: Reading, skew: float, size: tuple[int, int], quarters: in
 def _with_drawing(
     fragments: list[Fragment], image: Image.Image, skew: float, omissions: Omissions
 ) -> list[Fragment]:
-    """Apply the lines of the page's charts and tables."""
+    """Find the lines drawn on a scan, and use them to read its charts and ruled tables."""
     straight = image.convert("L").rotate(
         math.degrees(skew), Image.Resampling.BILINEAR, fillcolor=255
     )
@@ -118,7 +121,7 @@ def _with_drawing(
     return in_cells(with_charts_read(fragments, ruling, (), omissions), ruling, (), slack)
 
 
-def _upright_readings(image: Image.Image) -> tuple[int, list[Reading]]:
+def _upright_readings(image: Image.Image) -> tuple[int, list[OcrLine]]:
     """Scans come sideways and upside down. Turn the page until it reads well, or keep the best."""
     first = readings_of(image)
     tall = sum(each.height - abs(each.along) for each in first) > 0
@@ -130,6 +133,6 @@ def _upright_readings(image: Image.Image) -> tuple[int, list[Reading]]:
     return max(tried.items(), key=lambda attempt: _score(attempt[1]))
 
 
-def _score(readings: list[Reading]) -> float:
+def _score(readings: list[OcrLine]) -> float:
     lengths = sum(abs(each.along) for each in readings)
     return sum(each.score * abs(each.along) for each in readings) / max(lengths, 1)

@@ -45,7 +45,7 @@ def page_parts(sheets: Iterable[Sheet | Step | Notice]) -> Iterator[Part]:
 
 
 def picture_blocks(sheet: Sheet) -> Iterator[Block]:
-    """The text of a picture inside a document. Its large type heads nothing outside it."""
+    """Yield the text of a picture inside a document. Its large type makes no headings."""
     for part in page_parts([sheet]):
         if isinstance(part, Block):
             kind = "prose" if part.kind == "heading" else part.kind
@@ -232,7 +232,7 @@ def _strip_above(box: Box, strips: Sequence[Strip]) -> int:
 
 
 def _table_end(place: int, strips: Sequence[Strip]) -> int:
-    """Nothing may come between a table's rows."""
+    """Move a place to the last row of the table that it is in, so that nothing splits the table."""
     while 0 <= place < len(strips) - 1 and strips[place].is_row and strips[place + 1].is_row:
         place += 1
     return place

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from citewell.core.text.layout.columns import regions
-from citewell.core.text.layout.facing import leaves
+from citewell.core.text.layout.facing import facing_pages
 from citewell.core.text.layout.fragments import Fragment, Line, Sheet, text_of
 from citewell.core.text.layout.rows import Strip, strips
 from citewell.core.text.layout.ruled_rows import RuledRows
@@ -37,7 +37,7 @@ def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
     found: list[Strip] = []
     asides: list[Strip] = []
     ruled = RuledRows()
-    for lines in (lines for leaf in leaves(sheet) for lines in regions(ruled.folded(leaf))):
+    for lines in (lines for side in facing_pages(sheet) for lines in regions(ruled.folded(side))):
         column = list(ruled.unfolded(_gathered(strips(lines), sheet.page.ocr)))
         foot = _footnotes_start(column, sheet, body_size)
         asides += column[foot:]

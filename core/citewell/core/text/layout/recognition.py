@@ -27,7 +27,9 @@ _THINNEST_LINE = 8  # In pixels. No smaller type is legible.
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class OcrLine:
+    """A line of text that OCR found, with the mean probability of its characters."""
+
     text: str
     score: float
     corners: Corners
@@ -42,13 +44,15 @@ class Reading:
         return abs(self.corners[3] - self.corners[0])
 
 
-def readings_of(picture: Image.Image) -> list[Reading]:
+def readings_of(picture: Image.Image) -> list[OcrLine]:
     """A line for each core is faster than every core on a padded batch."""
     image, (detector, recogniser) = picture.convert("RGB"), _engines()
 
-    def read(corners: Corners) -> list[Reading]:
-        pieces = _parted(image, Reading("", 0.0, corners))
-        return [_standing(recogniser, _cut_out(image, each), each.corners) for each in pieces]
+    def read(corners: Corners) -> list[OcrLine]:
+        pieces = _parted(image, OcrLine("", 0.0, corners))
+        return [
+            _read_around_strikes(recogniser, _cut_out(image, each), each.corners) for each in pieces
+        ]
 
     with ThreadPoolExecutor(cores()) as threads:
         lines = threads.map(read, detector.lines(image))
@@ -62,11 +66,11 @@ def line_reading(line: Image.Image) -> tuple[str, float]:
     return _engines()[1].read(line.convert("RGB"))
 
 
-def _standing(recogniser: "Recogniser", line: Image.Image, corners: Corners) -> Reading:
+def _read_around_strikes(recogniser: "Recogniser", line: Image.Image, corners: Corners) -> OcrLine:
     """Read each stretch that isn't struck out. The model itself reads straight through a strike."""
     spans = struck_spans(line)
     if not spans:
-        return Reading(*recogniser.read(line), corners)
+        return OcrLine(*recogniser.read(line), corners)
     edges = [0, *(round(share * line.width) for span in spans for share in span), line.width]
     stretches = (
         line.crop((start, 0, end, line.height))
@@ -75,10 +79,10 @@ def _standing(recogniser: "Recogniser", line: Image.Image, corners: Corners) -> 
     )
     read = [each for each in map(recogniser.read, stretches) if each[0]]
     score = min((score for _, score in read), default=1.0)
-    return Reading(" ".join(text for text, _ in read), score, corners, had_strike=True)
+    return OcrLine(" ".join(text for text, _ in read), score, corners, had_strike=True)
 
 
-def _parted(image: Image.Image, line: Reading) -> Iterator[Reading]:
+def _parted(image: Image.Image, line: OcrLine) -> Iterator[OcrLine]:
     """The detector runs across a narrow gutter, so each side of one is read by itself."""
     top_left, top_right, bottom_right, bottom_left = line.corners
     edges = [0.0, *(edge for gutter in _gutters(_cut_out(image, line)) for edge in gutter), 1.0]
@@ -88,7 +92,7 @@ def _parted(image: Image.Image, line: Reading) -> Iterator[Reading]:
         yield replace(line, corners=(*top, *bottom))
 
 
-def _cut_out(image: Image.Image, line: Reading) -> Image.Image:
+def _cut_out(image: Image.Image, line: OcrLine) -> Image.Image:
     size = max(1, round(abs(line.along))), max(1, round(line.height))
     quad = [part for at in (0, 3, 2, 1) for part in (line.corners[at].real, line.corners[at].imag)]
     return image.transform(size, Image.Transform.QUAD, quad, Image.Resampling.BICUBIC)

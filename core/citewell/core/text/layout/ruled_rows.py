@@ -13,12 +13,13 @@ from citewell.core.text.scripts import is_right_to_left
 
 
 class RuledRows:
-    """Puts one fragment as wide as the table in place of its rows, and later the rows back."""
+    """Swaps each ruled table for one stand-in fragment while columns are found, and then back."""
 
     def __init__(self) -> None:
         self._rows: dict[Cell, list[Strip]] = {}
 
     def folded(self, fragments: Sequence[Fragment]) -> list[Fragment]:
+        """Return the fragments with a stand-in, as wide as its table, in place of ruled rows."""
         tables = defaultdict[Box, dict[int, list[Fragment]]](lambda: defaultdict(list))
         for each in fragments:
             if each.cell:
@@ -29,7 +30,7 @@ class RuledRows:
         return [*loose, *chain.from_iterable(stand_ins)]
 
     def unfolded(self, strips: Iterable[Strip]) -> Iterator[Strip]:
-        """Any text that was gathered with a table is parted from it again."""
+        """Put the rows back, apart from any text that was gathered with their stand-in."""
         for strip in strips:
             if not any(each.cell for each in strip.fragments):
                 yield strip
@@ -40,7 +41,7 @@ class RuledRows:
     def _stand_ins(
         self, table: Box, rows: dict[int, list[Fragment]], loose: Sequence[Fragment]
     ) -> Iterator[Fragment]:
-        """One for each run of rows. A title across the table or a band of loose rows ends one."""
+        """Yield a stand-in for each run of rows. A title or a band of unruled rows ends a run."""
         breaks = sorted(each.top for each in loose if meets(each.edges, table))
         for _, run in groupby(sorted(rows), lambda at: bisect(breaks, _highest(rows[at]).top)):
             numbers = tuple(run)
@@ -51,12 +52,12 @@ class RuledRows:
 
 
 def _highest(row: Sequence[Fragment]) -> Fragment:
-    """Of the row's own cells, since one that spans rows may be printed in another."""
+    """Return a row's top fragment. A cell that spans rows comes last, as it may be in another."""
     return min(row, key=lambda each: (bool(each.cell and len(each.cell.rows) > 1), each.top))
 
 
 def _in_order(row: Sequence[Fragment]) -> list[Fragment]:
-    """Cell by cell in the direction of the script, and line by line within each."""
+    """Order a row cell by cell in the direction of its script, and line by line within each."""
     by_left = defaultdict(list)
     for each in row:
         by_left[each.cell.left if each.cell else each.left].append(each)

@@ -32,7 +32,7 @@ _SAMPLED_COLUMNS, _SAMPLED_EDGES = 4, 50_000  # Every fourth column, and no more
 
 
 def struck_spans(line: Image.Image) -> list[Span]:
-    """The words that a stroke runs through in the picture of a line, as shares of its length."""
+    """Find the struck-out words in the picture of a line, as shares of its length."""
     if line.height < _SMALLEST_LINE:
         return []
     width = max(1, round(_HEIGHT * line.width / line.height))
@@ -92,7 +92,7 @@ def rule_strokes(page: Image.Image, texts: Iterable[Box]) -> Iterator[Box]:
 
 
 def _ink(line: Image.Image) -> Ink:
-    """The darkest channel is used, so that a red or blue pen shows as well as black type."""
+    """Mark the inked pixels. The darkest channel is used, so that a red or blue pen shows too."""
     darkest = reduce(ImageChops.darker, line.convert("RGB").split())
     contrast = np.abs(np.asarray(darkest, np.int16) - ImageStat.Stat(darkest).median[0])
     ink: Ink = contrast > 0.4 * contrast.max()
@@ -126,7 +126,7 @@ def _strokes(ink: Ink) -> Iterator[tuple[NDArray[np.int_], NDArray[np.int_]]]:
 
 
 def _followed(ink: Ink, row: int, column: int, step: int) -> int:
-    """The last column of a stroke that wavers on from a point, to the left or to the right."""
+    """Follow a wavering stroke left or right from a point, and return its last column."""
     rows = {row}
     while rows and 0 <= column + step < ink.shape[1]:
         column += step

@@ -11,7 +11,7 @@ from citewell.core.text.layout.fragments import Fragment, Sheet, text_of, turned
 from citewell.core.text.layout.grids import in_cells
 from citewell.core.text.layout.lines import merged, word_lines
 from citewell.core.text.layout.linked_words import links_over
-from citewell.core.text.layout.rendering import Looks
+from citewell.core.text.layout.rendering import PageImage
 from citewell.core.text.layout.rules import Ruling
 from citewell.core.text.layout.scan_ink import struck_spans
 from citewell.core.text.layout.watermarks import without_watermarks
@@ -30,9 +30,9 @@ def text_layer(
     if page.paint.has_removed_text:
         omissions.add("hidden text")
     words, stamps = without_watermarks(list(page))
-    words = fonts.mended(words, page.looks)
+    words = fonts.mended(words, page.image)
     if page.paint.pictures:
-        words = _with_scanned_strikes(words, page.looks, omissions)
+        words = _with_scanned_strikes(words, page.image, omissions)
     main = _main_direction(words)
     ruling = Ruling.of(turned(box, main, page.width, page.height) for box in page.paint.strokes())
     flow = with_fractions([word for word in words if word.quarters == main], ruling, omissions)
@@ -65,8 +65,11 @@ def _main_direction(words: list[Word]) -> int:
     return max(amounts, key=amounts.__getitem__, default=0)
 
 
-def _with_scanned_strikes(words: list[Word], looks: Looks, omissions: Omissions) -> list[Word]:
-    """A scan's own text layer says nothing of strikes, so its lines with figures are looked at."""
+def _with_scanned_strikes(words: list[Word], image: PageImage, omissions: Omissions) -> list[Word]:
+    """Mark the struck-out words in a scan's own text layer, which says nothing of strikes.
+
+    Only the lines that have figures are checked.
+    """
     struck = set()
     layer = [word for word in words if not word.is_measured]
     for line in word_lines(layer, (), omissions):
@@ -74,7 +77,7 @@ def _with_scanned_strikes(words: list[Word], looks: Looks, omissions: Omissions)
         # Arabic letters are joined by a stroke of their own.
         if any(map(str.isdigit, text)) and not is_right_to_left(text):
             left, _, right, _ = union(word.fragment.edges for word in line)
-            picture = looks.cut_out(union(word.fragment.box for word in line), line[0].quarters)
+            picture = image.cut_out(union(word.fragment.box for word in line), line[0].quarters)
             for start, end in struck_spans(picture):
                 shares = ((w, (w.fragment.centre - left) / max(right - left, 1)) for w in line)
                 struck |= {word.fragment for word, share in shares if start < share < end}
@@ -89,7 +92,7 @@ def _with_scanned_strikes(words: list[Word], looks: Looks, omissions: Omissions)
 def _filled_in(
     printed: list[Fragment], page: Words, added: Annotations, main: int
 ) -> list[Fragment]:
-    """With the text that was typed on the page, and the state of its boxes."""
+    """Add the text that was typed onto the page, and the state of its tick boxes."""
     fragments = list(printed)
     for box, text in added.typed:
         at = page.placed(text, box, main)

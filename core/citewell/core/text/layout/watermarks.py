@@ -12,7 +12,10 @@ _FEWEST_CROSSED = 2  # Of other words.
 
 
 def without_watermarks(words: Sequence[Word]) -> tuple[list[Word], list[Fragment]]:
-    """The other words, and each phrase that is slanted or printed large over them, once."""
+    """Split the words into ordinary ones and watermarks, which are slanted or large and on top.
+
+    Each watermark's phrase is given once.
+    """
     sizes = _overprinted_sizes([word for word in words if not word.is_slanted])
     stamped = [word.is_slanted or round(word.fragment.size) in sizes for word in words]
     if not any(stamped):
@@ -41,7 +44,10 @@ def _overprinted_sizes(words: Sequence[Word]) -> set[int]:
 
 
 def _covers(large: Fragment, small: Fragment) -> bool:
-    """A title's box has room above and below its letters, where a subtitle may stand."""
+    """Whether a large word is printed over a small one.
+
+    A title's box has room above and below its letters, where a subtitle may stand.
+    """
     inset = large.size / 4
     return large.left < small.centre < large.right and (
         large.top + inset < small.middle < large.bottom - inset
@@ -49,7 +55,7 @@ def _covers(large: Fragment, small: Fragment) -> bool:
 
 
 def _phrases(words: Sequence[Word]) -> Iterator[Fragment]:
-    """Slanted words have no line to be level with, so those that are stored together are joined."""
+    """Join watermarks' words into phrases by their order in the file, since they may be slanted."""
     runs: list[list[Word]] = []
     for word in words:
         left, top, right, bottom = word.fragment.edges

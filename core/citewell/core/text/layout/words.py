@@ -15,7 +15,7 @@ from pypdfium2 import raw
 from citewell.core.records.documents import Box
 from citewell.core.text.layout.fragments import LEAST_SLANT, Fragment, turned, union
 from citewell.core.text.layout.paint import Paint, address
-from citewell.core.text.layout.rendering import Looks
+from citewell.core.text.layout.rendering import PageImage
 from citewell.core.text.runs import Style
 from citewell.core.text.scripts import joined_surrogates, tidy
 from citewell.core.text.symbols import PRIVATE_CODES, symbol_font
@@ -60,7 +60,7 @@ class Words:
     """Asks PDFium about each word's first and last character only, since every call costs."""
 
     def __init__(self, page: pdfium.PdfPage, strikes: Sequence[Box]) -> None:
-        self.paint, self.looks, self._strikes = Paint(page), Looks(page), strikes
+        self.paint, self.image, self._strikes = Paint(page), PageImage(page), strikes
         self._characters = page.get_textpage()
         self._handle = self._characters.raw
         self._left, bottom, right, self._top = page.get_bbox()

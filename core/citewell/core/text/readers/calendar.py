@@ -55,7 +55,7 @@ def calendar_parts(text: str, omissions: Omissions) -> Iterator[Part]:
 
 
 def spelt_period(start: date, end: date | None) -> str:
-    """An event that lasts whole days is stored as ending on the day after its last."""
+    """Write out a period. One of whole days is stored as ending on the day after its last."""
     if end and not isinstance(end, datetime):
         end -= timedelta(days=1)
         end = None if isinstance(start, datetime) or end <= start else end
@@ -112,7 +112,7 @@ def _each(entry: Any, name: str) -> list[Any]:
 
 
 def _times(entry: Any, name: str, zone: tzinfo | None) -> Iterator[date]:
-    """A time in UTC is given in the calendar's own zone, if it names one."""
+    """Yield a field's times. One in UTC is moved to the calendar's own zone, if it names one."""
     for field in _each(entry, name):
         with suppress(AttributeError, ValueError):  # The entry's own errors tell of it.
             for each in getattr(field, "dts", [field]):

@@ -20,7 +20,10 @@ class _Series(NamedTuple):
 
 
 def chart_blocks(chart: Element, omissions: Omissions, *, in_workbook: bool) -> Iterator[Block]:
-    """Figures from the workbook's own cells aren't repeated, or sums would count them twice."""
+    """Yield a chart's caption, and its figures as table rows.
+
+    Figures from the workbook's own cells aren't repeated, or sums would count them twice.
+    """
     axes = [*chart.iter("{*}catAx", "{*}dateAx"), *chart.iter("{*}valAx"), *chart.iter("{*}axis")]
     across, *upwards = [_name(axis.find("{*}title"), omissions) for axis in axes] or [""]
     title = _name(chart.find("{*}chart/{*}title"), omissions)
@@ -71,7 +74,10 @@ def _series(chart: Element, look: Look, omissions: Omissions) -> Iterator[_Serie
 
 
 def _points(data: Element | None, look: Look, omissions: Omissions) -> _Points:
-    """Labels may come in levels, innermost first. An outer one holds until the next is given."""
+    """Read a series's values or labels.
+
+    Labels may come in levels, innermost first. An outer one holds until the next is given.
+    """
     holders = ("{*}lvl", "{*}numCache", "{*}numLit", "{*}strCache", "{*}strLit")
     levels = [] if data is None else [_level(at, look, omissions) for at in data.iter(*holders)]
     points = levels[0] if levels else {}
@@ -100,7 +106,7 @@ def _level(holder: Element, look: Look, omissions: Omissions) -> _Points:
 
 
 def _name(owner: Element | None, omissions: Omissions) -> str:
-    """A title or a series's name is either typed in, or copied from cells."""
+    """Read a title or a series's name, which is either typed in or copied from cells."""
     if owner is None:
         return ""
     copied = " ".join(each.text or "" for each in owner.iter("{*}v"))

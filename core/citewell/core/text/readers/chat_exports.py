@@ -13,7 +13,7 @@ from citewell.core.text.neighbours import Neighbours, resolved
 from citewell.core.text.parts import Block, Omissions, heading
 from citewell.core.text.readers.markup import html_blocks
 from citewell.core.text.readers.records import Record, Value
-from citewell.core.text.readers.speech import spelt_moment, turn, typed
+from citewell.core.text.readers.speech import speech_block, spelt_moment, without_struck_words
 
 _SLACK_MARKUP = re.compile(r"<((?:[@#!]|\w+:)[^<>|]+)(?:\|([^<>]*))?>")
 _DETAILS = ("reactions", "attachments", "files", "embeds", "photo", "photos", "file", "poll")
@@ -49,7 +49,7 @@ def chat_blocks(data: Value, neighbours: Neighbours | None, omissions: Omissions
     if read is _messenger:
         title, messages = _mended(title), messages[::-1]
     turns = (
-        turn(speaker, _moment(time), without_secrets(words, omissions))
+        speech_block(speaker, _moment(time), without_secrets(words, omissions))
         for speaker, time, words in messages
     )
     return [heading(title, 1), *turns]
@@ -68,7 +68,7 @@ def _moment(time: str) -> str:
 
 
 def _people(records: list[Record], neighbours: Neighbours | None) -> dict[str, str]:
-    """Slack names people in some of their messages, and in a list above the channels' folders."""
+    """Return Slack users' names by id, from the messages and from the export's users.json."""
     people = {}
     if neighbours and (name := resolved("../users.json", neighbours.own_name)):
         with suppress(ValueError, TypeError, KeyError, AttributeError):
@@ -89,7 +89,7 @@ def _slack(record: Record, context: _Context) -> _Message:
     own = record.text("user_profile", "real_name") or record.text("username")
     speaker = own or context.people.get(record.text("user"), record.text("user"))
     words = html.unescape(_SLACK_MARKUP.sub(spelt, record.text("text")))
-    return _Message(speaker, record.text("ts"), typed(words, context.omissions))
+    return _Message(speaker, record.text("ts"), without_struck_words(words, context.omissions))
 
 
 def _telegram(record: Record, context: _Context) -> _Message:
@@ -108,17 +108,19 @@ def _telegram(record: Record, context: _Context) -> _Message:
 
 def _discord(record: Record, context: _Context) -> _Message:
     names = (record.text("author", key) for key in ("nickname", "global_name", "name", "username"))
-    words = typed(record.text("content"), context.omissions)
+    words = without_struck_words(record.text("content"), context.omissions)
     return _Message(next(filter(None, names), ""), record.text("timestamp"), words)
 
 
 def _messenger(record: Record, context: _Context) -> _Message:
     speaker, words = _mended(record.text("sender_name")), _mended(record.text("content"))
-    return _Message(speaker, record.text("timestamp_ms")[:-3], typed(words, context.omissions))
+    return _Message(
+        speaker, record.text("timestamp_ms")[:-3], without_struck_words(words, context.omissions)
+    )
 
 
 def _mended(text: str) -> str:
-    """Facebook writes each byte of UTF-8 as if it were a character."""
+    """Repair Facebook's text, which has each byte of UTF-8 as if it were a character."""
     with suppress(UnicodeError):
         return text.encode("latin-1").decode()
     return text

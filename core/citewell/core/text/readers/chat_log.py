@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from citewell.core.records.documents import Notice
 from citewell.core.text.parts import Block, Omissions, Part
-from citewell.core.text.readers.speech import spelt_date, turn, typed
+from citewell.core.text.readers.speech import speech_block, spelt_date, without_struck_words
 from citewell.core.text.scripts import tidy
 
 # WhatsApp's two forms: "03/05/2025, 18:10 - Ann: Hello" and "[03.05.25, 6:10:07 PM] Ann: Hello".
@@ -50,8 +50,8 @@ def chat_parts(text: str) -> Iterator[Part]:
             omissions.add("media and deleted messages")
             continue
         when = f"{days.get(opening['date'], opening['date'])}, {opening['time']}"
-        words = typed(words.removesuffix("<This message was edited>"), omissions)
-        yield turn(opening["name"] or "", tidy(f"{when} {opening['half'] or ''}"), words)
+        words = without_struck_words(words.removesuffix("<This message was edited>"), omissions)
+        yield speech_block(opening["name"] or "", tidy(f"{when} {opening['half'] or ''}"), words)
     yield omissions
 
 

@@ -91,7 +91,10 @@ class Cascade:
 
 
 def _selected(rules: Iterable[Rule]) -> Iterator[tuple[str, Declarations]]:
-    """What is hidden only on some screens is shown on others, so such a rule can only reveal."""
+    """Yield each selector with its declarations.
+
+    A rule that holds only on some screens can reveal text but not hide it, since others show it.
+    """
     for selectors, block, is_conditional in rules:
         declared = _declarations(block)
         if is_conditional:

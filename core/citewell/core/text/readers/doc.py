@@ -92,7 +92,11 @@ def _authors(file: WordFile) -> Iterator[str]:
 
 
 def _floating_pictures(file: WordFile, stories: Stories) -> Iterator[str]:
-    """The body's drawings follow the list of pictures, and a byte that says whose they are."""
+    """Yield the XML of the pictures that float over the body.
+
+    In the file, the drawings follow the list of pictures. Each has a byte before it, which is 0 if
+    it is the body's.
+    """
     table = file.table(Table.DRAWINGS)
     frames = (struct.unpack_from("<I4i", at) for at in file.places(Table.SHAPE_FRAMES, 26)[1])
     sizes = {key: ((x1 - x0) / 20, (y1 - y0) / 20) for key, x0, y0, x1, y1 in frames}

@@ -36,6 +36,8 @@ class _Row(NamedTuple):
 
 
 class Stories:
+    """Converts a Word 97 file's stories: its flows of text, such as the body or the footnotes."""
+
     def __init__(self, file: WordFile, marks: dict[int, str], omissions: Omissions) -> None:
         """`marks` has the XML that refers to each note, by its position in the text."""
         self._file, self._marks, self._omissions = file, marks, omissions
@@ -69,7 +71,7 @@ class Stories:
         return f'<pic><blip embed="{len(self.pictures)}"/><srcRect {crop}/>{size}</pic>'
 
     def _paragraphs(self, start: int, end: int) -> Iterator[tuple[str, Stretch]]:
-        """Yield each one's XML and its closing mark, which is what has its format."""
+        """Yield each paragraph's XML and its closing mark, which holds its format."""
         tokens: list[Stretch] = []
         in_code: list[bool] = []  # For each field that is open.
         for stretch in self._file.stretches(start, end):
@@ -148,7 +150,7 @@ def _choice_xml(field: bytes) -> str:
 
 
 def _table_xml(rows: list[_Row]) -> str:
-    """A cell that spans columns is known only by its edges."""
+    """Write rows as a table. Only a cell's edges tell how many columns it spans."""
     edges = [_edges(row) for row in rows]
     every = sorted({edge for own in edges for edge in own})
     grid = [right for left, right in pairwise([-(2**16), *every]) if right - left > _SAME_EDGE]

@@ -106,7 +106,7 @@ def _level(rule: Element) -> _Level:
 
 
 def _depth(formats: Sequence[Element], levels: dict[int, _Level]) -> int:
-    """A style that a level names is at that level, whether or not it says so itself."""
+    """Return a paragraph's list level. A style that a level names is at that level regardless."""
     named = {level.style: depth for depth, level in levels.items() if level.style}
     for owner in formats:
         if (style := attribute(owner, "styleId")) in named:

@@ -80,7 +80,7 @@ def parse(html: str, omissions: Omissions, neighbours: Neighbours | None = None)
 
 
 def _complete_addresses(tree: LexborHTMLParser, omissions: Omissions) -> None:
-    """A relative address means nothing unless the page says where it was itself."""
+    """Make relative links absolute if the page gives its own address, and drop them if not."""
     origin = tree.css_first("base[href*='://'], link[rel=canonical][href*='://']")
     base = (origin.attributes["href"] or "") if origin else ""
     for link in tree.css("a[href]"):
@@ -96,7 +96,7 @@ def _complete_addresses(tree: LexborHTMLParser, omissions: Omissions) -> None:
 
 
 def unlink(link: LexborNode, omissions: Omissions) -> None:
-    """Drop a link's address, but not the sign that it points into a page, as a note's mark does."""
+    """Drop a link's address. A "#" stays, since that is how a footnote's mark is recognised."""
     link.attrs["href"] = "?#" if "#" in (link.attributes["href"] or "") else ""
     omissions.add(NEAR_LINKS)
 

@@ -48,7 +48,7 @@ class EmbeddedNotes:
         return (name, place), text
 
     def _name(self, wanted: str) -> str | None:
-        """Of several notes of one name, choose that in the same folder, or else nearest the top."""
+        """Find a note by name, preferring one in the same folder, and then the least nested."""
         own = self.open[-1][0] if self.open else self.neighbours.own_name
         if not wanted:
             return own

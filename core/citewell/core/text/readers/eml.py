@@ -98,7 +98,7 @@ def body_blocks(message: EmailMessage, omissions: Omissions) -> Iterator[Block]:
 
 
 def _invitation(part: MIMEPart, source: Source, seen: set[str]) -> Iterator[Part]:
-    """Many programs send the same invitation both as a part of the message and as a file."""
+    """Read an invitation once, though many programs send it both inline and as a file."""
     text = decode(_bytes(part), part.get_content_charset() or "utf-8").strip()
     if text not in seen:
         seen.add(text)

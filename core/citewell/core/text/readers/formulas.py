@@ -47,7 +47,7 @@ class Calculator:
 
 
 def _calculate(path: Path) -> dict[tuple[str, int, int], Result]:
-    """One failure spoils all the results, since IFERROR or COUNT may turn it into a number."""
+    """Calculate every cell, or none if any fails: IFERROR or COUNT may turn that into a number."""
     import ironcalc
 
     model = ironcalc.load_from_xlsx(str(path), "en", "UTC", "en")

@@ -15,6 +15,8 @@ _SIDES = ("left", "top", "right", "bottom")
 
 
 class Graphics:
+    """Finds the pictures, charts and links of one part of an Office file, such as a slide."""
+
     def __init__(
         self, archive: Archive, name: str, extras: Extras, *, in_workbook: bool = False
     ) -> None:
@@ -36,7 +38,7 @@ class Graphics:
         kind, omissions = local_name(element), self.extras.omissions
         if kind in ("blip", "imagedata"):
             name = self._parts.get(attribute(element, "embed") or link_id(element), "")
-            content = self._archive.optional(name) or b""
+            content = self._archive.optional_bytes(name) or b""
             self.extras.add_picture(Picture(content, _size(element), _crop(element)))
         elif kind == "chart" and link_id(element) in self._parts:
             chart = self._archive.xml(self._parts[link_id(element)])
@@ -48,7 +50,7 @@ class Graphics:
 
 
 def _size(picture: Element) -> tuple[float, float] | None:
-    """In a group, a picture's own size is on the group's scale, and says nothing."""
+    """Return a picture's size in points. In a group it has the group's scale, so it is unknown."""
     frame = next(picture.iterancestors("{*}pic"), None)
     if frame is None or next(frame.iterancestors("{*}grpSp", "{*}wgp"), None) is not None:
         return None

@@ -58,7 +58,10 @@ def declared_encoding(data: bytes) -> str | None:
 
 
 def _unlink_own_site(root: LexborNode, omissions: Omissions) -> None:
-    """An encyclopaedia links every other noun to its own pages, which would swamp the text."""
+    """Drop the addresses of the links to the most linked site, if there are very many.
+
+    An encyclopaedia links every other noun to its own pages, which would swamp the text.
+    """
     by_site = defaultdict(list)
     for link in root.css("a[href*='://']"):
         by_site[(link.attributes["href"] or "").split("/")[2]].append(link)

@@ -83,7 +83,7 @@ def _rendered(text: str, notes: EmbeddedNotes | None) -> Iterator[str]:
 
 
 def _embedded(link: Token, notes: EmbeddedNotes | None) -> str:
-    """Its headings become plain lines, or the text after it would be filed under them."""
+    """Render an embedded note. Its headings become plain lines, so as not to head what follows."""
     if notes is None or (found := notes.find(link.info)) is None:
         return escape(link.content)
     notes.open.append(found[0])

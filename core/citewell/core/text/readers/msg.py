@@ -95,7 +95,10 @@ def _message(stored: _Storage) -> EmailMessage:
 
 
 def _meeting(stored: _Storage) -> bytes:
-    """Outlook keeps a meeting's time and place as properties, which are numbered in each file."""
+    """Return a meeting's time and place as an iCalendar file, or nothing for other messages.
+
+    Outlook keeps them as properties, which each file numbers in its own way.
+    """
     kind = stored.text(_CLASS).lower()
     if not kind.startswith(("ipm.schedule.meeting", "ipm.appointment")):
         return b""

@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Part]:
 
 
 def _output(output: dict[str, Any], omissions: Omissions) -> Iterator[Block]:
-    """A plot isn't read: the marks on its axes would be taken for its values."""
+    """Read a cell's output. A plot is left out, since its axis marks would pass for values."""
     data = {
         kind: _joined(value) for kind, value in output.get("data", {}).items() if "text/" in kind
     }

@@ -95,13 +95,13 @@ class Text:
             yield from self.blocks(element, _hidden_if(element, style))
 
     def _take_graphic(self, element: Element) -> None:
-        """A frame's first child is what it shows. Any others stand in for that."""
+        """Collect a frame's picture or chart. Any child after the first is only a fallback."""
         name = attribute(element, "href").removeprefix("./").rstrip("/")
         if element.getprevious() is not None:
             return
         if local_name(element) == "image":
             size = _size(element.getparent())
-            self.extras.add_picture(Picture(self._archive.optional(name) or b"", size))
+            self.extras.add_picture(Picture(self._archive.optional_bytes(name) or b"", size))
             return
         chart = self._archive.optional_xml(f"{name}/content.xml").find(".//{*}chart/{*}chart")
         if chart is None:

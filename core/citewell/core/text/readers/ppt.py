@@ -137,7 +137,7 @@ class _Presentation:
         return tidy(" ".join(self._extras.shown(each.runs) for each in found))
 
     def _grid(self, table: Record, slide: _Slide) -> Iterator[list[str]]:
-        """A table is a group of boxes and lines. A box that spans rows is repeated in each."""
+        """Yield the rows of a table, which is a group of boxes. One that spans rows is repeated."""
         frames = ((shape.find(_FRAME_IN_GROUP), shape) for shape in table.children(SHAPE))
         boxes = [(struct.unpack("<4i", at.body), shape) for at, shape in frames if at.kind]
         boxes = [

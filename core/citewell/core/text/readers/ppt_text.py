@@ -51,7 +51,7 @@ class _Format(NamedTuple):
 def paragraphs(
     atoms: Sequence[Record], fonts: Mapping[int, str], addresses: Mapping[int, str]
 ) -> Iterator[Paragraph]:
-    """`fonts` are the keys of symbol fonts, and `addresses` those of links, by their numbers."""
+    """Yield a shape's paragraphs. `fonts` has symbol fonts' keys, and `addresses` links', by id."""
     own = {atom.kind: atom for atom in atoms}
     role = own[TEXT_HEADER].number() if TEXT_HEADER in own else None
     text = str(own[_NARROW_TEXT].body, "latin-1") if _NARROW_TEXT in own else ""

@@ -109,7 +109,10 @@ def _flat(value: Value, omissions: Omissions) -> _Flat:
 
 
 def _cleaned(text: str, name: str, omissions: Omissions) -> str:
-    """A text that needs no change is returned itself, with any number that is stored in it."""
+    """Remove encoded data, secrets and HTML from a value.
+
+    An unchanged one is returned as the same object, so that a `Stored` number survives.
+    """
     if _ENCODED.fullmatch(text):
         omissions.add("encoded data")
         return ""

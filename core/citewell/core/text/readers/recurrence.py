@@ -15,7 +15,7 @@ _IN_WORDS = {"FREQ", "INTERVAL", "BYDAY", "BYSETPOS", "BYMONTHDAY", "BYMONTH", "
 
 
 def spelt_rule(rule: Mapping[str, list[Any]], zone: tzinfo | None) -> str:
-    """A rare part of a rule is given as it is written, since the rest is false without it."""
+    """Write a rule in words. A rare part stays as written, since the rest is false without it."""
     unit, interval = _UNITS.get(rule.get("FREQ", [""])[0], "period"), rule.get("INTERVAL", [1])[0]
     words = [f"every {unit}" if interval == 1 else f"every {interval} {unit}s"]
     days = ", ".join(_weekday(str(day).upper()) for day in rule.get("BYDAY", ()))

@@ -167,7 +167,7 @@ class _Document:
                 self._is_drawn = bool(run[0])
 
     def _picture(self) -> Picture:
-        """Its sizes are in twentieths of a point, and its scales are percentages."""
+        """Build the picture just read. Sizes are in twentieths of a point, and scales in %."""
         own = {key: self._numbers.pop(key) for key in list(self._numbers) if key.startswith("pic")}
         try:
             content = bytes.fromhex(self._settings.pop("pict", [""])[-1])

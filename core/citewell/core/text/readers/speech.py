@@ -10,7 +10,7 @@ from citewell.core.text.scripts import tidy, tidy_lines
 _STRUCK = re.compile(r"(?<![\w~])(~~?)([^\s~](?:[^~\n]*[^\s~])?)\1(?![\w~])")
 
 
-def turn(speaker: str, when: str, words: str) -> Block:
+def speech_block(speaker: str, when: str, words: str) -> Block:
     """Write one message or speech. It is a row, so that a passage has few speakers to confuse.
 
     Given lines that open with "Ann:" and "Tom:", a small model often credits both with one's words.
@@ -21,7 +21,7 @@ def turn(speaker: str, when: str, words: str) -> Block:
     return Block(f"{speaker} said: “{words}” ({when})".removesuffix(" ()"), "row")
 
 
-def typed(message: str, omissions: Omissions) -> str:
+def without_struck_words(message: str, omissions: Omissions) -> str:
     """Return a message without what its writer struck out, which chat apps mark with tildes."""
     pieces = enumerate(_STRUCK.split(message))
     runs = ((text, PLAIN._replace(struck=at % 3 == 2)) for at, text in pieces if at % 3 != 1)

@@ -39,7 +39,7 @@ class StyleSheets:
                 yield from self._linked(address, page, _is_conditional(media))
 
     def _linked(self, address: str, referrer: str, is_conditional: bool) -> Iterator[Rule]:
-        """Nothing is fetched from the web."""
+        """Yield the rules of a style sheet that is saved beside the page. None is ever fetched."""
         name = resolved(address, referrer)
         if not (self._neighbours and name) or name in self._seen:
             return

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from citewell.core.text.charset import decode_file
 from citewell.core.text.parts import Block, Omissions, Part, Source, Title
-from citewell.core.text.readers.speech import turn
+from citewell.core.text.readers.speech import speech_block
 from citewell.core.text.runs import PLAIN, shown
 from citewell.core.text.scripts import joint, length_in_words, tidy
 
@@ -65,7 +65,9 @@ def _turns(lines: Iterator[_Line]) -> Iterator[Block]:
 
 def _block(said: _Line) -> Block:
     minutes, seconds = divmod(int(said.start), 60)
-    return turn(said.speaker or "", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", said.words)
+    return speech_block(
+        said.speaker or "", f"{minutes // 60}:{minutes % 60:02}:{seconds:02}", said.words
+    )
 
 
 def _lines(text: str, omissions: Omissions) -> Iterator[_Line]:

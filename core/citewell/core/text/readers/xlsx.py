@@ -117,7 +117,7 @@ class _Workbook:
                 row = int(element.get("r") or row + 1)
                 arrays = [area for area in arrays if row in area.rows]
                 formulas += self._add_row(sheet, row, element, arrays)
-        is_doubted = self._doubts(formulas)
+        is_doubted = self._has_doubtful_results(formulas)
         for formula in formulas:
             if is_doubted or formula.is_blank:
                 self._calculate(sheet, formula)
@@ -146,8 +146,8 @@ class _Workbook:
                 has_result = bool(saved.strip("0."))
                 yield _Formula(row, column, look, has_result, is_blank, link[1] if link else "")
 
-    def _doubts(self, formulas: list[_Formula]) -> bool:
-        """Tell whether a sheet's saved results may not be what a spreadsheet program shows."""
+    def _has_doubtful_results(self, formulas: list[_Formula]) -> bool:
+        """Whether a sheet's saved results may not be what a spreadsheet program would show."""
         if is_true(self._listing.find("{*}calcPr"), "fullCalcOnLoad"):
             return True
         was_calculated = bool(self._archive.links(self._main, "calcChain"))

@@ -44,7 +44,7 @@ def read(source: Source) -> Iterator[Part]:
 
 
 def _parsed(text: str) -> Element:
-    """Only the file's own entities are expanded, so it can't draw in another file."""
+    """Parse the XML. Only its own entities are expanded, so it can't draw in another file."""
     parser = etree.XMLParser(
         encoding="utf-8", resolve_entities="internal", remove_comments=True, remove_pis=True
     )
@@ -72,7 +72,7 @@ def _value(element: Element, omissions: Omissions) -> Value:
 
 
 def _runs(element: Element, style: Style) -> Iterator[Run]:
-    """An element that isn't known to be a style is set apart, so that no two figures join."""
+    """Yield an element's text, with spaces around any child but a style, so no two figures join."""
     yield element.text or "", style
     for child in element:
         name = local_name(child)

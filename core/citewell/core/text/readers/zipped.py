@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Part]:
         for number, entry in enumerate(wanted, start=1):
             yield Step("Reading", number, len(wanted))
             name = entry.filename
-            if (content := archive.optional(name, TEXT_BYTES)) is None:
+            if (content := archive.optional_bytes(name, TEXT_BYTES)) is None:
                 yield Notice(
                     f"The file {name} wasn't read: {_fault(entry)}. Unpack it, and add it."
                 )
@@ -55,7 +55,7 @@ def read(source: Source) -> Iterator[Part]:
 
 
 def _under_name(name: str, parts: Iterator[Part], depth: int) -> Iterator[Part]:
-    """A file that gives no text gets no passage for its name alone."""
+    """Put a file's name as a heading over its parts, unless it gives no text."""
     opening: list[Part] = [Page(None, stands_alone=True), Title("", final=True)]
     named = heading(f"File: {name}", _FILE_LEVEL + depth)
     for part in parts:
@@ -98,7 +98,7 @@ class _Tally:
             if known.reader == "zipped" and depth == ZIP_DEPTH:
                 raise _too_large(f"{ZIP_DEPTH} zip files one inside another")
             yield Step("Measuring")
-            content = io.BytesIO(archive.optional(entry.filename, TEXT_BYTES) or b"")
+            content = io.BytesIO(archive.optional_bytes(entry.filename, TEXT_BYTES) or b"")
             # A damaged one is reported when it is read.
             with suppress(BadZipFile, struct.error, ValueError), _opened(content) as inner:
                 yield from self.count(Archive(inner), depth + 1, is_leaf=known.reader != "zipped")
