@@ -1,5 +1,6 @@
 """The flags of the commands that ask, and the engine and request that they stand for."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import click
@@ -87,15 +88,18 @@ _FLAGS = (
 
 
 def flags(command: options.Command) -> options.Command:
-    for flag in reversed(_FLAGS):
-        command = flag(command)
-    return command
+    """Give a command every flag that says how questions are answered."""
+    return _with(_FLAGS, command)
 
 
 def effort_flags(command: options.Command) -> options.Command:
-    """Only those that choose the effort and the writer."""
-    for flag in reversed(_EFFORT_FLAGS):
-        command = flag(command)
+    """Give a command only the flags that choose the effort and the writer."""
+    return _with(_EFFORT_FLAGS, command)
+
+
+def _with(decorators: Sequence[Callable[..., Any]], command: options.Command) -> options.Command:
+    for decorator in reversed(decorators):
+        command = decorator(command)
     return command
 
 

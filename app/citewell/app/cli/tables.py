@@ -20,7 +20,7 @@ table_name = click.argument("name", metavar="TABLE")
 
 
 def catalogue(kb: KnowledgeBase, within: tuple[str, ...]) -> Catalogue:
-    return Catalogue(kb, kb.documents.find_all(within) if within else None)
+    return Catalogue(kb, kb.documents.find_all(within))
 
 
 @click.group("tables")

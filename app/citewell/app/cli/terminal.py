@@ -11,7 +11,7 @@ from citewell.app.output.printable import one_line, printable, printable_json
 from citewell.core.progress import Download, Notice
 
 
-def say(text: str = "") -> None:
+def say(text: str) -> None:
     click.echo(printable(text))
 
 

@@ -125,7 +125,7 @@ QScrollBar::handle:hover {{ background: {c.quiet}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
-QPlainTextEdit, QTextBrowser, QListWidget {{
+QPlainTextEdit, QTextBrowser {{
     background: {c.card}; border: 1px solid {c.line}; border-radius: 6px; }}
 QScrollArea, QTabWidget::pane {{ border: none; }}
 QTabWidget::tab-bar {{ left: 12px; }}

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from citewell import resources
 from citewell.app.output import (
+    destinations,
     forms,
     grid_files,
-    originals,
     phrases,
     templates,
     to_json,
@@ -80,22 +80,13 @@ def as_text(row: Row) -> str:
 
 
 def check(path: Path, force: bool = False) -> None:
-    """Call it before the work whose results are to go there."""
-    if path.suffix.lower() not in _WRITERS or not path.absolute().parent.is_dir() or path.is_dir():
-        raise RequestError(
-            f"Answers can't be exported to {path}. Name a .md, .html, .csv or .json file in a "
-            "folder that exists."
-        )
-    own_files.require_replaceable(path, force)
+    """Raise RequestError if `write` would refuse this path. Call it before asking."""
+    destinations.check("Answers", path, list(_WRITERS), force)
 
 
-def check_rows(path: Path, force: bool = False) -> None:
-    """The same as `check`, for the rows of a calculation."""
-    if path.suffix.lower() != ".csv" or not path.absolute().parent.is_dir() or path.is_dir():
-        raise RequestError(
-            f"Rows can't be exported to {path}. Name a .csv file in a folder that exists."
-        )
-    own_files.require_replaceable(path, force)
+def check_rows(path: Path, force: bool) -> None:
+    """Raise RequestError if `write_rows` would refuse this path. Call it before asking."""
+    destinations.check("Rows", path, [".csv"], force)
 
 
 def write(path: Path, rows: Sequence[Row], force: bool = False) -> None:
@@ -184,7 +175,7 @@ def _csv(rows: Sequence[Row]) -> str:
 
 
 def _json(rows: Sequence[Row]) -> str:
-    return printable_json(originals.left_out(list(map(fields, rows))), indent=2) + "\n"
+    return printable_json(to_json.without_original_text(list(map(fields, rows))), indent=2) + "\n"
 
 
 _WRITERS: dict[str, Callable[[Sequence[Row]], str]] = {

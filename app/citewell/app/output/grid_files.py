@@ -5,9 +5,8 @@ import io
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from citewell.app.output import forms
+from citewell.app.output import destinations, forms
 from citewell.app.output.printable import printable, spreadsheet_cell
-from citewell.core.errors import RequestError
 from citewell.core.records.documents import Passage, storable
 from citewell.core.records.grids import Cell, Grid
 from citewell.core.system import own_files
@@ -15,15 +14,9 @@ from citewell.core.system import own_files
 _EVIDENCE = ("Confidence", "Page", "Passage")
 
 
-def check(path: Path, force: bool = False) -> None:
-    """Call it before the grid is filled."""
-    is_placed = path.absolute().parent.is_dir() and not path.is_dir()
-    if path.suffix.lower() not in (".csv", ".xlsx") or not is_placed:
-        raise RequestError(
-            f"The grid can't be exported to {path}. Name a .csv or .xlsx file in a folder "
-            "that exists."
-        )
-    own_files.require_replaceable(path, force)
+def check(path: Path, force: bool) -> None:
+    """Raise RequestError if `write` would refuse this path. Call it before filling the grid."""
+    destinations.check("The grid", path, [".csv", ".xlsx"], force)
 
 
 def write(path: Path, grid: Grid, passages: Mapping[int, Passage], force: bool = False) -> None:

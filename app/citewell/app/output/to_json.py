@@ -224,3 +224,15 @@ def comparison(comparison: Comparison) -> Object:
             for row in comparison.candidates
         ],
     }
+
+
+def without_original_text(value: Any) -> Any:
+    """Copy some JSON with null for every `original_text`, for a file or another program.
+
+    The original of an edited passage may hold the very words that the person took out.
+    """
+    if isinstance(value, dict):
+        return {
+            k: None if k == "original_text" else without_original_text(v) for k, v in value.items()
+        }
+    return list(map(without_original_text, value)) if isinstance(value, list | tuple) else value

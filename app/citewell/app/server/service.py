@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self, TypeVar
 
-from citewell.app.output import originals, to_json, working
+from citewell.app.output import to_json, working
 from citewell.app.output.to_json import Object
 from citewell.app.server.fields import Ask, Calculate, Compare, Listing, Search, Tabulate, Where
 from citewell.app.server.offer import Offer
@@ -73,7 +73,7 @@ class Service:
 
             def relay(event: Event) -> None:
                 if on_event and not (isinstance(event, Answered | Drafted) or job.cancelled):
-                    said = originals.left_out(to_json.event(event))
+                    said = to_json.without_original_text(to_json.event(event))
                     loop.call_soon_threadsafe(on_event, {**said, **name})
 
             own = replace(request, documents=self._offer.documents(kb, fields.within))
@@ -169,7 +169,7 @@ class Service:
         def run() -> Object:
             job.check()
             with download.forbidden(), self._library.open(reference) as kb:
-                result: Object = originals.left_out(work(kb, job))
+                result: Object = to_json.without_original_text(work(kb, job))
             return result
 
         self.in_hand.append(job)

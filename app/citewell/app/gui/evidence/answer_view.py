@@ -88,9 +88,8 @@ class AnswerView(QFrame):
         if isinstance(answer.body, Catalogued | Tabulated | Changes):
             return self._of_the_collection()
         if headline := typesetting.headline(answer):
-            size = "title" if len(headline) <= _LONGEST_TITLE else "heading"
             is_doubtful = answer.is_guess or answer.is_unquoted
-            items.append(paragraph(headline, "doubtful" if is_doubtful else size))
+            items.append(paragraph(headline, "doubtful" if is_doubtful else _title_style(headline)))
         if answer.calculation:
             items.append(CalculationView(answer, self._session, self.sources))
         is_in_rows = answer.calculation and answer.calculation.rows and headline
@@ -103,8 +102,9 @@ class AnswerView(QFrame):
     def _of_the_collection(self) -> list[Item]:
         answer, body = self.answer, self.answer.body
         first, *rest = forms.summary(answer) or [""]
-        size = "title" if len(first) <= _LONGEST_TITLE else "heading"
-        items: list[Item] = [paragraph(first.removesuffix(":"), size)] if first else []
+        items: list[Item] = (
+            [paragraph(first.removesuffix(":"), _title_style(first))] if first else []
+        )
         if answer.sentences:
             items.append(self.sources.prose("Summary", typesetting.summed_up(answer)))
         elif rest:
@@ -169,6 +169,10 @@ class AnswerView(QFrame):
             skipped = "Passages that couldn't change the answer weren't read."
             items.append(row(paragraph(skipped, "small"), read))
         return panel(column(*items, spacing=4))
+
+
+def _title_style(text: str) -> str:
+    return "title" if len(text) <= _LONGEST_TITLE else "heading"
 
 
 def _leaned_on(answer: Answer) -> list[int]:

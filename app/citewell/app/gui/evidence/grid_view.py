@@ -1,11 +1,11 @@
-"""A grid's table, on the Grid page and inside an answer, and the way to export one."""
+"""A grid's table, on the Grid page and inside an answer."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QTableView, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
+from citewell.app.gui.evidence import sharing
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.item_models.grid_model import GridModel
 from citewell.app.gui.item_models.table_model import Index
@@ -21,8 +21,7 @@ from citewell.app.gui.widgets.basics import (
     paragraph,
     row,
 )
-from citewell.app.gui.widgets.prompts import ask_paths
-from citewell.app.output import forms, grid_files
+from citewell.app.output import forms
 from citewell.core.answerers.collection.cells import duration
 from citewell.core.records.documents import counted
 from citewell.core.records.events import CellFilled
@@ -30,7 +29,6 @@ from citewell.core.records.grids import Grid
 
 _MOST_ROWS = 10  # That an answer shows without scrolling.
 _LONGEST_NAME = 40  # Characters. The first column is no wider.
-_KINDS = "Workbook (*.xlsx);;Spreadsheet (*.csv)"
 
 
 class GridView(QWidget):
@@ -49,7 +47,9 @@ class GridView(QWidget):
         table.setFixedHeight(rows + table.horizontalHeader().sizeHint().height() + bar + 6)
         table.clicked.connect(self._open)
         table.activated.connect(self._open)
-        links = [button("Export…", lambda: export(self, session, self._model.grid), "link")]
+        links = [
+            button("Export…", lambda: sharing.export_grid(self, session, self._model.grid), "link")
+        ]
         if asking:
             links.insert(
                 0, button("Open in the Grid", lambda: asking.grid_wanted.emit(grid), "link")
@@ -89,25 +89,3 @@ def grid_table(model: GridModel) -> QTableView:
 
     model.modelReset.connect(fit_names)
     return table
-
-
-def export(parent: QWidget, session: Session, grid: Grid) -> None:
-    path = session.path
-
-    def write(target: Path, is_agreed: bool) -> None:
-        ids = [
-            cell.passage_id for each in grid.rows for cell in each.cells if cell and cell.passage_id
-        ]
-        passages = session.editing.open(path).passages.get(ids)
-        grid_files.write(target, grid, {each.id: each for each in passages}, is_agreed)
-
-    def chosen(paths: list[Path]) -> None:
-        is_agreed = paths[0].exists()  # `ask_paths` has asked about it.
-        session.editing.submit(
-            "Exporting",
-            lambda _: write(paths[0], is_agreed),
-            lambda _: session.announced.emit(f"Exported the grid to {paths[0]}"),
-        )
-
-    mode = QFileDialog.FileMode.AnyFile
-    ask_paths(parent.window(), "Export the Grid", mode, chosen, kinds=_KINDS, save_as="grid.xlsx")

@@ -71,6 +71,4 @@ class PassageModel(TableModel):
         if ids and ids == self.rows:
             self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, len(self.titles) - 1))
         else:
-            self.beginResetModel()
-            self.rows = ids
-            self.endResetModel()
+            self.reset(ids)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QWidget
 
-from citewell.app.gui.evidence import grid_view
+from citewell.app.gui.evidence import grid_view, sharing
 from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.item_models.grid_model import GridModel
 from citewell.app.gui.state.asking import Asking
@@ -66,7 +66,7 @@ class GridPage(QWidget):
         )
 
     def export(self) -> None:
-        grid_view.export(self, self._session, self.model.grid)
+        sharing.export_grid(self, self._session, self.model.grid)
 
     def _add(self) -> None:
         self.state.add([self.question.text()])

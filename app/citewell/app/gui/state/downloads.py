@@ -43,12 +43,12 @@ class Downloads(QObject):
     def is_running(self) -> bool:
         return bool(self._job and self._job in self._lane.jobs and not self._job.cancelled)
 
-    def measure(self, request: Request, then: Callable[[Sizes], object]) -> Job:
+    def measure(self, request: Request, then: Callable[[Sizes], object]) -> None:
         def work(_: Job) -> Sizes:
             missing = {e: _missing(replace(request, effort=e)) for e in get_args(Effort)}
             return {e: sum(spec.megabytes or 0 for spec in missing[e]) for e in missing}
 
-        return self._session.viewing.submit("Looking", work, then)
+        self._session.viewing.submit("Looking", work, then)
 
     def when_agreed(self, request: Request, then: Callable[[Effort], object]) -> None:
         """At once, unless the request's effort would download something."""
