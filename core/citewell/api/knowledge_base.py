@@ -43,7 +43,7 @@ _VARIANTS = {"sequence": Decoding.THOROUGH, "token": Decoding.TOKEN}
 
 @cache
 def _engine() -> Engine:
-    """Shared, so that a second knowledge base loads no model again."""
+    """Give the one engine, so that a second knowledge base loads no model again."""
     return Engine(Loader())
 
 
@@ -85,7 +85,7 @@ class KnowledgeBase:
         writer_model: str | None = None,
         writer_key_env: str | None = None,
     ) -> Answer:
-        """`after` is an earlier answer, whose question this one may follow up."""
+        """Answer a question. `after` is an earlier answer, whose question it may follow up."""
         if task not in TASKS or variant not in _VARIANTS or effort not in get_args(Effort):
             raise RequestError(
                 f"task must be one of {', '.join(TASKS)}; variant sequence or token; and effort "
@@ -140,7 +140,7 @@ class KnowledgeBase:
     def search(
         self, query: str, *, k: int = Request.k, documents: Name | Iterable[Name] = ()
     ) -> list[Citation]:
-        """The passages that match best, with no answer."""
+        """Find the passages that match best, without answering."""
         return list(map(_citation, _engine().search(self._kb, self._request(query, k, documents))))
 
     def tables(self) -> list[Table]:
@@ -199,7 +199,7 @@ class KnowledgeBase:
 def _with_effort(
     request: Request, effort: Effort, writer: Name | None, model: str | None, key_env: str | None
 ) -> Request:
-    """Naming a writer asks for careful answers."""
+    """Set a request's effort and writer. Naming a writer asks for careful answers."""
     if effort not in get_args(Effort):
         raise RequestError("effort must be quick or careful.")
     return replace(

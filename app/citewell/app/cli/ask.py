@@ -119,7 +119,7 @@ class _Style:
 
 @dataclass(frozen=True)
 class _Asker:
-    """Asks one knowledge base, and prints what it says."""
+    """Asks one knowledge base, and prints its answers."""
 
     engine: Engine
     kb: KnowledgeBase
@@ -129,6 +129,7 @@ class _Asker:
     saves: bool
 
     def following(self, request: Request, after: str) -> Request:
+        """Answer the question `after` silently, and make `request` a follow-up to it."""
         earlier = Conversation(self.engine, lambda: self.kb)
         earlier.ask(replace(request, question=after), self.bar)
         return replace(request, history=tuple(earlier.turns))
@@ -167,7 +168,10 @@ class _Asker:
         return conversation.ask(request, progress, listener)
 
     def _stream(self, event: Event) -> None:
-        """As text, what comes early goes to standard error, so that the answer stands alone."""
+        """Print an event that comes before the answer.
+
+        As text it goes to standard error, so that standard output holds only the answer.
+        """
         if isinstance(event, Answered | Drafted):
             return
         self.bar.clear()
@@ -177,7 +181,7 @@ class _Asker:
             warn(to_text.event(event))
 
     def _begin(self, request: Request, fields: to_json.Object) -> bool:
-        """Prints the JSON, or else any title. True if the text is still to be printed."""
+        """Print the JSON, or else any title. Return whether the caller is to print the text."""
         self.bar.clear()
         if self.style.as_json:
             say_json({**fields, "knowledge_base": self.name})

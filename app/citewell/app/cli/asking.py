@@ -112,7 +112,10 @@ def set_up(
     precision: Precision = "auto",
     **rest: Any,
 ) -> tuple[Engine, Request]:
-    """The request has no question or documents yet. Naming a writer asks for careful answers."""
+    """Make the engine and the request that the flags stand for.
+
+    The request has no question or documents yet. Naming a writer asks for careful answers.
+    """
     for_a_server = rest["writer_model"] or rest["writer_key_env"] or allow_remote_writer
     if for_a_server and not servers.is_server(writer):
         raise click.UsageError(

@@ -72,7 +72,7 @@ def command(
 
 
 def _writable(chosen: Path | None, default: Path) -> Path:
-    """Checked first, since the work may take an hour."""
+    """Return the report's path. It is checked now, since the work may take an hour."""
     if chosen is None:
         default.parent.mkdir(0o700, parents=True, exist_ok=True)
         return default

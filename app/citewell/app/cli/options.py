@@ -23,7 +23,7 @@ def choice(
 
 
 def effort(help_: str) -> Callable[[Command], Command]:
-    """--effort, which is None unless it is given."""
+    """Make the --effort option, whose value is None unless it is given."""
     return click.option(
         "--effort",
         type=EFFORT,
@@ -45,7 +45,7 @@ trust = click.option(
 
 
 def kb(command: Callable[..., None]) -> Callable[..., None]:
-    """--kb, and --trust for the one that it names."""
+    """Give a command --kb, and --trust for the knowledge base that --kb names."""
 
     @wraps(command)
     def trusting(*, trust: bool, reference: str | None, **rest: Any) -> None:

@@ -24,7 +24,7 @@ def say_json(value: Any) -> None:
 
 
 def say_json_list(values: Iterable[Any]) -> None:
-    """As `say_json`, for a list too long to hold in memory."""
+    """Print a JSON list one item at a time, since it may be too long to hold in memory."""
     click.echo("[", nl=False)
     for index, value in enumerate(values):
         click.echo((", " if index else "") + printable_json(value), nl=False)
@@ -69,7 +69,7 @@ class Bar:
         pass
 
     def clear(self) -> None:
-        """Call it before printing a result."""
+        """Take the bar off the screen. Call it before printing a result."""
         if self._bar is not None:
             self._bar.close()
         self._bar, self._stage = None, ""

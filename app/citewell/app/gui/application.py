@@ -16,10 +16,10 @@ from citewell.core.engine import Engine
 from citewell.core.errors import CitewellError
 from citewell.core.store.library import Library
 
-_SPARE = "untitled"
+_FALLBACK_NAME = "untitled"
 _NEVER = 10**9
 # The window waits this long for a busy thread after each call into Qt, and drawing makes many.
-_TURN_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0005
 
 
 class _Application(QApplication):
@@ -45,21 +45,24 @@ def run(reference: str | None) -> int:
 
 
 def prepare(application: QApplication) -> None:
-    """A full garbage collection holds every thread for a fifth of a second once the models are
-    loaded, so those wait until the person is in another program."""
+    """Set the style, and keep the models' threads from stalling the window.
+
+    A full garbage collection holds every thread for a fifth of a second once the models are
+    loaded, so those wait until the person is in another program.
+    """
 
     def collect(state: Qt.ApplicationState) -> None:
         if state != Qt.ApplicationState.ApplicationActive:
             gc.collect()
 
     application.setStyle("Fusion")
-    sys.setswitchinterval(_TURN_SECONDS)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     application.applicationStateChanged.connect(collect)
 
 
 def report(window: MainWindow, error: BaseException) -> None:
-    """Of an error that nothing caught."""
+    """Tell the person of an error that nothing caught, and log it if it is a bug."""
     home = window.session.library.home
     if isinstance(error, CitewellError):
         tell(window, str(error))
@@ -80,8 +83,8 @@ def open_window(library: Library, engine: Engine, reference: str | None = None) 
         if reference is not None:
             raise
         problem = str(error)
-        library.open(_SPARE, create=True).close()
-        session = Session(library, engine, _SPARE)
+        library.open(_FALLBACK_NAME, create=True).close()
+        session = Session(library, engine, _FALLBACK_NAME)
     window = MainWindow(session)
     window.show()
     if problem:

@@ -145,7 +145,7 @@ QStatusBar::item {{ border: none; }}
 
 
 def colours() -> Colours:
-    """For what a style sheet can't reach."""
+    """Give the present theme's colours, for what a style sheet can't reach."""
     return _DARK if QApplication.palette().window().color().lightness() < 128 else _LIGHT
 
 
@@ -164,7 +164,7 @@ class Theme(QObject):
         self._apply()
 
     def zoom_by(self, steps: int) -> None:
-        """By none, it goes back to the system's size."""
+        """Make text larger or smaller by some steps. With 0, go back to the system's size."""
         at = max(0, min(ZOOMS.index(self.zoom) + steps, len(ZOOMS) - 1))
         self.zoom = ZOOMS[at] if steps else 100
         self._apply()

@@ -93,7 +93,7 @@ class MainWindow(QMainWindow):
             use(page.rows() if isinstance(page, AskPage | GridPage) else [])
 
     def copy(self) -> None:
-        """Of a thread, only its last answer."""
+        """Copy the answers on the page that is shown. Of a thread, only the last is copied."""
         if self.tabs.currentWidget() is self.ask_page:
             sharing.copy(self.session, self.ask_page.rows()[-1:])
         else:

@@ -25,13 +25,15 @@ from citewell.core.records.bodies import Catalogued, Changes, Declined, Tabulate
 from citewell.core.records.documents import storable
 from citewell.core.system import own_files
 
-_NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It starts like a formula, and is none.
+_NEGATIVE = re.compile(r"-[$€£]?\d[\d,.]*%?")  # It only looks like a formula.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$!]|(?<=^\d)\.|(?<=^\d\d)\.|^[-+=]|(?<=\w):(?=//)")
 _NEWLINE = re.compile(r"\s*[\r\n]\s*")
 
 
 @dataclass(frozen=True)
 class Row:
+    """An answer, as the exports and tables of answers show it."""
+
     answer: Answer
     document: str | None = None  # The one document that was asked, if each was asked in turn.
 
@@ -46,14 +48,14 @@ class Row:
 
     @property
     def sources(self) -> list[tuple[int, Citation]]:
-        """Numbered as on screen: those that the answer leaned on or points to."""
-        if isinstance(self.answer.body, Catalogued | Changes):  # Those say it all themselves.
+        """The citations that the answer leaned on or points to, numbered as on screen."""
+        if isinstance(self.answer.body, Catalogued | Changes):  # Their lines are enough.
             return []
         return [(n + 1, self.answer.citations[n]) for n in weights.leaned_on(self.answer)]
 
     @property
     def lines(self) -> list[str]:
-        """A short answer's sentence is left to its passage, which follows."""
+        """The answer as text. A short answer has no sentence, since its passage follows."""
         answer = self.answer
         if not answer.found:
             is_declined = isinstance(answer.body, Declined | Tabulated)
@@ -90,13 +92,16 @@ def check_rows(path: Path, force: bool) -> None:
 
 
 def write(path: Path, rows: Sequence[Row], force: bool = False) -> None:
-    """Only with `force` does it replace a file that Citewell didn't write."""
+    """Write answers in the format of the path's ending.
+
+    Only with `force` does it replace a file that Citewell didn't write.
+    """
     check(path, force)
     own_files.write(path, storable(_WRITERS[path.suffix.lower()](rows)).encode(), force)
 
 
 def write_rows(path: Path, answer: Answer, force: bool = False) -> None:
-    """Those that went into its calculation, as CSV. A saved answer has only the first of many."""
+    """Write the rows behind a calculation as CSV. A saved answer has only the first of many."""
     if not (worked := answer.calculation):
         raise RequestError("This answer wasn't calculated from a table, so it has no rows.")
     check_rows(path, force)
@@ -149,7 +154,7 @@ def _html(rows: Sequence[Row]) -> str:
 
 
 def _csv(rows: Sequence[Row]) -> str:
-    """With a byte order mark, without which Excel misreads anything but ASCII."""
+    """Give CSV with a byte order mark, without which Excel misreads anything but ASCII."""
     if len(rows) == 1 and isinstance(body := rows[0].answer.body, Tabulated):
         return grid_files.as_csv(body.grid, forms.passages(rows[0].answer))
     text = io.StringIO()

@@ -1,4 +1,4 @@
-"""How each form of answer reads as text. phrases.py words those made from a few passages."""
+"""Any form of answer as text. Those that come from a few passages are left to phrases.py."""
 
 from collections.abc import Iterator, Mapping
 
@@ -74,7 +74,7 @@ def cell_note(cell: Cell | None) -> str:
 
 
 def place_of(change: Change, cited: Mapping[int, Passage]) -> str:
-    """Give its heading and page, in the newer version if that has it."""
+    """Give a change's heading and page, in the newer version if that has it."""
     passage = cited.get(change.passage_ids[1] or change.passage_ids[0] or 0)
     page = f"page {passage.source.page}" if passage and passage.source.page else ""
     return ", ".join(filter(None, [change.heading, page]))
@@ -85,11 +85,12 @@ def not_found(answer: Answer) -> str:
 
 
 def warnings(answer: Answer) -> list[str]:
-    """List them without the reason for giving no answer, which stands above."""
+    """List an answer's warnings, without the reason for giving no answer, which is shown apart."""
     return [each for each in phrases.warnings(answer) if answer.found or each != not_found(answer)]
 
 
 def cautions(answer: Answer) -> list[str]:
+    """List an answer's warnings, after a line that names its writer if it had one."""
     if isinstance(answer.body, Composed):
         return [f"Drafted by {answer.writer}. {WORDING}", *warnings(answer)]
     if isinstance(answer.body, Changes):
@@ -98,6 +99,7 @@ def cautions(answer: Answer) -> list[str]:
 
 
 def method(answer: Answer) -> str:
+    """Say how an answer was made, for its last line."""
     how = _HOW.get(type(answer.body)) if answer.found else None
     return f"{answer.effort.title()}, {how}" if how else phrases.method(answer)
 

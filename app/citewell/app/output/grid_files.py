@@ -27,7 +27,7 @@ def write(path: Path, grid: Grid, passages: Mapping[int, Passage], force: bool =
 
 
 def as_csv(grid: Grid, passages: Mapping[int, Passage]) -> str:
-    """The answers come first, and then each question's confidence, page and passage."""
+    """Give a grid as CSV: the answers first, then each question's confidence, page and passage."""
     more = (f"{title}: {question}" for question in grid.columns for title in _EVIDENCE)
     table = [["Document", *grid.columns, *more]]
     for row in grid.rows:
@@ -39,7 +39,7 @@ def as_csv(grid: Grid, passages: Mapping[int, Passage]) -> str:
 
 
 def _workbook(grid: Grid, passages: Mapping[int, Passage]) -> bytes:
-    """Every cell is written as text, so that none can be taken for a formula or a link."""
+    """Give a grid as .xlsx. Every cell is text, so none can be taken for a formula or a link."""
     from xlsxwriter import Workbook
 
     answers = ([row.document, *map(forms.cell_text, row.cells)] for row in grid.rows)

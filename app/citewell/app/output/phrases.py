@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from citewell.app.output.weights import behind
+from citewell.app.output.weights import behind_sentence
 from citewell.core.history.entries import Heading
 from citewell.core.history.erasure import Erased
 from citewell.core.history.recheck import Recheck
@@ -86,7 +86,7 @@ def context(passage: Passage) -> str:
 
 
 def glimpse(passage: Passage) -> str:
-    """Its own heading, or else its first words."""
+    """Give a passage's own heading, or else its first words."""
     own = [each for each in passage.source.headings[-1:] if each != passage.source.title]
     return " ".join((*own, passage.text)[0][:200].split())
 
@@ -132,13 +132,13 @@ def headline(answer: Answer) -> str:
 
 
 def opening(answer: Answer) -> str:
-    """The answer as one side of a disagreement."""
+    """Give the answer in brief, as one side of a disagreement."""
     is_own = answer.form == "written" and answer.sentences
     return answer.sentences[0].text if is_own else headline(answer) or "As quoted"
 
 
 def statements(answer: Answer) -> list[str]:
-    """What stands beneath the headline, with its citations. A quote is cited once a passage."""
+    """Give the text beneath the headline, with citations. A quote is cited once a passage."""
     if answer.quiz or answer.form == "written":
         return [f"{each.text} {cited(answer, each)}" for each in answer.quiz or answer.sentences]
     blocks, written, at = [], answer.written or "", 0
@@ -174,11 +174,11 @@ def steps(answer: Answer) -> list[str]:
 
 
 def cited(answer: Answer, statement: Statement | Step) -> str:
-    """Empty for a step whose passage the answer itself doesn't cite."""
+    """Give a statement's citation, such as "[1]". It is empty if the answer lacks its passage."""
     if statement.passage_id is None:
         return "[unsupported]"
     if answer.form == "written" and isinstance(statement, Statement):
-        return "".join(f"[{place + 1}]" for place in behind(answer.citations, statement))
+        return "".join(f"[{place + 1}]" for place in behind_sentence(answer.citations, statement))
     numbers = {citation.passage.id: f"[{n}]" for n, citation in enumerate(answer.citations, 1)}
     return numbers.get(statement.passage_id, "")
 
@@ -188,7 +188,7 @@ def is_unsure(answer: Answer) -> bool:
 
 
 def confidence(answer: Answer) -> str:
-    """Empty for a model or form of answer with no calibration."""
+    """Put the confidence into words. It is empty for a model or form with no calibration."""
     if answer.confidence is None:
         return ""
     tenths = round(10 * answer.confidence)
@@ -203,7 +203,7 @@ def confidence(answer: Answer) -> str:
 
 
 def method(answer: Answer) -> str:
-    """How it was made: by a variant, or in some way that isn't the paper's."""
+    """Say how an answer was made: by one of the paper's variants, or in some other way."""
     if not answer.found:
         return answer.effort.title()
     variant = "RAG-Token" if answer.decoding is Decoding.TOKEN else "RAG-Sequence"
@@ -232,7 +232,7 @@ def warnings(answer: Answer) -> list[str]:
 
 
 def backlog(waiting: Backlog) -> str:
-    """Empty when the answer could draw on everything."""
+    """Say which documents the answer couldn't fully draw on. It is empty if there are none."""
     sentences = []
     if waiting.pending:
         sentences.append(
@@ -265,7 +265,7 @@ def encoder_cost(name: str, estimate: Estimate) -> str:
 
 
 def alternatives(answer: Answer) -> str:
-    """Empty when no other answer had even a 1% chance."""
+    """List the other answers that had at least a 1% chance. It is empty if none had."""
     shown = {each.text for each in (*answer.rivals, *answer.quiz)}
     others = [o for o in answer.alternatives if o.probability >= 0.01 and o.text not in shown]
     listed = "; ".join(f"{other.text} ({percent(other.probability)})" for other in others)
@@ -281,7 +281,7 @@ def meanwhile(early: Answer) -> str:
 
 
 def row_cells(answer: Answer, document: str | None) -> tuple[str, ...]:
-    """Under ROW_TITLES. `document` is the one that was asked, if it was only one."""
+    """Give an answer's cells for ROW_TITLES. `document` is the one asked, if only one was."""
     if not answer.found:
         return answer.question, document or "", _brief(None), "", ""
     passage = answer.citations[0].passage

@@ -74,7 +74,7 @@ def answer(answer: Answer) -> Iterator[str]:
 
 
 def each(rows: Sequence[Row]) -> tuple[Sequence[str], list[Sequence[str]]]:
-    """A table's header and rows, without the question that they share."""
+    """Give the header and rows of the table for `ask --each`, without the shared question."""
     return phrases.ROW_TITLES[1:], [phrases.row_cells(r.answer, r.document)[1:] for r in rows]
 
 

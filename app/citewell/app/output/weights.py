@@ -8,8 +8,8 @@ from citewell.core.records.statements import Statement
 MIN_WEIGHT = 0.05
 
 
-def behind(citations: Sequence[Citation], sentence: Statement) -> list[int]:
-    """The places of a sentence's own sources. One that no passage supports has none."""
+def behind_sentence(citations: Sequence[Citation], sentence: Statement) -> list[int]:
+    """List the indexes of the citations behind a sentence. An unsupported one has none."""
     weighty = {place for place, weight in enumerate(sentence.posterior) if weight >= MIN_WEIGHT}
     return [
         place
@@ -19,7 +19,7 @@ def behind(citations: Sequence[Citation], sentence: Statement) -> list[int]:
 
 
 def leaned_on(answer: Answer) -> list[int]:
-    """The places of the citations that matter to it, or to any of its sentences or steps."""
+    """List the indexes of the citations that matter to an answer, its sentences or its steps."""
     named = {each.passage_id for each in (*answer.rivals, *answer.sentences, *answer.quiz)}
     named |= {step.passage_id for step in answer.steps}
     weighty = {n for s in answer.sentences for n, p in enumerate(s.posterior) if p >= MIN_WEIGHT}

@@ -38,7 +38,7 @@ _PAGE, _GRID_PAGE = 50, 20
 
 
 def _not_a_share(name: str) -> str:
-    """Windows contacts the computer that such a path names, as soon as it is looked up."""
+    """Refuse a network path. Windows contacts its computer as soon as the path is looked up."""
     if name.replace("/", "\\").startswith(("\\\\", "\\??\\")):
         raise ValueError("name a document on a network share by its file name, or as #ID")
     return name
@@ -102,7 +102,7 @@ class Query(Where):
     model: _Text | None = Field(None, description="A preset that has been downloaded.")
 
     def request(self, defaults: Request) -> Request:
-        """The documents and the models are left as in `defaults`."""
+        """Lay these fields over `defaults`. Its documents and models are left as they are."""
         return replace(defaults, question=self.question, **self._given("k", "retrieval"))
 
     def _given(self, *names: str) -> dict[str, Any]:
@@ -192,7 +192,7 @@ class ComparePage(Compare):
 
 
 def describe(problems: Iterable[Mapping[str, Any]]) -> str:
-    """pydantic's findings, as a message."""
+    """Put pydantic's findings into one message."""
     return " ".join(map(_problem, list(problems)[:_MAX_PROBLEMS]))
 
 

@@ -32,7 +32,7 @@ class Offer:
     within: tuple[str, ...] = ()  # The only documents served.
 
     def references(self, library: Library) -> list[str]:
-        """The one that a request gets by default comes first."""
+        """List the knowledge bases that are served, with the default first."""
         default = library.reference(library.locate(self.kb))
         listed = [default] if self.kb else library.references()
         return sorted(listed, key=lambda each: each != default)
@@ -48,7 +48,10 @@ class Offer:
         raise NotOfferedError("kb", "--kb", "Name one of its knowledge bases")
 
     def documents(self, kb: KnowledgeBase, named: tuple[str, ...] = ()) -> tuple[int, ...] | None:
-        """A document that isn't served gets the same refusal as one that doesn't exist."""
+        """Give the ids of the named documents, or of all that are served. None is every one.
+
+        A document that isn't served gets the same refusal as one that doesn't exist.
+        """
         if not self.within:
             return kb.documents.find_all(named)
         try:

@@ -36,19 +36,20 @@ class BusyError(CitewellError):
 
 
 class Service:
-    """Call it on one event loop. Cancelling a call cancels its work.
+    """Does each request's work in turn. Call it on one event loop.
 
-    A knowledge base is opened for each request, so that none stays in use between them.
+    Cancelling a call cancels its work. A knowledge base is opened for each request, so that none
+    stays in use between them.
     """
 
     def __init__(self, engine: Engine, offer: Offer, warn: Callable[[str], object]) -> None:
         self.in_hand: list[Job] = []  # The one at work, and then those that wait.
         self._engine, self._offer, self._library, self._warn = engine, offer, Library(), warn
         self._thread = ThreadPoolExecutor(max_workers=1)
-        self._start = _Start(warn)
+        self._start_up = _StartUp(warn)
 
     def __enter__(self) -> Self:
-        """Requests wait behind the loading of the models, so a client can connect at once."""
+        """Start loading the models. Requests wait behind that, so a client can connect at once."""
         self._thread.submit(self._prepare)
         return self
 
@@ -57,14 +58,16 @@ class Service:
         self._thread.shutdown()
 
     def cancel(self) -> None:
-        for job in (self._start, *self.in_hand):
+        for job in (self._start_up, *self.in_hand):
             job.cancel()
 
     def stage(self) -> str:
-        return (self.in_hand[0] if self.in_hand and self._start.is_over else self._start).status[0]
+        return (
+            self.in_hand[0] if self.in_hand and self._start_up.is_over else self._start_up
+        ).status[0]
 
     async def ask(self, fields: Ask, on_event: Callable[[Object], object] | None = None) -> Object:
-        """`on_event` is called on the loop, with each event that comes before the answer."""
+        """Answer a question. `on_event` is called on the loop with each event before the answer."""
         request, loop = self._offer.request(fields), asyncio.get_running_loop()
         request.checked_question()
 
@@ -184,15 +187,15 @@ class Service:
             self.in_hand.remove(job)
 
     def _prepare(self) -> None:
-        """The only step that may download. What fails here fails again for whoever asks."""
+        """Load the models. Only this may download, and what fails here fails again when asked."""
         try:
             with suppress(CancelledError), self._library.open(self._offer.kb) as kb:
                 if kb.passages.any_active():
-                    self._engine.prepare(kb, self._offer.defaults, self._start)
+                    self._engine.prepare(kb, self._offer.defaults, self._start_up)
         except CitewellError as error:
             self._warn(str(error))
         finally:
-            self._start.is_over = True
+            self._start_up.is_over = True
 
 
 def _page(whole: Sequence[Item], offset: int, limit: int | None) -> tuple[tuple[Item, ...], Object]:
@@ -202,7 +205,7 @@ def _page(whole: Sequence[Item], offset: int, limit: int | None) -> tuple[tuple[
     return tuple(whole[offset:end]), more
 
 
-class _Start(Job):
+class _StartUp(Job):
     """Tells the person of each download, and of any other cost."""
 
     def __init__(self, warn: Callable[[str], object]) -> None:

@@ -19,12 +19,15 @@ _CALL_AGAIN = "Make the same call again, with the same arguments, to get"
 
 class SlowCalls:
     def __init__(self, wait_seconds: float | None) -> None:
-        """With None, every call waits for its result."""
+        """With no `wait_seconds`, every call waits for its result."""
         self._wait_seconds = wait_seconds
         self._left: dict[Hashable, tuple[_Call, asyncio.TimerHandle]] = {}
 
     async def result(self, key: Hashable, work: Work) -> Object:
-        """Gives the result if it comes in time, or else the quick answer, or raises BusyError."""
+        """Give the result if it comes in time, or else the quick answer, or raise BusyError.
+
+        A later call with the same `key` collects the result of the work that this one began.
+        """
         call = self._take(key) or _Call(work)
         try:
             await asyncio.wait([call.task], timeout=self._wait_seconds)

@@ -95,7 +95,7 @@ _TOOLS = {
 
 
 def server(service: Service, wait_seconds: float | None = None) -> Server[Any]:
-    """A call that takes longer than `wait_seconds` is told to come back for its result."""
+    """Make the server. A call that outlasts `wait_seconds` is told to come back for its result."""
     slow_calls = SlowCalls(wait_seconds)
 
     async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
@@ -116,7 +116,7 @@ def server(service: Service, wait_seconds: float | None = None) -> Server[Any]:
             return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
         finally:
             reporting.cancel()
-        text = printable_json(result).encode(errors="replace").decode()  # As a path may not be.
+        text = printable_json(result).encode(errors="replace").decode()  # A path may not be UTF-8.
         return types.CallToolResult(
             content=[types.TextContent(text=text)], structured_content=json.loads(text)
         )
@@ -133,7 +133,7 @@ def server(service: Service, wait_seconds: float | None = None) -> Server[Any]:
 
 
 async def serve(service: Service, wait_seconds: float | None) -> None:
-    """Until standard input closes."""
+    """Serve on standard input and output, until standard input closes."""
     made = server(service, wait_seconds)
     async with stdio_server() as (reading, writing):
         await made.run(reading, writing, made.create_initialization_options())
@@ -156,7 +156,7 @@ def _checked(tool: _Tool, arguments: Object) -> fields.Fields:
 
 
 async def _report(context: ServerRequestContext[Any], service: Service) -> None:
-    """Some clients give up on a call that stays silent."""
+    """Report progress until cancelled, since some clients give up on a call that stays silent."""
     for step in count(1):
         await asyncio.sleep(_PROGRESS_SECONDS)
         await context.session.report_progress(step, message=service.stage())

@@ -82,37 +82,37 @@ def _route(app: FastAPI, service: Service) -> None:
         """Answer a question, as `citewell ask --json` does."""
         if body.stream:
             return await _stream(service, body, client)
-        return reply(await _for(client, service.ask(body)))
+        return reply(await _while_connected(client, service.ask(body)))
 
     @app.post("/v1/search", response_model=replies.Matches)
     async def search(body: fields.Search, client: Request) -> Response:
         """Find the passages that best match, as `citewell search --json` does."""
-        return reply(await _for(client, service.search(body)))
+        return reply(await _while_connected(client, service.search(body)))
 
     @app.get("/v1/documents", response_model=replies.Documents)
     async def documents(where: Annotated[fields.Listing, Query()], client: Request) -> Response:
         """List a knowledge base's documents."""
-        return reply(await _for(client, service.documents(where)))
+        return reply(await _while_connected(client, service.documents(where)))
 
     @app.get("/v1/tables", response_model=replies.Tables)
     async def tables(where: Annotated[fields.Where, Query()], client: Request) -> Response:
         """List a knowledge base's tables, with each column's type and role."""
-        return reply(await _for(client, service.tables(where)))
+        return reply(await _while_connected(client, service.tables(where)))
 
     @app.post("/v1/calculate", response_model=replies.Calculated)
     async def calculate(body: fields.Calculate, client: Request) -> Response:
         """Run a typed query on a table, as `citewell calculate --json` does."""
-        return reply(await _for(client, service.calculate(body)))
+        return reply(await _while_connected(client, service.calculate(body)))
 
     @app.post("/v1/grid", response_model=replies.Answer)
     async def grid(body: fields.Tabulate, client: Request) -> Response:
         """Put each question to each document, as `citewell grid --json` does."""
-        return reply(await _for(client, service.grid(body)))
+        return reply(await _while_connected(client, service.grid(body)))
 
     @app.post("/v1/changes", response_model=replies.Answer)
     async def changes(body: fields.Compare, client: Request) -> Response:
         """List what differs between two documents, as `citewell changes --json` does."""
-        return reply(await _for(client, service.changes(body)))
+        return reply(await _while_connected(client, service.changes(body)))
 
     @app.get("/v1/knowledge-bases", response_model=replies.KnowledgeBases)
     async def knowledge_bases() -> Response:
@@ -120,8 +120,8 @@ def _route(app: FastAPI, service: Service) -> None:
         return reply(await service.knowledge_bases())
 
 
-async def _for(client: Request, work: Awaitable[Object]) -> Object:
-    """The work is cancelled if the client leaves."""
+async def _while_connected(client: Request, work: Awaitable[Object]) -> Object:
+    """Wait for the work's result, and cancel the work if the client leaves."""
     task, left = asyncio.ensure_future(work), asyncio.create_task(_leaving(client))
     try:
         await asyncio.wait([task, left], return_when=asyncio.FIRST_COMPLETED)
@@ -139,10 +139,11 @@ async def _leaving(client: Request) -> None:
 
 
 async def _stream(service: Service, body: fields.Ask, client: Request) -> Response:
-    """The status waits for the first event, so that most failures get their own."""
+    """Stream an answer. The status waits for the first event, so most failures get their own."""
     events: asyncio.Queue[Object | None] = asyncio.Queue()
-    answering = asyncio.create_task(_for(client, service.ask(body, events.put_nowait)))
-    answering.add_done_callback(lambda task: task.cancelled() or task.exception())  # Seen.
+    answering = asyncio.create_task(_while_connected(client, service.ask(body, events.put_nowait)))
+    # asyncio would log a failure that comes after the client has left.
+    answering.add_done_callback(lambda task: task.cancelled() or task.exception())
     answering.add_done_callback(lambda _: events.put_nowait(None))
     if (first := await events.get()) is None:
         answering.result()

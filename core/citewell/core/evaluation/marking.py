@@ -15,7 +15,7 @@ _AMOUNT = re.compile(rf"\W*{amounts.NUMBER.pattern}\W*(?:thousand|million|billio
 
 
 def kind(labelled: Labelled) -> str:
-    """The set's own name for it, or else the sort of label that it has."""
+    """Name a question's kind: the set's own name for it, or else the sort of label that it has."""
     if labelled.kind or not labelled.answers:
         return labelled.kind or "unanswerable"
     if labelled.items or labelled.points:
@@ -24,7 +24,7 @@ def kind(labelled: Labelled) -> str:
 
 
 def is_right(labelled: Labelled, text: str, written: str | None) -> bool:
-    """`written` is whatever prose goes with the text. It counts only towards a long answer."""
+    """Whether `text` is right. `written` is the prose with it, and counts only in a long answer."""
     if labelled.points:
         said = " ".join(f"{text} {written or ''}".lower().split())
         made = [any(_says(said, each) for each in spellings) for spellings in labelled.points]
@@ -52,20 +52,20 @@ def is_right_at_length(labelled: Labelled, text: str) -> bool:
 
 
 def _says(text: str, phrase: str) -> bool:
-    """A word may go on, as "retaliat" does. A number may not."""
+    """Whether the text has the phrase. It may end within a word ("retaliat"), but not a number."""
     spans = (found.span() for found in re.finditer(re.escape(phrase.lower()), text))
     return any(not any(amounts.splits_a_number(text, at) for at in span) for span in spans)
 
 
 def _opens_with(prose: str, right: str) -> bool:
-    """Whether its first sentence is short, and has the phrase. A verdict must stand alone."""
+    """Whether the first sentence is short and has the right answer. "Yes" and "no" never count."""
     first = next(iter(boundaries.sentences(prose)), "")
     is_short = len(first.split()) <= _FIRST_SENTENCE_WORDS
     return is_short and right.lower() not in ("yes", "no") and words.holds(first, right)
 
 
 def _has_items(text: str, items: tuple[str, ...], spare: int) -> bool:
-    """Most of them, and not buried in a passage."""
+    """Whether the text names most of the items, and isn't so long that they are buried in it."""
     given, wanted = words.normalised(text), list(map(words.normalised, items))
     named = sum(2 * sum(word in given for word in item) > len(item) for item in wanted)
     return named >= _MIN_ITEMS * len(items) and len(given) <= spare + 3 * sum(map(len, wanted))

@@ -12,21 +12,24 @@ from citewell.core.language import spelling
 from citewell.core.records.answers import Answer
 
 
-def unaccounted(entries: Iterable[Entry], remaining: spelling.Vocabulary) -> dict[str, str]:
-    """Those that the remaining documents lack, each with the word that was typed."""
+def in_no_document(entries: Iterable[Entry], remaining: spelling.Vocabulary) -> dict[str, str]:
+    """Map each borrowed word that the remaining documents lack to the word that was typed."""
     answers = (entry.answer for entry in entries)
     mended = {w: t for a in answers for w, t in spelling.mendings(a.asked, a.question).items()}
     return {word: typed for word, typed in mended.items() if not remaining.has(word)}
 
 
 def are_repeated_by(answer: Answer, words: Mapping[str, str]) -> bool:
-    """Whether the answer's own text took one from its question, as a writer's may."""
+    """Whether the answer's own text repeats one of these words, as a writer's may."""
     said = f"{answer.text or ''} {answer.written or ''}"
     return spelling.substituted(said, _borrowed_by(answer, words)) != said
 
 
 def as_typed(entry: Entry, words: Mapping[str, str]) -> Entry:
-    """Follow-ups inherit a word from the question before, so every entry is looked at."""
+    """Put the typed words back into an entry.
+
+    A follow-up inherits words from the question before it, so any entry may have them.
+    """
     answer, request = entry.answer, entry.request
     typed = partial(spelling.substituted, words=_borrowed_by(answer, words))
     answer = replace(
@@ -42,7 +45,7 @@ def as_typed(entry: Entry, words: Mapping[str, str]) -> Entry:
 
 
 def _borrowed_by(answer: Answer, words: Mapping[str, str]) -> dict[str, str]:
-    """Not those that the person typed in this question, or that its own passages have."""
+    """Leave out the words that the person typed in this question, or that its passages have."""
     own = " ".join(
         [answer.asked, *(f"{c.passage.heading} {c.passage.text}" for c in answer.citations)]
     )

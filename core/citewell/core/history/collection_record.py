@@ -92,7 +92,7 @@ Stored = _Catalogue | _Declined | _Draft | _Grid | _Changes
 
 
 def stored(body: Body) -> Stored | None:
-    """Give None for a body of any other kind."""
+    """Give a body's stored form, or None if it isn't that of an answer about the collection."""
     match body:
         case Catalogued(ids):
             return _Catalogue(ids)

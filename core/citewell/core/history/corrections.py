@@ -28,7 +28,7 @@ class Corrections:
     def save(
         self, question: str, task: Task, answer: str, documents: Sources, note_id: int | None
     ) -> Correction:
-        """It replaces an earlier correction of the same question."""
+        """Save a correction, in place of any earlier one of the same question."""
         (saved,) = self._corrections(
             """INSERT INTO corrections VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
             answer = excluded.answer, documents = excluded.documents,
@@ -41,7 +41,7 @@ class Corrections:
         return self._corrections("SELECT * FROM corrections ORDER BY id", [])
 
     def reword(self, correction_id: int, question: str) -> None:
-        """It takes the place of any other correction of that question."""
+        """Change a correction's question, replacing any other correction of the new question."""
         update = "UPDATE OR REPLACE corrections SET question = ? WHERE id = ?"
         self._db.run(update, [question, correction_id])
 

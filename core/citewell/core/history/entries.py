@@ -47,7 +47,7 @@ class Entries:
         self._db = db
 
     def add(self, request: Request, answer: Answer, thread: str | None = None) -> int:
-        """The same answer to the same question, twice running in a thread, is one entry.
+        """Save an answer, and return its id. A repeat of the thread's last entry replaces that.
 
         With no `thread` it starts one, unless it repeats the latest entry of all.
         """
@@ -85,8 +85,10 @@ class Entries:
         )
 
     def headings(self, words: str = "", pinned_only: bool = False) -> list[Heading]:
-        """Newest first: those with every word in their question, answer, first passage or
-        thread's name."""
+        """List the entries that have all these words, newest first.
+
+        It searches each one's question, answer and first passage, and its thread's name.
+        """
         wanted = storable(words).casefold().split()
         named = self._db.rows("SELECT thread, thread_name FROM entries WHERE thread_name NOT NULL")
         threads = (key for key, name in named if all(w in name.casefold() for w in wanted))
@@ -99,24 +101,24 @@ class Entries:
         return list(map(_heading, found))
 
     def latest_threads(self, most: int) -> list[Heading]:
-        """The last entry of each, newest first."""
+        """List the last entry of each of the latest threads, newest first."""
         lasts = "SELECT max(id) FROM entries GROUP BY thread ORDER BY 1 DESC LIMIT ?"
         query = f"SELECT {_HEADING} FROM entries WHERE id IN ({lasts}) ORDER BY id DESC"
         return list(map(_heading, self._db.rows(query, [most])))
 
     def in_thread(self, thread: str) -> list[Heading]:
-        """Oldest first."""
+        """List a thread's entries, oldest first."""
         query = f"SELECT {_HEADING} FROM entries WHERE thread = ? ORDER BY id"
         return list(map(_heading, self._db.rows(query, [thread])))
 
     def turns(self, thread: str) -> list[Entry]:
-        """The thread as it was left: a question that was answered again has its last answer."""
+        """Read a thread as it was left. A question that was answered again has its last answer."""
         entries = self.each(heading.id for heading in self.in_thread(thread))
         runs = groupby(entries, lambda entry: (entry.answer.asked, entry.request.documents))
         return [list(run)[-1] for _, run in runs]
 
     def rename(self, thread: str, name: str) -> None:
-        """With an empty name, it goes by its first question again."""
+        """Name a thread. With an empty name, it goes by its first question again."""
         name = " ".join(storable(name).split())
         if len(name) > MAX_NAME_CHARACTERS:
             raise RequestError(
@@ -154,7 +156,7 @@ class Entries:
         self._db.run(f"UPDATE entries SET pinned = ? WHERE id {AMONG}", [pinned, as_json(ids)])
 
     def delete(self, ids: Iterable[int]) -> None:
-        """Their threads lose their names too, since a name may repeat what an entry said."""
+        """Delete entries, and their threads' names, since a name may repeat what an entry said."""
         going, theirs = [as_json(ids)], f"SELECT thread FROM entries WHERE id {AMONG}"
         with self._db.writing():
             self._db.run(

@@ -32,12 +32,12 @@ class Plan:
 
     ids: frozenset[int]  # Of the documents, their earlier versions, and their corrections' notes.
     documents: tuple[Identity, ...]
-    earlier: tuple[Identity, ...]  # Departed documents that they carry on.
+    earlier: tuple[Identity, ...]  # Their earlier versions, which have been removed.
     answers: tuple[Heading, ...]
     corrections: tuple[Correction, ...]
     reports: tuple[Path, ...]
     successors: tuple[Identity, ...]  # Later versions, which weren't named and so stay.
-    doubtful: tuple[Identity, ...]  # They left with no record, and may have been the same.
+    doubtful: tuple[Identity, ...]  # Removed with no record, so perhaps the same files.
     borrowed: Mapping[str, str]  # Their words in saved questions, each with what was typed.
 
 
@@ -49,7 +49,7 @@ class Erased:
 
 
 def find(kb: KnowledgeBase, wanted: Sequence[str]) -> list[Identity]:
-    """A name may also be that of a document that left before, and left its traces."""
+    """Find documents by name, including any that were removed earlier and left traces."""
     naming, found = Naming(kb.db), []
     for name in wanted:
         try:
@@ -62,7 +62,7 @@ def find(kb: KnowledgeBase, wanted: Sequence[str]) -> list[Identity]:
 
 
 def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> Plan:
-    """Changes nothing."""
+    """Work out everything that erasing these documents would remove, and change nothing."""
     departed, named = Departed(kb.db), {each.id for each in documents}
     lineage = departed.lineage(named)
     with History(kb.path) as history:
@@ -85,8 +85,8 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
         ]
         ids |= departed.lineage(each.note_id for each in corrections if each.note_id)
         remaining = Lexicon(kb.db, [each.id for each in kb.documents.all() if each.id not in ids])
-        borrowed = borrowed_words.unaccounted(history.entries.all(), remaining)
-        answers = list(_going(history.entries, ids, wording, borrowed, kb))
+        borrowed = borrowed_words.in_no_document(history.entries.all(), remaining)
+        answers = list(_entries_to_erase(history.entries, ids, wording, borrowed, kb))
     names = {each.name for each in documents}
     return Plan(
         frozenset(ids),
@@ -106,7 +106,10 @@ def plan(library: Library, kb: KnowledgeBase, documents: Sequence[Identity]) -> 
 
 
 def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
-    """Each thing goes before what leads to it, so that after a crash the rest is found again."""
+    """Carry out a plan.
+
+    Each thing goes before whatever leads to it, so that after a crash the rest is found again.
+    """
     library.tidy(kb.path)
     for report in planned.reports:
         report.unlink(missing_ok=True)
@@ -140,7 +143,7 @@ def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
 
 
 def _rests_on(answer: Answer, ids: Collection[int], kb: KnowledgeBase) -> bool:
-    """Its steps and its calculation hold text of their own, however little it leaned on that."""
+    """Whether an answer came from these documents, or its steps or calculation used them at all."""
     used = {step.passage_id for step in answer.steps if step.passage_id}
     used.update(row.passage_id for row in (answer.calculation.rows if answer.calculation else ()))
     passages = (*(each.passage for each in answer.citations), *kb.passages.get(list(used)))
@@ -148,14 +151,14 @@ def _rests_on(answer: Answer, ids: Collection[int], kb: KnowledgeBase) -> bool:
     return is_used or provenance.rests_on(answer, ids)
 
 
-def _going(
+def _entries_to_erase(
     entries: Entries,
     ids: Collection[int],
     wording: Wording,
     borrowed: Mapping[str, str],
     kb: KnowledgeBase,
 ) -> Iterator[Heading]:
-    """Those that came from the documents, or whose question did.
+    """Yield the entries whose answer or question came from the documents.
 
     A question may have retrieved them by quoting them, or been completed from the answer before.
     """
@@ -176,7 +179,7 @@ def _going(
 
 
 def _without(entry: Entry, ids: Collection[int], erased_questions: Collection[str]) -> Entry:
-    """An entry that stays loses the documents' passages, and whatever was read from those."""
+    """Strip an entry that stays of the documents' passages, and whatever was read from those."""
     answer, request = entry.answer, entry.request
     turns = tuple(each for each in request.history if each.question not in erased_questions)
     if lost := {c.passage.id for c in answer.citations if c.passage.document_id in ids}:
@@ -193,7 +196,7 @@ def _without(entry: Entry, ids: Collection[int], erased_questions: Collection[st
 
 
 def _cited(history: History) -> dict[Identity, set[str]]:
-    """The history may hold names and versions that the knowledge base no longer does."""
+    """Collect the text that the history cites from each document, even from one that has gone."""
     texts: defaultdict[Identity, set[str]] = defaultdict(set)
     for entry in history.entries.all():
         for passage in (each.passage for each in entry.answer.citations):
@@ -203,13 +206,19 @@ def _cited(history: History) -> dict[Identity, set[str]]:
 
 
 def _unrecorded(kb: KnowledgeBase, cited: Collection[Identity]) -> list[Identity]:
-    """Those removed by the first release, or added after the backup that has been restored."""
+    """List the cited documents that the knowledge base has no record of.
+
+    They were removed before it kept such records, or added after a backup that has been restored.
+    """
     recorded = {each.id for each in Departed(kb.db).identify(each.id for each in cited)}
     return [each for each in cited if each.id not in recorded]
 
 
 def _from_before_records(kb: KnowledgeBase, wanted: str) -> list[Identity]:
-    """Only a name is left of them. With no saved answer, there are still free pages to rewrite."""
+    """Find removed documents of which only a name is left.
+
+    Even if no saved answer cites one, its text may still be in the database's free pages.
+    """
     with History(kb.path) as history:
         older = _unrecorded(kb, _cited(history))
     name = Path(wanted).name

@@ -26,6 +26,6 @@ def rests_on(answer: Answer, document_ids: Collection[int]) -> bool:
 
 
 def sources(answer: Answer) -> dict[int, str]:
-    """The names, by id, of the documents that it rests on."""
+    """Map the id of each document that an answer rests on to its name."""
     cited = {each.passage.document_id: each.passage.document for each in answer.citations}
     return {id_: name for id_, name in cited.items() if rests_on(answer, [id_])}

@@ -23,7 +23,7 @@ class Recheck:
 def recheck(
     engine: Engine, kb: KnowledgeBase, entry: Entry, progress: Progress = SILENT
 ) -> Recheck:
-    """With the settings that it was first asked with. A changed answer takes over the pin.
+    """Ask an entry's question again with its own settings. A changed answer takes over the pin.
 
     A history from elsewhere doesn't choose the writer, which may be a server that is sent passages.
     """
@@ -48,14 +48,14 @@ def recheck(
 
 
 def _said(answer: Answer) -> list[str]:
-    """Case and articles aside. Figures keep their punctuation: 1.5 isn't 15."""
+    """Give an answer's words for comparing, without case or articles. 1.5 stays apart from 15."""
     text = answer.text or ""
     figures = [word.rstrip(".,") for word in text.split() if any(map(str.isdigit, word))]
     return [*words.normalised(text), *figures]
 
 
 def _loss(kb: KnowledgeBase, before: Answer) -> str:
-    """What became of the passage that the old answer rested on."""
+    """Say what became of the passage that the old answer rested on, if anything did."""
     if not before.found:
         return ""
     was = before.citations[0].passage

@@ -50,7 +50,7 @@ def encode(request: Request, answer: Answer) -> tuple[str, str]:
 
 
 def decode(request: str, answer: str) -> tuple[Request, Answer]:
-    """Raises ValueError if either is damaged, or is of a later version."""
+    """Read a request and its answer. Raises ValueError if either is damaged or too new."""
     try:
         asked = msgspec.json.decode(request, type=_Request)
         given = msgspec.json.decode(answer, type=_Answer)

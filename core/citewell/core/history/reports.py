@@ -15,7 +15,7 @@ _MARK = re.compile(r"<!-- Documents of ([0-9a-f]*):([ 0-9]*) -->\s*\Z")
 def write(
     path: Path, page: str, identity: str, shown: Iterable[Answer], force: bool = False
 ) -> None:
-    """Of each answer, the page shows the text and the first passage."""
+    """Write a report, marked with the documents behind the answers and first passages it shows."""
     ids: set[int] = set()
     for answer in shown:
         ids |= {*provenance.sources(answer), *(c.passage.document_id for c in answer.citations[:1])}
@@ -26,7 +26,7 @@ def write(
 def showing(
     folder: Path, identity: str, ids: Collection[int], is_theirs: Callable[[str], bool]
 ) -> list[Path]:
-    """The reports that show these documents. An unmarked one is judged by its pieces of text."""
+    """List the reports that show these documents. `is_theirs` judges an unmarked one's text."""
 
     def shows(page: str) -> bool:
         if mark := _MARK.search(page):
@@ -37,5 +37,5 @@ def showing(
 
 
 def _key(identity: str) -> str:
-    """In hexadecimal, since a stranger may have chosen the identity."""
+    """Encode the identity in hexadecimal, since a stranger may have chosen its characters."""
     return identity.encode().hex()

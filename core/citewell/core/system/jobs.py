@@ -48,7 +48,7 @@ class Job:
 
 
 class Queue:
-    """`post` runs a call on the owner's thread, where every callback is called."""
+    """Runs jobs in order on one thread. `post` runs each callback on the owner's thread."""
 
     def __init__(
         self,
@@ -70,7 +70,7 @@ class Queue:
         on_done: Callable[[Result], object] | None = None,
         on_error: OnError | None = None,
     ) -> Job:
-        """Neither callback is called once the job has been cancelled.
+        """Queue some work. Neither callback is called once the job has been cancelled.
 
         An error that nobody expected reaches `on_error` too, and is then raised.
         """
@@ -87,7 +87,7 @@ class Queue:
         return job
 
     def after_all(self, call: Callable[[], None]) -> Future[None]:
-        """On the queue's thread, when the jobs so far have ended. It can't be cancelled."""
+        """Run a call on the queue's thread when the jobs so far have ended. Nothing cancels it."""
         return self._thread.submit(call)
 
     def cancel(self) -> None:

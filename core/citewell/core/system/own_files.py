@@ -16,7 +16,7 @@ FOLDER = "written"
 
 
 def require_replaceable(path: Path, force: bool) -> None:
-    """Call it before the work whose results are to go there."""
+    """Raise RequestError if writing to `path` would lose a file that isn't Citewell's own."""
     if not force and os.path.lexists(path) and _digest(path) not in _recorded(path):
         raise RequestError(
             f"{path} exists, and isn't an unchanged file that Citewell wrote there. Choose another "
@@ -25,6 +25,7 @@ def require_replaceable(path: Path, force: bool) -> None:
 
 
 def write(path: Path, content: bytes, force: bool, *, private: bool = False) -> None:
+    """Write a file whole, and record that it is Citewell's."""
     with paths.replacing(path, private=private) as scratch:
         scratch.write_bytes(content)
         require_replaceable(path, force)

@@ -60,7 +60,7 @@ def scratch_for(path: Path) -> Path:
 
 
 def abandoned(folder: Path, pattern: str) -> Iterator[Path]:
-    """The scratch files that killed programs left for names like this, with their logs."""
+    """Yield the scratch files, with their logs, that killed programs left for matching names."""
     for path in folder.glob(f".{pattern}.*.part*"):
         mark = _SCRATCH.search(path.name)
         if mark and not (mark[1] and psutil.pid_exists(int(mark[1]))):
@@ -68,7 +68,7 @@ def abandoned(folder: Path, pattern: str) -> Iterator[Path]:
 
 
 def locked() -> AbstractContextManager[object]:
-    """Held while a knowledge base or a history gets or loses its name. A thread may nest it.
+    """Give the lock to hold while naming a knowledge base or a history. A thread may nest it.
 
     A read-only home folder can't hold the lock, and nothing in it can be renamed.
     """
@@ -83,7 +83,7 @@ def is_writable(path: Path) -> bool:
 
 
 def make_private(*paths: Path) -> None:
-    """As far as it can be: a file may be missing, or someone else's."""
+    """Let only the owner use these files, skipping any that is missing or someone else's."""
     for path in paths:
         with suppress(OSError):
             path.chmod(path.stat().st_mode & 0o700)

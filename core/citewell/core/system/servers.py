@@ -17,7 +17,7 @@ def is_server(writer: str | None) -> bool:
 
 
 def origin(url: str) -> str:
-    """The scheme, host and port. Raises RequestError if it isn't a web address."""
+    """Give a URL's scheme, host and port. Raises RequestError if it isn't a web address."""
     try:
         parts = urlsplit(url.strip())
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
@@ -74,7 +74,10 @@ def require_allowed(home: Path, url: str) -> None:
 
 
 def is_forwarding_allowed(home: Path, url: str, named: str | None) -> bool:
-    """Consent is for the model that was `named`, or for the server's own choice if none was."""
+    """Whether the person has agreed to a model that this server runs on another computer.
+
+    Consent is for the model that was `named`, or for the server's own choice if none was.
+    """
     return _forwarding(url, named) in _agreed(home)
 
 

@@ -45,7 +45,7 @@ def load(home: Path) -> Settings:
 
 
 def save(home: Path, **changes: str | int) -> None:
-    """Keeps every other key, so that a newer release's settings survive an older one."""
+    """Change some settings. Unknown keys are kept, so a newer release's survive an older one."""
     stored = {"version": _VERSION, **_stored(home), **changes}
     home.mkdir(parents=True, exist_ok=True)
     with replacing(home / "settings.json") as scratch:
@@ -53,7 +53,7 @@ def save(home: Path, **changes: str | int) -> None:
 
 
 def _stored(home: Path) -> dict[str, Any]:
-    """An unreadable file means the defaults: it holds nothing worth refusing to start over."""
+    """Read the file, or give nothing if it is unreadable. The defaults are enough to start."""
     try:
         stored = json.loads((home / "settings.json").read_bytes())
     except (OSError, ValueError):

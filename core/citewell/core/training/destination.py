@@ -15,7 +15,7 @@ _SAVED = re.compile(r"(latest|step-\d+)\.safetensors")
 
 
 def check(out: Path) -> None:
-    """It must be new, empty, or hold an unfinished training: nothing is ever overwritten."""
+    """Refuse a folder unless it is new, empty or an unfinished training's, so nothing is lost."""
     if not out.exists() or _is_unfinished(out):
         return
     if not out.is_dir() or any(each.name != _LOCK for each in out.iterdir()):
@@ -24,7 +24,10 @@ def check(out: Path) -> None:
 
 
 def _is_unfinished(out: Path) -> bool:
-    """Other programs call a folder "checkpoint" too, and finishing would delete it."""
+    """Whether the folder holds a checkpoint of Citewell's.
+
+    Other programs call a folder "checkpoint" too, and finishing a training would delete it.
+    """
     checkpoint = out / trained.CHECKPOINT
     if not checkpoint.is_dir():
         return False
@@ -35,6 +38,7 @@ def _is_unfinished(out: Path) -> bool:
 
 @contextmanager
 def claimed(out: Path, is_writer: bool) -> Iterator[Path]:
+    """Lock the folder for one training. Of several processes, only the one that writes does so."""
     out = out.expanduser().resolve()
     if not is_writer:
         yield out

@@ -45,7 +45,7 @@ class Case:
 def case(
     pair: Labelled, found: Sequence[Citation], generator: Generator, recipe: Recipe
 ) -> Case | None:
-    """`found` is best first. None if there is nothing to learn from."""
+    """Make a pair's term of the loss, or None if it teaches nothing. `found` is best first."""
     kind, label = _kind(pair, generator, recipe)
     top = list(found[: recipe.k])
     if not top:
@@ -70,7 +70,7 @@ def case(
 def without_evidence(
     pair: Labelled, found: Sequence[Citation], generator: Generator, recipe: Recipe
 ) -> Case | None:
-    """The pair with the passages that bear its answer taken away, so that declining is right.
+    """Make a case of the pair without the passages that bear its answer, so declining is right.
 
     A generator that only ever sees answers forgets how to decline.
     """

@@ -32,7 +32,7 @@ _OTHER_KEYS = (
 
 
 def manual_folder() -> Path:
-    """In an installed package, or else in the checkout."""
+    """Find the manual's pages, in an installed package or else in the checkout."""
     installed = resources.FOLDER / "manual"
     return installed if installed.is_dir() else resources.FOLDER.parents[2] / "docs"
 
@@ -82,7 +82,7 @@ class _Shortcuts(TableModel):
 
 
 class ShortcutsDialog(Dialog):
-    """Read from the menus, so that it can't fall out of step with them."""
+    """Lists the keys. It reads them from the menus, so that it can't fall out of step with them."""
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window, "Keyboard Shortcuts")

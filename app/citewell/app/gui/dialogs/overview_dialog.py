@@ -51,7 +51,7 @@ class _Outline(TableModel):
 
 
 class OverviewDialog(Dialog):
-    """All of it is worked out at quick effort, while it is open."""
+    """Shows a document's overview, which Quick works out while the dialog is open."""
 
     def __init__(
         self, parent: QWidget, asking: Asking, titled: Titled, browse: Callable[[], object]

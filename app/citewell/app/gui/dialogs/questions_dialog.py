@@ -51,6 +51,7 @@ class _Rows(TableModel):
 
 
 def ask_file(parent: QWidget, asking: Asking) -> None:
+    """Ask for a file of questions, and open a dialog that answers them."""
     session, request = asking.session, replace(asking.request, from_memory=False)
 
     def lines(kb: Path, file: Path) -> list[Request]:
@@ -73,7 +74,7 @@ def ask_file(parent: QWidget, asking: Asking) -> None:
 
 
 class QuestionsDialog(Dialog):
-    """The answers are kept in the history, as one thread."""
+    """Answers the requests one by one, and keeps the answers in the history as one thread."""
 
     def __init__(self, parent: QWidget, session: Session, requests: Sequence[Request]) -> None:
         super().__init__(parent, "A File of Questions")
@@ -96,7 +97,7 @@ class QuestionsDialog(Dialog):
         self._series.start([partial(self._ask, each) for each in requests])
 
     def rows(self) -> list[Row]:
-        """In the order shown."""
+        """List the answers in the order that the table shows them."""
         return list(map(self._row, range(self._sorted.rowCount())))
 
     def _ask(self, request: Request, kb: KnowledgeBase, job: Job) -> Row:

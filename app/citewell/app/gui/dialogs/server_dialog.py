@@ -74,6 +74,7 @@ class ServerDialog(Dialog):
         super().done(result)
 
     def _with_consent(self, then: Callable[[str], object]) -> None:
+        """Call `then` with the typed address, once it is valid and may be sent text."""
         home, url = self._session.library.home, self.address.text().strip()
         try:
             origin = servers.origin(url or "An empty line")
@@ -88,6 +89,8 @@ class ServerDialog(Dialog):
             self._ask(text, partial(servers.allow, home, url), partial(then, url))
 
     def _ask(self, text: str, record: Callable[[], None], then: Callable[[], object]) -> None:
+        """Ask for consent. If it is given, `record` saves it, and `then` goes on."""
+
         def allow() -> None:
             try:
                 record()

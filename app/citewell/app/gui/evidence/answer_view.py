@@ -37,7 +37,11 @@ _LONGEST_TITLE = 40  # Characters. A longer answer is set smaller.
 
 
 class AnswerView(QFrame):
-    """`asking` and `origin` are as for Sources. `help_` stands beneath "Not found"."""
+    """A card that shows one answer.
+
+    `asking` and `origin` are as for Sources. `actions` are buttons for its last line, `help_` goes
+    beneath "Not found", and `settings` is shown in the details.
+    """
 
     def __init__(
         self,
@@ -130,7 +134,7 @@ class AnswerView(QFrame):
     def _not_found(self, help_: Sequence[Item]) -> list[Item]:
         answer = self.answer
         items: list[Item] = [paragraph(phrases.outcome(answer), "title")]
-        if answer.calculation:  # Its form, filled in, with no figure claimed.
+        if answer.calculation:  # A best guess to check, shown as a form with no figure.
             return [*items, CalculationView(answer, self._session, self.sources)]
         if isinstance(answer.body, Tabulated):
             grid = GridView(answer.body.grid, self._session, self.sources, self._asking)
@@ -176,17 +180,17 @@ def _title_style(text: str) -> str:
 
 
 def _leaned_on(answer: Answer) -> list[int]:
-    """With no answer, it is the place of the closest passage."""
+    """List the indexes of the citations to show at first. With no answer, it is the closest."""
     if not answer.found:
         return [0] if answer.closest else []
-    if isinstance(answer.body, Catalogued | Tabulated | Changes):  # Each line opens its own.
+    if isinstance(answer.body, Catalogued | Tabulated | Changes):  # Each line opens its source.
         return []
     is_prose = answer.form in ("written", "draft")
     return weights.leaned_on(answer)[: None if is_prose else _MOST_SHOWN]
 
 
 def _heat_map(answer: Answer) -> HeatMap:
-    """A passage that wasn't read has no part in any word, and no row."""
+    """Tabulate each token's weight on each passage. One that wasn't read has no row."""
     read = {place: each for place, each in enumerate(answer.citations) if each.read}
     heat_map = HeatMap(
         [f"[{place + 1}] {phrases.labelled_place(each.passage)}" for place, each in read.items()],

@@ -49,7 +49,10 @@ class _UsedRows(TableModel):
 
 
 class CalculationView(QWidget):
-    """The working, with a form in which to change it. If Citewell was unsure, the form alone."""
+    """Shows how a figure was calculated, with a form in which to change the calculation.
+
+    If Citewell wasn't sure what to calculate, it shows the form alone.
+    """
 
     def __init__(self, answer: Answer, session: Session, sources: Sources) -> None:
         super().__init__()
@@ -81,7 +84,7 @@ class CalculationView(QWidget):
         return self._form
 
     def _show(self, working: Calculation | None) -> None:
-        """Show a figure's words and rows in place of the last one's. None has no figure."""
+        """Replace the description and rows on show. With None, there is no figure to explain."""
         old, self._working = self._working, QWidget()
         if working:
             self._working.setLayout(column(*self._items(working), spacing=6))
@@ -117,7 +120,7 @@ class CalculationView(QWidget):
         header = table.horizontalHeader()
         header.setResizeContentsPrecision(_ROWS_IN_SIGHT)
         header.setMaximumSectionSize(_WIDEST_COLUMN)
-        header.setStretchLastSection(False)  # Or the last gets no width of its own to move with.
+        header.setStretchLastSection(False)  # So that the last is sized too, as it may move.
         table.resizeColumnsToContents()
         table.setSizeAdjustPolicy(QAbstractScrollArea.SizeAdjustPolicy.AdjustIgnored)
         table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -125,7 +128,7 @@ class CalculationView(QWidget):
         around = header.sizeHint() + table.horizontalScrollBar().sizeHint()
         table.setFixedHeight(height + around.height() + 2)
         if marked := working.rows[0].marked:
-            header.moveSection(max(marked), min(max(marked), 2))  # Or it may be out of sight.
+            header.moveSection(max(marked), min(max(marked), 2))  # To bring it into sight.
         header.setStretchLastSection(True)
         table.clicked.connect(self._open)
         table.activated.connect(self._open)

@@ -50,6 +50,7 @@ class ChangesView(QWidget):
 
 
 def _side(change: Change, side: int) -> Typeset | None:
+    """Set out a change's old sentence (side 0) or its new one (side 1), if it has that."""
     own, other = (change.before, change.after)[:: -1 if side else 1]
     if own is None:
         return None

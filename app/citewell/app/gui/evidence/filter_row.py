@@ -42,7 +42,7 @@ class FilterRow(QWidget):
     def __init__(self, columns: Sequence[ColumnSummary], given: Filter | None, is_or: bool) -> None:
         super().__init__()
         self._columns = {each.name: each for each in columns}
-        self.joint = choice("And or or", {"and": False, "or": True}, is_or)
+        self.conjunction = choice("And or or", {"and": False, "or": True}, is_or)
         names = {name: name for name in self._columns}
         self._column = choice("Column to test", names, given.column if given else None)
         self._test = choice("Test", {})
@@ -50,10 +50,10 @@ class FilterRow(QWidget):
         self._value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._value.setSizeAdjustPolicy(self._test.sizeAdjustPolicy())
         remove = named(button("Remove", lambda: self.removed.emit(self), "link"), "Remove filter")
-        line = row(self.joint, self._column, self._test, self._value, remove, spacing=4)
+        line = row(self.conjunction, self._column, self._test, self._value, remove, spacing=4)
         for place, stretch in enumerate((0, 3, 3, 5)):
             line.setStretch(place, stretch)
-        self.joint.setMinimumContentsLength(1)
+        self.conjunction.setMinimumContentsLength(1)
         self.setLayout(line)
         self._offer()
         self._given = given.values if given else ()
@@ -63,13 +63,13 @@ class FilterRow(QWidget):
             if edit := self._value.lineEdit():
                 edit.setCursorPosition(0)
         self._column.currentIndexChanged.connect(self._offer)
-        for each in (self.joint, self._column, self._test):
+        for each in (self.conjunction, self._column, self._test):
             each.currentIndexChanged.connect(self.changed)
         self._value.editTextChanged.connect(self.changed)
 
     @property
     def is_or(self) -> bool:
-        return bool(self.joint.currentData())
+        return bool(self.conjunction.currentData())
 
     def filter(self) -> Filter | None:
         """Give the filter, or None while it has no value yet."""

@@ -38,9 +38,10 @@ _BAR_WIDTH, _GAPS = 44, 56  # In pixels. The gaps are all those in a card's firs
 
 
 class PassageCard(QFrame):
-    """With a citation it has weights, and starts shut. `asking` lets it be left out.
+    """A card for one passage. With a `citation`, it shows the weights and starts folded.
 
-    A copy can't be edited. `copy_of` is the knowledge base that it came from.
+    `asking` adds a button that answers without the passage. `copy_of` marks the passage as a copy,
+    which can't be edited, and names the knowledge base that it came from.
     """
 
     def __init__(
@@ -95,7 +96,7 @@ class PassageCard(QFrame):
         set_state(self, "open", is_open)
 
     def point(self, weight: float | None, is_lit: bool) -> None:
-        """Show one sentence's weight on it or, for None, the whole answer's again."""
+        """Show the passage's weight in one sentence or, with None, in the whole answer."""
         assert self._citation
         if self._citation.posterior is not None:
             shown = self._citation.posterior if weight is None else weight

@@ -147,7 +147,7 @@ class QueryForm(QFrame):
     def _add(self, given: Filter | None, *, is_or: bool) -> None:
         if self._table:
             line = FilterRow(self._table.columns, given, is_or)
-            line.joint.setVisible(bool(self._filters))
+            line.conjunction.setVisible(bool(self._filters))
             line.changed.connect(self._calculate)
             line.removed.connect(self._remove)
             self._filters.append(line)
@@ -168,7 +168,11 @@ class QueryForm(QFrame):
             self._calculating.calculate(self._query)
 
     def _read(self) -> Query:
-        """Read the form. An order, a comparison or a check holds until the operation changes."""
+        """Build the query that the form shows.
+
+        The form has no fields for an order, a comparison or a check. Those are carried over from
+        the last query, until the operation or the grouping changes.
+        """
         parts: list[list[Filter]] = []
         for line in self._filters:
             if given := line.filter():

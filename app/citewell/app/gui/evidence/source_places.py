@@ -30,7 +30,7 @@ def open_source(
 
 
 class SourcesBeside(QSplitter):
-    """It holds the window's pages, and to their right the source that is open, if any."""
+    """Holds the window's pages, and to their right the source that is open, if any."""
 
     def __init__(self, pages: QWidget) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
@@ -45,7 +45,7 @@ class SourcesBeside(QSplitter):
         return self.width() >= max(self._pages.minimumSizeHint().width(), least) + least
 
     def show_source(self, viewer: SourceViewer) -> None:
-        """The keyboard goes to it, unless the person is typing in a box."""
+        """Show the viewer in place of any other, and focus it unless the person is typing."""
         sizes = self.sizes() if self.viewer else [self.width() // 2] * 2
         self.close_source()
         self.viewer, self._had_focus = styled(viewer, "source_pane"), self.window().focusWidget()

@@ -51,7 +51,7 @@ _EDITED = "You edited this passage, and the model reads your version. This is th
 
 
 class SourceViewer(QFrame):
-    """`source_places` shows it, beside the answer or in a dialog."""
+    """Shows a passage in its document. `source_places` decides where the viewer goes."""
 
     dismissed = Signal()
 
@@ -101,7 +101,7 @@ class SourceViewer(QFrame):
         self._job.cancel()
 
     def _tool(self, sign: str, name: str, action: Callable[[], object], *keys: str) -> QPushButton:
-        """Its keys work only within the viewer, so that they can be typed in a question."""
+        """Make a button whose keys work only in the viewer, so they can be typed in a question."""
         tool = named(button(sign, action, "tool"), name)
         tool.setToolTip(f"{name} ({keys[0]})")
         shortcut = QShortcut(self)
@@ -192,7 +192,7 @@ class SourceViewer(QFrame):
 
 
 def _locate(library: Library, path: Path, cited: Passage, job: Job) -> tuple[Origin, bool]:
-    """And whether it has a file that mayn't be looked at."""
+    """Find where a passage came from, and whether its file is withheld for lack of trust."""
     with library.open_at(path) as kb:
         origin = sources.locate(kb, cited)
         return origin, not origin.path and kb.documents.has_file(cited.document_id)

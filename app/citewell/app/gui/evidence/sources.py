@@ -13,7 +13,7 @@ from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import column, join_tab_order
 from citewell.app.gui.widgets.prose import Prose
 from citewell.app.output import phrases
-from citewell.app.output.weights import behind
+from citewell.app.output.weights import behind_sentence
 from citewell.core.records.answers import Citation
 from citewell.core.records.statements import Statement
 
@@ -21,9 +21,10 @@ _UNSUPPORTED = "No passage supports this. Don't rely on it."
 
 
 class Sources(QWidget):
-    """Those that are `shown` come first, and the others on request.
+    """A column of cards, one for each citation.
 
-    With `asking`, they can be changed or left out. `origin` is the knowledge base that they came
+    `shown` has the indexes of those to show at first, and `show_all` reveals the rest. With
+    `asking`, passages can be changed or left out. `origin` is the knowledge base that they came
     from, if that isn't the open one.
     """
 
@@ -39,7 +40,7 @@ class Sources(QWidget):
         self._citations, self._session, self._asking = citations, session, asking
         self._kb = origin or session.path
         self._shown = range(len(citations)) if shown is None else shown
-        self.cards: dict[int, PassageCard] = {}  # By their places among the citations.
+        self.cards: dict[int, PassageCard] = {}  # By their indexes among the citations.
         self._column = column(spacing=4)
         self.setLayout(self._column)
         self.show_all(False)
@@ -61,7 +62,7 @@ class Sources(QWidget):
                     join_tab_order(self.cards[earlier[-1]], card)
 
     def prose(self, name: str, typeset: Typeset) -> Prose:
-        """Pointing at one of its sentences lights its sources, and a click opens the main one."""
+        """Make text whose sentences light their cards when pointed at, and open when clicked."""
         sentences = typeset.sentences
         prose = Prose(name, typeset.lines, list(map(self._note, sentences)))
         prose.pointed.connect(lambda n: self._point(None if n is None else sentences[n]))
@@ -69,7 +70,7 @@ class Sources(QWidget):
         return prose
 
     def show_source(self, passage_id: int | None, *words: str) -> None:
-        """With the first of these words that it holds marked, or else what the answer marked."""
+        """Open a passage's source, marking the first of `words` that it has, or else its quote."""
         passages = [each.passage for each in self._citations if each.passage.id == passage_id]
         if passage_id is None:
             self._session.announced.emit(_UNSUPPORTED)
@@ -86,9 +87,9 @@ class Sources(QWidget):
         open_source(self, self._session, self._kb, passages[0], quote)
 
     def _weights(self, sentence: Statement) -> dict[int, float | None]:
-        """Of its sources, by their places."""
+        """Map the index of each citation behind a sentence to its weight in that sentence."""
         weights = dict(enumerate(sentence.posterior))
-        return {place: weights.get(place) for place in behind(self._citations, sentence)}
+        return {place: weights.get(place) for place in behind_sentence(self._citations, sentence)}
 
     def _note(self, sentence: Statement) -> str:
         if sentence.passage_id is None:

@@ -28,13 +28,13 @@ class Typeset:
 
 
 def headline(answer: Answer) -> str:
-    """A verdict gets a capital. A passage's own words stay as they are."""
+    """Give the answer in a few words. A verdict is capitalised, and a passage's words aren't."""
     text = phrases.headline(answer)
     return text.capitalize() if text in ("yes", "no", *TASKS["check"].labels) else text
 
 
 def body(answer: Answer) -> Typeset:
-    """What stands beneath the headline."""
+    """Set out the text that goes beneath the headline."""
     if answer.quiz:
         items = (_item(answer, "•", each, n) for n, each in enumerate(answer.quiz))
         return Typeset(list(items), answer.quiz)
@@ -51,14 +51,14 @@ def body(answer: Answer) -> Typeset:
 
 
 def unnumbered(answer: Answer) -> Typeset:
-    """The body, for a place that lists no passages."""
+    """Set out the body without citation numbers, for a view that lists no passages."""
     whole = body(answer)
     lines = [Line(tuple(p for p in e.pieces if p.look != "cite"), e.shape) for e in whole.lines]
     return Typeset(lines, whole.sentences)
 
 
 def summed_up(answer: Answer) -> Typeset:
-    """A writer's sentences about the changes, which stand beneath."""
+    """Set out the writer's summary of the changes between two documents."""
     pieces = (Piece(f"{each.text} ", "plain", n) for n, each in enumerate(answer.sentences))
     return Typeset([Line(tuple(pieces))], answer.sentences)
 
@@ -74,7 +74,7 @@ def steps(answer: Answer) -> Typeset:
 
 
 def sides(answer: Answer) -> Typeset:
-    """Each of the answers that the sources disagree over."""
+    """Set out each of the answers that the sources disagree over."""
     best = Statement(phrases.opening(answer), answer.citations[0].passage.id)
     places = {c.passage.id: phrases.place(c.passage) for c in answer.citations}
     said, lines = (best, *answer.rivals), []
@@ -85,7 +85,7 @@ def sides(answer: Answer) -> Typeset:
 
 
 def closest(answer: Answer, cited: Citation) -> Typeset:
-    """The marked sentence of the closest passage."""
+    """Set out the marked sentence of the closest passage."""
     sentence = Statement(cited.passage.text[slice(*cited.evidence or (0, 0))], cited.passage.id)
     pieces = Piece(f"“{sentence.text}”", "plain", 0), _cite(answer, sentence, 0)
     return Typeset([Line(pieces)], [sentence])
@@ -105,7 +105,7 @@ def _documents(answer: Answer) -> Iterator[Line]:
 
 
 def _draft(answer: Answer, wording: Sequence[str]) -> Iterator[Line]:
-    """Wording is grey, and has neither a citation nor a warning."""
+    """Set out a draft. Its `wording` claims nothing, so is grey, with no citation or warning."""
     written, at, lines = answer.written or "", 0, [list[Piece]()]
     for n, each in enumerate(answer.sentences):
         start = written.index(each.text, at)
@@ -120,7 +120,7 @@ def _draft(answer: Answer, wording: Sequence[str]) -> Iterator[Line]:
 
 
 def _running(answer: Answer) -> list[list[Piece]]:
-    """The prose with its own line breaks. A quote is cited once a passage, where that ends."""
+    """Split the prose at its own line breaks. A quote is cited only where its passage ends."""
     written, at, lines = answer.written or "", 0, [list[Piece]()]
     for n, each in enumerate(answer.sentences):
         start = written.find(each.text, at)
@@ -137,7 +137,7 @@ def _running(answer: Answer) -> list[list[Piece]]:
 
 
 def _sentence(answer: Answer, said: Statement, n: int) -> list[Piece]:
-    """With a short answer's own words marked."""
+    """Set out one sentence, marking a short answer's own words within it."""
     if said.passage_id is None:
         return [Piece(said.text, "unsupported", n)]
     first = answer.citations[0]
@@ -159,7 +159,7 @@ def _words(pieces: Iterable[Piece]) -> str:
 
 
 def _listed(lines: Iterable[Line]) -> Iterator[Line]:
-    """Several lines running that aren't sentences are a list, though nothing marks them."""
+    """Add bullets to any run of lines that aren't sentences, since they are a list."""
 
     def is_bare(line: Line) -> bool:
         return line.shape == "text" and not _ENDS_PROSE.search(_words(line.pieces))
@@ -185,7 +185,7 @@ def _shaped(answer: Answer, pieces: list[Piece]) -> Line:
 
 
 def is_code(line: str) -> bool:
-    """Passages don't say which of their lines were code, so it goes by their look."""
+    """Guess from its look whether a line is code, since passages don't record that."""
     if _PROMPT.match(line):
         return True
     is_command = line[:1].islower() and len(line.split()) <= _MOST_COMMAND_WORDS

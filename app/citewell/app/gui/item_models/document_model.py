@@ -42,7 +42,7 @@ class DocumentModel(QAbstractListModel):
         return sum(len(group.members) for group in self._groups)
 
     def documents_at(self, row: int) -> list[Document]:
-        """A folder's are those within it at any depth that pass the filter."""
+        """List a row's document or, for a folder, those at any depth that pass the filter."""
         item = self.rows[row]
         if isinstance(item, Titled):
             return [item.document]

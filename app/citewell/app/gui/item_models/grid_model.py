@@ -17,7 +17,7 @@ _UNSURE = 0.55  # As an answer is called "Unsure".
 
 
 class GridModel(TableModel):
-    """It sorts for itself, since a proxy would call back for every comparison."""
+    """A grid's rows. It sorts them itself, since Qt's proxy would call back for each comparison."""
 
     rows: list[GridRow]
 
@@ -28,7 +28,7 @@ class GridModel(TableModel):
 
     @property
     def grid(self) -> Grid:
-        """In the order shown."""
+        """The grid, with its rows in the order shown."""
         return Grid(self.titles[1:], tuple(self.rows))
 
     def show(self, columns: Sequence[str], rows: Sequence[GridRow]) -> None:
@@ -45,7 +45,7 @@ class GridModel(TableModel):
         return self._places.get(document_id)
 
     def update(self, row: GridRow) -> None:
-        """It stays where it is, so that rows don't jump about while the grid fills."""
+        """Replace a row without sorting, so that rows don't jump about while the grid fills."""
         place = self._places[row.document_id]
         self.rows[place] = row
         self.dataChanged.emit(self.index(place, 0), self.index(place, len(row.cells)))
@@ -86,7 +86,7 @@ class GridModel(TableModel):
 
 
 def _key(row: GridRow, column: int) -> tuple[int, float, str]:
-    """Amounts sort as numbers, before words, and those before what has no answer."""
+    """Give a row's sort key: amounts by value, then words, then cells with no answer."""
     cell = row.cells[column - 1] if column else Cell(row.document)
     if not (cell and cell.answer):
         return 2 + (cell is None), 0.0, ""

@@ -69,7 +69,7 @@ class Composer(Centred):
         self._asking.ask(self._sent)
 
     def _taken(self) -> None:
-        """The box is cleared only now, and not of a question that must be shortened."""
+        """Clear the box now that its question is in the thread, unless it must be shortened."""
         if self._sent == self.question.text() and len(self._sent) <= MAX_QUESTION_CHARACTERS:
             self.question.clear()
         self._sent = ""

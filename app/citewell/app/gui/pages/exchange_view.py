@@ -36,7 +36,7 @@ _MOST_WAITING = 5  # Passages that are shown while there is no answer.
 
 
 class ExchangeView(QWidget):
-    """Only the last can be changed, and none of its buttons affects a later question."""
+    """Shows one turn. Only the last can be changed, and its buttons affect no later question."""
 
     def __init__(self, asking: Asking, number: int) -> None:
         super().__init__()
@@ -57,7 +57,7 @@ class ExchangeView(QWidget):
             )
 
     def _conditions(self) -> list[Item]:
-        """How the question was taken, and what it was limited to."""
+        """Make the notes on how the question was understood, and what it was limited to."""
         exchange, request, again = self._exchange, self._exchange.request, self._asking.ask_again
         notes: list[tuple[str, str, Callable[[], object]]] = []
         if exchange.understood and _words(exchange.understood) != _words(request.question):
@@ -127,7 +127,7 @@ class ExchangeView(QWidget):
         )
 
     def _help(self, answer: Answer) -> list[Item]:
-        """What was searched, and then the ways on that are known to lead somewhere."""
+        """Say what was searched in vain, and offer the next steps that may give an answer."""
         if not (answer.citations and TASKS[answer.task].is_question):
             return []
         advice = self._exchange.advice
@@ -190,12 +190,12 @@ class ExchangeView(QWidget):
 
 
 def _words(question: str) -> list[str]:
-    """A change of letter case, spacing or the closing mark isn't worth telling."""
+    """Split a question for comparing, ignoring letter case, spacing and the closing mark."""
     return question.casefold().rstrip("?.! ").split()
 
 
 def _in_brief(answer: Answer, sources: Sources) -> list[Item]:
-    """Quick's answer with the sentences that it rests on, since a bare "Yes" can't be judged."""
+    """Show Quick's answer with the sentences behind it, since a bare "Yes" can't be judged."""
     headline, body = typesetting.headline(answer), typesetting.body(answer)
     items: list[Item] = [paragraph(headline, "heading")] if headline else []
     if body.lines and not (headline and answer.calculation):

@@ -79,7 +79,7 @@ class GridPage(QWidget):
         return self.model.rows[index.row()].document_id, self.model.titles[index.column()]
 
     def _show(self) -> None:
-        """The chosen cell stays chosen, and a grid that is the same isn't drawn again."""
+        """Show the state's grid, unless it is already on show. The chosen cell stays chosen."""
         state, model, chosen = self.state, self.model, self._chosen()
         if state.columns == model.titles[1:] and state.rows == {
             r.document_id: r for r in model.rows

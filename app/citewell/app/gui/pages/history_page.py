@@ -62,7 +62,7 @@ class _Headings(TableModel):
 
 
 class _Columns(QObject):
-    """It shares a table's width among its columns, and gives each row two lines.
+    """Shares a table's width among its columns, and gives each row two lines.
 
     A narrow table has no room for the threads' names, and leaves them out.
     """
@@ -118,7 +118,7 @@ class HistoryPage(QWidget):
         self.table.selectionModel().selectionChanged.connect(self._enable)
 
     def with_rows(self, use: Callable[[Sequence[Row]], object]) -> None:
-        """The chosen answers, or else all that are listed."""
+        """Read the chosen answers, or else all that are listed, and pass them to `use`."""
         ids = [heading.id for heading in self._chosen() or self.model.rows]
         self._session.read_history(
             lambda entries: [Row(each.answer) for each in entries.each(ids)], use
@@ -220,7 +220,7 @@ class HistoryPage(QWidget):
 
 
 def _rechecked(engine: Engine, entry: Entry, now: Request, kb: KnowledgeBase, job: Job) -> Recheck:
-    """By today's writer: the status bar names only that one's server."""
+    """Recheck with the present writer, since the status bar names only that one's server."""
     request = replace(
         entry.request,
         writer=now.writer,

@@ -61,8 +61,8 @@ class Asking(QObject):
         self.job: Job | None = None  # What the person is waiting for, or last waited for.
         self._conversation, self._is_empty = self._new_conversation(), False
         self._asked_under = self.request  # The options when the last question was put.
-        self._has_edited = False  # Since the last answer, and in no passage that it cites.
-        self._cited: dict[int, Passage | None] = {}  # By any answer to the last question.
+        self._has_edited = False  # Whether a passage that the last answer doesn't cite was edited.
+        self._cited: dict[int, Passage | None] = {}  # By answers to the last question.
         self.downloads.abandoned.connect(lambda: self.prefer(effort="quick"))
         session.opened.connect(self._opened)
         session.edited.connect(self._edited)
@@ -74,7 +74,7 @@ class Asking(QObject):
 
     @property
     def outdated_by(self) -> str:
-        """What has changed since the last question that could give it another answer, if any."""
+        """A message on what has changed that could change the last answer. Empty if nothing has."""
         if not (live := self.talk.live):
             return ""
         for option, change in _OUTDATING.items():
@@ -84,15 +84,19 @@ class Asking(QObject):
         return "The knowledge base has changed." if self._has_edited else ""
 
     def ask(self, question: str, **once: Any) -> None:
-        """`once` changes fields of the request for this question alone."""
+        """Ask a question. `once` changes fields of the request for this question alone."""
         request, live = replace(self.request, question=question.strip(), **once), self.talk.live
         if request.question:
             self.thread_wanted.emit()
-            is_repeat = live and _gist(live.request) == _gist(request) and not _adds(live.answer)
+            is_repeat = (
+                live
+                and _gist(live.request) == _gist(request)
+                and not _repeat_says_more(live.answer)
+            )
             self.when_agreed(request, partial(self._submit, again=bool(is_repeat)))
 
     def ask_again(self, **once: Any) -> None:
-        """The last question, in place of its answer. Later questions don't get `once`."""
+        """Ask the last question again, replacing its answer. Later questions don't get `once`."""
         if live := self.talk.live:
             self.when_agreed(replace(live.request, **once), partial(self._submit, again=True))
 
@@ -104,7 +108,10 @@ class Asking(QObject):
             self.when_agreed(request, partial(self._submit, again=False))
 
     def when_agreed(self, request: Request, then: Callable[[Request], object]) -> None:
-        """Once the person has agreed to what it would download. Until that is here, it's quick."""
+        """Call `then` with the request, once the person has agreed to what it would download.
+
+        While a download is running, the request's effort is changed to quick.
+        """
 
         def go(effort: Effort) -> None:
             then(replace(request, effort="quick" if self.downloads.is_running else effort))
@@ -117,11 +124,11 @@ class Asking(QObject):
         self.downloads.when_agreed(request, agreed)
 
     def choose_effort(self, effort: Effort) -> None:
-        """For the questions to come."""
+        """Set the effort for the questions to come, and start any download that it needs."""
         self.downloads.when_agreed(replace(self.request, effort=effort), self._use_effort)
 
     def offer_efforts(self) -> None:
-        """On a first run, if not even quick answers can be given without a download."""
+        """Offer the choice of effort on a first run, if even quick answers need a download."""
 
         def offer(sizes: Sizes) -> None:
             if sizes["quick"]:
@@ -227,8 +234,10 @@ class Asking(QObject):
     def _on_the_side(
         self, work: Callable[[Request, Job], Result], show: Callable[[Result], object]
     ) -> None:
-        """Work on the last question that leaves its answer as it is. A history may be a
-        stranger's, so a reopened question gets today's models and writer."""
+        """Run other work on the last question, leaving its answer as it is.
+
+        A history may be a stranger's, so a reopened question gets the present models and writer.
+        """
         if self.talk.exchanges and self.session.kb:
             asked = self.talk.exchanges[-1].request
             anew = replace(
@@ -266,7 +275,7 @@ class Asking(QObject):
         self.talk.update(problem=problem)
 
     def _advise(self, answer: Answer) -> None:
-        """The next question cancels it, and nobody is told if it fails."""
+        """Look for help after "not found". The next question cancels it, and failure is silent."""
         request = self._conversation.in_context(self.talk.exchanges[-1].request)
         path = self.session.path
         self._conversation.run(
@@ -277,27 +286,32 @@ class Asking(QObject):
         )
 
     def _edited(self) -> None:
-        """A calculation rests on its whole table, and not only on the passages that it cites."""
+        """After an edit, ask again if it bears on the last answer, and otherwise offer to.
+
+        A calculation rests on its whole table, and not only on the passages that it cites.
+        """
         if not (live := self.talk.live):
             return
-        if self._have_cited_changed() or not live.answer or live.answer.calculation:
+        if self._cited_passages_changed() or not live.answer or live.answer.calculation:
             self.ask_again()
         else:
             self._has_edited = True
             self.outdated_changed.emit()
 
     def _keep_current(self) -> None:
-        """A sync or a command may change or remove a passage that the last answer cites, or bring
-        the first documents."""
+        """Ask again if a cited passage has changed, or the first documents have arrived."""
         live, was_empty = self.talk.live, self._is_empty
         self._is_empty = not self.session.contents.documents
         if live and live.answer:
             was_too_early = was_empty and not self._is_empty and not live.answer.citations
-            if self._have_cited_changed() or was_too_early:
+            if self._cited_passages_changed() or was_too_early:
                 self.ask_again()
 
-    def _have_cited_changed(self) -> bool:
-        """Since the last look. One that was muted is still watched, so that Undo brings it back."""
+    def _cited_passages_changed(self) -> bool:
+        """Whether any passage that an answer to the last question cited changed since last time.
+
+        One that was muted is still watched, so that Undo brings it back into the answer.
+        """
         kb, before = self.session.kb, self._cited
         if kb and before:
             now = {passage.id: passage for passage in kb.passages.get(list(before))}
@@ -305,7 +319,7 @@ class Asking(QObject):
         return self._cited != before
 
     def _opened(self) -> None:
-        """The last question is put to the other knowledge base, in a thread of its own."""
+        """Put the last question to the knowledge base that was just opened, in a new thread."""
         live = self.talk.live
         self._take_up(())
         self.prefer(documents=None)
@@ -323,6 +337,6 @@ def _gist(request: Request) -> tuple[object, ...]:
     return request.question, request.documents, request.task
 
 
-def _adds(answer: Answer | None) -> bool:
-    """Whether asking it again says something new, as a second "tell me more" does."""
+def _repeat_says_more(answer: Answer | None) -> bool:
+    """Whether asking its question again would say something new, as "tell me more" does."""
     return bool(answer and answer.found and jobs.job_of(answer.asked) == "more")

@@ -44,6 +44,8 @@ class Downloads(QObject):
         return bool(self._job and self._job in self._lane.jobs and not self._job.cancelled)
 
     def measure(self, request: Request, then: Callable[[Sizes], object]) -> None:
+        """Work out how much each effort has still to download, and pass that to `then`."""
+
         def work(_: Job) -> Sizes:
             missing = {e: _missing(replace(request, effort=e)) for e in get_args(Effort)}
             return {e: sum(spec.megabytes or 0 for spec in missing[e]) for e in missing}
@@ -51,7 +53,7 @@ class Downloads(QObject):
         self._session.viewing.submit("Looking", work, then)
 
     def when_agreed(self, request: Request, then: Callable[[Effort], object]) -> None:
-        """At once, unless the request's effort would download something."""
+        """Call `then` with an effort, first asking the person if it would download something."""
 
         def decide(sizes: Sizes) -> None:
             if sizes[request.effort]:
@@ -96,6 +98,8 @@ class Downloads(QObject):
             self._give_up()
 
     def look_for_spare(self, request: Request) -> None:
+        """Emit `spare_found` if the writer's download can go, now that it has been converted."""
+
         def work(_: Job) -> None:
             from citewell.core.models import originals
 
@@ -129,7 +133,7 @@ def _own_writer(request: Request) -> ModelSpec | None:
 
 
 def _missing(request: Request) -> list[ModelSpec]:
-    """A model that the person has chosen takes its default's place."""
+    """List the models that a request needs to download. A chosen one replaces its default."""
     from citewell.core.models import originals
 
     readers = (catalog.find_generator(),) if request.model else ()

@@ -24,7 +24,7 @@ from citewell.core.system.jobs import Job
 
 
 class GridState(QObject):
-    replaced = Signal()  # Its rows or columns are others.
+    replaced = Signal()  # The rows or the columns have changed.
     filled = Signal(object)  # A GridRow, with one more cell.
     progressed = Signal()
 
@@ -32,11 +32,11 @@ class GridState(QObject):
         super().__init__(asking)
         self._asking, self._session = asking, asking.session
         self.columns: tuple[str, ...] = ()
-        self._asked: tuple[str, ...] | None = None  # The columns to come. None for those saved.
+        self._pending_columns: tuple[str, ...] | None = None  # None means the saved ones.
         self.rows: dict[int, GridRow] = {}  # By document id.
         self.only: tuple[int, ...] | None = None  # An answer's documents, in place of those ticked.
-        self.request, self.problem, self.is_running = self._wanted(), "", False
-        self._gaps, self._pace = deque[Place](), 0.0
+        self.request, self.problem, self.is_running = self._current_request(), "", False
+        self._unfilled, self._seconds_a_cell = deque[Place](), 0.0
         self._job: Job | None = None
         self._loading: Job | None = None
         self._documents: Sequence[Document] = ()  # As they were when the grid was last read.
@@ -48,24 +48,29 @@ class GridState(QObject):
 
     @property
     def left(self) -> int:
-        return len(self._gaps)
+        return len(self._unfilled)
 
     @property
     def seconds_left(self) -> float:
-        return self._pace * self.left
+        return self._seconds_a_cell * self.left
 
     def add(self, questions: Sequence[str], only: tuple[int, ...] | None = None) -> None:
         self.only = only or self.only
-        self._set_columns([*(self.columns if self._asked is None else self._asked), *questions])
+        self._set_columns(
+            [
+                *(self.columns if self._pending_columns is None else self._pending_columns),
+                *questions,
+            ]
+        )
 
     def reword(self, column: int, question: str) -> None:
         self._set_columns([*self.columns[:column], question, *self.columns[column + 1 :]])
 
     def remove(self, column: int) -> None:
         gone = self.columns[column]
-        self._asked = tuple(each for each in self.columns if each != gone)
+        self._pending_columns = tuple(each for each in self.columns if each != gone)
         self.stop()
-        self._write(partial(_save_columns, self._asked, [gone]))
+        self._write(partial(_save_columns, self._pending_columns, [gone]))
         self._load()
 
     def show_all(self) -> None:
@@ -73,7 +78,7 @@ class GridState(QObject):
         self._follow_options()
 
     def correct(self, place: Place, answer: str | None) -> None:
-        """With None, the correction is taken back."""
+        """Correct a cell or, with None, take its correction back."""
         if answer is None:
             self._write(lambda kb: kb.grid.uncorrect(place))
         else:
@@ -85,10 +90,10 @@ class GridState(QObject):
             self._load()
             self.progressed.emit()
 
-        self._asking.when_agreed(self._wanted(), start)
+        self._asking.when_agreed(self._current_request(), start)
 
     def stop(self, problem: str = "") -> None:
-        """The cells so far stay."""
+        """Stop filling. The cells that have been filled stay."""
         if self._job:
             self._job.cancel()
         self._job, self.is_running, self.problem = None, False, problem
@@ -96,17 +101,17 @@ class GridState(QObject):
             self._load()
         self.progressed.emit()
 
-    def _wanted(self) -> Request:
+    def _current_request(self) -> Request:
         asked = self._asking.request
         return replace(asked, task="auto", documents=self.only or asked.documents)
 
     def _set_columns(self, typed: Sequence[str]) -> None:
         try:
-            self._asked = cells.columns_of(typed)
+            self._pending_columns = cells.columns_of(typed)
         except RequestError as error:
             self._session.announced.emit(str(error))
         else:
-            self._write(partial(_save_columns, self._asked, []))
+            self._write(partial(_save_columns, self._pending_columns, []))
             self._load()
             self.fill()
 
@@ -116,20 +121,23 @@ class GridState(QObject):
         lane.submit("Saving", lambda _: action(lane.open(path)), lambda _: self._load(), say)
 
     def _start_afresh(self) -> None:
-        self._asked, self.only, self.is_running, self._is_stale = None, None, False, True
-        self.request = self._wanted()
+        self._pending_columns, self.only, self.is_running, self._is_stale = None, None, False, True
+        self.request = self._current_request()
         if self._loading:
             self._loading.cancel()
         self._show((Grid((), ()), 0.0))
         self.stop()
 
     def _follow_options(self) -> None:
-        if self._wanted() != self.request:
-            self.request, self._is_stale = self._wanted(), True
+        if self._current_request() != self.request:
+            self.request, self._is_stale = self._current_request(), True
             self.stop()
 
     def _follow_contents(self) -> None:
-        """Every cell that is kept counts as a change, so while filling only others are heeded."""
+        """Read the grid again after a change to the knowledge base.
+
+        Saving a cell is a change too, so while the grid fills only a change of documents counts.
+        """
         self._is_stale = True
         if not self.is_running or self._session.contents.documents != self._documents:
             self._load()
@@ -140,7 +148,7 @@ class GridState(QObject):
         if self._session.kb:
             self._documents, self._is_stale = self._session.contents.documents, False
             work = partial(
-                self._read, self._session.path, self.request, self._asked, self._documents
+                self._read, self._session.path, self.request, self._pending_columns, self._documents
             )
             self._loading = self._session.viewing.submit("Listing", work, self._show)
 
@@ -160,21 +168,21 @@ class GridState(QObject):
         return grid, cells.seconds_a_cell(kb, request)
 
     def _show(self, found: tuple[Grid, float]) -> None:
-        (grid, self._pace), self._loading = found, None
-        self._gaps = deque((grid.rows[r].document_id, grid.columns[c]) for r, c in grid.gaps())
+        (grid, self._seconds_a_cell), self._loading = found, None
+        self._unfilled = deque((grid.rows[r].document_id, grid.columns[c]) for r, c in grid.gaps())
         self.columns, self.rows = grid.columns, {row.document_id: row for row in grid.rows}
         self.replaced.emit()
         self._next()
 
     def _next(self) -> None:
         if self.is_running and not (self._job or self._loading):
-            if not self._gaps:
+            if not self._unfilled:
                 self.stop()
                 return
-            place = self._gaps[0]
+            place = self._unfilled[0]
             work = partial(self._ask, self._session.path, self.request, place)
             self._job = self._session.asking.submit(
-                "Asking", work, partial(self._gained, place), self.stop
+                "Asking", work, partial(self._take_cell, place), self.stop
             )
         self.progressed.emit()
 
@@ -183,10 +191,10 @@ class GridState(QObject):
         cell = self._session.engine.cell(kb, replace(request, question=place[1]), place[0], job)
         return cell, cells.seconds_a_cell(kb, request)
 
-    def _gained(self, place: Place, found: tuple[Cell, float]) -> None:
-        (cell, self._pace), self._job = found, None
-        if place in self._gaps:  # Or the grid was read again meanwhile, and doesn't lack it.
-            self._gaps.remove(place)
+    def _take_cell(self, place: Place, found: tuple[Cell, float]) -> None:
+        (cell, self._seconds_a_cell), self._job = found, None
+        if place in self._unfilled:  # It isn't if a fresh read of the grid found it.
+            self._unfilled.remove(place)
             row = self.rows[place[0]]
             own = (
                 cell if q == place[1] else c for q, c in zip(self.columns, row.cells, strict=True)

@@ -61,7 +61,7 @@ class Importing(QObject):
         self._run(files, asked=False)
 
     def add_sample(self) -> None:
-        """Into a knowledge base of its own, so that it never mixes with real documents."""
+        """Add the sample to a knowledge base of its own, so it never mixes with real documents."""
         session = self._session
 
         def create(_: Job) -> None:
@@ -74,13 +74,16 @@ class Importing(QObject):
         session.editing.submit("Opening", create, fill)
 
     def sync(self, asked: bool = True) -> None:
-        """It also finishes whatever embedding was interrupted."""
+        """Catch up with the files, and finish any embedding that was interrupted."""
         if asked:
             self._decisions = {path: said for path, said in self._decisions.items() if said is None}
         self._run(self._sync, asked)
 
     def decide(self, loss: Loss, removes: bool) -> None:
-        """A refusal holds until the person asks for a sync, and an agreement until it is used."""
+        """Record whether the documents of files that have gone may be removed, and sync again.
+
+        A refusal holds until the person asks for a sync, and an agreement until it is used.
+        """
         self._decisions = self._decisions | dict.fromkeys(loss.missing, removes)
         self.sync(asked=False)
 
@@ -109,7 +112,10 @@ class Importing(QObject):
             self._lane.post(self._drop_agreements)
 
     def _accepts(self, loss: Loss) -> bool:
-        """On the lane's thread, which only reads the decisions."""
+        """Whether the person agreed to this loss. If they haven't been asked, ask, and stop.
+
+        It runs on the lane's thread, and so only reads the decisions.
+        """
         decided = [self._decisions.get(path) for path in loss.missing]
         if None in decided:
             self._lane.post(lambda: self._ask_about(loss))

@@ -46,7 +46,7 @@ class Lane(Queue):
         return bool(self.jobs)
 
     def open(self, path: Path) -> KnowledgeBase:
-        """From a job: the lane's connection. It stays open, so its index stays loaded."""
+        """Give a running job the lane's connection, which stays open to keep its index loaded."""
         if self._kb is None or self._kb.path != path:
             self._close()
             self._kb = self._library.open_at(path)

@@ -18,13 +18,15 @@ _LAST_CHARACTER = "\U0010ffff"
 
 @dataclass(frozen=True)
 class Titled:
+    """A document as the list shows it, with its title."""
+
     title: str  # The one inside the document. Empty if it has none, or only repeats the name.
     document: Document
     searched: str  # Its title, file name and folder, folded.
     neighbours: Sequence[str] = field(repr=False, compare=False)  # Its folder's names, in order.
 
     def shortened(self, fits: Callable[[str], bool]) -> str:
-        """Its name, ready to be cut at its end without losing the words that set it apart.
+        """Shorten its name so that the words that set it apart survive a cut at the end.
 
         To make room for those, it leaves out earlier words that its neighbours have too.
         """
@@ -38,7 +40,7 @@ class Titled:
         return _joined(words)
 
     def _starting(self, start: str) -> int:
-        """How many names in its folder start so."""
+        """Count the names in its folder that begin with `start`."""
         first, names = folded(start), self.neighbours
         return bisect_left(names, first + _LAST_CHARACTER) - bisect_left(names, first)
 
@@ -69,13 +71,13 @@ def _group(folder: str, name: str, documents: list[Document], titles: Mapping[in
     for key, _, document in ordered:
         title = " ".join(titles.get(document.id, "").split())
         searched = f"{folded(f'{name} {title}')} {key}"
-        is_news = _letters(title) not in _letters(key)
-        members.append(Titled(title * is_news, document, searched, neighbours))
+        adds_to_name = _letters(title) not in _letters(key)
+        members.append(Titled(title * adds_to_name, document, searched, neighbours))
     return Group(folder, name, tuple(members))
 
 
 def _joined(words: Sequence[str]) -> str:
-    """An ellipsis stands for each run of empty ones."""
+    """Join words, with an ellipsis for each run of empty ones."""
     return "".join("".join(run) or "…" for _, run in groupby(words, bool))
 
 

@@ -16,7 +16,7 @@ from citewell.core.system.settings import Settings
 
 
 def remembered(saved: Settings) -> Request:
-    """A value that this release doesn't know gives way to the default."""
+    """Build a request from the saved settings. An unknown value gives way to the default."""
     default = Request(question="")
     return Request(
         question="",
@@ -45,7 +45,7 @@ def _writer(saved: str) -> str | None:
 
 
 def as_settings(request: Request) -> dict[str, str | int]:
-    """By the names that they have in both."""
+    """Give the request's lasting options, under the names that it and the settings share."""
     return {
         "model": request.model or "",
         "effort": request.effort,

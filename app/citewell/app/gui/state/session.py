@@ -102,7 +102,7 @@ class Session(QObject):
             self.listing.submit("Listing", lambda _: _contents(self.listing.open(path)), self._show)
 
     def warm_up(self, model: str | None) -> None:
-        """A failure here is left for the first question to report."""
+        """Load the models in the background. A failure is left for the first question to report."""
         path = self.path
 
         def work(job: Job) -> None:
@@ -139,7 +139,7 @@ class Session(QObject):
         self.editing.submit("Saving", lambda _: action(self.editing.open(path)), done)
 
     def remember(self, **choices: str | int) -> None:
-        """In the settings. On a full disk, the choice still holds until the window closes."""
+        """Save choices in the settings. On a full disk, they hold until the window closes."""
         try:
             settings.save(self.library.home, **choices)
         except OSError as error:
@@ -204,7 +204,7 @@ class Session(QObject):
         self.editing.submit(stage, lambda _: action(self.library), lambda p: self.switch(str(p)))
 
     def export(self, target: Path, with_history: bool) -> None:
-        """The person has agreed to replace a file that is there now, and no other."""
+        """Export the knowledge base. The person has agreed to replace only a file there now."""
         export = partial(sharing.export, self.library, self.name, target, with_history=with_history)
         is_agreed = target.is_file() and target.suffix.lower() == SUFFIX
         self.editing.submit(
@@ -298,7 +298,7 @@ def _contents(kb: KnowledgeBase) -> Contents:
 
 
 def _wants_multilingual(kb: KnowledgeBase) -> bool:
-    """An encoder that the person brought may know any language."""
+    """Whether the text is mostly not English, and the encoder is a preset for English alone."""
     stored = kb.vectors.encoder("next") or kb.vectors.encoder()
     preset = stored and catalog.preset(stored.name, catalog.encoders())
     is_english = bool(preset and not preset.is_multilingual)

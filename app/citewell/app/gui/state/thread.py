@@ -77,7 +77,7 @@ class Thread(QObject):
 
     @property
     def live(self) -> Exchange | None:
-        """The last one, unless it came from the history. Only it can be answered again."""
+        """The last exchange, unless it came from the history. Only it can be answered again."""
         return next((each for each in self.exchanges[-1:] if not each.is_reopened), None)
 
     def start(self, entries: Sequence[Entry] = ()) -> None:
@@ -95,7 +95,7 @@ class Thread(QObject):
             self.added.emit()
 
     def update(self, **fields: Any) -> None:
-        """The last exchange."""
+        """Change fields of the last exchange."""
         self.exchanges[-1] = replace(self.exchanges[-1], **fields)
         self.changed.emit(len(self.exchanges) - 1)
 
@@ -104,7 +104,7 @@ class Thread(QObject):
         self.text_added.emit(text)
 
     def pin(self, number: int) -> None:
-        """Or unpin it."""
+        """Pin an exchange, or unpin it if it is pinned."""
         exchange = self.exchanges[number]
         ids = [exchange.entry_id] if exchange.entry_id else []
         self._session.change_history(lambda entries: entries.pin(ids, not exchange.is_pinned))

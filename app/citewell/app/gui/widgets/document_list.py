@@ -63,7 +63,7 @@ class _Indented(QStyledItemDelegate):
         self._arrows: dict[bool, QIcon] = {True: icon("arrow"), False: icon("right")}
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        """Qt places the tick box by this too, so clicks land where it is drawn."""
+        """Indent the row. Qt places the tick box by this too, so clicks land where it is drawn."""
         super().initStyleOption(option, index)
         is_folder = isinstance(self._model.rows[index.row()], Group)
         if self._model.has_folders:
@@ -86,7 +86,7 @@ class _Indented(QStyledItemDelegate):
     def _paint_name(
         self, painter: QPainter, option: QStyleOptionViewItem, index: Index, item: Titled
     ) -> None:
-        """Its title follows in grey, as far as there is room."""
+        """Draw a document's name, and then its title in grey as far as there is room."""
         own = QStyleOptionViewItem(option)
         self.initStyleOption(own, index)
         part, metrics = QStyle.SubElement.SE_ItemViewItemText, own.fontMetrics

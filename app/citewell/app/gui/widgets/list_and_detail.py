@@ -25,7 +25,7 @@ class ListAndDetail(QSplitter):
         self.show_details(self._details(index.row() if index.isValid() else None))
 
     def show_details(self, items: list[Item]) -> None:
-        """With none, as while they are being read, their place stays as high as it was."""
+        """Replace the details. With no items, as while they are being read, the height stays."""
         layout = column(*items, None)
         layout.setContentsMargins(0, 10, 0, 0)
         replace_content(self.detail, panel(layout))
@@ -35,7 +35,7 @@ class ListAndDetail(QSplitter):
 
 
 class _Fitted(QScrollArea):
-    """It is never higher than what it holds."""
+    """A scroll area that is never higher than what it holds."""
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)

@@ -45,7 +45,7 @@ def choice(
 def request_choice(
     menu: QMenu, asking: Asking, field: str, options: Mapping[str, Any], is_live: bool = False
 ) -> list[QAction]:
-    """A choice of one field of the request. A live one answers the last question again."""
+    """Add a choice of one field of the request. If `is_live`, it asks the last question again."""
     change = asking.choose if is_live else asking.prefer
     return choice(
         menu,

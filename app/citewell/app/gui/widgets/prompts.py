@@ -54,7 +54,7 @@ def confirm(
     otherwise: tuple[str, Callable[[], object]] = ("Cancel", lambda: None),
     details: str = "",
 ) -> None:
-    """`otherwise` is the default, and what closing the dialog means."""
+    """Ask before doing something. `otherwise` is the default, and what closing the dialog means."""
     box = _message(parent, QMessageBox.Icon.Question, text, details)
     agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(otherwise[0], QMessageBox.ButtonRole.RejectRole))
@@ -70,7 +70,7 @@ def ask_text(
     value: str = "",
     secret: bool = False,
 ) -> None:
-    """`prompt` must be our own words: this dialog renders markup."""
+    """Ask for a line of text. `prompt` must be our own words, since this dialog renders markup."""
     dialog = QInputDialog(parent)
     dialog.setWindowTitle("Citewell")
     dialog.setLabelText(prompt)
@@ -90,7 +90,7 @@ def ask_paths(
     kinds: str = "",
     save_as: str = "",
 ) -> None:
-    """With `save_as`, a file that exists is passed on only once the person agrees to replace it."""
+    """Ask for files or a folder. With `save_as`, also ask before passing on a file that exists."""
 
     def accept() -> None:
         paths = [Path(name) for name in dialog.selectedFiles()]
@@ -113,7 +113,7 @@ def ask_paths(
 
 
 def _retype(dialog: QFileDialog, kind: str) -> None:
-    """Choosing "Markdown (*.md)" gives the name that ending."""
+    """Give the name the ending of the chosen kind of file, such as "Markdown (*.md)"."""
     suffix = kind.rpartition("*")[2].rstrip(")")
     dialog.setDefaultSuffix(suffix)
     for name in dialog.selectedFiles()[:1]:
