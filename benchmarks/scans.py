@@ -18,7 +18,7 @@ from PIL import Image
 
 from citewell.core.system.native import cores
 from citewell.core.text.layout.ocr import LONGEST_SIDE
-from citewell.core.text.layout.recognition import readings_of
+from citewell.core.text.layout.recognition import ocr_lines
 from sets import table
 
 Reader = Callable[[Image.Image], list[str]]
@@ -32,7 +32,7 @@ def scanned(path: Path) -> tuple[Image.Image, Counter[str]]:
 
 
 def ours(picture: Image.Image) -> list[str]:
-    return [each.text for each in readings_of(picture)]
+    return [each.text for each in ocr_lines(picture)]
 
 
 def rival() -> Reader:

@@ -18,7 +18,7 @@ from PySide6.QtGui import QFont, QPageSize, QPdfWriter, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
 from citewell.app.gui.application import prepare
-from citewell.app.gui.state.listing import Titled
+from citewell.app.gui.state.listing import ListedDocument
 from citewell.app.gui.widgets.prose import Prose
 from citewell.app.gui.window import MainWindow
 from citewell.core.ingest import sample
@@ -63,7 +63,7 @@ def compare(window: MainWindow) -> QWidget:
 
 def overview(window: MainWindow) -> QWidget:
     model = window.sidebar.model
-    names = [each.document.name if isinstance(each, Titled) else "" for each in model.rows]
+    names = [each.document.name if isinstance(each, ListedDocument) else "" for each in model.rows]
     window.sidebar.list.setCurrentIndex(model.index(names.index("Lease.pdf")))
     window.sidebar.show_overview()
     return _dialog(window, height=440)

@@ -8,7 +8,7 @@ import numpy as np
 from citewell.core.language import tokens
 from citewell.core.models.loader import Loader
 from citewell.core.models.protocols import Entailment
-from citewell.core.models.runtimes.table import Plan
+from citewell.core.models.runtimes.table import LoadPlan
 from tests.fakes.generators import CopyingGenerator
 from tests.fakes.writers import ScriptedWriter
 
@@ -59,11 +59,11 @@ class FakeLoader(Loader):
 
     def _plan(self, role, spec, progress):
         if role == "reranker":
-            return Plan(0, WordReranker)
+            return LoadPlan(0, WordReranker)
         if role == "checker":
-            return Plan(0, LiteralChecker)
+            return LoadPlan(0, LiteralChecker)
         self.loaded.append(spec.name)
-        return Plan(
+        return LoadPlan(
             100, CopyingGenerator if role == "generator" else lambda: WordEncoder(spec.name)
         )
 

@@ -37,7 +37,7 @@ METER = ("Date|Reading", "2026-01-01|5000", "2026-02-01|5310", "2026-03-01|5590"
 def table(*lines, scale="", name="a.csv"):
     header, *cells = (tuple(line.split("|")) for line in lines)
     block = assembly.Block(header, (), [], [Row(1, each, (), 0, 0) for each in cells])
-    rows, notices = assembly.records_of(block)
+    rows, notices = assembly.marked_rows(block)
     return Table(header, rows, scale=scale, notices=notices, documents=((hash(name), name),))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QL
 from citewell.app.gui.application import open_window
 from citewell.app.gui.evidence.passage_card import PassageCard
 from citewell.app.gui.evidence.source_viewer import SourceViewer
-from citewell.app.gui.state.listing import Titled
+from citewell.app.gui.state.listing import ListedDocument
 from citewell.app.gui.widgets.prose import Prose
 from citewell.core.system import settings
 
@@ -164,4 +164,4 @@ class User:
 
     def documents(self):
         rows = self.window.sidebar.model.rows
-        return [each.document.name for each in rows if isinstance(each, Titled)]
+        return [each.document.name for each in rows if isinstance(each, ListedDocument)]

@@ -49,6 +49,7 @@ def test_saved_answers_can_be_pinned_rechecked_and_erased(run):
         ("red", False),
     ]
     assert "no entry 9" in run("history", "delete", 1, 9, status=1)
+    assert run("history", "pin", 1, 1).strip() == "Pinned 1 answer."
     assert run("remove", "a.txt", "--permanently", "--json")["erased_answers"] == 2
     assert run("history", "list", "--json") == []
 

@@ -485,3 +485,8 @@ def test_erasing_a_table_takes_its_cells_and_its_saved_calculations(shelf, libra
     erasure.erase(library, shelf.kb, plan)
     assert [question for question, _ in shelf.saved()] == ["The gate?"]
     assert holding(home, "Quince", "Harlow") == []
+
+
+def test_a_question_with_no_word_gets_no_figure(shelf, ask):
+    shelf.put("report.md", REPORT)
+    assert ask("???").calculation is None

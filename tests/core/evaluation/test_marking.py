@@ -23,6 +23,8 @@ POINTS = Labelled("?", ("x",), points=(("500",), ("refund", "repay")), never=("f
         (POINTS, "You repay 500, and a fine.", False),
         (Labelled("?", ("1,500",)), "£1500.00 a year", True),
         (Labelled("?", ("1,500",)), "1,501", False),
+        (Labelled("?", ("3 million",)), "$3 Million", True),
+        (Labelled("?", ("3 million",)), "3 billion", False),
         (Labelled("?", ("33.33",), kind="arithmetic"), "33.3%", True),
         (Labelled("?", ("Cats sleep all day long",), kind="long"), "Most cats sleep a lot", True),
     ],

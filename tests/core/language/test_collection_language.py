@@ -35,7 +35,7 @@ def test_what_is_asked_of_many_becomes_a_question_for_one(predicate, question, i
     ],
 )
 def test_answers_are_added_up_only_in_one_unit(answers, total):
-    found = figures.alike(list(map(figures.only_one, answers)))
+    found = figures.in_one_unit(list(map(figures.only_one, answers)))
     assert (found and figures.spelt(found[0], sum(found[1], Decimal()))) == total
 
 

@@ -135,3 +135,10 @@ def test_a_model_is_held_to_the_tables_values_and_its_reluctance_is_measured(wan
     found = choosing.attempt(dataset(*BANK), "What did petrol cost?", choose)
     assert (replies[0].text, replies[0].surprise) == (PAID_BY.format("Fuel"), surprise)
     assert (found.figure is not None) == (wanted == "Fuel")
+
+
+def test_names_that_tie_for_the_most_entries_are_all_given():
+    lines = ("Date|Shop|Amount", "2026-01-02|Ash|£5", "2026-01-03|Oak|£7", "2026-01-09|Ash|£2")
+    lines += ("2026-01-12|Oak|£1", "2026-01-13|Elm|£9")
+    reply = 'SELECT "Shop" FROM t GROUP BY "Shop" ORDER BY COUNT(*) DESC LIMIT 1'
+    assert attempt(lines, "Where do I go most often?", reply).figure.text == "Ash, Oak"

@@ -53,7 +53,7 @@ def test_a_picture_is_read_once_and_labelled(reader, omissions):
 
 def test_a_picture_that_another_document_had_needs_no_ocr(reader, monkeypatch):
     list(reader.parts(screenshot(LINE)))
-    monkeypatch.delattr(ocr, "readings_of")
+    monkeypatch.delattr(ocr, "ocr_lines")
     other = PictureReader(Source(Path("b.eml")), Omissions())
     assert texts(other.parts(screenshot(LINE))) == [LINE]
 
@@ -71,7 +71,7 @@ def test_a_picture_that_another_document_had_needs_no_ocr(reader, monkeypatch):
     ids=["shown small", "icon", "border", "too large", "damaged", "unknown"],
 )
 def test_a_logo_or_a_bad_picture_is_left_out_unread(reader, omissions, monkeypatch, content, shown):
-    monkeypatch.delattr(ocr, "readings_of")
+    monkeypatch.delattr(ocr, "ocr_lines")
     assert (texts(reader.parts(content, shown)), omissions) == ([], {"pictures"})
 
 

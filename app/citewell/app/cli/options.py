@@ -57,7 +57,14 @@ def kb(command: Callable[..., None]) -> Callable[..., None]:
     return kb_alone(trust(trusting))
 
 
-ids = click.argument("ids", metavar="ID...", nargs=-1, required=True, type=click.IntRange(min=1))
+ids = click.argument(
+    "ids",
+    metavar="ID...",
+    nargs=-1,
+    required=True,
+    type=click.IntRange(min=1),
+    callback=lambda _context, _parameter, given: tuple(dict.fromkeys(given)),
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 yes = click.option("--yes", "-y", is_flag=True, help="Go ahead without asking.")
 password = click.option("--password", metavar="P", help="For files that are locked.")

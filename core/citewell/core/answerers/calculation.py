@@ -27,6 +27,8 @@ _OF_ONE_ANSWER = ("fact", "yes_no", "claim", "comparison", "parts")  # Jobs that
 
 def draft(context: Context) -> Draft | None:
     """Calculate an answer. Returns None if no table suits, or if reading the passages may do."""
+    if not operations.words(context.plan.text):
+        return None
     if not (found := table_choice.candidates(context)):
         return _of_an_old_import(context)
     best, rival = found[0], table_choice.rival(found)

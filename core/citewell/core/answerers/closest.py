@@ -15,7 +15,7 @@ from citewell.core.trust.verification import Draft
 
 
 def draft(context: Context, unshown: Draft | None) -> Draft:
-    """It has no text. If its first passage is on the subject, that has its best sentence marked."""
+    """Make a draft with no text. If the first passage is on the subject, mark its best sentence."""
     first, *others = context.passages
     unshown = unshown or Draft(Reply("", ()))
     is_near = (

@@ -10,7 +10,7 @@ from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.events import Listener, ignore
 from citewell.core.records.plans import Job, Plan
-from citewell.core.records.questions import Reading, Request
+from citewell.core.records.questions import ReaderJob, Request
 from citewell.core.retrieval.search import Search
 from citewell.core.trust import verification
 from citewell.core.trust.checker import Checker
@@ -31,14 +31,14 @@ class Context:
     fits: Sequence[Fit] = ()
     listener: Listener = ignore
 
-    def woken_writer(self) -> Writer:
+    def loaded_writer(self) -> Writer:
         assert self.writer, "Only Careful's routes call for a writer."
         return self.writer()
 
     def checker(self) -> Checker:
         return Checker(self.entailment, self.progress, self.plan.text)
 
-    def decode(self, kind: Reading, may_pass: bool = False) -> Decoded:
+    def decode(self, kind: ReaderJob, may_pass: bool = False) -> Decoded:
         """By the chosen variant, with the prompt for that kind of question."""
         asked = kind, self.plan.text, self.passages, self.request
         return self.reader.decode(*asked, self.progress, may_pass)

@@ -94,14 +94,14 @@ def _scored(context: Context, sentences: Sequence[Span]) -> dict[Span, float]:
 
 
 def _names_the_section(context: Context, hit: Passage) -> bool:
-    """Then every sentence matches about as well, and the opening says the most."""
+    """Whether the question only names the section's heading. Its opening then answers best."""
     last = (hit.source.headings or (hit.source.title,))[-1]
     asked, named = tokens.stems(topics.without_framing(context.plan.text)), tokens.stems(last)
     return bool(asked) and asked <= named and 2 * len(asked) >= len(named)
 
 
 def _best_window(run: Sequence[Span], gaps: Sequence[float], anchor: int | None) -> tuple[int, int]:
-    """`gaps` say how far each sentence is behind the best."""
+    """Choose the first and last sentence to quote. `gaps` say how far each is behind the best."""
 
     def fits(first: int, last: int, most: int) -> bool:
         return first >= 0 and last < len(run) and _words(run[first : last + 1]) <= most
@@ -137,7 +137,7 @@ def _best_window(run: Sequence[Span], gaps: Sequence[float], anchor: int | None)
 
 
 def _with_steps(run: Sequence[Span], first: int, last: int) -> int:
-    """What leads up to steps or a command is no answer without them."""
+    """Move a quote's end past any steps or command that it leads up to."""
     for ahead in range(last + 1, len(run)):
         if ahead > last + 1 + _LOOK_AHEAD or _words(run[first : ahead + 1]) > _MOST_WITH_STEPS:
             break

@@ -15,7 +15,7 @@ _MIN_RELEVANCE = 0.0
 
 
 def draft(context: Context) -> Draft | None:
-    """By its words, in any of their forms: near meanings would make the list endless.
+    """Find them by the subject's words, since near meanings would make the list endless.
 
     Only if no passage has them all are the documents of those that match it well given.
     """

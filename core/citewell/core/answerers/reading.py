@@ -9,7 +9,7 @@ from citewell.core.answerers import together, weighing
 from citewell.core.answerers.context import Context
 from citewell.core.answerers.weighing import Weighed
 from citewell.core.generation import writing
-from citewell.core.generation.chat import Chat, Written
+from citewell.core.generation.chat import Chat, Replies
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records import bodies
@@ -23,7 +23,7 @@ _HOPELESS = -6.0  # Log odds of answering, under which nothing is written.
 
 
 def draft(context: Context) -> Draft | None:
-    writer, question = context.woken_writer(), context.plan.text
+    writer, question = context.loaded_writer(), context.plan.text
     if not isinstance(writer, LocalWriter):  # A server gives no probabilities to decode with.
         return together.draft(context)
     chat = Chat(writer.generator, context.request, context.progress)
@@ -76,7 +76,7 @@ def _proposed(chat: Chat, best: Candidate) -> Iterator[Proposed]:
 
 
 def _others(
-    chat: Chat, written: Written, weighed: Weighed, leader: int
+    chat: Chat, written: Replies, weighed: Weighed, leader: int
 ) -> Iterator[tuple[str, Source]]:
     """What each of the other sources says by itself, if it seems to answer too."""
     for number, source in enumerate(weighed.sources):

@@ -7,7 +7,7 @@ from functools import cache
 
 from citewell.core.answerers import together, weighing
 from citewell.core.answerers.context import Context
-from citewell.core.generation.chat import Chat, Ruling, Written
+from citewell.core.generation.chat import Chat, Replies, Ruling
 from citewell.core.generation.writing import Sentence
 from citewell.core.language import tokens
 from citewell.core.models.local_writer import LocalWriter
@@ -26,7 +26,7 @@ _HOPELESS = -3.0  # Log odds of settling the question, under which no reason is 
 
 
 def draft(context: Context) -> Draft | None:
-    writer, question = context.woken_writer(), context.plan.text
+    writer, question = context.loaded_writer(), context.plan.text
     if not isinstance(writer, LocalWriter):  # A server gives no probabilities to decode with.
         return together.draft(context)
     chat = Chat(writer.generator, context.request, context.progress)
@@ -81,7 +81,7 @@ def _proposed(found: Sequence[Span], best: Candidate, pieces: Sequence[str]) -> 
 
 
 def _opposed(
-    chat: Chat, written: Written, sources: Sequence[Source], rulings: Sequence[Ruling], yes: float
+    chat: Chat, written: Replies, sources: Sequence[Source], rulings: Sequence[Ruling], yes: float
 ) -> Iterator[tuple[str, Source]]:
     """The deciding sentence of each other source that goes against the log odds of `yes`."""
     leader = written.candidates[0].posterior.argmax()

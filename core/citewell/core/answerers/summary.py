@@ -67,7 +67,7 @@ def _parts(context: Context, hit: Passage) -> list[Passage]:
         main = {each.source.headings[:depth]: each for each in reversed(firsts) if _prose([each])}
         if len(main) >= _FEWEST_PARTS:
             return list(reversed(main.values()))
-    if not retriever.kb.passages.runs_on(hit.document_id):
+    if not retriever.kb.passages.is_continuous(hit.document_id):
         return [hit]
     throughout = retriever.kb.passages.spread(hit.document_id, 3 * _MOST_PARTS)
     return [each for each in throughout if each.id not in retriever.request.without]

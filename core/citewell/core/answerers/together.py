@@ -27,7 +27,7 @@ _VERDICT = re.compile(r"\n\W*verdict\W+(yes|no)\W*$", re.IGNORECASE)
 
 
 def draft(context: Context) -> Draft | None:
-    writer = context.woken_writer()
+    writer = context.loaded_writer()
     budget = gathering.TOGETHER if isinstance(writer, LocalWriter) else gathering.ON_A_SERVER
     sources = gathering.sources(context.search, context.plan, budget)
     if not sources:

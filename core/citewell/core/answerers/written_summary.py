@@ -44,7 +44,7 @@ def draft(context: Context) -> Draft | None:
     sources = [
         Source(tuple(by_id[n] for n in dict.fromkeys(s.passage.id for s in each))) for each in shown
     ]
-    writer, sentences = context.woken_writer(), list[Proposed]()
+    writer, sentences = context.loaded_writer(), list[Proposed]()
     for done, each in enumerate(shown):
         context.progress.report("Summarising", done, len(shown))
         own = [float(n == done) for n in range(len(shown))]
@@ -77,7 +77,7 @@ def _summary(context: Context, writer: Writer, part: Sequence[Span], brief: Brie
 
 def _body(context: Context, hit: Passage) -> list[Passage]:
     passages = context.search.retriever.kb.passages
-    if not passages.runs_on(hit.document_id):
+    if not passages.is_continuous(hit.document_id):
         return [hit]
     return [
         each

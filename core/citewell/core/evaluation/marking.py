@@ -11,7 +11,8 @@ _MIN_LONG_F1 = 0.35  # Two good explanations share fewer words than two good sho
 _MIN_POINTS, _MIN_ITEMS = 2 / 3, 3 / 4
 _SPARE_WORDS, _PROSE_WORDS, _FIRST_SENTENCE_WORDS = 5, 30, 40
 _ROUNDING = 0.005
-_AMOUNT = re.compile(rf"\W*{amounts.NUMBER.pattern}\W*(?:thousand|million|billion)?", re.IGNORECASE)
+_SCALE = re.compile("thousand|million|billion")
+_AMOUNT = re.compile(rf"\W*{amounts.NUMBER.pattern}\W*(?:{_SCALE.pattern})?", re.IGNORECASE)
 
 
 def kind(labelled: Labelled) -> str:
@@ -72,6 +73,11 @@ def _has_items(text: str, items: tuple[str, ...], spare: int) -> bool:
 
 
 def _same_amount(text: str, right: str, may_round: bool) -> bool:
+    """Signs are ignored, since "a fall of 5" is a right way to say -5. So is a scale that only one
+    of the two gives, since a table may have that in its header."""
+    scales = [set(_SCALE.findall(each.lower())) for each in (text, right)]
+    if all(scales) and scales[0].isdisjoint(scales[1]):
+        return False
     given, (wanted,) = amounts.figures(text), amounts.figures(right)
     if len(given) > 2 or not may_round:
         return len(given) <= 2 and wanted in given

@@ -33,7 +33,7 @@ class Ruling(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Written:
+class Replies:
     """The answers that a decoding found, best first, and what it worked out on the way."""
 
     candidates: Sequence[Candidate]
@@ -60,7 +60,11 @@ class Chat:
         return self._odds(source, question + _asks()["answerable"])
 
     def ruling(self, source: str, question: str) -> Ruling:
-        """It has three choices. Asked if the source answers, it says no when the answer is no."""
+        """Have the model choose among Yes, No and Unknown.
+
+        `answers` won't do for such a question: the model denies that a source holds the answer
+        whenever that answer is no.
+        """
         message = question + _asks()["ruling"]
         yes, no, unknown = self.replies(source, message, ("Yes", "No", "Unknown"))
         return Ruling(float(np.logaddexp(yes, no)) - unknown, yes - no)
@@ -82,7 +86,7 @@ class Chat:
 
     def write(
         self, sources: Sequence[str], log_priors: Floats, message: str, on_text: OnText
-    ) -> Written:
+    ) -> Replies:
         """Decode a reply. `on_text` hears it as it comes, unless several are being written."""
         refusals = tuple(map(self.generator.tokens, _asks()["never_opens"]))
         search = Search(self.request.beams, _asks()["limit"], self.generator.end_token, refusals)
@@ -90,8 +94,8 @@ class Chat:
 
     def quote(
         self, sources: Sequence[str], log_priors: Floats, question: str, on_text: OnText
-    ) -> Written:
-        """The same, for a quotation that answers. It is seldom exact, and only points."""
+    ) -> Replies:
+        """Decode a quotation that answers. It is seldom exact, so it only points at sentences."""
         reading = Quoting(self._read(sources, question + _asks()["quote"]), self.generator)
         search = Search(self.request.beams, _asks()["quote_limit"], self.generator.end_token)
         return self._decoded(
@@ -109,12 +113,12 @@ class Chat:
 
     def _decoded(
         self, reading: Reading, log_priors: Floats, search: Search, on_text: OnText
-    ) -> Written:
+    ) -> Replies:
         decoding = self.request.decoding
         if len(log_priors) == 1 or decoding is Decoding.TOKEN:
             reading = Overheard(reading, self.generator, on_text)
         cache, bound = ScoreCache(reading, log_priors), Bound(log_priors, reads_all=True)
-        return Written(DECODERS[decoding](cache, bound, search, self.progress), cache, search)
+        return Replies(DECODERS[decoding](cache, bound, search, self.progress), cache, search)
 
     def _odds(self, source: str, message: str) -> float:
         yes, no = self.replies(source, message, ("Yes", "No"))

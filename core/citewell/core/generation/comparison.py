@@ -10,7 +10,7 @@ from citewell.core.records.answers import CandidateRow
 
 
 def rows(decodings: Sequence[Decoded | None]) -> tuple[CandidateRow, ...]:
-    """Give Thorough first: it has the likelihoods that Fast leaves out."""
+    """List the candidates. Pass Thorough first: it has the likelihoods that Fast lacks."""
     marginals = [{c.tokens: c.probability for c in d.candidates} if d else {} for d in decodings]
     met: dict[Tokens, CandidateRow] = {}
     for decoded in filter(None, decodings):

@@ -15,10 +15,10 @@ from citewell.core.rag.labels import Labels
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
 from citewell.core.records.plans import Job
-from citewell.core.records.questions import Reading
+from citewell.core.records.questions import ReaderJob
 from citewell.core.store import terms
 
-Purpose = Literal[Reading, "memory", "referent", "counterpart"]
+Purpose = Literal[ReaderJob, "memory", "referent", "counterpart"]
 
 _MAX_TOKENS = 64
 _QUESTIONS = ("fact", "yes_no", "explain", "memory")
@@ -76,7 +76,7 @@ def instruction(
 
 
 def shown(
-    passages: Sequence[Citation], style: str, kind: Reading, question: str
+    passages: Sequence[Citation], style: str, kind: ReaderJob, question: str
 ) -> tuple[str, ...]:
     """Each passage, as the generator is to read it for this kind of question."""
     return tuple(as_read(each, style, question * (kind in _SHORT)) for each in passages)

@@ -14,7 +14,7 @@ from citewell.core.progress import Progress
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records.answers import Citation
 from citewell.core.records.plans import Plan
-from citewell.core.records.questions import Reading, Request
+from citewell.core.records.questions import ReaderJob, Request
 from citewell.core.retrieval import scoring
 
 _REMEMBERED = 3  # An explanation, the short answer before it, and the passage of a quote.
@@ -47,7 +47,7 @@ class Reader:
         self._latest: dict[tuple[object, ...], Prompted] = {}
 
     def put(
-        self, kind: Reading, question: str, passages: Sequence[Citation], progress: Progress
+        self, kind: ReaderJob, question: str, passages: Sequence[Citation], progress: Progress
     ) -> Prompted:
         texts = prompts.shown(passages, self.generator.style, kind, question)
         scores = [each.score for each in passages]
@@ -61,7 +61,7 @@ class Reader:
 
     def decode(
         self,
-        kind: Reading,
+        kind: ReaderJob,
         question: str,
         passages: Sequence[Citation],
         request: Request,

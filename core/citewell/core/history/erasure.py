@@ -12,7 +12,7 @@ from citewell.core.history.corrections import Correction
 from citewell.core.history.entries import Entries, Entry, Heading
 from citewell.core.history.file import History
 from citewell.core.history.wording import Wording
-from citewell.core.ingest import embedders
+from citewell.core.ingest import embedded_notes
 from citewell.core.language import spelling, tokens
 from citewell.core.records.answers import Answer
 from citewell.core.records.documents import folded
@@ -133,7 +133,7 @@ def erase(library: Library, kb: KnowledgeBase, planned: Plan) -> Erased:
                 history.corrections.reword(each.id, question)
         history.db.scrub()
     paths = [Path(each.path) for each in planned.documents if each.path]
-    kb.files.mark_outdated(embedders.outdated((), paths, kb.files.all()))
+    kb.files.mark_outdated(embedded_notes.outdated((), paths, kb.files.all()))
     with kb.db.writing():
         histories.drop_packed(kb.db)
         kb.documents.erase(planned.ids)

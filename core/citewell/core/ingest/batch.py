@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Se
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from citewell.core.ingest import embedders
+from citewell.core.ingest import embedded_notes
 from citewell.core.ingest.given_vectors import GivenVectors
 from citewell.core.ingest.importer import Importer
 from citewell.core.ingest.survey import Survey, listed, survey
@@ -39,8 +39,12 @@ def add(
         else:
             entries.append(Entry(path))
     entries, known = _distinct(entries), kb.files.all()
-    kb.files.mark_outdated(embedders.outdated(entries, (), known))
-    withheld = embedders.withheld(entries, known)
+    kb.files.mark_outdated(embedded_notes.outdated(entries, (), known))
+    # A note that is added on its own may embed one that a watched folder keeps out.
+    has_notes = any(embedded_notes.is_note(entry.path) for entry in entries)
+    others = [each for each in kb.files.folders() if has_notes and each.path not in named]
+    around = (entry for folder in others for entry in listed(folder, progress))
+    withheld = embedded_notes.withheld(_distinct([*entries, *around]), known)
     with Parser() as parser:
         importer = Importer(kb, parser, _reporting(vectors, progress), password, withheld=withheld)
         yield from _take_each(importer, entries, progress)
@@ -71,8 +75,8 @@ def sync(
     kb.finish_erasing()
     found = survey(kb.files, progress)
     entries, gone = _distinct(found.entries), {f.path: f for f in (*found.missing, *found.excluded)}
-    kb.files.mark_outdated(embedders.outdated(entries, gone, found.known.values()))
-    withheld = embedders.withheld(entries, found.known.values())
+    kb.files.mark_outdated(embedded_notes.outdated(entries, gone, found.known.values()))
+    withheld = embedded_notes.withheld(entries, found.known.values())
     with Parser() as parser:
         given = _reporting(vectors, progress)
         importer = Importer(kb, parser, given, password, automatic=True, withheld=withheld)

@@ -30,7 +30,7 @@ def only_one(text: str) -> Amount | None:
     return found.pop() if len(found) == 1 else None
 
 
-def alike(amounts: Sequence[Amount]) -> tuple[Unit, list[Decimal]] | None:
+def in_one_unit(amounts: Sequence[Amount]) -> tuple[Unit, list[Decimal]] | None:
     """Give the amounts' common unit and their values, or None if they can't be added up.
 
     An amount with no unit is taken to have the others'.

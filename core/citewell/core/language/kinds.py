@@ -25,7 +25,7 @@ def stems_of(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=10_000)
-def is_one(word: str) -> bool:
+def names_a_kind(word: str) -> bool:
     """Whether a word names a kind of document or of file."""
     return any(stem in known() for stem in stems_of(word))
 

@@ -1,7 +1,7 @@
 """The days, months, quarters and years that a text names, with "this year" and the like."""
 
 import re
-from calendar import monthrange
+from calendar import isleap, monthrange
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -93,7 +93,7 @@ def is_relative(text: str) -> bool:
     return any(_relative(words(text)))
 
 
-def without(text: str) -> list[str]:
+def words_without_times(text: str) -> list[str]:
     """List a text's words, less those that name a time."""
     taken = {place for span in find(text) for place in span.places}
     return [word for place, word in enumerate(words(text)) if place not in taken]
@@ -146,7 +146,7 @@ def _days(text: str, said: Words, month_first: bool) -> Iterator[Span]:
             yield Span(at, *[f"{month}-{day.day:02}"] * 2)
             # As the 1 of "between 1 and 15 March".
             number, joint = (*said[max(0, at.start - 2) : at.start], "", "")[:2]
-            if joint in ("and", "to") and number.isdigit() and int(number) < day.day:
+            if joint in ("and", "to") and number.isdigit() and 0 < int(number) < day.day:
                 yield Span(range(at.start - 2, at.start - 1), *[f"{month}-{int(number):02}"] * 2)
 
 
@@ -234,6 +234,13 @@ def _with_years(said: Words, spans: Sequence[Span]) -> list[Span]:
                 span = span._replace(places=range(span.places.start, done.pop(0).places.stop))
             elif gap != ("or",) and span.first[2:4] > later.first[5:7] > "":
                 year -= 1  # As in "November to February 2026".
-            span = Span(span.places, f"{year}{span.first[1:]}", f"{year}{span.last[1:]}")
+            span = Span(span.places, _in_year(span.first, year), _in_year(span.last, year))
         done.insert(0, span)
     return done
+
+
+def _in_year(yearless: str, year: int) -> str:
+    """Give a month or a day its year. In a year without 29 February, that means the month's end."""
+    return (
+        f"{year}-02-28" if yearless == "--02-29" and not isleap(year) else f"{year}{yearless[1:]}"
+    )

@@ -25,7 +25,7 @@ from citewell.core.progress import Progress
 from citewell.core.records.questions import Precision
 
 if TYPE_CHECKING:
-    from citewell.core.models.runtimes.table import Plan, Role
+    from citewell.core.models.runtimes.table import LoadPlan, Role
 
 _MOST_MEGABYTES = 3000
 
@@ -112,7 +112,7 @@ class Loader:
 
     # The imports below take a while, and most commands never need them.
 
-    def _plan(self, role: "Role", spec: ModelSpec, progress: Progress) -> "Plan":
+    def _plan(self, role: "Role", spec: ModelSpec, progress: Progress) -> "LoadPlan":
         from citewell.core.models.runtimes import table
 
         if role == "writer":  # It has no scores to be a reference for, so it is never widened.

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from citewell.core.records.questions import Reading, Turn
+from citewell.core.records.questions import ReaderJob, Turn
 from citewell.core.records.scopes import Scope
 
 Job = Literal[
-    Reading,
+    ReaderJob,
     "reason",  # Why, how something works, or what it is.
     "topic",  # How to do something, or a few keywords.
     "list",

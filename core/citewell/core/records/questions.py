@@ -12,7 +12,7 @@ Precision = Literal["auto", "float32", "int8"]
 Task = Literal["answer", "explain", "question", "check"]
 TaskChoice = Literal["auto", Task]
 Effort = Literal["quick", "careful"]
-Reading = Literal["fact", "yes_no", "explain", "quiz", "claim"]
+ReaderJob = Literal["fact", "yes_no", "explain", "quiz", "claim"]
 """The kinds of question that the reader has a prompt for."""
 Strictness = Literal["lenient", "balanced", "strict"]
 

@@ -113,7 +113,7 @@ def _is_item(line: Span, number: Number, is_worded: bool) -> bool:
 
 
 def _with_item(items: Sequence[str], item: str) -> list[str]:
-    """It takes the place of the item that it follows, so "(i)" after "(h)" is a letter."""
+    """Put an item in the place of the one that it follows, so "(i)" after "(h)" is a letter."""
     for depth in reversed(range(len(items))):
         if _follows(item, items[depth]):
             return [*items[:depth], item]

@@ -12,7 +12,7 @@ from citewell.core.records.scopes import Scope
 from citewell.core.retrieval import dating, scoring
 from citewell.core.retrieval.scoring import Match
 from citewell.core.store import terms
-from citewell.core.store.keywords import Naming
+from citewell.core.store.keywords import NamedDocuments
 from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.vectors import StoredEncoder
 
@@ -29,7 +29,7 @@ class Retriever:
     keyword_share: float = 1.0  # Of BM25's usual weight.
 
     def top(self, question: str) -> list[Match]:
-        """Best first."""
+        """Find the k best matches, best first."""
         within, uses_words = self.request.documents, self.request.retrieval != "dense"
         naming = self.kb.keywords.naming(question, within) if uses_words else None
         mentions = [id_ for ids in naming.mentions.values() for id_ in ids] if naming else []
@@ -84,7 +84,7 @@ class Retriever:
 
 
 def _inheriting(
-    naming: Naming, whole: dict[int, Match], rest: dict[int, Match]
+    naming: NamedDocuments, whole: dict[int, Match], rest: dict[int, Match]
 ) -> dict[int, Match]:
     """A contract names its parties at the start, and says "the Supplier" after that.
 

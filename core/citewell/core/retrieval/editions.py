@@ -53,7 +53,9 @@ def _meant(kb: KnowledgeBase, holdings: Sequence[Holding], phrase: str) -> list[
     """Give what a phrase may mean: once for each time that it names, as "2024 and 2026" does."""
     plain = _AGE.sub("", phrase)
     times = [periods.period(periods.spelt(span.first)) for span in periods.find(plain)]
-    found = picking.named(kb, holdings, " ".join(periods.without(plain)) if times else plain)
+    found = picking.named(
+        kb, holdings, " ".join(periods.words_without_times(plain)) if times else plain
+    )
     return [picking.dated(found, each) for each in times] or [found]
 
 

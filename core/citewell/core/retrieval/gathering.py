@@ -42,7 +42,7 @@ def sources(search: Search, plan: Plan, budget: Budget) -> list[Source]:
     for hit in _hits(search, plan):
         passage = hit.passage
         # A corpus is one file of many documents, which only their titles tell apart.
-        is_corpus = not retriever.kb.passages.runs_on(passage.document_id)
+        is_corpus = not retriever.kb.passages.is_continuous(passage.document_id)
         part = passage.source.title or passage.id if is_corpus else ""
         groups.setdefault((passage.document_id, part), []).append(hit)
     best = list(groups.values())[: min(budget.sources, retriever.request.k)]

@@ -17,6 +17,7 @@ from citewell.core.store.knowledge_base import KnowledgeBase
 from citewell.core.store.passages import Selection
 
 MAIL = ("eml", "msg", "mbox")
+SLIDES = ("pptx", "ppt")
 
 _SENDER = re.compile(r"^From: (.+)", re.MULTILINE)
 _DATE_FIELD = re.compile(r"^(?:date|created): (.+)", re.MULTILINE | re.IGNORECASE)

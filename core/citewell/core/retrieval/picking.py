@@ -43,7 +43,7 @@ def pick(
     paper" whatever its title says, and a word may be short for one in a name.
     """
     kinds, left = known(), list(among)
-    words = {stem: word for word in periods.without(phrase) for stem in stems_of(word)}
+    words = {stem: word for word in periods.words_without_times(phrase) for stem in stems_of(word)}
     labelled, mentioned = list[str](), list[str]()
     telling = [stem for stem in words if stem not in kinds.any]
     having = {stem: _labelled(among, stem, is_loose) for stem in telling}

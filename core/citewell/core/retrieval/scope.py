@@ -22,7 +22,7 @@ class DocumentFilter:
     until: date | None = None
 
     def ids(self, kb: KnowledgeBase) -> tuple[int, ...] | None:
-        """None stands for every document."""
+        """Give the ids of the documents that pass, or None for every document."""
         if not (self.types or self.since or self.until):
             return self.documents
         kinds, chosen = set(map(_named, self.types)), set(self.documents or ())

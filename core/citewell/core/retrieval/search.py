@@ -33,7 +33,7 @@ class Search:
         return scoring.with_priors(matches, plan.job)
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float]:
-        """Without a reranker, nothing stands out."""
+        """Give the reranker's logit for each text, or zeros if there is no reranker."""
         self.retriever.progress.check()
         return self.reranker.relevance(question, texts) if self.reranker else [0.0] * len(texts)
 
@@ -56,8 +56,8 @@ class Search:
         return ranked
 
     def _glossed(self, match: Match, plan: Plan) -> Match:
-        """It is read with its list's lead-in, and with both forms of a term if it has only the
-        one that the question lacks."""
+        """Add what a passage must be read with: its list's lead-in, and both forms of a term if
+        it has only the one that the question lacks."""
         glosses = [match.inherited, widening.lead_in(match.passage, self.retriever)]
         for short, long in plan.acronyms:
             lacked = acronyms.other_form(

@@ -46,6 +46,11 @@ class Span:
         found = MARKER.match(self.text) if self.opens_line else None
         return found[0] if found else ""
 
+    @property
+    def marker_style(self) -> str:
+        """What the markers of one list have in common: "(b) " and "(c) " are both "(a) "."""
+        return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", self.marker))
+
 
 def lines(passages: Iterable[Passage]) -> Iterator[Span]:
     for passage in passages:

@@ -1,6 +1,5 @@
 """From a passage that matched to the section, the lists and the headings around it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -30,7 +29,7 @@ def section(hit: Passage, retriever: Retriever, each_side: int) -> list[Passage]
         return is_citable and other.heading == hit.heading
 
     passages = retriever.kb.passages
-    near = passages.around(hit.id, each_side) if passages.runs_on(hit.document_id) else []
+    near = passages.around(hit.id, each_side) if passages.is_continuous(hit.document_id) else []
     at = next((n for n, each in enumerate(near) if each.id == hit.id), None)
     if at is None:
         return [hit]
@@ -84,7 +83,7 @@ def _marked(lines: Sequence[Span]) -> list[list[int]]:
     latest: dict[str, list[int]] = {}  # By the style of their markers.
     for number, line in enumerate(lines):
         if marker := line.marker:
-            style = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", marker))
+            style = line.marker_style
             run = latest.get(style)
             is_first = marker.strip("(). ").lower() in ("1", "a") or marker.endswith(".1. ")
             # Bullets say nothing of their order, so the lines between two are kept or part them.

@@ -21,7 +21,7 @@ _MOST_NAMED = 3  # Names that fit more documents than this pick none of them out
 
 
 @dataclass(frozen=True)
-class Naming:
+class NamedDocuments:
     """Words of a question that some documents mention at their start, and never again."""
 
     words: tuple[str, ...]
@@ -123,7 +123,7 @@ class Keywords:
             },
         )
 
-    def naming(self, question: str, within: Collection[int] | None) -> Naming | None:
+    def naming(self, question: str, within: Collection[int] | None) -> NamedDocuments | None:
         """The documents that the question names best, if it names few enough."""
         query = terms.any_of(question)
         if not query:
@@ -142,7 +142,7 @@ class Keywords:
                 by_words[words][document_id] = sorted({id_ for w in words for id_ in found[w]})
         best = max(by_words, key=len, default=())
         is_telling = 0 < len(by_words[best]) <= _MOST_NAMED
-        return Naming(best, by_words[best]) if is_telling else None
+        return NamedDocuments(best, by_words[best]) if is_telling else None
 
     def _scope(self, within: Collection[int] | None) -> dict[str, object]:
         return {"within": _as_filter(within), **id_range(self._db, within)}

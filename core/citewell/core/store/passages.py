@@ -88,7 +88,7 @@ class Passages:
         )
         return list(map(rows.to_passage, found))
 
-    def runs_on(self, document_id: int) -> bool:
+    def is_continuous(self, document_id: int) -> bool:
         """Whether its passages follow one another, as those of a corpus don't."""
         return bool(
             self._db.value("SELECT kind = 'file' FROM documents WHERE id = ?", [document_id])
@@ -111,7 +111,11 @@ class Passages:
         return self._of_file(firsts, document_id)
 
     def _of_file(self, query: str, document_id: int) -> list[Passage]:
-        return self.get(self._db.column(query, [document_id])) if self.runs_on(document_id) else []
+        return (
+            self.get(self._db.column(query, [document_id]))
+            if self.is_continuous(document_id)
+            else []
+        )
 
     def every_text(self, document_ids: Iterable[int]) -> Iterator[str]:
         """Original, edited and waiting to be undone, whether or not the passage is hidden."""

@@ -113,7 +113,7 @@ def blocks_of(cells: Cells, document_id: int, passages: Sequence[RowPassage]) ->
 
 
 def _table(block: Block, label: str, has_conflict: bool, document: tuple[int, str]) -> Table:
-    rows, notices = records_of(block)
+    rows, notices = marked_rows(block)
     hidden = (
         sum(id(row) in block.hidden and not row.restates for row in rows) if block.hidden else 0
     )
@@ -130,7 +130,7 @@ def _table(block: Block, label: str, has_conflict: bool, document: tuple[int, st
     return Table(block.names, rows, caption, block.scale, notices, (document,), label)
 
 
-def records_of(block: Block) -> tuple[list[Row], tuple[str, ...]]:
+def marked_rows(block: Block) -> tuple[list[Row], tuple[str, ...]]:
     """Give the rows their sections, mark the totals and ragged rows, and say what was assumed.
 
     This comes before edits and mutes are applied, since after them a total would no longer add up.

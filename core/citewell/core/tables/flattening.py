@@ -44,7 +44,7 @@ def rows_as_they_stand(cells: Cells, document_id: int) -> dict[int, list[TableRo
 
 def _standing(block: Block) -> list[Row]:
     """List a block's remaining rows, with labels that keep their sections and their scale."""
-    records = {id(row) for row in assembly.records_of(block)[0]}
+    records = {id(row) for row in assembly.marked_rows(block)[0]}
     changed, following, _ = assembly.changes_to(block)
     rows, labels, is_section_over = list[Row](), set[int](), False
     for row in block.rows:

@@ -37,7 +37,7 @@ class _Part:
     @cached_property
     def subject(self) -> frozenset[str]:
         """The words of its label that say what it is, and not when."""
-        untimed = periods.without(self.label.replace("_", " "))
+        untimed = periods.words_without_times(self.label.replace("_", " "))
         return frozenset(word for word in untimed if not is_number(word))
 
     @cached_property

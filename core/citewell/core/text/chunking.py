@@ -112,7 +112,7 @@ class _Chunker:
             self._outline = []
         if page.number is not None:
             self._start = self._end = 0
-            if not page.runs_on:
+            if not page.is_continuous:
                 self._empty_pages.append(page.number)
 
     def finish(self) -> Iterator[Chunk | Notice]:

@@ -46,7 +46,7 @@ class Page:
     label: str | None = None
     ocr: bool = False
     stands_alone: bool = False  # No heading carries over to it, as none does to a slide.
-    runs_on: bool = False  # Its first words end a sentence, and came with the page before.
+    is_continuous: bool = False  # Its first words end a sentence, and came with the page before.
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from citewell.core.language import tokens, words
 from citewell.core.models.protocols import Generator, Prompt, Tokens
 from citewell.core.rag import labels
 from citewell.core.records.answers import Citation
-from citewell.core.records.questions import NOT_ENOUGH, Reading
+from citewell.core.records.questions import NOT_ENOUGH, ReaderJob
 from citewell.core.training.recipe import Recipe
 from citewell.core.understanding import jobs
 
@@ -31,7 +31,7 @@ class Case:
     """One term of the loss."""
 
     question: str
-    kind: Reading
+    kind: ReaderJob
     prompt: Prompt
     ranked: tuple[Citation, ...]  # The passages under the prior. Those that are read come first.
     texts: tuple[str, ...]  # Of those that are read.
@@ -81,7 +81,7 @@ def without_evidence(
     return _case(pair.question, "fact", [nearest], [], generator) if nearest else None
 
 
-def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Reading, str | None]:
+def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[ReaderJob, str | None]:
     """The kind of question, and the right label if it has labels."""
     kind, given = jobs.reading_for(pair.question, recipe.task), next(iter(pair.answers), None)
     if kind == "claim":
@@ -96,7 +96,7 @@ def _kind(pair: Labelled, generator: Generator, recipe: Recipe) -> tuple[Reading
 
 def _case(
     question: str,
-    kind: Reading,
+    kind: ReaderJob,
     read: Sequence[Citation],
     unread: Sequence[Citation],
     generator: Generator,

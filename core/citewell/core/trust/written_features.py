@@ -12,9 +12,10 @@ _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
 
 
 def of_ruling(first: Ruling, yes: float, relevance: float) -> dict[str, float]:
-    """The chat model's log odds for its verdict: at `first`, and once it has found the reason.
+    """The features of a verdict.
 
-    The `relevance` is that of the reason.
+    `first` is the model's ruling on the whole source, and `yes` its log odds once it has found the
+    reason. `relevance` is the reranker's logit for that reason.
     """
     return {
         "settles": first.settles,

@@ -43,7 +43,7 @@ def errand_of(question: str) -> tuple[Errand | None, tuple[str, ...]]:
     for mark, pairs in groupby(zip(tokens, marks, strict=True), lambda pair: pair[1]):
         run = [token for token, _ in pairs]
         slots[mark].append(question[run[0].start() : run[-1].end()])
-    others = set(periods.without(" ".join(slots[""])))
+    others = set(periods.words_without_times(" ".join(slots[""])))
     errand = Errand(
         job,
         tuple(slots["subject"]),
@@ -72,7 +72,7 @@ def slot_features(words: Sequence[str], marks: Sequence[str], job: str) -> Itera
     state = f"in {marks[-1] if marks else ''}"
     seen = f"{job} {state} had {' '.join(sorted(set(marks)))}"
     yield from (seen, f"{seen} after {last}", f"{seen} is {word}")
-    shape = " ".join(str(kinds.is_one(each)) for each in (last, word, following))
+    shape = " ".join(str(kinds.names_a_kind(each)) for each in (last, word, following))
     for context in (state, job):
         yield f"{context} kinds {shape}"
         yield from (f"{context} {each}" for each in (f"is {word}", f"after {last}"))
@@ -89,7 +89,7 @@ def sentence_features(sentence: str) -> Iterator[str]:
 
 
 def _general(word: str) -> str:
-    return f"document{'s' * word.endswith('s')}" if kinds.is_one(word) else word
+    return f"document{'s' * word.endswith('s')}" if kinds.names_a_kind(word) else word
 
 
 def _chances(classifier: Classifier, features: Iterator[str]) -> dict[str, float]:

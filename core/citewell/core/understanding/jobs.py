@@ -14,13 +14,13 @@ from typing import cast
 
 from citewell import resources
 from citewell.core.records.plans import Job
-from citewell.core.records.questions import Reading, TaskChoice
+from citewell.core.records.questions import ReaderJob, TaskChoice
 
 FILE = "jobs.json"
 WITH_SUBJECTS: tuple[Job, ...] = ("comparison", "parts", "summary", "documents", "authors")
 
 _TOKEN = re.compile(r"\w+(?:['’.;-]\w+)*|[,.?!:;&]|(?<= )-(?= )")
-_SET_BY_TASK: dict[TaskChoice, Reading] = {
+_SET_BY_TASK: dict[TaskChoice, ReaderJob] = {
     "explain": "explain",
     "question": "quiz",
     "check": "claim",
@@ -49,7 +49,7 @@ def job_of(question: str, task: TaskChoice = "auto") -> Job:
     return cast(Job, _classifiers()["job"].best(question_features(question)))
 
 
-def reading_for(question: str, task: TaskChoice) -> Reading:
+def reading_for(question: str, task: TaskChoice) -> ReaderJob:
     """Choose which of its prompts the small reader is given."""
     return _SET_BY_TASK.get(task) or ("yes_no" if job_of(question) == "yes_no" else "fact")
 

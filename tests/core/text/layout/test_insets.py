@@ -61,7 +61,7 @@ def test_words_that_are_printed_over_a_picture_are_not_read_twice(minutes):
 
 @pytest.mark.parametrize("box", [(72, 500, 90, 20), (0, 0, 595, 842)], ids=["logo", "background"])
 def test_a_logo_or_a_background_needs_no_ocr(page, monkeypatch, box):
-    monkeypatch.delattr(ocr, "readings_of")
+    monkeypatch.delattr(ocr, "ocr_lines")
     page.drawImage(ImageReader(LETTER), *box)
     draw_paragraph(page, f"{ABOVE} {BELOW}", 72, 750)
     assert page.read_notices() == ["Left out: pictures."]

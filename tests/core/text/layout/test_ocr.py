@@ -64,7 +64,7 @@ def test_a_scan_resumes_from_its_checkpoint(tmp_path, monkeypatch):
         (1, "First sheet"),
         (2, "Second sheet"),
     ]
-    monkeypatch.delattr(ocr, "readings_of")
+    monkeypatch.delattr(ocr, "ocr_lines")
     assert chunks_of(path, checkpoint=kept) == first
 
 

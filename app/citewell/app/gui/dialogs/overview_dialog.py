@@ -12,7 +12,7 @@ from citewell.app.gui.evidence.source_places import open_source
 from citewell.app.gui.evidence.sources import Sources
 from citewell.app.gui.item_models.table_model import TableModel
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.listing import Titled
+from citewell.app.gui.state.listing import ListedDocument
 from citewell.app.gui.state.series import Series
 from citewell.app.gui.widgets.basics import (
     ElidedButton,
@@ -54,7 +54,7 @@ class OverviewDialog(Dialog):
     """Shows a document's overview, which Quick works out while the dialog is open."""
 
     def __init__(
-        self, parent: QWidget, asking: Asking, titled: Titled, browse: Callable[[], object]
+        self, parent: QWidget, asking: Asking, titled: ListedDocument, browse: Callable[[], object]
     ) -> None:
         super().__init__(parent, "Overview")
         self._asking, self._session, self._document = asking, asking.session, titled.document

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractListModel, Qt, Signal
 
 from citewell.app.gui.item_models.table_model import ROOT, Index, Role
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.listing import Group, Titled
+from citewell.app.gui.state.listing import Group, ListedDocument
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.plain_text import tooltip
 from citewell.core.records.documents import Document, counted, folded
@@ -23,7 +23,7 @@ class DocumentModel(QAbstractListModel):
     def __init__(self, session: Session, asking: Asking) -> None:
         super().__init__(session)
         self._session, self._asking = session, asking
-        self.rows: list[Group | Titled] = []
+        self.rows: list[Group | ListedDocument] = []
         self._groups: list[Group] = []  # Each with only the members that pass the filter.
         self._words: list[str] = []
         self._closed: set[str] = set()
@@ -44,7 +44,7 @@ class DocumentModel(QAbstractListModel):
     def documents_at(self, row: int) -> list[Document]:
         """List a row's document or, for a folder, those at any depth that pass the filter."""
         item = self.rows[row]
-        if isinstance(item, Titled):
+        if isinstance(item, ListedDocument):
             return [item.document]
         within = (
             group
@@ -91,7 +91,7 @@ class DocumentModel(QAbstractListModel):
         self.dataChanged.emit(index, index)
         return True
 
-    def _tick(self, item: Group | Titled) -> Qt.CheckState:
+    def _tick(self, item: Group | ListedDocument) -> Qt.CheckState:
         members = () if not self._ticked else item.members if isinstance(item, Group) else (item,)
         count = sum(member.document.id in self._ticked for member in members)
         if count == 0:
@@ -110,7 +110,7 @@ class DocumentModel(QAbstractListModel):
                 self._asking.prefer(documents=tuple(sorted(left)) or None)
 
     def _arrange(self) -> None:
-        self._groups, rows = [], list[Group | Titled]()
+        self._groups, rows = [], list[Group | ListedDocument]()
         for whole in self._session.contents.groups:
             members = whole.members
             for word in self._words:
@@ -128,11 +128,11 @@ class DocumentModel(QAbstractListModel):
             self.endResetModel()
 
 
-def _key(item: Group | Titled) -> str | int:
+def _key(item: Group | ListedDocument) -> str | int:
     return item.folder if isinstance(item, Group) else item.document.id
 
 
-def _about(item: Group | Titled) -> str:
+def _about(item: Group | ListedDocument) -> str:
     if isinstance(item, Group):
         return f"{item.folder}\n{counted(len(item.members), 'document')}"
     document = item.document

@@ -12,7 +12,7 @@ from citewell.app.gui.dialogs.overview_dialog import OverviewDialog
 from citewell.app.gui.dialogs.trust_prompt import ask_to_trust
 from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.state.asking import Asking
-from citewell.app.gui.state.listing import Titled
+from citewell.app.gui.state.listing import ListedDocument
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.basics import button, column, label, named, paragraph, row
 from citewell.app.gui.widgets.document_list import DocumentList
@@ -122,10 +122,10 @@ class Sidebar(QFrame):
         is_idle = not self._session.importing.busy
         self.resume.setVisible(is_idle and any(document.pending for document in documents))
 
-    def _current(self) -> Titled | None:
+    def _current(self) -> ListedDocument | None:
         index = self.list.currentIndex()
         item = self.model.rows[index.row()] if index.isValid() else None
-        return item if isinstance(item, Titled) else None
+        return item if isinstance(item, ListedDocument) else None
 
     def _browse(self) -> None:
         if titled := self._current():

@@ -17,7 +17,7 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 @dataclass(frozen=True)
-class Titled:
+class ListedDocument:
     """A document as the list shows it, with its title."""
 
     title: str  # The one inside the document. Empty if it has none, or only repeats the name.
@@ -49,7 +49,7 @@ class Titled:
 class Group:
     folder: str  # Its path, or empty for the notes.
     name: str  # Less what every folder's path starts with.
-    members: tuple[Titled, ...]
+    members: tuple[ListedDocument, ...]
 
 
 def grouped(documents: Iterable[Document], titles: Mapping[int, str]) -> tuple[Group, ...]:
@@ -72,7 +72,7 @@ def _group(folder: str, name: str, documents: list[Document], titles: Mapping[in
         title = " ".join(titles.get(document.id, "").split())
         searched = f"{folded(f'{name} {title}')} {key}"
         adds_to_name = _letters(title) not in _letters(key)
-        members.append(Titled(title * adds_to_name, document, searched, neighbours))
+        members.append(ListedDocument(title * adds_to_name, document, searched, neighbours))
     return Group(folder, name, tuple(members))
 
 

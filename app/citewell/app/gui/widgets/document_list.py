@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 
 from citewell.app.gui.item_models.document_model import DocumentModel
 from citewell.app.gui.item_models.table_model import Index
-from citewell.app.gui.state.listing import Group, Titled
+from citewell.app.gui.state.listing import Group, ListedDocument
 from citewell.app.gui.widgets.basics import icon
 
 _ARROW, _INDENT = 16, 22
@@ -84,7 +84,7 @@ class _Indented(QStyledItemDelegate):
             self._paint_name(painter, option, index, item)
 
     def _paint_name(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: Index, item: Titled
+        self, painter: QPainter, option: QStyleOptionViewItem, index: Index, item: ListedDocument
     ) -> None:
         """Draw a document's name, and then its title in grey as far as there is room."""
         own = QStyleOptionViewItem(option)

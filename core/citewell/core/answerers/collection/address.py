@@ -11,11 +11,10 @@ from citewell.core.records.bodies import Written
 from citewell.core.records.scopes import Address
 from citewell.core.retrieval import addressing
 from citewell.core.retrieval.addressing import Located
-from citewell.core.retrieval.holdings import Holding
+from citewell.core.retrieval.holdings import SLIDES, Holding
 from citewell.core.understanding import jobs
 
 _WORTH_SUMMING_UP = range(150, 900)  # Words. More is too much to read in one prompt.
-_SLIDES = ("pptx", "ppt")
 _MOST_SEARCHED = 20_000  # Passages. Among more documents than that, an address can't mean one.
 
 
@@ -80,7 +79,7 @@ def _candidates(work: Work) -> list[Holding]:
         most = max(len(said & each.labels) for each in found)
         found = [each for each in found if len(said & each.labels) == most]
     if "slide" in address.spelt.lower():
-        return [each for each in found if each.ending in _SLIDES] or found
+        return [each for each in found if each.ending in SLIDES] or found
     return found
 
 
@@ -93,7 +92,7 @@ def _located(
 ) -> list[tuple[Holding, Located]]:
     if _are_too_many(candidates):
         return []
-    by_id = {e.document.id: e for e in candidates if work.kb.passages.runs_on(e.document.id)}
+    by_id = {e.document.id: e for e in candidates if work.kb.passages.is_continuous(e.document.id)}
     documents = groupby(work.passages(by_id.values()), lambda passage: passage.document_id)
     found = ((by_id[id_], addressing.find(list(own), address)) for id_, own in documents)
     return [(holding, located) for holding, located in found if located]

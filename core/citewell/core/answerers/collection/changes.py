@@ -94,7 +94,7 @@ def differences(old: Iterable[Passage], new: Iterable[Passage]) -> list[Change]:
 
 
 def _sentences(passages: Iterable[Passage]) -> Iterator[_Sentence]:
-    """One that runs over the end of a passage is joined up again."""
+    """Give the sentences, and join up any that runs over the end of a passage."""
     held: _Sentence | None = None
     for passage in (each for each in passages if not each.source.listing):
         heading = "".join(passage.source.headings[-1:])

@@ -35,7 +35,7 @@ _LONGEST_WORDING = 25  # Words. A longer sentence has room for a claim, however 
 
 
 def first(work: Work) -> Answer | None:
-    """A saved follow-up comes here too, with the changes that were asked for after its request."""
+    """Write a draft. A saved follow-up comes here too, with the changes that it asked for."""
     return _draft(work, work.plan.text, "")
 
 

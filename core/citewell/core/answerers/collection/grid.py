@@ -102,7 +102,7 @@ def calculated(work: Work) -> Answer | None:
     )
     grid = cells.filled(work, (question,), [each.document for each in found])
     read = {row.document_id: figures.only_one(cell_text(row.cells[0])) for row in grid.rows}
-    values = figures.alike([each for each in read.values() if each])
+    values = figures.in_one_unit([each for each in read.values() if each])
     used = [
         (row, holding)
         for row, holding in zip(grid.rows, found, strict=True)
@@ -176,7 +176,7 @@ def _is_in_a_table(work: Work) -> bool:
 
 
 def cell_text(cell: Cell | None) -> str:
-    """A cell that hasn't been asked yet is empty."""
+    """Give a cell's answer on one line. A cell that hasn't been asked yet is empty."""
     return " ".join((cell.answer or DOESNT_SAY).split()) if cell else ""
 
 

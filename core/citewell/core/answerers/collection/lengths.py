@@ -1,6 +1,5 @@
 """How many pages a document has, and how many items a list has."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -10,11 +9,10 @@ from citewell.core.records.answers import Answer, Reply
 from citewell.core.records.bodies import Catalogued
 from citewell.core.records.documents import Passage, counted
 from citewell.core.retrieval import spans
-from citewell.core.retrieval.holdings import Holding
+from citewell.core.retrieval.holdings import SLIDES, Holding
 from citewell.core.retrieval.spans import Span
 from citewell.core.retrieval.widening import Listed
 
-_SLIDES = ("pptx", "ppt")
 _MOST_LISTED = 12
 _OF_ANY_LIST = "item thing entry list bullet point"
 
@@ -22,7 +20,7 @@ _OF_ANY_LIST = "item thing entry list bullet point"
 def pages(work: Work) -> Answer | None:
     found = work.named() if work.errand.is_understood else []
     if "slide" in tokens.stems(work.plan.text):
-        found = [each for each in found if each.ending in _SLIDES] or found
+        found = [each for each in found if each.ending in SLIDES] or found
     paged = [each for each in found if each.last.source.page]
     if not paged:
         names = listed([each.name for each in found])
@@ -62,7 +60,7 @@ def items(work: Work) -> Answer | None:
 
 
 def _length(documents: Sequence[Holding]) -> str:
-    noun = "slide" if all(each.ending in _SLIDES for each in documents) else "page"
+    noun = "slide" if all(each.ending in SLIDES for each in documents) else "page"
     return counted(sum(each.last.source.page or 0 for each in documents), noun)
 
 
@@ -86,10 +84,6 @@ def _marked(lines: Sequence[Span]) -> Iterator[Listed]:
         is_next = line.marker.strip("(). ") == str(len(own) + 1)
         if not (own and (is_next or (before and before.marker))):
             lists.append((before, [line]))
-        elif _style(line) == _style(own[0]):  # Or it is an item's own item.
+        elif line.marker_style == own[0].marker_style:  # Or it is an item's own item.
             own.append(line)
     return (Listed(lead, tuple(items)) for lead, items in lists if len(items) > 1)
-
-
-def _style(item: Span) -> str:
-    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "1", item.marker))

@@ -46,7 +46,7 @@ class Runtime:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LoadPlan:
     megabytes: float  # Of memory, roughly.
     load: Callable[[], Any]
 
@@ -73,7 +73,7 @@ RUNTIMES = (
 )
 
 
-def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) -> Plan:
+def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) -> LoadPlan:
     """Choose a model's runtime and estimate its memory. This may download, but loads nothing."""
     wants_int8 = precision == "int8" or (precision == "auto" and best_device() == "cpu")
     copy = standalone_copy(spec) if wants_int8 else None
@@ -97,7 +97,7 @@ def plan(role: Role, spec: ModelSpec, precision: Precision, progress: Progress) 
     megabytes = size / 1e6
     if not runtime.is_int8 and megabytes > _LARGE_MEGABYTES:
         _announce_memory(spec, megabytes, progress)
-    return Plan(megabytes, partial(_load, runtime, spec, folder, progress))
+    return LoadPlan(megabytes, partial(_load, runtime, spec, folder, progress))
 
 
 def _announce_memory(spec: ModelSpec, megabytes: float, progress: Progress) -> None:

@@ -279,11 +279,8 @@ def _is_as_asked(links: Links, figure: Figure) -> bool:
         return False
     asks_how_many = "how" in links.said and bool({"many", "much"} & set(links.said))
     is_listed = figure.features["results"] or (query.group and not query.limit)
-    if (
-        figure.features["results"]
-        and links.data.is_ledger
-        and links.data.field(query.measure or "").is_measure
-    ):
+    is_of_amounts = query.measure and links.data.field(query.measure).is_measure
+    if figure.features["results"] and links.data.is_ledger and is_of_amounts:
         return False  # A run of amounts answers nothing that is asked of a ledger.
     if _counts_money(links, query) or _sets_an_unnamed_flag(links, query):
         return False

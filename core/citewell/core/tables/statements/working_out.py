@@ -15,8 +15,14 @@ from citewell.core.tables.statements import arithmetic
 from citewell.core.tables.statements.cells import Cell, Matcher
 
 _LONGEST_RANGE = 12  # In years.
-_PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under"}
-_TESTS = {">": operator.gt, "<": operator.lt, ">=": operator.ge, "<=": operator.le}
+_PLAINLY = {">=": "at least", "<=": "at most", ">": "over", "<": "under", "=": "exactly"}
+_TESTS = {
+    ">": operator.gt,
+    "<": operator.lt,
+    ">=": operator.ge,
+    "<=": operator.le,
+    "=": operator.eq,
+}
 
 
 class Working:

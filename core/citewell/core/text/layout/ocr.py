@@ -22,7 +22,7 @@ from citewell.core.text.layout.fragments import (
     union,
 )
 from citewell.core.text.layout.grids import in_cells
-from citewell.core.text.layout.recognition import OcrLine, readings_of
+from citewell.core.text.layout.recognition import OcrLine, ocr_lines
 from citewell.core.text.layout.rules import Ruling
 from citewell.core.text.layout.scan_ink import exact_skew, rule_strokes
 from citewell.core.text.parts import Omissions, Page
@@ -123,13 +123,13 @@ def _with_drawing(
 
 def _upright_readings(image: Image.Image) -> tuple[int, list[OcrLine]]:
     """Scans come sideways and upside down. Turn the page until it reads well, or keep the best."""
-    first = readings_of(image)
+    first = ocr_lines(image)
     tall = sum(each.height - abs(each.along) for each in first) > 0
     tried = {} if tall else {0: first}
     for quarters in (3, 1) if tall else (2,):
         if any(_score(readings) >= _UPRIGHT_SCORE for readings in tried.values()) or not first:
             break
-        tried[quarters] = readings_of(image.rotate(-90 * quarters, expand=True))
+        tried[quarters] = ocr_lines(image.rotate(-90 * quarters, expand=True))
     return max(tried.items(), key=lambda attempt: _score(attempt[1]))
 
 

@@ -12,7 +12,7 @@ from citewell.core.text.layout.fragments import Fragment, Line, Sheet, meets, un
 from citewell.core.text.layout.headers import Header, cells, find_header, ruled_table, tables
 from citewell.core.text.layout.hyphens import Vocabulary
 from citewell.core.text.layout.margins import NEIGHBOURS, Margins
-from citewell.core.text.layout.paragraphs import paragraphs, runs_on
+from citewell.core.text.layout.paragraphs import is_continuous, paragraphs
 from citewell.core.text.layout.rows import Strip
 from citewell.core.text.links import link_block
 from citewell.core.text.parts import Block, LineBox, Omissions, Page, Part, Step
@@ -83,7 +83,7 @@ class _Document:
             text = self._ended(self.held[0].text, line, first) + ending
             self.held[0] = replace(self.held[0], text=text)
         yield from self.held
-        yield replace(sheet.page, runs_on=index is not None)
+        yield replace(sheet.page, is_continuous=index is not None)
         end = sum(not strip.is_aside for strip in strips) - 1
         may_go_on = end >= 0 and blocks[end].kind == "prose" and blocks[end].text
         self._previous = (sheet.page, strips[end]) if may_go_on else None
@@ -126,7 +126,7 @@ class _Document:
             is_text = page.ocr or abs(strip.fragments[0].size - size) < 0.07 * size
             if is_text and not (strip.is_row or _CAPTION.match(block.text)):
                 is_next = index == 0 or block.text[0].islower()
-                return index if is_next and runs_on(before, strip, is_overleaf=True) else None
+                return index if is_next and is_continuous(before, strip, is_overleaf=True) else None
         return None
 
     def _usual_style(self) -> tuple[float, bool]:

@@ -42,7 +42,7 @@ def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
         foot = _footnotes_start(column, sheet, body_size)
         asides += column[foot:]
         del column[foot:]
-        if found and column and runs_on(found[-1], column[0]):
+        if found and column and is_continuous(found[-1], column[0]):
             column[0] = replace(column[0], fragments=[*found.pop().fragments, *column[0].fragments])
         found += column
     # A label that spans several rows has a line to itself, but is still part of the table.
@@ -54,7 +54,7 @@ def paragraphs(sheet: Sheet, body_size: float) -> list[Strip]:
     return [*found, *(replace(strip, is_aside=True) for strip in asides)]
 
 
-def runs_on(before: Strip, after: Strip, *, is_overleaf: bool = False) -> bool:
+def is_continuous(before: Strip, after: Strip, *, is_overleaf: bool = False) -> bool:
     """Whether a sentence that a column or a page left unfinished goes on in `after`."""
     last, first = before.fragments[-1], after.fragments[0]
     if (

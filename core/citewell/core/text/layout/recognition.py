@@ -44,7 +44,7 @@ class OcrLine:
         return abs(self.corners[3] - self.corners[0])
 
 
-def readings_of(picture: Image.Image) -> list[OcrLine]:
+def ocr_lines(picture: Image.Image) -> list[OcrLine]:
     """A line for each core is faster than every core on a padded batch."""
     image, (detector, recogniser) = picture.convert("RGB"), _engines()
 

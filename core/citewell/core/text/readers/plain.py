@@ -67,7 +67,7 @@ def _unwrapped(lines: list[str]) -> str:
     pieces = [lines[0]]
     for before, line in pairwise(lines):
         would_not_fit = len(before) + len(line.split()[0]) >= 0.85 * width
-        runs_on = line[0].islower() or not before.endswith((".", "!", "?", ":"))
-        wrapped = width in _WRAPPING_WIDTHS and would_not_fit and runs_on
+        is_continuous = line[0].islower() or not before.endswith((".", "!", "?", ":"))
+        wrapped = width in _WRAPPING_WIDTHS and would_not_fit and is_continuous
         pieces += (joint(before, line) if wrapped and not _LIST_ITEM.match(line) else "\n", line)
     return "".join(pieces)

@@ -1,6 +1,6 @@
 """Keeping a Markdown note in step with those that it embeds with ![[name]].
 
-Their text is stored as part of its own. This has nothing to do with vectors: see embedding.py.
+Their text is stored as part of its own.
 """
 
 import re
@@ -11,7 +11,7 @@ from pathlib import Path
 from citewell.core.errors import UnreadableFileError
 from citewell.core.ingest.walk import Entry
 from citewell.core.store.files import KnownFile, Stamp
-from citewell.core.text.formats import refuse_early
+from citewell.core.text.formats import known_format, refuse_early
 from citewell.core.text.neighbours import note_key
 
 _EMBEDDED = re.compile(rb"!\[\[([^\[\]|#\n]+?)\\?[|#\]]")
@@ -21,7 +21,7 @@ def withheld(entries: Iterable[Entry], known: Iterable[KnownFile]) -> frozenset[
     """Return the notes and folders that the person keeps out, which no other note may bring in."""
     skipped = (entry.path for entry in entries if entry.skipped)
     paths = (*skipped, *(file.path for file in known if file.dismissed))
-    return frozenset(path for path in paths if _is_note(path) or path.is_dir())
+    return frozenset(path for path in paths if is_note(path) or path.is_dir())
 
 
 def outdated(
@@ -30,13 +30,13 @@ def outdated(
     """Return the stored notes that embed one which is new, changed or gone, however indirectly."""
     stamps = {file.path: file.stamp for file in known}
     dismissed = {file.path for file in known if file.dismissed}
-    notes = (entry.path for entry in entries if _is_note(entry.path) and not entry.skipped)
+    notes = (entry.path for entry in entries if is_note(entry.path) and not entry.skipped)
     changed = [at for at in notes if at not in dismissed and _stamp(at) != stamps.get(at)]
-    changed += filter(_is_note, gone)
+    changed += filter(is_note, gone)
     if not changed:
         return []
     embedders: dict[str, list[Path]] = {}
-    for path in (file.path for file in known if file.document_id and _is_note(file.path)):
+    for path in (file.path for file in known if file.document_id and is_note(file.path)):
         for key in _embedded_in(path):
             embedders.setdefault(key, []).append(path)
     found: list[Path] = []
@@ -61,5 +61,6 @@ def _stamp(path: Path) -> Stamp | None:
     return None
 
 
-def _is_note(path: Path) -> bool:
-    return path.suffix.lower() == ".md"
+def is_note(path: Path) -> bool:
+    known = known_format(path)
+    return known is not None and known.reader == "markdown"

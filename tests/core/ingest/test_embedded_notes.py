@@ -40,3 +40,20 @@ def test_a_note_that_is_erased_leaves_those_that_embed_it(vault, library):
     erasure.erase(library, vault.kb, erasure.plan(library, vault.kb, found))
     vault.sync()
     assert mentions(vault, "25 minutes") == 0
+
+
+def test_a_note_that_is_added_by_name_embeds_none_that_its_folder_excludes(vault):
+    vault.kb.files.watch(vault.folder, ["private"])
+    vault.sync()
+    vault.write("Tart.md", "A sweet pudding. ![[Method]]")
+    vault.add(vault.folder / "Tart.md")
+    assert (mentions(vault, "sweet pudding"), mentions(vault, "25 minutes")) == (1, 0)
+
+
+def test_a_note_with_the_long_ending_follows_what_it_embeds(vault):
+    vault.write("Card.markdown", "For the shop. ![[Method]]")
+    vault.sync()
+    assert mentions(vault, "25 minutes") == 4
+    (vault.folder / "private" / "Method.md").unlink()
+    vault.sync()
+    assert mentions(vault, "25 minutes") == 0
