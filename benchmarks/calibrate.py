@@ -127,13 +127,13 @@ class Case:
     is_final: bool
 
 
-def _learnt_from(recipe: Recipe, cases: Sequence[Case]) -> list[Case]:
+def learnt_from(recipe: Recipe, cases: Sequence[Case]) -> list[Case]:
     needed = set(recipe.features)
     return [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= needed]
 
 
 def fitted(recipe: Recipe, cases: Sequence[Case], reader: str = "") -> Fit:
-    names, own = recipe.features, _learnt_from(recipe, cases)
+    names, own = recipe.features, learnt_from(recipe, cases)
     values = np.array([[case.features[name] for name in names] for case in own])
     scaler = StandardScaler().fit(values)
     model = LogisticRegression(C=0.3).fit(scaler.transform(values), [c.right for c in own])
@@ -161,7 +161,7 @@ def all_fitted(cases: Sequence[Case], reader: str, is_large: bool) -> list[Fit]:
     able = (
         recipe
         for recipe in (large if is_large else RECIPES)
-        if len({case.right for case in _learnt_from(recipe, cases)}) == 2
+        if len({case.right for case in learnt_from(recipe, cases)}) == 2
     )
     return [fitted(recipe, cases, reader) for recipe in able]
 

@@ -3,8 +3,8 @@
     python benchmarks/calibrate_written.py DATA
 
 Training questions are answered in Careful. Prose and verdicts each get one fit with the chat
-model's own odds, and one without, for any other writer. A fit from the check alone is for
-summaries. Each is scored by five-fold cross-validation.
+model's own odds, and one without, for any other writer and for summaries. Each is scored by
+five-fold cross-validation.
 """
 
 import json
@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from statistics import fmean
 
-from calibrate import Case, Recipe, fitted, is_right_to_the_asker
+from calibrate import Case, Recipe, fitted, is_right_to_the_asker, learnt_from
 from citewell import resources
 from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import Examiner
@@ -35,6 +35,8 @@ QUESTIONS: dict[str, Sequence[int]] = {
     "contracts": range(15, 495, 30),
     "yesno": range(20, 46),
     "multihop": range(11),
+    "lists": range(12),
+    "conversations": range(12),
 }  # fmt: skip
 FOLDS = 5
 _OF_THE_WRITER = {"answerable", "confirmed", "settles", "at_first", "margin"}
@@ -42,8 +44,7 @@ _OF_THE_READER = {"cited_refusal", "agreement"}
 RECIPES = [
     Recipe(answers, features.split(), 0.55, (answers,))
     for answers, features in [
-        ("written", "answerable confirmed support cited_refusal"),
-        ("written", "support cited_refusal"),
+        ("written", "answerable confirmed support"),
         ("written", "support"),
         ("ruling", "settles at_first margin sentence_relevance agreement"),
         ("ruling", "cited_refusal agreement"),
@@ -80,7 +81,7 @@ def main() -> None:
     ]
     rows = []
     for recipe in RECIPES:
-        own = [case for case in cases if case.answers == recipe.answers]
+        own = learnt_from(recipe, cases)
         judged = [
             (fit.confidence(case.features), case.right)
             for fold in range(FOLDS)

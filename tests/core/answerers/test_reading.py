@@ -118,6 +118,13 @@ def test_nothing_stands_in_for_an_answer_about_someone_who_is_not_there(shelf, a
     assert not ask("What does Petra Lind earn?", {"cook": script}).found
 
 
+def test_an_acronym_of_the_sources_own_name_does_not_keep_its_words_from_standing_in(shelf, ask):
+    true = "The Rowing Club charges 12 pounds for entry."
+    shelf.put("club.txt", true)
+    script = Script("The RC charges 21 pounds for entry.", quotes=true)
+    assert ask("What does the RC charge for entry?", {"entry": script}).text == true
+
+
 def test_the_writer_points_at_the_words_that_stand_in_and_is_asked_about_those(shelf, ask, chat):
     shelf.put("minutes.md", "- Facilitator: Ada Lind\n\nThe chair at the meeting was mended.")
     script = Script("Ada Lind held the chair at the meeting.", quotes="Facilitator, Ada Lind")

@@ -142,17 +142,17 @@ def _has_particulars(sentence: str, source: str, question: str) -> bool:
     theirs, own = amounts.stated(source), amounts.stated(question)
     pairs = product(*(filter(str.isdecimal, each) for each in (own, theirs)))
     worked_out = {str(abs(int(a) + sign * int(b))) for a, b in pairs for sign in (1, -1)}
+    after_first = "it " + sentence.partition(" ")[2]  # A first word has a capital, name or not.
     return (
         amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
         <= theirs | own | worked_out
         and all(address in source for address in _ADDRESS.findall(sentence))
-        and _has_names(sentence, f"{source}\n{question}")
+        and not unknown_names(after_first, f"{source}\n{question}")
     )
 
 
-def _has_names(sentence: str, known: str) -> bool:
-    """Whether each of its names is known. "EU" may stand for "European Union"."""
+def unknown_names(sentence: str, known: str) -> set[str]:
+    """Give the stems of its names that a text lacks. "EU" may stand for "European Union"."""
     initials = "".join(word[0] for word in _WORD.findall(known) if word[0].isupper())
-    after_first = "it " + sentence.partition(" ")[2]  # A first word has a capital, name or not.
-    names = (each for each in terms.names(after_first).split() if each not in initials)
-    return tokens.stems(" ".join(names)) <= tokens.stems(known)
+    names = (each for each in terms.names(sentence).split() if each not in initials)
+    return tokens.stems(" ".join(names)) - tokens.stems(known)

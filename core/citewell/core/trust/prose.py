@@ -14,9 +14,8 @@ from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import quoting, spans
-from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
-from citewell.core.trust.checker import Checker, as_evidence, word_shares
+from citewell.core.trust.checker import Checker, as_evidence, unknown_names, word_shares
 
 _MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
 _A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
@@ -123,8 +122,8 @@ def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
 def _stand_ins(failed: Proposed, prose: Prose, question: str) -> list[_Kept]:
     """The source's own sentences, unless the failed one is about a name that it lacks."""
     text, leaned_on = failed.sentence.text, _leaned_on(failed, prose.sources)
-    known = tokens.stems("\n".join(map(as_evidence, leaned_on)))
-    if not prose.quotation or tokens.stems(terms.names(text)) & tokens.stems(question) - known:
+    lacked = unknown_names(text, "\n".join(map(as_evidence, leaned_on)))
+    if not prose.quotation or lacked & tokens.stems(question):
         return []
     quoted = quoting.meant_by(prose.quotation(text), leaned_on)
     own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)

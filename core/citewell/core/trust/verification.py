@@ -78,7 +78,7 @@ def with_checked_prose(draft: Draft, plan: Plan, checker: Checker, reader: Reade
     more = written_features.of_check(found)
     if draft.prose.confirms:
         more["confirmed"] = draft.prose.confirms(found.reply.written or "")
-    if draft.fit and draft.prose.is_an_answer:
+    if draft.prose.verdict:
         more |= written_features.of_reader(plan.text, found.reply, reader, checker.progress)
     notices = (*draft.notices, *[_QUOTED] * found.is_quoted, *_left_out(found.dropped))
     return replace(draft, reply=found.reply, features={**draft.features, **more}, notices=notices)

@@ -27,19 +27,19 @@ def of_ruling(first: Ruling, yes: float, relevance: float) -> dict[str, float]:
 
 def of_check(prose: CheckedProse) -> dict[str, float]:
     """How well the answer's points follow from its passages."""
-    return {"support": _logit(prose.chance), "quoted": float(prose.is_quoted)}
+    return {"support": _logit(prose.chance)}
 
 
 def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -> dict[str, float]:
-    """A second opinion from the small reader, on the passage that the answer leaned on most: its
-    log odds that the passage holds no answer, and for a verdict, that the verdict is right."""
-    cited, agreement = reply.citations[:1], 0.0
-    if is_verdict := reply.text in ("yes", "no"):
-        decoded = reader.decode("yes_no", question, cited, Request(question=question), progress)
-        chances = {each.label: each.probability for each in decoded.candidates}
-        agreement = _logit(chances[reply.text] / (chances["yes"] + chances["no"]))
-    put = reader.put("yes_no" if is_verdict else "fact", question, cited, progress)
-    return {"cited_refusal": _logit(put.refusals(1, progress).item()), "agreement": agreement}
+    """The small reader's opinion of a verdict, from the passage that it leaned on most: its log
+    odds that the verdict is right, and that the passage holds no answer."""
+    request = Request(question=question)
+    decoded = reader.decode("yes_no", question, reply.citations[:1], request, progress)
+    chances = {each.label: each.probability for each in decoded.candidates}
+    return {
+        "agreement": _logit(chances[reply.text] / (chances["yes"] + chances["no"])),
+        "cited_refusal": _logit(decoded.prompted.refusals(1, progress).item()),
+    }
 
 
 def _logit(chance: float) -> float:
