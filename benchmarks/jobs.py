@@ -191,7 +191,7 @@ def train_errands(frames: Frames, ordinary: Sequence[Example]) -> None:
         words += (
             (errands.slot_features(plain, marks[:n], each.job), m) for n, m in enumerate(marks)
         )
-        usual[each.job].update(periods.without(" ".join(_MARK.split(each.marked)[::4])))
+        usual[each.job].update(periods.words_without_times(" ".join(_MARK.split(each.marked)[::4])))
     sentences = [
         (errands.sentence_features(frames.filled(frame)), sort)
         for sort, own in frames.collection["sentences"].items()
