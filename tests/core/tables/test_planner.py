@@ -166,6 +166,7 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (DEALS, "How many shares do I have?"),
         (("Date|Details|Cost", "2026-01-03|Badges|£25"), "How many badges did we buy?"),
         (ROOMS, "Total seats in March"),
+        (("Team|Goals home|Goals away", "Ash|4|1", "Oak|2|6"), "What are the goals of Oak?"),
         (GIFTS, "How many people gave by card?"),
         (("Date|Expense", "2025-03-01|5", "2026-03-01|7"), "What did I spend in March?"),
         (("Date|Expense", "2026-03-01|5", "2026-03-02|7"), "How much did I earn?"),

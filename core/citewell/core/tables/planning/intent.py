@@ -145,7 +145,7 @@ class Intent:
         return 1
 
     def target(self, default: Field | None = None) -> Field | None:
-        """Choose the column that the answer stands in."""
+        """Choose the column that the answer stands in, unless its name fits another as well."""
         found = [each for each in self.unused() if each.kind == "text" or not self.says(*_WHO)]
         if "when" in self.said[:1] or (not found and {"year", "date", "day"} & set(self.said[:4])):
             self.explain("year", "date", "day")
@@ -155,7 +155,8 @@ class Intent:
         elif not found and self.says(*_WHO, "which", "name", "where"):
             found = self._unnamed_targets()
         self.used.update(found[:1])
-        return next(iter(found), None)
+        tied = {each.field for each in self.links.mentions if each.is_tied}
+        return found[0] if found and found[0] not in tied else None
 
     def _unnamed_targets(self) -> list[Field]:
         """Guess from the labels, those that seldom repeat first. A ledger's is never guessed."""
