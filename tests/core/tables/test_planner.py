@@ -168,6 +168,7 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (ROOMS, "Total seats in March"),
         (("Team|Goals home|Goals away", "Ash|4|1", "Oak|2|6"), "What are the goals of Oak?"),
         (GIFTS, "How many people gave by card?"),
+        (("Team|Goals", "Ash|4", "Oak|2", "Elm|7"), "Does Ash have more or less goals than Oak?"),
         (("Date|Expense", "2025-03-01|5", "2026-03-01|7"), "What did I spend in March?"),
         (("Date|Expense", "2026-03-01|5", "2026-03-02|7"), "How much did I earn?"),
     ],

@@ -196,7 +196,8 @@ def could_answer(question: str, figure: str) -> bool:
     """Whether a figure is of the sort asked for. A number is no answer to "who", for one."""
     said, found = words(question), words(figure)
     if any(cue.operation in ("count", "total", "average", "difference") for cue in cues(said)):
-        return not (_COUNTS_THINGS.search(question) and re.search("[$£€]", figure))
+        is_a_count = any(map(str.isdigit, figure)) and not re.search("[$£€]", figure)
+        return is_a_count or not _COUNTS_THINGS.search(question)
     if _CHOICE.search(question) and not any(places(said, ("how", "much"))):
         return bool({*said} & {*found})
     return not (_WHO.search(question) and all(map(is_number, found)))

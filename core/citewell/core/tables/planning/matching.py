@@ -143,7 +143,8 @@ def _by_query(data: Dataset, question: str) -> Attempt:
         or _in_one_cell(links, plan.query, figure)
     ):
         return replace(found, fault=fault, is_final=True)
-    features = {**figure.features, **plan.features, "ledger": float(data.is_ledger)}
+    kind = {"ledger": float(data.is_ledger), "statement": float(is_statement(data))}
+    features = {**figure.features, **plan.features, **kind}
     return replace(found, figure=replace(figure, features=features))
 
 

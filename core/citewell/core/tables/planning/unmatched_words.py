@@ -34,6 +34,8 @@ def unmatched(intent: Intent, query: Query | None) -> tuple[int, ...]:
         before = links.word(place - 1)
         if (before, word) == ("to", "be"):
             return True  # What is "to be paid" has not been.
+        if word == "or" and place + 1 in cued:
+            return True  # "More or less" offers a choice, and joins no conditions.
         is_thing = before in (*BEFORE_A_THING, "much") and word not in STOP | {"record"}
         is_known = any(operations.same_stem(word, each) for each in context)
         return place in cued or not (is_known or (word in idle and not is_thing))
