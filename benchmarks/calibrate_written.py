@@ -33,20 +33,20 @@ QUESTIONS: dict[str, Sequence[int]] = {
     "everyday": range(1, 173, 6),
     "squad2": range(24),
     "contracts": range(15, 495, 30),
-    "yesno": range(20, 46),
+    "yesno": range(20, 70),
     "multihop": range(11),
     "lists": range(12),
     "conversations": range(12),
 }  # fmt: skip
 FOLDS = 5
-_OF_THE_WRITER = {"answerable", "confirmed", "settles", "at_first", "margin"}
+_OF_THE_WRITER = {"answerable", "confirmed", "settles", "margin"}
 _OF_THE_READER = {"cited_refusal", "agreement"}
 RECIPES = [
     Recipe(answers, features.split(), 0.55, (answers,))
     for answers, features in [
         ("written", "answerable confirmed support"),
         ("written", "support"),
-        ("ruling", "settles at_first margin sentence_relevance agreement"),
+        ("ruling", "settles margin sentence_relevance"),
         ("ruling", "cited_refusal agreement"),
     ]
 ]

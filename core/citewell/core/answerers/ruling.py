@@ -56,7 +56,7 @@ def draft(context: Context) -> Draft | None:
         fit="ruling",
         body=bodies.Written(),
         odds=math.exp(weighed.odds[leader]),
-        features=written_features.of_ruling(rulings[leader], odds, relevance),
+        features=written_features.of_ruling(weighed.odds[leader], odds, relevance),
         prose=Prose(
             _proposed(found, best, chat.pieces(best.tokens)),
             weighed.sources,

@@ -1,6 +1,5 @@
 """What a written answer's confidence is worked out from. Stored fits name these features."""
 
-from citewell.core.generation.chat import Ruling
 from citewell.core.generation.reader import Reader
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
@@ -11,15 +10,14 @@ from citewell.core.trust.prose import CheckedProse
 _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
 
 
-def of_ruling(first: Ruling, yes: float, relevance: float) -> dict[str, float]:
+def of_ruling(settles: float, yes: float, relevance: float) -> dict[str, float]:
     """The features of a verdict.
 
-    `first` is the model's ruling on the whole source, and `yes` its log odds once it has found the
-    reason. `relevance` is the reranker's logit for that reason.
+    `settles` is the model's log odds that the source decides the question, and `yes` those of its
+    verdict once it has found the reason. `relevance` is the reranker's logit for that reason.
     """
     return {
-        "settles": first.settles,
-        "at_first": first.yes if yes > 0 else -first.yes,
+        "settles": settles,
         "margin": abs(yes),
         "sentence_relevance": features.capped(relevance),
     }
