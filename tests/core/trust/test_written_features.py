@@ -4,6 +4,7 @@ from citewell.core.models import catalog
 from citewell.core.trust import confidence, written_features
 
 
+@pytest.mark.real_models  # For their calibration. None is loaded.
 @pytest.mark.parametrize(("relevance", "is_shown"), [(-11.0, False), (0.0, True)])
 def test_a_firm_verdict_from_a_doubtful_source_needs_a_reason_on_the_subject(relevance, is_shown):
     features = written_features.of_ruling(2.0, -12.0, relevance)
