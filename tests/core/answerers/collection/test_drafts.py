@@ -36,6 +36,13 @@ def test_no_document_vouches_for_the_persons_own_circumstances(writer, shelf, as
     assert ask(REQUEST, effort="careful").text.count("[unsupported]") == 2
 
 
+def test_an_item_of_a_list_is_checked_even_if_it_is_only_a_name(writer, ask):
+    writer.replies = ["The deposit is 1200 pounds.\n1. Huawei Technologies Company"]
+    answer = ask(REQUEST, effort="careful")
+    assert answer.text.endswith("Company [unsupported]")
+    assert answer.body.wording == ()
+
+
 def test_a_follow_up_rewrites_the_draft_from_the_same_sources(writer, ask):
     first = ask(REQUEST, effort="careful")
     writer.replies = ["The deposit is 1200 pounds.", "Hi! The deposit is 1200 pounds."]

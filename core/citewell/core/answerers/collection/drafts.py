@@ -95,7 +95,9 @@ def _checked(work: Work, sentence: str, citations: Sequence[Citation]) -> tuple[
     """Give it with the passage that bears it out, if any does, and whether it is only wording."""
     request, claim = work.plan.text, _BLANK.sub("", MARKER.sub("", sentence)).strip()
     is_plain = (
-        amounts.stated(claim) <= amounts.stated(request) and len(claim.split()) <= _LONGEST_WORDING
+        amounts.stated(claim) <= amounts.stated(request)
+        and len(claim.split()) <= _LONGEST_WORDING
+        and not MARKER.match(sentence)  # A bare name looks like a signature, but a list asserts it.
     )
     if not tokens.stems(claim) or (is_plain and errands.is_wording(sentence)):
         return Statement(sentence, None), True
