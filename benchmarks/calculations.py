@@ -38,18 +38,19 @@ from citewell.core.trust.confidence import Fit
 from sets import Sets, engine, table
 
 MATCHED = {"tables": 1000, "spreadsheets": 1000, ledgers.NAME: 400}
-WRITTEN = {"tables": 300, "spreadsheets": 50, ledgers.NAME: 65}
+WRITTEN = {"tables": 300, "spreadsheets": 200, ledgers.NAME: 65}
 FILE = resources.FOLDER / "confidence-tables.json"
 _FOLDS = 5
 _FEATURES = [
     ("cells", "left left_elsewhere label tied spread cues several is_cell"),
     ("rows", "loose guessed unused counts distinct results nothing ledger statement"),
-    ("query", "agrees surprise"),
-    ("query", "agrees"),  # A server gives no probabilities.
+    ("query", "agrees ledger surprise"),
+    ("query", "agrees ledger"),  # A server gives no probabilities.
     ("arithmetic", "label numbers nothing"),
 ]
-# A wrong figure is worse than none, so a query has to be likelier than other answers do.
-_THRESHOLDS = {"cells": 0.5, "rows": 0.75, "query": 0.75, "arithmetic": 0.5}
+# A wrong figure is worse than none, so a query has to be likelier than other answers do. The
+# writer's is the last try, and its confidence seldom reaches the threshold of a matched one.
+_THRESHOLDS = {"cells": 0.5, "rows": 0.75, "query": 0.65, "arithmetic": 0.5}
 
 
 @dataclass(frozen=True)
