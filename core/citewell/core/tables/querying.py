@@ -80,6 +80,7 @@ def _figure(data: Dataset, given: Query) -> Figure:
         {
             "results": float(is_tied or (is_list and len(results) > 1)),
             "nothing": float(is_unexpected),
+            "ledger": float(data.is_ledger),
         },
         query=query,
         label=label,

@@ -63,7 +63,6 @@ def attempt(data: Dataset, question: str, choose: Choose) -> Attempt:
     if guess not in (None, figure.text) and not plan.unmatched and data.having("amount", "level"):
         return Attempt(METHOD, None, query=plan.query)  # Two whole readings of the question differ.
     features = {**figure.features, "agrees": float(guess == figure.text)}
-    features["ledger"] = float(data.is_ledger)
     if choice.surprise is not None:
         features["surprise"] = min(choice.surprise, _LARGEST_SURPRISE)
     return Attempt(METHOD, replace(figure, features=features), query=query)

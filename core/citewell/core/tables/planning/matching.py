@@ -143,8 +143,7 @@ def _by_query(data: Dataset, question: str) -> Attempt:
         or _in_one_cell(links, plan.query, figure)
     ):
         return replace(found, fault=fault, is_final=True)
-    kind = {"ledger": float(data.is_ledger), "statement": float(is_statement(data))}
-    features = {**figure.features, **plan.features, **kind}
+    features = {**figure.features, **plan.features, "statement": float(is_statement(data))}
     return replace(found, figure=replace(figure, features=features))
 
 
