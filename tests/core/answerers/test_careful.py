@@ -132,6 +132,13 @@ def test_saying_that_the_source_is_silent_is_no_answer_however_true(pool, ask, j
     assert (answer.text, answer.notices) == (LEAK, ())
 
 
+@pytest.mark.parametrize(("question", "is_found"), [(WHY, True), (f"{WHY[:-1]} in 2019?", False)])
+def test_a_sentence_that_tells_a_figure_is_no_refusal(shelf, ask, judge, question, is_found):
+    judge(lambda *_: 1.0)
+    shelf.put("leak.txt", "In 2019 the pool was closed because its pump fell silent.")
+    assert ask(question, "The pool was closed in 2019 as its pump fell silent.").found == is_found
+
+
 def test_a_sources_own_sentence_is_never_taken_for_a_refusal(shelf, ask, judge):
     judge(lambda *_: 1.0)
     shelf.put("leak.txt", said := "The pool was closed because its pump fell silent.")
@@ -159,6 +166,13 @@ def test_an_acronym_may_stand_for_the_sources_own_name(shelf, ask, judge, short,
     judge(lambda *_: 0.99)
     shelf.put("leak.txt", "The pool was closed because the Main Drain leaked.")
     assert ask(WHY, f"The pool was closed because the {short} leaked.").found == is_kept
+
+
+@pytest.mark.parametrize(("short", "is_kept"), [("MD", True), ("M.D.", True), ("DM", False)])
+def test_a_name_may_spell_out_the_sources_acronym(shelf, ask, judge, short, is_kept):
+    judge(lambda *_: 0.99)
+    shelf.put("leak.txt", f"The pool was closed because the {short} leaked.")
+    assert ask(WHY, "The pool was closed because the Main Drain leaked.").found == is_kept
 
 
 def test_an_aside_from_memory_is_cut_out(pool, ask):

@@ -125,6 +125,21 @@ def test_an_acronym_of_the_sources_own_name_does_not_keep_its_words_from_standin
     assert ask("What does the RC charge for entry?", {"entry": script}).text == true
 
 
+def test_a_first_word_does_not_keep_the_sources_words_from_standing_in(shelf, ask):
+    true = "The Rowing Club charges 12 pounds for entry."
+    shelf.put("club.txt", true)
+    script = Script("Lately RC charges 21 pounds for entry.", quotes=true)
+    assert ask("What does the RC charge for entry lately?", {"entry": script}).text == true
+
+
+@pytest.mark.parametrize(("said", "is_found"), [("cost 30", False), ("never cost 12", True)])
+def test_no_row_stands_in_for_a_sum_that_the_writer_made(shelf, ask, said, is_found):
+    row = "Item: towels; Cost: 12"
+    shelf.put("bill.txt", f"{row}\nItem: towels; Cost: 18")
+    script = Script(f"The towels {said}.", quotes=row)
+    assert ask("Tell me about the towels.", {"towels": script}).found == is_found
+
+
 def test_the_writer_points_at_the_words_that_stand_in_and_is_asked_about_those(shelf, ask, chat):
     shelf.put("minutes.md", "- Facilitator: Ada Lind\n\nThe chair at the meeting was mended.")
     script = Script("Ada Lind held the chair at the meeting.", quotes="Facilitator, Ada Lind")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 _AFTER = re.compile(r"\(([A-Z][A-Z&]{1,7})s?\)")
 _BEFORE = re.compile(r"\b([A-Z]{2,8}) (?:\(|stands for |means )([\w -]{5,80})")
 _WORD = re.compile(r"[^\W\d_]+")
+_ACRONYM = re.compile(r"\b(?:[A-Z]\.?){2,8}(?![^\Ws])")
 _PLURAL = re.compile(r"(?<=[A-Z]{2})s\b")
 _MOST_WORDS = 30
 _SKIPPABLE = frozenset(["a", "and", "for", "in", "of", "on", "the", "to"])
@@ -35,6 +36,14 @@ def other_form(text: str, short: str, long: str) -> str:
     has_long = bool(re.search(rf"\b{spelt}s?\b", text, re.IGNORECASE))
     has_short = bool(re.search(rf"\b{re.escape(short)}s?\b", text))
     return "" if has_long == has_short else short if has_long else long
+
+
+def spelt_out(short: str, long: str) -> Iterator[str]:
+    """The runs of words in one text whose initials are an acronym of another, dotted or not."""
+    words = _WORD.findall(long)
+    for letters in {each.replace(".", "") for each in _ACRONYM.findall(short)}:
+        starts = (at for at, word in enumerate(words) if word[0] == letters[0])
+        yield from (" ".join(run) for at in starts if (run := _spelling(letters, words[at:])))
 
 
 def singular(text: str) -> str:

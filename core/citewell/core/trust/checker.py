@@ -11,7 +11,7 @@ from itertools import product
 
 from citewell.core.generation import quotes
 from citewell.core.generation.source_text import name_of
-from citewell.core.language import amounts, clauses, tokens
+from citewell.core.language import acronyms, amounts, clauses, tokens
 from citewell.core.models.protocols import EntailmentModel
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
@@ -82,9 +82,16 @@ class Checker:
 
     def is_refusal(self, sentence: str, passages: Sequence[Citation]) -> bool:
         """Whether a sentence only says that its source is silent. Such a sentence may be true, and
-        pass the check, but it is no answer."""
+        pass the check, but it is no answer.
+
+        The model also takes "In 2007 the court did not specify a fine" for one. So a sentence is
+        spared if it is the source's own, or if it passes with a figure that the question lacks.
+        """
         is_copied = any(_is_copied_whole(sentence, each.passage.text) for each in passages)
-        return not is_copied and self._follows(_SILENCE, sentence) >= _MIN_SILENCE
+        if is_copied or self._follows(_SILENCE, sentence) < _MIN_SILENCE:
+            return False
+        told = amounts.figures(sentence) - amounts.stated(self.question)
+        return not (told and self.support(sentence, passages).text)
 
     def contradicts(self, one: str, other: str) -> bool:
         """Whether two sentences can't both be true."""
@@ -142,17 +149,18 @@ def _has_particulars(sentence: str, source: str, question: str) -> bool:
     theirs, own = amounts.stated(source), amounts.stated(question)
     pairs = product(*(filter(str.isdecimal, each) for each in (own, theirs)))
     worked_out = {str(abs(int(a) + sign * int(b))) for a, b in pairs for sign in (1, -1)}
-    after_first = "it " + sentence.partition(" ")[2]  # A first word has a capital, name or not.
     return (
         amounts.figures(sentence) | amounts.in_words(sentence) - _COUNTS
         <= theirs | own | worked_out
         and all(address in source for address in _ADDRESS.findall(sentence))
-        and not unknown_names(after_first, f"{source}\n{question}")
+        and not unknown_names(sentence, f"{source}\n{question}")
     )
 
 
 def unknown_names(sentence: str, known: str) -> set[str]:
-    """Give the stems of its names that a text lacks. "EU" may stand for "European Union"."""
+    """Give the stems of its names that a text lacks. "EU" and "European Union" are one name."""
     initials = "".join(word[0] for word in _WORD.findall(known) if word[0].isupper())
-    names = (each for each in terms.names(sentence).split() if each not in initials)
-    return tokens.stems(" ".join(names)) - tokens.stems(known)
+    after_first = "it " + sentence.partition(" ")[2]  # A first word has a capital, name or not.
+    names = (each for each in terms.names(after_first).split() if each not in initials)
+    has = f"{known} {' '.join(acronyms.spelt_out(known, sentence))}"
+    return tokens.stems(" ".join(names)) - tokens.stems(has)

@@ -8,12 +8,13 @@ from statistics import fmean
 import numpy as np
 
 from citewell.core.generation.writing import Sentence
-from citewell.core.language import tokens, words
+from citewell.core.language import amounts, tokens, words
 from citewell.core.models.protocols import Floats
 from citewell.core.records.answers import Citation, Reply, TokenWeights
 from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import quoting, spans
+from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
 from citewell.core.trust.checker import Checker, as_evidence, unknown_names, word_shares
 
@@ -120,12 +121,19 @@ def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
 
 
 def _stand_ins(failed: Proposed, prose: Prose, question: str) -> list[_Kept]:
-    """The source's own sentences, unless the failed one is about a name that it lacks."""
+    """The source's own sentences, unless the failed one is about a name that it lacks.
+
+    Nor do a table's rows stand in for a figure that isn't among them. The writer has then added up
+    the rows that it saw, and one of them would pass for the total.
+    """
     text, leaned_on = failed.sentence.text, _leaned_on(failed, prose.sources)
-    lacked = unknown_names(text, "\n".join(map(as_evidence, leaned_on)))
-    if not prose.quotation or lacked & tokens.stems(question):
+    source = "\n".join(map(as_evidence, leaned_on))
+    if not prose.quotation or unknown_names(text, source) & tokens.stems(question):
         return []
     quoted = quoting.meant_by(prose.quotation(text), leaned_on)
+    is_made_up = amounts.figures(text) - amounts.stated(f"{source}\n{question}")
+    if is_made_up and any(terms.table_rows(each.text) for each in quoted):
+        return []
     own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)
     return [_kept(each, each.sentence.text, prose.sources) for each in own]
 
