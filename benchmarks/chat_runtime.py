@@ -133,7 +133,7 @@ def loss(data: Path, model: str) -> str:
     for prompt in prompts(data, generator, LOSS_PROMPT_TOKENS):
         tokens = prompt + answered(generator, prompt)[0]
         tree = generator.start_reading([[tokens[:1]]], SILENT).tree([0], SILENT)
-        ours = tree.grow(list(islice(count(-1), len(tokens))), tokens, [0] * len(tokens)).log_probs
+        ours = tree.grow(list(islice(count(-1), len(tokens))), tokens, [0] * len(tokens))
         with torch.inference_mode():
             theirs = exact(torch.tensor([tokens])).logits[0].log_softmax(-1).numpy()
         divergences = (np.exp(theirs) * (theirs - ours)).sum(-1).tolist()

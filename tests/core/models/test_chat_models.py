@@ -61,19 +61,20 @@ def generator_of(model, folder, precision="int8"):
     return Loader(precision).generator(saved(model, folder), SILENT)
 
 
-def probes(generator, passage=PASSAGE):
-    reading = generator.read(Prompt("", "g"), [passage], SILENT)
-    return reading.probe([ANSWER[:length] for length in range(len(ANSWER))], 0, SILENT)
+def along(reading, passage, written):
+    """The next token's distribution before each of these tokens, and after the last."""
+    tree, count = reading.tree([passage], SILENT), len(written) + 1
+    return tree.grow(range(-1, count - 1), [tree.roots[0], *written], [0] * count)
 
 
 def distributions(generator, passage=PASSAGE):
-    return np.array([probe.log_probs for probe in probes(generator, passage)])
+    return along(generator.read(Prompt("", "g"), [passage], SILENT), 0, ANSWER[:-1])
 
 
 def by_transformers(model, generator):
     (prompt,) = generator.windows(Prompt("", "g"), PASSAGE)
-    output = model(torch.tensor([[*prompt, *ANSWER[:-1]]]), output_hidden_states=True)
-    return output.logits[0, -len(ANSWER) :].log_softmax(-1).numpy(), output.hidden_states[1][0]
+    output = model(torch.tensor([[*prompt, *ANSWER[:-1]]]))
+    return output.logits[0, -len(ANSWER) :].log_softmax(-1).numpy()
 
 
 def divergence(reference, other):
@@ -97,16 +98,7 @@ def test_each_family_predicts_as_transformers_does(tmp_path, name):
     family, options = FAMILIES[name]
     model = chat_model(family, **options)
     generator = generator_of(model, tmp_path)
-    assert divergence(by_transformers(model, generator)[0], distributions(generator)) < 0.002
-
-
-@pytest.mark.parametrize("precision", ["int8", "float32"])
-def test_a_hidden_state_can_be_read_at_any_point(tmp_path, precision):
-    model = chat_model()
-    generator = generator_of(model, tmp_path, precision)
-    expected = by_transformers(model, generator)[1][-len(ANSWER) :].numpy()
-    states = np.array([probe.state for probe in probes(generator)])
-    assert np.linalg.norm(states - expected) < 0.05 * np.linalg.norm(expected)
+    assert divergence(by_transformers(model, generator), distributions(generator)) < 0.002
 
 
 def test_the_rotation_keeps_an_outlier_from_rounding_its_neighbours_away(tmp_path, monkeypatch):
@@ -116,7 +108,7 @@ def test_the_rotation_keeps_an_outlier_from_rounding_its_neighbours_away(tmp_pat
         layer.mlp.gate_proj.weight[:, 5] = layer.mlp.up_proj.weight[:, 5] = 0
     for name in ("rotated", "plain"):
         generator = generator_of(model, tmp_path / name)
-        errors.append(divergence(by_transformers(model, generator)[0], distributions(generator)))
+        errors.append(divergence(by_transformers(model, generator), distributions(generator)))
         for module in ("llama_weights", "llama_graph"):
             unturned = np.eye(64, dtype=np.float32)
             monkeypatch.setattr(f"{llama.__package__}.{module}.ROTATION", unturned)
@@ -162,7 +154,7 @@ def test_beams_agree_with_scores_as_the_cache_grows_and_is_pruned(tmp_path, monk
         tokens = chance.integers(3, 10, len(parents)).tolist()
         rows = [(rows[p][0], (*rows[p][1], t)) for p, t in zip(parents, tokens, strict=True)]
         decoder.extend(parents, tokens)
-    alone = np.array([reading.probe([start], z, SILENT)[0].log_probs for z, start in rows])
+    alone = np.array([along(reading, z, start)[-1] for z, start in rows])
     assert divergence(alone, decoder.step()) < 0.001
 
 

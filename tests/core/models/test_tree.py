@@ -5,7 +5,7 @@ import pytest
 
 from citewell.core.models.runtimes import tree
 from citewell.core.models.runtimes.guesses import from_passage, from_prompt
-from citewell.core.models.runtimes.tree import Fed, Memory, PromptCache
+from citewell.core.models.runtimes.tree import Memory, PromptCache
 from citewell.core.progress import SILENT
 
 PROMPTS = [[list(range(1, 20))], [[5, 6, 7, 1, 2, 9, 9, 3]]]
@@ -29,7 +29,7 @@ class Network:
         self.nodes = np.append(self.nodes, feed.tokens)
         seen = feed.sees_node @ (self.nodes * (feed.depths + 1) ** 2)
         told = [seen, feed.sees_node.sum(1), feed.sees_prompt.sum(1), feed.positions]
-        return Fed(np.stack(told, 1))
+        return np.stack(told, 1)
 
     def keep(self, nodes):
         self.nodes = self.nodes[nodes]

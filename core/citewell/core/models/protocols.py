@@ -94,14 +94,6 @@ class Decoder(Protocol):
         """Make the new batch: row r continues the old row `parents[r]` with `tokens[r]`."""
 
 
-@dataclass(frozen=True)
-class Probe:
-    """The generator's prediction and hidden state at one point of an answer."""
-
-    log_probs: Floats  # Of the next token: [vocabulary].
-    state: Floats | None  # A chat model's hidden state, three fifths of the way up: [width].
-
-
 class Reading(Protocol):
     """One prompt around each of several passages, which are named by their place in the list."""
 
@@ -110,11 +102,6 @@ class Reading(Protocol):
 
     def score(self, answers: Sequence[Tokens], passage: int, progress: Progress) -> list[Floats]:
         """log p(y_i | x, z, y_<i) for each answer: [its tokens]."""
-
-
-class ChatReading(Reading, Protocol):
-    def probe(self, starts: Sequence[Tokens], passage: int, progress: Progress) -> list[Probe]:
-        """Look at the generator after each of these starts. They share the prompt's reading."""
 
 
 class Generator(Protocol):

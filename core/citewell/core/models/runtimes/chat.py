@@ -31,14 +31,6 @@ def longest_prompt(config: Any) -> int | None:
     return positions and positions - min(_ANSWER_ROOM, positions // 2)
 
 
-def probed_layer(layers: int) -> int:
-    """After how many layers the hidden state is read.
-
-    At three fifths of its depth, a model's state best tells whether a text answers a question.
-    """
-    return max(3 * layers // 5, 1)
-
-
 def framing(name: str, tokenizer: Any, model_type: str, stops: Any) -> tuple[PlainTokenizer, int]:
     """Make a tokenizer that frames a text as a user's message, and find a reply's end token.
 

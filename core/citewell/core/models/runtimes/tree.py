@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.core.models.protocols import Floats, Probe, Tokens, Windows
+from citewell.core.models.protocols import Floats, Tokens, Windows
 from citewell.core.models.runtimes.guesses import Guesser
 from citewell.core.progress import Progress
 
@@ -56,16 +56,9 @@ class Feed:
     positions: Integers  # [new]
 
 
-@dataclass(frozen=True)
-class Fed:
-    """What the model makes of each new token."""
-
-    log_probs: Floats  # Of the token that follows: [new, vocabulary].
-    states: Floats | None = None  # A chat model's hidden states: [new, width].
-
-
 class Cache(Protocol):
-    def feed(self, feed: Feed) -> Fed: ...
+    def feed(self, feed: Feed) -> Floats:
+        """The log probabilities of what follows each new token: [new, vocabulary]."""
 
     def keep(self, nodes: Integers) -> None:
         """Forget every other node."""
@@ -146,22 +139,13 @@ class TreeReading:
                 batch.append(answer := waiting.pop())
                 for length in range(len(answer)):
                     nodes.setdefault(answer[:length], len(nodes))
-            log_probs = self._fed(nodes, passage, progress).log_probs
+            log_probs = self._fed(nodes, passage, progress)
             for answer in batch:
                 path = [nodes[answer[:length]] for length in range(len(answer))]
                 scores[answer] = log_probs[path, list(answer)]
         return [scores[answer] for answer in answers]
 
-    def probe(self, starts: Sequence[Tokens], passage: int, progress: Progress) -> list[Probe]:
-        prefixes = (start[:length] for start in starts for length in range(len(start) + 1))
-        nodes = {prefix: node for node, prefix in enumerate(dict.fromkeys(prefixes))}
-        fed = self._fed(nodes, passage, progress)
-        return [
-            Probe(fed.log_probs[node].copy(), None if fed.states is None else fed.states[node])
-            for node in map(nodes.__getitem__, starts)
-        ]
-
-    def _fed(self, nodes: dict[Tokens, int], passage: int, progress: Progress) -> Fed:
+    def _fed(self, nodes: dict[Tokens, int], passage: int, progress: Progress) -> Floats:
         """Feed a whole tree in one pass. Each node is named by what has been written so far."""
         tree = self.tree([passage], progress)
         parents = [nodes[start[:-1]] if start else -1 for start in nodes]
@@ -194,7 +178,7 @@ class Tree:
         self._starts = np.array([memory.position for memory in memories])
         self.paths: list[list[int]] = []  # Each node's ancestors, and then itself.
 
-    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Fed:
+    def grow(self, parents: Sequence[int], tokens: Sequence[int], owners: Sequence[int]) -> Floats:
         """Feed tokens, each below an earlier node or, with the parent -1, as a root."""
         first = len(self.paths)
         for node, parent in enumerate(parents, first):
@@ -271,5 +255,5 @@ class TreeDecoder:
                 tokens.append(token)
                 owners.append(row.owner)
             grown.append((replace(row, leaf=leaf, guessed=row.guessed + guess), start, len(tokens)))
-        found = tree.grow(parents, tokens, owners).log_probs
+        found = tree.grow(parents, tokens, owners)
         return [replace(row, log_probs=(*row.log_probs, *found[a:b])) for row, a, b in grown]

@@ -12,12 +12,12 @@ from transformers import AutoModelForCausalLM, DynamicCache
 from citewell.core.errors import ModelError
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Windows
+from citewell.core.models.protocols import Floats, Windows
 from citewell.core.models.runtimes import chat
 from citewell.core.models.runtimes.devices import best_device
 from citewell.core.models.runtimes.float32 import pretrained
 from citewell.core.models.runtimes.guesses import from_prompt
-from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 
 
@@ -71,7 +71,7 @@ class CausalCache:
         self._model, self._tensors, self._prompts = model, tensors, tensors[0].shape[2]
 
     @torch.inference_mode()
-    def feed(self, feed: Feed) -> Fed:
+    def feed(self, feed: Feed) -> Floats:
         cache, device = DynamicCache(), self._model.device
         for layer in range(len(self._tensors) // 2):
             cache.update(self._tensors[2 * layer], self._tensors[2 * layer + 1], layer)
@@ -82,11 +82,9 @@ class CausalCache:
             attention_mask=torch.tensor(np.where(sees, 0, -1e9)[None, None]).float().to(device),
             cache=cache,
             use_cache=True,
-            output_hidden_states=True,
         )
-        self._tensors, layers = _tensors(cache), output.hidden_states
-        states = layers[chat.probed_layer(len(layers) - 1)]
-        return Fed(output.logits[0].log_softmax(-1).cpu().numpy(), states[0].cpu().numpy())
+        self._tensors = _tensors(cache)
+        return np.asarray(output.logits[0].log_softmax(-1).cpu())
 
     def keep(self, nodes: Integers) -> None:
         kept = torch.tensor(np.concatenate([np.arange(self._prompts), self._prompts + nodes]))

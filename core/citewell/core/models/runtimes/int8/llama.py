@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import Roles, TextGenerator
-from citewell.core.models.protocols import Tokens, Windows
+from citewell.core.models.protocols import Floats, Tokens, Windows
 from citewell.core.models.runtimes.families import CHAT_GRAPH
 from citewell.core.models.runtimes.guesses import from_prompt
 from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays
-from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 from citewell.core.system.native import cores
 
@@ -73,10 +73,9 @@ class Slots:
         self.tensors, self.size, self.filled = list(block), size, 0
         self._binding = self._session.io_binding()
         outputs = [output.name for output in self._session.get_outputs()]
-        self._results = outputs[:2]
-        for name in self._results:
-            self._binding.bind_output(name)
-        for number, (name, tensor) in enumerate(zip(outputs[2:], self.tensors, strict=True)):
+        self._result, present = outputs[0], outputs[-len(block) :]
+        self._binding.bind_output(self._result)
+        for number, (name, tensor) in enumerate(zip(present, self.tensors, strict=True)):
             shared = sessions.onnxruntime.OrtValue.ortvalue_from_numpy(tensor)
             self._binding.bind_ortvalue_input(f"past{number}", shared)
             self._binding.bind_ortvalue_output(name, shared)
@@ -94,7 +93,7 @@ class Slots:
 
     def run(
         self, tokens: Integers, positions: Integers, sees: NDArray[np.bool_], wanted: int
-    ) -> Fed:
+    ) -> Floats:
         """Feed tokens into the next slots, and predict from the last `wanted` of them."""
         length = self.filled + len(tokens)
         inputs = {
@@ -108,11 +107,10 @@ class Slots:
         }
         for name, array in inputs.items():
             self._binding.bind_cpu_input(name, array)
-        for name in self._results:  # Anew, since their shapes change.
-            self._binding.bind_output(name)
+        self._binding.bind_output(self._result)  # Anew, since its shape changes.
         self._session.run_with_iobinding(self._binding)
-        self.filled, results = length, self._binding.get_outputs()
-        return Fed(*(np.array(results[n].numpy()[0]) for n in range(2)))
+        self.filled = length
+        return np.array(self._binding.get_outputs()[0].numpy()[0])
 
 
 class LlamaCache:
@@ -128,7 +126,7 @@ class LlamaCache:
         for memory, length in zip(memories, lengths, strict=True):
             self._slots.append(memory.tensors, length)
 
-    def feed(self, feed: Feed) -> Fed:
+    def feed(self, feed: Feed) -> Floats:
         nodes = feed.sees_node.shape[1]
         if self._prompts + nodes > self._slots.size:
             full, self._slots = self._slots, Slots(self._network, self._prompts + 2 * nodes)

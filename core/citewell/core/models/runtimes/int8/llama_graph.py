@@ -8,8 +8,8 @@ It takes
     past0, past1, …            each layer's keys, and then its values: [1, heads, slots, width]
     wanted [m]                 which of the new tokens to predict from
 
-and gives the log probabilities [1, m, vocabulary], the hidden states [1, m, hidden], and the keys
-and values with the new ones. Those are written in place, if they are bound to the past's memory.
+and gives the log probabilities [1, m, vocabulary], and the keys and values with the new ones.
+Those are written in place, if they are bound to the past's memory.
 """
 
 from pathlib import Path
@@ -19,7 +19,6 @@ import numpy as np
 from onnx import TensorProto
 
 from citewell.core.errors import ModelError
-from citewell.core.models.runtimes.chat import probed_layer
 from citewell.core.models.runtimes.families import CHAT_GRAPH, ROTATED
 from citewell.core.models.runtimes.int8.graph import FLOAT, INTEGER, MIDDLE, Graph
 from citewell.core.models.runtimes.int8.llama_weights import ROTATION, Checkpoint
@@ -47,10 +46,6 @@ def write(
             x, mixed = (g.op("Gather", each, wanted, axis=1) for each in (x, mixed))
             model.count_tokens(x)
         x = model.rest_of_layer(x, mixed, number)
-        if number + 1 == probed_layer(layers):
-            states = (
-                g.op("Identity", x) if number == layers - 1 else g.op("Gather", x, wanted, axis=1)
-            )
     log_probs = model.predictions(x)
     # Some checkpoints store a tied head, or the rotary rates, though both can be worked out.
     unknown = (n for n in checkpoint.unread if not n.endswith((f"{_HEAD}.weight", "inv_freq")))
@@ -59,7 +54,7 @@ def write(
             f"This {config.model_type} model has weights that its family doesn't ({name}), so "
             "Citewell would compute it wrongly. Choose one from 'citewell models list'."
         )
-    g.save(folder / CHAT_GRAPH, [log_probs, states, *present])
+    g.save(folder / CHAT_GRAPH, [log_probs, *present])
 
 
 class _Llama:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from citewell.core.models.catalog import GeneratorSpec
 from citewell.core.models.generator import TextGenerator
-from citewell.core.models.protocols import Windows
+from citewell.core.models.protocols import Floats, Windows
 from citewell.core.models.runtimes.guesses import from_passage
 from citewell.core.models.runtimes.int8 import conversion, sessions
 from citewell.core.models.runtimes.int8.sessions import Arrays, joined, named
-from citewell.core.models.runtimes.tree import Fed, Feed, Integers, Memory, PromptCache
+from citewell.core.models.runtimes.tree import Feed, Integers, Memory, PromptCache
 from citewell.core.progress import Progress
 from citewell.core.system.native import cores
 
@@ -63,7 +63,7 @@ class T5Cache:
         self._network, self._cross = network, named("cross", cross)
         self._past = [array[:, :, :0] for array in cross]
 
-    def feed(self, feed: Feed) -> Fed:
+    def feed(self, feed: Feed) -> Floats:
         inputs = {
             "tokens": feed.tokens[None],
             "distances": self._network.distances(feed.positions, feed.depths, feed.sees_node),
@@ -72,7 +72,7 @@ class T5Cache:
             **named("past", self._past),
         }
         log_probs, *self._past = self._network.decoder.run(None, inputs)
-        return Fed(log_probs[0])
+        return np.asarray(log_probs[0])
 
     def keep(self, nodes: Integers) -> None:
         self._past = [array.take(nodes, axis=2) for array in self._past]
