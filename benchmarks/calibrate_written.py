@@ -3,13 +3,16 @@
     python benchmarks/calibrate_written.py DATA
 
 Training questions are answered in Careful. Prose and verdicts each get one fit with the chat
-model's own odds, and one without, for any other writer and for summaries. Each is scored by
-five-fold cross-validation.
+model's own odds, and one without, for any other writer. A summary has no premise to check, so it
+gets a third. Each is scored by five-fold cross-validation.
 """
 
 import json
+import tomllib
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import takewhile
+from pathlib import Path
 from statistics import fmean
 
 from calibrate import Case, Recipe, fitted, is_right_to_the_asker, learnt_from
@@ -31,7 +34,7 @@ QUESTIONS: dict[str, Sequence[int]] = {
         501, 516, 525, 540, 542, 571,
     ],
     "everyday": range(1, 173, 6),
-    "squad2": range(24),
+    "squad2": range(64),
     "contracts": range(15, 495, 30),
     "yesno": range(20, 70),
     "multihop": range(11),
@@ -39,27 +42,36 @@ QUESTIONS: dict[str, Sequence[int]] = {
     "conversations": range(12),
 }  # fmt: skip
 FOLDS = 5
+ALSO_RIGHT = tomllib.loads(Path(__file__).with_name("also_right.toml").read_text("utf-8"))
 _OF_THE_WRITER = {"answerable", "confirmed", "settles", "margin"}
 _OF_THE_READER = {"cited_refusal", "agreement"}
+# Up to the first threshold, cross-validation loses more wrong answers than right ones. The fits for
+# other writers were made from Granite's answers, so they ask for less.
 RECIPES = [
-    Recipe(answers, features.split(), 0.55, (answers,))
-    for answers, features in [
-        ("written", "answerable confirmed support"),
-        ("written", "support"),
-        ("ruling", "settles margin sentence_relevance"),
-        ("ruling", "cited_refusal agreement"),
+    Recipe(answers, features.split(), threshold, (answers,))
+    for answers, features, threshold in [
+        ("written", "answerable confirmed support false_premise", 0.65),
+        ("written", "support false_premise", 0.55),
+        ("written", "support", 0.55),
+        ("ruling", "settles margin sentence_relevance", 0.55),
+        ("ruling", "cited_refusal agreement", 0.55),
     ]
 ]
 
 
 def written_drafts(sets: Sets, name: str, number: int) -> Row:
-    kb, labelled = sets.kb(name), sets.questions(name)[QUESTIONS[name][number]]
+    """A draft that comes after a calculated figure is left out, since nobody would see it."""
+    place = QUESTIONS[name][number]
+    kb, labelled = sets.kb(name), sets.questions(name)[place]
     careful = Request(question="", task="auto", effort="careful")
     request, label = Examiner(engine(), kb, careful).posed(labelled)
+    drafts = takewhile(lambda d: d.body.form != "calculated", engine().drafts(kb, request))
+    also = ALSO_RIGHT.get(name, {}).get(str(place))
     made = [
-        {"answers": d.fit, "features": d.features, "right": is_right_to_the_asker(label, d)}
-        for d in engine().drafts(kb, request)
+        {"answers": d.fit, "features": d.features, "right": right}
+        for d in drafts
         if d.fit in ("written", "ruling") and d.reply.text
+        for right in [is_right_to_the_asker(label, d) or bool(also and also in d.reply.text)]
     ]
     return {"drafts": made}
 

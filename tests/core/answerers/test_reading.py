@@ -125,6 +125,17 @@ def test_an_acronym_of_the_sources_own_name_does_not_keep_its_words_from_standin
     assert ask("What does the RC charge for entry?", {"entry": script}).text == true
 
 
+def test_a_premise_is_doubted_as_far_as_the_question_is_in_the_passages_words(shelf, ask):
+    shelf.put("pool.txt", FEE)
+    questions = "The entry fee is?", "What is the entry fee for dogs?", "What is the entry fee?"
+    held, partly, wholly = (
+        ask(each, {"fee": Script(FEE)}).features["false_premise"] for each in questions
+    )
+    assert held == 0
+    assert partly == pytest.approx(wholly * 2 / 3)
+    assert wholly > 7
+
+
 def test_a_first_word_does_not_keep_the_sources_words_from_standing_in(shelf, ask):
     true = "The Rowing Club charges 12 pounds for entry."
     shelf.put("club.txt", true)

@@ -49,10 +49,11 @@ def test_a_clear_no_settles_the_question_as_well_as_a_clear_yes(chat):
     assert ruling == pytest.approx((3.0, -6.0))
 
 
-def test_a_verdict_that_its_own_reason_outweighs_is_not_given(shelf, ask):
+@pytest.mark.parametrize(("alone", "verdict"), [(-8.0, "no"), (-5.0, "yes")])
+def test_the_reason_alone_must_outweigh_both_readings_of_its_source(shelf, ask, alone, verdict):
     shelf.put("leave.txt", f"Leave is welcome. {RULE}")
-    scripts = {"welcome": Script(RULE, verdict=3.0), "90": Script(RULE, verdict=-8.0)}
-    assert ask(scripts).text == "no"
+    scripts = {"welcome": Script(RULE, verdict=3.0), "90": Script(RULE, verdict=alone)}
+    assert ask(scripts).text == verdict
 
 
 def test_a_silent_source_gives_no_verdict_and_nothing_is_written(shelf, ask, chat):

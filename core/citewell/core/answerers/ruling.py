@@ -49,7 +49,8 @@ def draft(context: Context) -> Draft | None:
     if not found:
         return nothing
     reason = "\n".join(each.text for each in found)
-    odds = chat.leaning(weighed.texts[leader], question, reason)
+    # The model is asked before and after it has the reason. The sum errs less than any one of them.
+    odds = rulings[leader].yes + chat.leaning(weighed.texts[leader], question, reason)
     (relevance,) = context.search.relevance(question, [reason])
     return Draft(
         Reply("", context.passages),

@@ -98,7 +98,7 @@ class Checker:
         return self.model().entailment(other, one).refuted >= MIN_ENTAILMENT
 
     def refutes(self, evidence: str, question: str) -> float:
-        """The chance that the evidence rules out what a question of yes or no puts forward."""
+        """The chance that the evidence rules out what a question puts forward, or assumes."""
         self.progress.report("Checking")
         return self.model().entailment(evidence, f"{question.rstrip('?')}.").refuted
 

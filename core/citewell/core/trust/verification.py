@@ -80,6 +80,8 @@ def with_checked_prose(draft: Draft, plan: Plan, checker: Checker, reader: Reade
         more["confirmed"] = draft.prose.confirms(found.reply.written or "")
     if draft.prose.verdict:
         more |= written_features.of_reader(plan.text, found.reply, reader, checker.progress)
+    elif draft.prose.is_an_answer:
+        more |= written_features.of_premise(plan.text, found.reply, checker)
     notices = (*draft.notices, *[_QUOTED] * found.is_quoted, *_left_out(found.dropped))
     return replace(draft, reply=found.reply, features={**draft.features, **more}, notices=notices)
 

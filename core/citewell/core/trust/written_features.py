@@ -1,10 +1,12 @@
 """What a written answer's confidence is worked out from. Stored fits name these features."""
 
 from citewell.core.generation.reader import Reader
+from citewell.core.language import tokens
 from citewell.core.progress import Progress
 from citewell.core.records.answers import Reply
 from citewell.core.records.questions import Request
 from citewell.core.trust import confidence, features
+from citewell.core.trust.checker import Checker, as_evidence
 from citewell.core.trust.prose import CheckedProse
 
 _FLOOR = 0.02  # Differences among smaller probabilities tell nothing.
@@ -26,6 +28,18 @@ def of_ruling(settles: float, yes: float, relevance: float) -> dict[str, float]:
 def of_check(prose: CheckedProse) -> dict[str, float]:
     """How well the answer's points follow from its passages."""
     return {"support": _logit(prose.chance)}
+
+
+def of_premise(question: str, reply: Reply, checker: Checker) -> dict[str, float]:
+    """How firmly the passage that it leaned on most rules out what the question takes for granted.
+
+    A true sentence can follow a false premise, so the check of the answer doesn't show this. The
+    checker also doubts a question that is merely in other words, so its doubt counts only as far as
+    the words are the passage's own.
+    """
+    evidence = as_evidence(reply.citations[0])
+    doubt = _logit(checker.refutes(evidence, question)) - _logit(0.0)
+    return {"false_premise": doubt * tokens.coverage(question, evidence)}
 
 
 def of_reader(question: str, reply: Reply, reader: Reader, progress: Progress) -> dict[str, float]:
