@@ -16,6 +16,7 @@ POSTED = (
     "7001|Bowl|1|9.00|3.00|Shipped",
     "7002|Mug|4|6.00|3.00|Held",
 )
+BILLED = "Item|Qty|Unit price|Amount", "Mug|2|£6|£12", "Bowl|1|£9|£9", "Mug|4|£6|£24"
 CARD = (
     "Date|Details|Amount",
     "2026-01-03|Grocer|45.10",
@@ -125,6 +126,11 @@ def attempt(lines, question):
         (DEALS, "What were the total fees?", "£10"),
         (WIDE, "What was the highest monthly total?", "March: 34"),
         (ORDERS, "How many items were in order 1001?", "3"),
+        (ORDERS, "How much is a kettle?", "£20, £22"),
+        (ORDERS, "How much did I charge for kettles?", "£162"),
+        (ORDERS, "How much is order 1001?", "£75"),
+        (POSTED, "What do I charge for a mug?", "6.00"),
+        (BILLED, "How much is a mug?", "£6"),
         (ROOMS, "Total seats in room A", "13"),
         (ROOMS, "How many seats does IT have?", "10"),
     ],
@@ -145,6 +151,9 @@ def test_every_word_is_put_to_use(lines, question, expected):
         (BANK, "What was my opening balance?"),
         (BANK, "How much did I spend in the first week of January?"),
         (ORDERS, "How many kettles were returned?"),
+        (ORDERS, "How much are kettles?"),
+        (BILLED, "How much do we charge for mugs?"),
+        (SHIFTS, "What does April Shaw charge?"),
         (ORDERS, "What is the total for each shop?"),
         (ORDERS, "How much is still to be paid?"),
         (ORDERS, "How much do they still have to pay?"),

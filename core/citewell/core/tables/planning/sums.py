@@ -62,6 +62,13 @@ def _of_rows(intent: Intent, cue: Cue) -> Query | None:
     return Query("average", measure.name, intent.filters)
 
 
+def _rival_price(intent: Intent, measure: Field) -> Field | None:
+    """Find the unit price that a question may mean instead, if it names no column of money."""
+    rates = intent.data.having("rate")
+    prices = [each for each in rates if each.is_money or each.column in measure.sources]
+    return prices[0] if len(prices) == 1 and not intent.measuring.named() else None
+
+
 def _of_a_measure(
     intent: Intent, measure: Field, group: Group | None, is_sum: bool
 ) -> Query | None:
@@ -69,6 +76,13 @@ def _of_a_measure(
     listed = Query("list", measure.name, filters) if filters and not group else None
     if measure.role == "rate":
         return listed
+    if listed and (price := _rival_price(intent, measure)):
+        picks = intent.links.conditions
+        if any(intent.links.word(each.places.start - 1) in ("a", "an") for each in picks):
+            return Query("list", price.name, filters)
+        is_of_a_kind = all(each.field.role == "label" for each in picks)
+        if is_of_a_kind and intent.says(*operations.words("is are do does")):
+            return None  # "How much are kettles?" is about no deals in particular.
     if measure.role == "amount" and not (group or is_sum):
         is_several = len(filtering.check_and_match(data, filters)) > 1
         if is_several and intent.links.check:
