@@ -35,6 +35,7 @@ QUESTIONS: dict[str, Sequence[int]] = {
     ],
     "everyday": range(1, 173, 6),
     "squad2": range(64),
+    "nq": range(40),
     "contracts": range(15, 495, 30),
     "yesno": range(20, 70),
     "multihop": range(11),
