@@ -22,8 +22,8 @@ from PIL import Image, ImageDraw
 from reportlab.pdfgen.canvas import Canvas
 
 QUESTION, ANSWER = "When does the lease end?", "31 March 2027"
-# The careful models are 9 GB. These take the same way through the code.
-CAREFUL = "--effort=careful", "--model=flan-t5-base", "--writer=SmolLM2-135M-Instruct"
+# The usual writer is 5 GB. This one takes the same way through the code.
+CAREFUL = "--effort=careful", "--writer=SmolLM2-135M-Instruct"
 
 
 @dataclass(frozen=True)
