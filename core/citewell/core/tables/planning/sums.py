@@ -72,23 +72,33 @@ def _rival_price(intent: Intent, measure: Field) -> Field | None:
 def _of_a_measure(
     intent: Intent, measure: Field, group: Group | None, is_sum: bool
 ) -> Query | None:
-    data, filters = intent.data, intent.filters
+    filters = intent.filters
     listed = Query("list", measure.name, filters) if filters and not group else None
     if measure.role == "rate":
         return listed
     if listed and (price := _rival_price(intent, measure)):
-        picks = intent.links.conditions
-        if any(intent.links.word(each.places.start - 1) in ("a", "an") for each in picks):
-            return Query("list", price.name, filters)
-        is_of_a_kind = all(each.field.role == "label" for each in picks)
-        if is_of_a_kind and intent.says(*operations.words("is are do does")):
-            return None  # "How much are kettles?" is about no deals in particular.
+        return _price_or_total(intent, price, measure, is_sum)
+    return _added_up(intent, measure, group, is_sum)
+
+
+def _price_or_total(intent: Intent, price: Field, measure: Field, is_sum: bool) -> Query | None:
+    picks = intent.links.conditions
+    if any(intent.links.word(each.places.start - 1) in ("a", "an") for each in picks):
+        return Query("list", price.name, intent.filters)
+    is_of_a_kind = all(each.field.role == "label" for each in picks)
+    if is_of_a_kind and intent.says(*operations.words("is are do does")):
+        return None  # "How much are kettles?" is about no deals in particular.
+    return _added_up(intent, measure, None, is_sum)
+
+
+def _added_up(intent: Intent, measure: Field, group: Group | None, is_sum: bool) -> Query | None:
+    data, filters = intent.data, intent.filters
     if measure.role == "amount" and not (group or is_sum):
         is_several = len(filtering.check_and_match(data, filters)) > 1
         if is_several and intent.links.check:
             return None  # The claim may be of any one of them, or of their total.
         if is_several and not data.time:
-            return listed
+            return Query("list", measure.name, filters) if filters else None
     if group and not intent.says("by", "each") and intent.data.time is group[0]:
         return None  # "The monthly cost" may be one figure, or an average, or a figure a month.
     if measure.role == "amount" and not (group or intent.links.flows) and intent.says("is"):
