@@ -107,8 +107,8 @@ def test_a_sentence_fails_if_the_model_prefers_it_with_the_name_or_figure_that_s
 ):
     true = "The pool was closed by Ann for 30 days because of a leak."
     shelf.put("leak.txt", f"Alas, {true} It is 12 metres long, says Bob.")
-    chances = {true: preferred, true.replace(right, wrong): 0.9}
-    judge(lambda _, claim: chances.get(claim, 0.0))
+    chances = {true: preferred, true.replace(right, wrong): 0.9, f"{WHY[:-1]}.": 0.0}
+    judge(lambda _, claim: chances[claim])
     assert ask(WHY, true.replace(right, wrong)).found == is_kept
     assert ask(WHY, true).found
 

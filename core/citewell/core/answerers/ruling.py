@@ -49,7 +49,7 @@ def draft(context: Context) -> Draft | None:
     if not found:
         return nothing
     reason = "\n".join(each.text for each in found)
-    # The model is asked before and after it has the reason. The sum errs less than any one of them.
+    # The model's odds from before it had the reason count too.
     odds = rulings[leader].yes + chat.leaning(weighed.texts[leader], question, reason)
     (relevance,) = context.search.relevance(question, [reason])
     return Draft(

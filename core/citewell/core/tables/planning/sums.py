@@ -7,6 +7,8 @@ from citewell.core.tables import filtering
 from citewell.core.tables.fields import Field
 from citewell.core.tables.planning.intent import Group, Intent, grouped
 
+_TIMELESS = operations.word_set("is are do does")
+
 
 def total(intent: Intent, cue: Cue) -> Query | None:
     group, measured = intent.group(), intent.measured(cue)
@@ -86,7 +88,7 @@ def _price_or_total(intent: Intent, price: Field, measure: Field, is_sum: bool) 
     if any(intent.links.word(each.places.start - 1) in ("a", "an") for each in picks):
         return Query("list", price.name, intent.filters)
     is_of_a_kind = all(each.field.role == "label" for each in picks)
-    if is_of_a_kind and intent.says(*operations.words("is are do does")):
+    if is_of_a_kind and intent.says(*_TIMELESS):
         return None  # "How much are kettles?" is about no deals in particular.
     return _added_up(intent, measure, None, is_sum)
 
