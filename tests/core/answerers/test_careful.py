@@ -113,6 +113,22 @@ def test_a_sentence_fails_if_the_model_prefers_it_with_the_name_or_figure_that_s
     assert ask(WHY, true).found
 
 
+@pytest.mark.parametrize(("chance", "is_kept"), [(0.9, True), (0.6, False)])
+def test_a_sentence_that_is_missed_in_a_long_passage_is_tried_against_its_own_part(
+    shelf, ask, judge, chance, is_kept
+):
+    part = "The pool has old pipes. One of them leaked, so it was closed."
+    shelf.put("leak.txt", f"Lessons are on Mondays. Towels cost extra. {part} Parking is free.")
+    judge(lambda premise, _: chance if premise == part else 0.1)
+    assert ask(WHY, "It was closed since one of them leaked.").found == is_kept
+
+
+def test_steps_that_are_written_on_one_line_keep_their_numbers(shelf, ask):
+    steps = ["1. Drain the pool.", "2. Mend the pipe. It is in bay 4.", "3. Fill the pool."]
+    shelf.put("mending.txt", "To mend the pool:\n" + "\n".join(steps))
+    assert ask("How is the pool mended?", " ".join(steps)).text == "\n".join(steps)
+
+
 def test_a_repeat_is_skipped_but_not_a_sentence_that_differs_in_one_figure(shelf, ask):
     twins = [f"The pool was closed for {n} days because a pipe leaked." for n in (3, 4)]
     shelf.put("leak.txt", " ".join(twins))

@@ -18,6 +18,8 @@ Brief = Literal["answer", "section", "summary", "follow_up"]
 
 _THOUGHT = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _FENCE = re.compile(r"^[ \t]*```.*\n?", re.MULTILINE)
+_NUMBER = re.compile(r"\d{1,2}\. ")
+_NEXT_ITEM = re.compile(rf"(?<=[.!?]) (?={_NUMBER.pattern})")
 _LINK = re.compile(r"!?\[([^\]\n]*)\](?:\([^)\n]*\)|\[[^\]\n]*\])")
 # Only formatting goes. A command's <file> or items[1] is no markup, and is shown as plain text.
 _MARKUP = re.compile(
@@ -84,17 +86,23 @@ def sentences(text: str) -> list[Sentence]:
             own = [line.strip()] if number % 2 else _of_prose(line.strip())
             for place, each in enumerate(own):
                 end = at + len(" ".join(own[: place + 1]))
-                found.append(Sentence(each, not place, end, block=number * (number % 2)))
+                opens_line = not place or bool(_NUMBER.match(own[0]) and _NUMBER.match(each))
+                found.append(Sentence(each, opens_line, end, block=number * (number % 2)))
             at += len(line)
     return found
 
 
 def _of_prose(line: str) -> list[str]:
-    """An item's bullet or number stays with its first sentence."""
+    """An item's bullet or number stays with its first sentence, even if items share a line."""
     parts = re.sub(r"^[*•] ", "- ", line).split("`")
     parts[::2] = [_MARKUP.sub("", _LINK.sub(r"\1", part)) for part in parts[::2]]
     plain = "".join(parts).strip()
-    marker = found[0] if (found := MARKER.match(plain)) else ""
-    own = [each.strip() for each in boundaries.sentences(plain.removeprefix(marker))]
+    items = _NEXT_ITEM.split(plain) if _NUMBER.match(plain) else [plain]
+    return [each for item in items for each in _of_item(item)]
+
+
+def _of_item(item: str) -> list[str]:
+    marker = found[0] if (found := MARKER.match(item)) else ""
+    own = [each.strip() for each in boundaries.sentences(item.removeprefix(marker))]
     own = [each for each in own if any(map(str.isalnum, each))]
     return [marker + own[0], *own[1:]] if own else []

@@ -17,11 +17,14 @@ from citewell.core.progress import Progress
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import headed, heading_line
 from citewell.core.store import terms
+from citewell.core.text import boundaries
 from citewell.core.text.lists import MARKER
 from citewell.core.trust import mix_ups
 
 # docs/benchmarks.md says how these were chosen.
 MIN_ENTAILMENT = 0.5  # The chance that a sentence follows from its passages.
+_MIN_NEAR_ENTAILMENT = 0.7  # The same from a few of their sentences, which have lost their context.
+_MOST_NEAR = 3
 _RIVAL_ODDS = 4.0  # A sentence fails if another name or figure in it would be this much likelier.
 _MIN_COVERAGE = 0.4  # The share of a sentence's telling words that must be its source's.
 _MIN_FRAGMENT_COVERAGE = 0.75  # The same for an item or a command, which no model judges.
@@ -64,8 +67,8 @@ class Checker:
     def chance(self, sentence: str, evidence: str, source: str) -> float:
         """The chance that a sentence follows from the evidence, which is part of the source.
 
-        The model forgives a name in the wrong place, though it prefers the right one. So it is
-        asked about both.
+        The model learnt from short premises, and can miss in a long one what is there almost word
+        for word. So a sentence that fails is tried against just the sentences most like it.
         """
         coverage = tokens.coverage(sentence, f"{source}\n{self.question}")
         if not _has_particulars(sentence, source, self.question) or coverage < _MIN_COVERAGE:
@@ -74,11 +77,13 @@ class Checker:
             return float(coverage >= _MIN_FRAGMENT_COVERAGE or sentence[-1] == ":")
         if _is_copied_whole(sentence, evidence):
             return 1.0
-        own = self._follows(sentence, evidence)
-        if own >= MIN_ENTAILMENT and (rival := mix_ups.rival(sentence, evidence)):
-            other = self._follows(rival, evidence)
-            return 0.0 if other * (1 - own) > _RIVAL_ODDS * own * (1 - other) else own
-        return own
+        whole = self._follows(sentence, evidence)
+        if whole >= MIN_ENTAILMENT:
+            return 0.0 if self._has_a_mix_up(sentence, evidence, whole) else whole
+        nearest = _most_like(sentence, evidence)
+        near = self._follows(sentence, nearest) if nearest != evidence else whole
+        is_found = near >= _MIN_NEAR_ENTAILMENT and not self._has_a_mix_up(sentence, nearest, near)
+        return near if is_found else whole
 
     def is_refusal(self, sentence: str, passages: Sequence[Citation]) -> bool:
         """Whether a sentence only says that its source is silent. Such a sentence may be true, and
@@ -102,6 +107,13 @@ class Checker:
         self.progress.report("Checking")
         return self.model().entailment(evidence, f"{question.rstrip('?')}.").refuted
 
+    def _has_a_mix_up(self, sentence: str, evidence: str, chance: float) -> bool:
+        """The model forgives a name in the wrong place, though it prefers the right one."""
+        if not (rival := mix_ups.rival(sentence, evidence)):
+            return False
+        other = self._follows(rival, evidence)
+        return other * (1 - chance) > _RIVAL_ODDS * chance * (1 - other)
+
     def _follows(self, claim: str, premise: str) -> float:
         self.progress.report("Checking")
         return self.model().entailment(premise, claim).supported
@@ -121,6 +133,21 @@ def _is_copied_whole(sentence: str, evidence: str) -> bool:
         return False
     before = evidence[: place[0]].rstrip(" -")
     return not before or before[-1] in ".!?:\n"
+
+
+def _most_like(sentence: str, evidence: str) -> str:
+    """The few sentences that have most of its words, each after the one that leads up to it."""
+    every = [each for line in evidence.splitlines() for each in boundaries.sentences(line)]
+    left, pairs, chosen = tokens.stems(sentence), _pairs(sentence), set[int]()
+    held = [(tokens.stems(each), _pairs(each)) for each in every]
+    for _ in range(_MOST_NEAR):
+        gains = [len(left & stems) + len(pairs & own) for stems, own in held]
+        best = gains.index(max(gains))
+        if chosen and len(left & held[best][0]) < _MIN_NEW_WORDS:
+            break
+        chosen |= {max(best - 1, 0), best}
+        left, pairs = left - held[best][0], pairs - held[best][1]
+    return " ".join(every[number].strip() for number in sorted(chosen))
 
 
 def word_shares(sentence: str, passages: Sequence[Citation]) -> tuple[float, ...]:
