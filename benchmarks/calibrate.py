@@ -13,6 +13,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -127,7 +128,10 @@ class Case:
     is_final: bool
 
 
-def learnt_from(recipe: Recipe, cases: Sequence[Case]) -> list[Case]:
+AnyCase = TypeVar("AnyCase", bound=Case)
+
+
+def learnt_from(recipe: Recipe, cases: Sequence[AnyCase]) -> list[AnyCase]:
     needed = set(recipe.features)
     return [c for c in cases if c.answers in recipe.learns_from and c.features.keys() >= needed]
 

@@ -10,7 +10,7 @@ gets a third. Each is scored by five-fold cross-validation.
 import json
 import tomllib
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from statistics import fmean
@@ -21,7 +21,7 @@ from citewell.core.evaluation import calibration
 from citewell.core.evaluation.outcomes import Examiner
 from citewell.core.models import catalog
 from citewell.core.records.questions import Request
-from citewell.core.trust.confidence import Fit
+from citewell.core.trust.confidence import Fit, log_odds
 from sets import Row, Sets, engine, table
 
 # Which of each set's training questions are asked.
@@ -51,13 +51,18 @@ _OF_THE_READER = {"cited_refusal", "agreement"}
 RECIPES = [
     Recipe(answers, features.split(), threshold, (answers,))
     for answers, features, threshold in [
-        ("written", "answerable confirmed support false_premise", 0.65),
-        ("written", "support false_premise", 0.55),
-        ("written", "support", 0.55),
+        ("written", "answerable confirmed support false_premise", 0.5),
+        ("written", "support false_premise", 0.4),
+        ("written", "support", 0.4),
         ("ruling", "settles margin sentence_relevance", 0.55),
         ("ruling", "cited_refusal agreement", 0.55),
     ]
 ]
+
+
+@dataclass(frozen=True)
+class Marked(Case):
+    is_marked_right: bool  # Without the help of also_right.toml.
 
 
 def written_drafts(sets: Sets, name: str, number: int) -> Row:
@@ -69,25 +74,35 @@ def written_drafts(sets: Sets, name: str, number: int) -> Row:
     drafts = takewhile(lambda d: d.body.form != "calculated", engine().drafts(kb, request))
     also = ALSO_RIGHT.get(name, {}).get(str(place))
     made = [
-        {"answers": d.fit, "features": d.features, "right": right}
+        {
+            "answers": d.fit,
+            "features": d.features,
+            "right": is_marked or bool(also and also in d.reply.text),
+            "is_marked_right": is_marked,
+        }
         for d in drafts
         if d.fit in ("written", "ruling") and d.reply.text
-        for right in [is_right_to_the_asker(label, d) or bool(also and also in d.reply.text)]
+        for is_marked in [is_right_to_the_asker(label, d)]
     ]
     return {"drafts": made}
 
 
-def fit_for(recipe: Recipe, cases: list[Case]) -> Fit:
+def fit_for(recipe: Recipe, cases: list[Marked]) -> Fit:
+    """Our own reading of the answers teaches the weights. It may not raise confidence as a whole,
+    so the intercept is set by the sets' own marks."""
     writer = catalog.find_writer().name if _OF_THE_WRITER & {*recipe.features} else ""
     reader = catalog.find_generator().name if _OF_THE_READER & {*recipe.features} else ""
-    return replace(fitted(recipe, cases), generator=reader, writer=writer)
+    fit, own = fitted(recipe, cases), learnt_from(recipe, cases)
+    read, marked = fmean(c.right for c in own), fmean(c.is_marked_right for c in own)
+    intercept = round(fit.intercept + log_odds(marked, 0) - log_odds(read, 0), 4)
+    return replace(fit, intercept=intercept, generator=reader, writer=writer)
 
 
 def main() -> None:
     arguments = Sets.parser(__doc__).parse_args()
     sets = Sets(arguments.data, arguments.work, "train")
     cases = [
-        Case(name, **draft, is_final=False)
+        Marked(name, **draft, is_final=False)
         for name, numbers in QUESTIONS.items()
         for row in sets.run(written_drafts, name, len(numbers))
         for draft in row["drafts"]
@@ -96,7 +111,7 @@ def main() -> None:
     for recipe in RECIPES:
         own = learnt_from(recipe, cases)
         judged = [
-            (fit.confidence(case.features), case.right)
+            (fit.confidence(case.features), case.is_marked_right)
             for fold in range(FOLDS)
             for fit in [fit_for(recipe, [c for n, c in enumerate(own) if n % FOLDS != fold])]
             for case in own[fold::FOLDS]
