@@ -1,9 +1,9 @@
 """Finding the rows whose cells have slipped, and those that share the label above them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import mode
 
 from citewell.core.language import quantities
 from citewell.core.tables.columns import is_day
@@ -18,10 +18,10 @@ def mark_ragged(rows: Sequence[Row], header: Sequence[str]) -> None:
 
     A workbook's cells can't slip, so a remark beside its table is no fault.
     """
-    widths = Counter(len(row.cells) for row in rows)
-    if not widths or set(widths) == {len(header)} or any(row.stored for row in rows[:_SAMPLE]):
+    widths = [len(row.cells) for row in rows]
+    if set(widths) <= {len(header)} or any(row.stored for row in rows[:_SAMPLE]):
         return
-    usual = max(widths.most_common(1)[0][0], len(header))
+    usual = max(mode(widths), len(header))
     whole = [row.cells for row in rows[:_SAMPLE] if len(row.cells) == usual]
     figures = {n for cells in whole for n, cell in enumerate(cells) if quantities.amount(cell)}
     worded = {n for cells in whole for n, cell in enumerate(cells) if cell} - figures
