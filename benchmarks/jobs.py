@@ -163,7 +163,13 @@ def ordinary_examples(frames: Frames, real: Sequence[Example]) -> list[Example]:
     ]
 
 
-def train_jobs(examples: Sequence[Example]) -> None:
+def choice_examples(frames: Frames, real: Sequence[Example]) -> list[Example]:
+    """A real question that has "or", and was answered yes or no, offered no choice."""
+    plain = (e.text for e in real if e.job == "yes_no" and "or" in jobs.plain_words(e.text))
+    return [*frames.examples(frames.ordinary["choices"]), *(Example(e, "no") for e in plain)]
+
+
+def train_jobs(examples: Sequence[Example], choices: Sequence[Example]) -> None:
     said = {True: "yes", False: "no"}
     words = [
         (jobs.word_features(plain, marks[:at], each.job), said[mark])
@@ -177,6 +183,7 @@ def train_jobs(examples: Sequence[Example]) -> None:
         "job": trained(_by_job(examples), 2.0),
         "follow_up": trained(follow_ups, 2.0),
         "subject": trained(words, 5.0),
+        "choice": trained(_by_job(choices), 2.0),
     }
     _write(jobs.FILE, classifiers)
 
@@ -242,7 +249,7 @@ def main() -> None:
     frames = Frames(real, claims)
     examples = ordinary_examples(frames, real)
     if given.only != "collection":
-        train_jobs(examples)
+        train_jobs(examples, choice_examples(Frames(real, claims), real))
     if given.only != "jobs":
         train_errands(frames, examples)
     print(score(given.data))

@@ -7,11 +7,13 @@ KINDS = {
         "When does the lease end?", "how many days do i get", "What is the deposit?",
         "our town where is it", "Is it red or green?", "What counts as wear?",
         "the day that the bins go out", "I want to know when the bins go out",
+        "Is the roof slate or tile?", "was the survey in spring or autumn",
+        "Do I pay the agent or the owner?",
     ],
     "yes_no": [
         "Can I sublet?", "Thanks. Is the roof slate?", "If I leave early, do I pay?",
         "The rent includes water, right?", "They serviced the boiler, didn't they?",
-        "No, I meant can I sublet?",
+        "No, I meant can I sublet?", "Can I paint or paper the walls?", "is it insured or not",
     ],
     "topic": [
         "How do I bleed a radiator?", "how to reset it", "boiler pressure", "Tell me about pets",

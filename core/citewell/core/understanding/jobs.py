@@ -46,7 +46,14 @@ def job_of(question: str, task: TaskChoice = "auto") -> Job:
     """Choose a question's job. Only the tasks `auto` and `answer` leave it to the classifier."""
     if task != "auto":
         return reading_for(question, task)
-    return cast(Job, _classifiers()["job"].best(question_features(question)))
+    job = cast(Job, _classifiers()["job"].best(question_features(question)))
+    return "fact" if job == "yes_no" and _offers_a_choice(question) else job
+
+
+def _offers_a_choice(question: str) -> bool:
+    """Whether it asks which. "Is it gas or electric?" does, and "Can I smoke or vape?" doesn't."""
+    has_or = "or" in plain_words(question)
+    return has_or and _classifiers()["choice"].best(question_features(question)) == "yes"
 
 
 def reading_for(question: str, task: TaskChoice) -> ReaderJob:
