@@ -51,7 +51,7 @@ _OF_THE_READER = {"cited_refusal", "agreement"}
 RECIPES = [
     Recipe(answers, features.split(), threshold, (answers,))
     for answers, features, threshold in [
-        ("written", "answerable confirmed support false_premise", 0.5),
+        ("written", "answerable confirmed failed false_premise", 0.5),
         ("written", "support false_premise", 0.4),
         ("written", "support", 0.4),
         ("ruling", "settles margin sentence_relevance", 0.55),

@@ -16,7 +16,13 @@ from citewell.core.records.statements import Statement
 from citewell.core.retrieval import quoting, spans
 from citewell.core.store import terms
 from citewell.core.text.lists import MARKER
-from citewell.core.trust.checker import Checker, as_evidence, unknown_names, word_shares
+from citewell.core.trust.checker import (
+    MIN_ENTAILMENT,
+    Checker,
+    as_evidence,
+    unknown_names,
+    word_shares,
+)
 
 _MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
 _A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
@@ -50,6 +56,7 @@ class Prose:
 class CheckedProse:
     reply: Reply  # It has no text if nothing was borne out.
     chance: float  # That its points follow from their passages, on average.
+    failed: float  # The share of the writer's sentences that don't.
     dropped: int
     is_quoted: bool  # A sentence failed, and the source's own words stand in for it.
 
@@ -97,7 +104,8 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
     kept = _without_lead_in(kept)
     prose = replace(prose, log_probability=None if is_quoted else prose.log_probability)
     main = chances[: prose.points] if prose.is_an_answer else chances
-    return CheckedProse(_reply(prose, kept), fmean(main or [0.0]), dropped, is_quoted)
+    failed = fmean([each < MIN_ENTAILMENT for each in chances] or [1.0])
+    return CheckedProse(_reply(prose, kept), fmean(main or [0.0]), failed, dropped, is_quoted)
 
 
 def _units(sentences: Sequence[Proposed]) -> Iterator[list[Proposed]]:

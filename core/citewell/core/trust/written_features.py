@@ -26,8 +26,8 @@ def of_ruling(settles: float, yes: float, relevance: float) -> dict[str, float]:
 
 
 def of_check(prose: CheckedProse) -> dict[str, float]:
-    """How well the answer's points follow from its passages."""
-    return {"support": _logit(prose.chance)}
+    """How well the answer's points follow from its passages, and how much of it failed."""
+    return {"support": _logit(prose.chance), "failed": prose.failed}
 
 
 def of_premise(question: str, reply: Reply, checker: Checker) -> dict[str, float]:
