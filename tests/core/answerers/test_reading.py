@@ -173,6 +173,25 @@ def test_the_share_of_sentences_that_failed_is_a_feature_of_confidence(shelf, as
     assert (answer.text, answer.features["failed"]) == (FEE, 0.5)
 
 
+@pytest.mark.parametrize(
+    "question",
+    [
+        "In which town does the person who built the roof of the pool hall stay?",
+        "Where is the home of the person that built the roof of the pool hall?",
+    ],
+)
+def test_a_passage_that_only_the_first_one_leads_to_is_read_with_it(shelf, ask, chat, question):
+    home = "Ada Lind lives in Whitby."
+    shelf.put("roof.txt", "The roof of the pool hall was built by Ada Lind.")
+    shelf.put("people.txt", home)
+    for number in range(6):
+        shelf.put(f"{number}.txt", f"The roof of shed {number} leaks.")
+    scripts = {home: Script(home), "roof": Script("Nobody knows.", answers=-9.0)}
+    answer = ask(question, scripts, retrieval="keyword")
+    assert (answer.text, answer.writer) == (home, "Chatter")
+    assert "built by Ada Lind" in chat.asked[-1][0]
+
+
 def test_the_writer_points_at_the_words_that_stand_in_and_is_asked_about_those(shelf, ask, chat):
     shelf.put("minutes.md", "- Facilitator: Ada Lind\n\nThe chair at the meeting was mended.")
     script = Script("Ada Lind held the chair at the meeting.", quotes="Facilitator, Ada Lind")

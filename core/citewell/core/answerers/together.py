@@ -1,11 +1,12 @@
 """An answer from several sources in one prompt, which isn't the paper's method, and says so.
 
-It is for a comparison or a question of two parts, and for a writer on a server.
+It is for a comparison, a question of two parts or two steps, and for a writer on a server.
 """
 
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ from citewell.core.generation.source_text import text_of
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.records.answers import Reply
 from citewell.core.records.bodies import Written
-from citewell.core.records.events import Drafted
+from citewell.core.records.events import Drafted, ignore
 from citewell.core.records.sources import Source
 from citewell.core.retrieval import gathering
 from citewell.core.trust.prose import Proposed, Prose
@@ -51,6 +52,13 @@ def draft(context: Context) -> Draft | None:
         body=Written(writer.name),
         notices=(CUT_OFF,) * is_cut_off,
     )
+
+
+def in_two_steps(context: Context) -> Draft | None:
+    """For a fact that no one source gave. It isn't streamed, since another draft may have been."""
+    if not context.plan.may_take_two_steps:
+        return None
+    return draft(replace(context, plan=replace(context.plan, job="parts"), listener=ignore))
 
 
 def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -> Draft:

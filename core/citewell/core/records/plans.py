@@ -68,6 +68,7 @@ class Plan:
     needs_earlier: bool = False  # It plainly does.
     already_said: str = ""  # For "more".
     is_english: bool = True
+    may_take_two_steps: bool = False  # Its answer may lie in a passage that another leads to.
     absent: tuple[str, ...] = ()  # Its telling words that no searched passage has.
     scope: Scope = field(default_factory=Scope)
     errand: Errand | None = None

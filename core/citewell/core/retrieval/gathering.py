@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from citewell.core.language import tokens
 from citewell.core.language.scoping import scope_of
 from citewell.core.records.answers import Citation
 from citewell.core.records.documents import Passage
@@ -13,6 +14,7 @@ from citewell.core.retrieval import scoring, widening
 from citewell.core.retrieval.candidates import Retriever
 from citewell.core.retrieval.scoring import Match
 from citewell.core.retrieval.search import Search
+from citewell.core.store import terms
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ _CHARACTERS_A_WORD = 6
 _WIDER = 4  # Times k: how many passages are looked at.
 # A person's own story shares words with many passages by chance, and the reranker weighs words too.
 _KEYWORD_SHARE = 0.6
+_EACH_LOOK = 2  # Passages that go first, from each of two look-ups.
 _NEIGHBOUR, _OPENING = 4.0, 6.0  # How far these are taken to score behind the best passage.
 
 
@@ -78,7 +81,28 @@ def _hits(search: Search, plan: Plan) -> list[Citation]:
         for each in own:
             raised = replace(each, score=each.score + top - own[0].score)
             hits[each.passage.id] = max(hits.get(each.passage.id, raised), raised, key=_score)
-    return sorted(hits.values(), key=_score, reverse=True)
+    ranked = sorted(hits.values(), key=_score, reverse=True)
+    is_chained = plan.job == "parts" and len(plan.subjects) < 2
+    return _with_second_look(ranked, search.retriever, plan) if is_chained and ranked else ranked
+
+
+def _with_second_look(hits: Sequence[Citation], retriever: Retriever, plan: Plan) -> list[Citation]:
+    """Put what the best passage leads to just behind the first hits.
+
+    For "Where does the roof's builder live?", only the passage about the roof has the name to
+    look for. So the search is for its names, and for the question's words that it lacks.
+    """
+    first = list(hits[:_EACH_LOOK])
+    seen = {each.passage.id for each in first}
+    best = first[0].passage
+    known = tokens.stems(f"{best.heading} {best.text}")
+    unmet = (word for word in tokens.words(plan.text) if not tokens.stems(word) <= known)
+    query = " ".join([*unmet, terms.names(best.text)]).strip()
+    found = retriever.top(query) if query else []
+    more = [replace(m, score=first[-1].score) for m in found if m.passage.id not in seen]
+    second = scoring.with_priors(more[:_EACH_LOOK], "fact") if more else ()
+    seen |= {each.passage.id for each in second}
+    return [*first, *second, *(each for each in hits if each.passage.id not in seen)]
 
 
 def _is_related(hits: Sequence[Citation]) -> bool:

@@ -25,6 +25,7 @@ _SET_BY_TASK: dict[TaskChoice, ReaderJob] = {
     "question": "quiz",
     "check": "claim",
 }
+_NEARLY = 4.0  # In log odds.
 _LONG = 9  # Words. Longer questions all count as the same length.
 
 
@@ -54,6 +55,15 @@ def _offers_a_choice(question: str) -> bool:
     """Whether it asks which. "Is it gas or electric?" does, and "Can I smoke or vape?" doesn't."""
     has_or = "or" in plain_words(question)
     return has_or and _classifiers()["choice"].best(question_features(question)) == "yes"
+
+
+def may_take_two_steps(question: str) -> bool:
+    """Whether it is nearly as like a question of two parts as it is like one of fact."""
+    classifier = _classifiers()["job"]
+    scores = dict(
+        zip(classifier.labels, classifier.scores(question_features(question)), strict=True)
+    )
+    return scores["fact"] - scores["parts"] < _NEARLY
 
 
 def reading_for(question: str, task: TaskChoice) -> ReaderJob:

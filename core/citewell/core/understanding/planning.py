@@ -41,6 +41,7 @@ def understand(request: Request, lexicon: Lexicon, restate: Restater) -> Plan:
         text=text,
         job=job,
         subjects=jobs.subjects_of(text, job),
+        may_take_two_steps=jobs.may_take_two_steps(text),
         acronyms=tuple(pair for pair in defined.items() if acronyms.other_form(text, *pair)),
         earlier=earlier,
         needs_earlier=bool(earlier) and jobs.leans_on_earlier(text),
