@@ -7,13 +7,11 @@ import pytest
 from citewell.app.output import phrases, to_json
 from citewell.core.generation import writing
 from citewell.core.models.local_writer import LocalWriter
-from citewell.core.models.protocols import Entailment
 from citewell.core.records.events import Drafted, EarlyAnswer, MoreText
 from citewell.core.records.questions import Decoding, Request
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
 from tests.fakes.chat import Script, ScriptedChat
-from tests.fakes.encoders import LiteralChecker
 from tests.fakes.shelf import corpus
 
 FEE = "The entry fee is 12 pounds."
@@ -151,20 +149,6 @@ def test_no_row_stands_in_for_a_sum_that_the_writer_made(shelf, ask, said, is_fo
     shelf.put("bill.txt", f"{row}\nItem: towels; Cost: 18")
     script = Script(f"The towels {said}.", quotes=row)
     assert ask("Tell me about the towels.", {"towels": script}).found == is_found
-
-
-@pytest.mark.parametrize(
-    ("logit", "refuted", "form"), [(2.0, 0.0, "short"), (1.0, 0.0, None), (2.0, 0.9, None)]
-)
-def test_the_readers_phrase_stands_if_it_is_sure_and_the_writer_gives_nothing(
-    shelf, ask, monkeypatch, logit, refuted, form
-):
-    levels = dict.fromkeys(("lenient", "balanced", "strict"), 0.5)
-    monkeypatch.setattr(confidence, "_fits", lambda: [Fit("", None, logit, {}, levels)])
-    monkeypatch.setattr(LiteralChecker, "entailment", lambda *_: Entailment(0.0, refuted))
-    shelf.put("pool.txt", FEE)
-    answer = ask(ASKED, {"fee": Script(FEE, answers=-9.0)})
-    assert (answer.form if answer.found else None) == form
 
 
 def test_the_share_of_sentences_that_failed_is_a_feature_of_confidence(shelf, ask):

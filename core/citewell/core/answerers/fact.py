@@ -6,10 +6,7 @@ from citewell.core.language import words
 from citewell.core.records.bodies import Short
 from citewell.core.retrieval import spans
 from citewell.core.trust import features
-from citewell.core.trust.checker import MIN_ENTAILMENT, as_evidence
 from citewell.core.trust.verification import Draft
-
-_SURE = 0.8  # The confidence that a phrase needs, once the writer has given no trusted answer.
 
 
 def draft(context: Context, is_final: bool = True) -> Draft:
@@ -41,17 +38,3 @@ def draft(context: Context, is_final: bool = True) -> Draft:
         body=Short(is_unquoted),
         has_rivals=True,
     )
-
-
-def if_sure(context: Context) -> Draft | None:
-    """The reader's phrase, if it is sure and its passage doesn't rule out what was asked.
-
-    The writer often spoils a plain fact with a detail from memory. Its doubt is a warning, though,
-    and the reader is easily led by a false premise.
-    """
-    found = draft(context)
-    if (context.trust(found).confidence or 0) < _SURE:
-        return None
-    evidence = as_evidence(found.reply.citations[0])
-    is_refuted = context.checker().refutes(evidence, context.plan.text) >= MIN_ENTAILMENT
-    return None if is_refuted else found

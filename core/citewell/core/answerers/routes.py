@@ -50,7 +50,7 @@ _FACT = fact.draft, quote.in_place_of_a_fact
 _READ = _SUM, reading.draft
 
 ROUTES: dict[Job, Route] = {
-    "fact": Route((_SUM, *_FACT), (*_READ, fact.if_sure, together.in_two_steps)),
+    "fact": Route((_SUM, *_FACT), (*_READ, together.in_two_steps)),
     "yes_no": Route((_SUM, yes_no.draft, quote.in_place_of_a_label), (_SUM, ruling.draft)),
     "authors": Route((title_block.draft, *_FACT), (title_block.draft, reading.draft)),
     "list": Route((_SUM, listing.draft, *_FACT), _READ),
