@@ -222,9 +222,10 @@ class Column:
         """A date with two readings, unless the other dates rule one of those readings out."""
         if self.kind != "date" or len(self._orders) == 1:
             return ""
-        doubtful = set(filter(_has_two_readings, self.distinct))
-        cells = zip(self.cells, self.stored, strict=True) if doubtful else ()
-        return next((cell for cell, held in cells if held is None and cell in doubtful), "")
+        if not any(map(_has_two_readings, self.distinct)):  # This spares a pass over every row.
+            return ""
+        typed = (cell for cell, held in zip(self.cells, self.stored, strict=True) if held is None)
+        return next(filter(_has_two_readings, dict.fromkeys(typed)), "")
 
     @cached_property
     def _sorted_readings(self) -> set[bool]:
