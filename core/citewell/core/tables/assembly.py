@@ -3,9 +3,11 @@
 So there is no second copy to keep in step with edits, mutes and deletions, or to erase.
 """
 
+import gc
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
@@ -43,6 +45,19 @@ class Block:
         return next(filter(None, map(quantities.scale, texts)), "")
 
 
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """A large table's rows would set off a full collection, which finds nothing to free."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting_garbage()
 def tables_in(
     kb: KnowledgeBase, document_id: int, name: str, without: Collection[int] = ()
 ) -> list[Table]:

@@ -62,6 +62,8 @@ class _Block:
     def mark(self) -> None:
         suspects, names = self._suspects(), set[str]()
         for place in sorted(suspects):
+            if suspects[place] in names:
+                continue
             if self._restates(place, suspects[place]):
                 self._rows[place].restates, self._after = True, place + 1
                 for column in self._figures:
