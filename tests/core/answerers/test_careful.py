@@ -330,6 +330,14 @@ def test_a_follow_up_is_restated_in_the_words_of_the_thread(shelf, ask):
     assert ask(typed, "What colour are Dutch tulips usually?", history=history).question == typed
 
 
+def test_a_restatement_that_adds_nothing_is_still_searched_with_the_turn_before(shelf, ask):
+    hours = "The Elm clinic opens until eight."
+    shelf.put("c.jsonl", corpus(hours, "When is the gate open? It is open late."))
+    history = (Turn("Tell me about the Elm clinic"),)
+    answer = ask("and when is it open?", "When is it open?", hours, history=history)
+    assert (answer.question, answer.text) == ("and when is it open?", hours)
+
+
 @pytest.mark.parametrize(
     "question", ["Quand finit le bail ?", "Wann endet der Vertrag?", "¿Cuándo termina el contrato?"]
 )

@@ -112,6 +112,21 @@ def test_the_sources_own_sentence_stands_in_for_an_answer_that_fails_the_check(s
     assert "failed the check" in answer.notices[0]
 
 
+def test_a_step_that_fails_gives_way_to_the_sentence_that_it_rewords(shelf, ask):
+    steps = "Book a lane at the desk.", "Pay the lane deposit of 5 pounds.", "Show your ticket."
+    shelf.put("pool.txt", " ".join(steps))
+    whole = "\n".join(f"{number}. {each}" for number, each in enumerate(steps, 1))
+    answer = ask("How do I book a lane?", {"lane": Script(whole.replace("5", "50"))})
+    assert answer.written == whole
+
+
+def test_nothing_stands_in_for_a_later_sentence_that_rewords_none(shelf, ask):
+    shelf.put("pool.txt", f"Towels are free. {FEE}")
+    answer = ask(ASKED, {"fee": Script(f"{FEE} Towels hang beside the 3 sauna doors.")})
+    assert answer.text == FEE
+    assert answer.notices == ("One sentence failed the check, and was left out.",)
+
+
 def test_nothing_stands_in_for_an_answer_about_someone_who_is_not_there(shelf, ask):
     shelf.put("staff.txt", "Our cook Petra Moss earns 90 pounds a day.")
     script = Script("Our cook Petra Lind earns 90 pounds a day.")

@@ -25,6 +25,7 @@ from citewell.core.trust.checker import (
 )
 
 _MIN_WEIGHT = 0.01  # A source with less of a sentence's posterior can't vouch for it.
+_REWORDED = 0.6  # A source's sentence with this share of a failed one's words is what it meant.
 _A_CLAUSE = 0.1  # Of a sentence's weight. A passage with so much has its own evidence marked.
 
 
@@ -92,8 +93,8 @@ def checked(prose: Prose, checker: Checker) -> CheckedProse:
         is_a_point = prose.is_an_answer and len(chances) <= prose.points and not is_lead_in
         if all(each.text for each in found):
             kept += (_kept(p, s.text, prose.sources) for p, s in zip(together, found, strict=True))
-        elif is_a_point and (quoted := _stand_ins(together[0], prose, checker.question)):
-            kept, is_quoted = _without_lead_in(kept), True
+        elif quoted := _stand_ins(together[0], prose, checker.question, is_a_point):
+            kept, is_quoted = _without_lead_in(kept) if is_a_point else kept, True
             kept += [each for each in quoted if not _is_needless(each.proposed.sentence, kept)]
         elif is_a_point and prose.points == 1:
             kept = []
@@ -128,22 +129,33 @@ def _without_lead_in(kept: list[_Kept]) -> list[_Kept]:
     return kept[:-1] if kept and kept[-1].text.endswith(":") else kept
 
 
-def _stand_ins(failed: Proposed, prose: Prose, question: str) -> list[_Kept]:
-    """The source's own sentences, unless the failed one is about a name that it lacks.
+def _stand_ins(failed: Proposed, prose: Prose, question: str, is_a_point: bool) -> list[_Kept]:
+    """Give the source's own sentences that a failed one rewords, or that its writer points at.
 
-    Nor do a table's rows stand in for a figure that isn't among them. The writer has then added up
-    the rows that it saw, and one of them would pass for the total.
+    Nothing stands in for a sentence about a name that the source lacks. Nor do a table's rows stand
+    in for a figure that isn't among them. The writer has then added up the rows that it saw, and
+    one of them would pass for the total.
     """
     text, leaned_on = failed.sentence.text, _leaned_on(failed, prose.sources)
     source = "\n".join(map(as_evidence, leaned_on))
     if not prose.quotation or unknown_names(text, source) & tokens.stems(question):
         return []
-    quoted = quoting.meant_by(prose.quotation(text), leaned_on)
+    quoted = [] if failed.sentence.block or text.endswith(":") else _reworded(text, leaned_on)
+    if is_a_point and not quoted:
+        quoted = quoting.meant_by(prose.quotation(text), leaned_on)
     is_made_up = amounts.figures(text) - amounts.stated(f"{source}\n{question}")
     if is_made_up and any(terms.table_rows(each.text) for each in quoted):
         return []
-    own = (Proposed(Sentence(s.text, s.opens_line), failed.posterior, s.words) for s in quoted)
+    said = [Sentence(each.text, each.opens_line) for each in quoted]
+    if said and not is_a_point and (marker := MARKER.match(text)):  # A step keeps its number.
+        said[0] = Sentence(marker[0] + MARKER.sub("", said[0].text), opens_line=True)
+    own = (Proposed(each, failed.posterior, len(each.text.split())) for each in said)
     return [_kept(each, each.sentence.text, prose.sources) for each in own]
+
+
+def _reworded(text: str, passages: Sequence[Citation]) -> list[spans.Span]:
+    found = quoting.meant_by(text, passages)
+    return found if any(tokens.coverage(text, each.text) >= _REWORDED for each in found) else []
 
 
 def _kept(proposed: Proposed, text: str, sources: Sequence[Source]) -> _Kept:
