@@ -169,7 +169,15 @@ def choice_examples(frames: Frames, real: Sequence[Example]) -> list[Example]:
     return [*frames.examples(frames.ordinary["choices"]), *(Example(e, "no") for e in plain)]
 
 
-def train_jobs(examples: Sequence[Example], choices: Sequence[Example]) -> None:
+def open_examples(frames: Frames, others: Sequence[Example]) -> list[Example]:
+    """A question of yes or no isn't open, whatever question word it has."""
+    closed = (e.text for e in others if e.job == "yes_no" and jobs.has_a_question_word(e.text))
+    return [*frames.examples(frames.ordinary["open"]), *(Example(e, "no") for e in closed)]
+
+
+def train_jobs(
+    examples: Sequence[Example], choices: Sequence[Example], openings: Sequence[Example]
+) -> None:
     said = {True: "yes", False: "no"}
     words = [
         (jobs.word_features(plain, marks[:at], each.job), said[mark])
@@ -184,6 +192,7 @@ def train_jobs(examples: Sequence[Example], choices: Sequence[Example]) -> None:
         "follow_up": trained(follow_ups, 2.0),
         "subject": trained(words, 5.0),
         "choice": trained(_by_job(choices), 2.0),
+        "open": trained(_by_job(openings), 2.0),
     }
     _write(jobs.FILE, classifiers)
 
@@ -249,7 +258,8 @@ def main() -> None:
     frames = Frames(real, claims)
     examples = ordinary_examples(frames, real)
     if given.only != "collection":
-        train_jobs(examples, choice_examples(Frames(real, claims), real))
+        choices = choice_examples(Frames(real, claims), real)
+        train_jobs(examples, choices, open_examples(Frames(real, claims), examples))
     if given.only != "jobs":
         train_errands(frames, examples)
     print(score(given.data))

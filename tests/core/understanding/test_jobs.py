@@ -58,6 +58,19 @@ def test_some_kinds_come_with_their_subjects(question, kind, subjects):
     assert (job_of(question), subjects_of(question, kind)) == (kind, subjects)
 
 
+@pytest.mark.parametrize(
+    ("question", "job"),
+    [
+        ("boiler pressure is low what do i do", "topic"),
+        ("my card is expired what should i do", "topic"),
+        ("can i pick where i sit", "yes_no"),
+        ("do i get a refund when i cancel", "yes_no"),
+    ],
+)
+def test_a_question_word_after_a_story_may_do_the_asking(question, job):
+    assert job_of(question) == job
+
+
 def test_an_explicit_task_overrides():
     kinds = [job_of("Summarise it", task) for task in ("answer", "explain", "check")]
     assert kinds == ["fact", "explain", "claim"]

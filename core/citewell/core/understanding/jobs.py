@@ -1,6 +1,7 @@
-"""Telling what a question calls for, with three small linear classifiers.
+"""Telling what a question calls for, with small linear classifiers.
 
-One chooses its job, one says whether it leans on the turn before, and one marks its subjects.
+One chooses its job, one says whether it leans on the turn before, and one marks its subjects. Two
+more take a second look at what seems to ask for yes or no.
 benchmarks/jobs.py trains them, and writes their weights to resources/jobs.json.
 """
 
@@ -13,6 +14,7 @@ from itertools import groupby, pairwise
 from typing import cast
 
 from citewell import resources
+from citewell.core.language import topics
 from citewell.core.records.plans import Job
 from citewell.core.records.questions import ReaderJob, TaskChoice
 
@@ -48,7 +50,22 @@ def job_of(question: str, task: TaskChoice = "auto") -> Job:
     if task != "auto":
         return reading_for(question, task)
     job = cast(Job, _classifiers()["job"].best(question_features(question)))
-    return "fact" if job == "yes_no" and _offers_a_choice(question) else job
+    if job == "yes_no" and _offers_a_choice(question):
+        return "fact"
+    return "topic" if job == "yes_no" and _is_open(question) else job
+
+
+def has_a_question_word(question: str) -> bool:
+    return any(map(topics.WH.fullmatch, plain_words(question)))
+
+
+def _is_open(question: str) -> bool:
+    """Whether its question word does the asking.
+
+    It does in "the tap is leaking what do I do", and doesn't in "can I choose what I do".
+    """
+    features = question_features(question)
+    return has_a_question_word(question) and _classifiers()["open"].best(features) == "yes"
 
 
 def _offers_a_choice(question: str) -> bool:

@@ -8,7 +8,6 @@ from citewell.core.language import tokens
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
 from citewell.core.records.questions import Turn
-from citewell.core.understanding import jobs
 
 _TURNS, _ANSWER_WORDS = 2, 30
 _MOST_NEW_WORDS = 2
@@ -18,11 +17,7 @@ _LEAST_KEPT = 0.5  # Of the follow-up's telling words.
 def standing_alone(
     writer: Writer, question: str, history: Sequence[Turn], progress: Progress
 ) -> str | None:
-    """Have the writer restate a follow-up.
-
-    Gives None if it strays from the thread's words, or adds none where some are needed: "are these
-    open late?" stands no better alone as "Are they open late?"
-    """
+    """Have the writer restate a follow-up. None if it strays from the words of the thread."""
     lines = [line for turn in history[-_TURNS:] for line in _said(turn)]
     message = "\n".join([*lines, f"Last message: {question}", "Rewritten:"])
     try:
@@ -31,8 +26,6 @@ def standing_alone(
         return None
     said = reply.partition("\n")[0].removeprefix("Rewritten:").strip(' "')
     stems, own = tokens.stems(said), tokens.stems(question)
-    if stems <= own and jobs.leans_on_earlier(question):
-        return None
     is_faithful = len(stems - tokens.stems(message)) <= _MOST_NEW_WORDS
     return said if stems and is_faithful and len(own & stems) >= _LEAST_KEPT * len(own) else None
 
