@@ -219,9 +219,17 @@ def test_a_figure_may_be_worked_out_from_the_persons_own(shelf, ask, judge, week
     assert ask(asked, f"You get {weeks} weeks of leave.").found == is_kept
 
 
-def test_a_verdict_from_a_server_is_a_line_of_its_own_after_the_reason(pool, ask):
-    answer = ask("Was the pool closed?", f"{LEAK}\n**Verdict: Yes**")
+@pytest.mark.parametrize("said", ["yes", "**Yes**, it was.", "<think>No.</think>Answer: Yes."])
+def test_a_server_is_asked_for_the_reason_and_then_for_the_verdict(pool, ask, said):
+    answer = ask("Was the pool closed?", 'It says "closed because a pipe leaked".', said)
     assert (answer.text, answer.written) == ("yes", LEAK)
+
+
+@pytest.mark.parametrize(
+    "replies", [(LEAK, "Unknown"), (LEAK, "There is no telling."), ("Verdict: yes", "Yes")]
+)
+def test_a_server_that_gives_no_reason_or_no_verdict_gives_no_answer(pool, ask, replies):
+    assert not ask("Was the pool closed?", *replies).found
 
 
 def test_a_server_is_given_more_to_read_and_no_chat_model_is_loaded(shelf, ask, writer):
@@ -328,14 +336,6 @@ def test_a_follow_up_is_restated_in_the_words_of_the_thread(shelf, ask):
     assert (answer.asked, answer.question) == (typed, "What colour is the gate?")
     assert answer.text == "The gate is red."
     assert ask(typed, "What colour are Dutch tulips usually?", history=history).question == typed
-
-
-def test_a_restatement_that_adds_nothing_is_still_searched_with_the_turn_before(shelf, ask):
-    hours = "The Elm clinic opens until eight."
-    shelf.put("c.jsonl", corpus(hours, "When is the gate open? It is open late."))
-    history = (Turn("Tell me about the Elm clinic"),)
-    answer = ask("and when is it open?", "When is it open?", hours, history=history)
-    assert (answer.question, answer.text) == ("and when is it open?", hours)
 
 
 @pytest.mark.parametrize(

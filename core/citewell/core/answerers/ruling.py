@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from citewell.core.answerers import together, weighing
+from citewell.core.answerers import weighing
 from citewell.core.answerers.context import Context
+from citewell.core.generation import writing
 from citewell.core.generation.chat import Chat, Replies, Ruling
+from citewell.core.generation.source_text import text_of
 from citewell.core.generation.writing import Sentence
 from citewell.core.language import tokens
 from citewell.core.models.local_writer import LocalWriter
+from citewell.core.models.protocols import Writer
 from citewell.core.rag.candidates import Candidate
 from citewell.core.records import bodies
 from citewell.core.records.answers import Reply
-from citewell.core.records.events import Drafted
+from citewell.core.records.events import Drafted, Listener, ignore
 from citewell.core.records.sources import Source
-from citewell.core.retrieval import quoting
+from citewell.core.retrieval import gathering, quoting
 from citewell.core.retrieval.spans import Span
 from citewell.core.trust import written_features
 from citewell.core.trust.prose import Proposed, Prose
@@ -28,7 +31,7 @@ _HOPELESS = -3.0  # Log odds of settling the question, under which no reason is 
 def draft(context: Context) -> Draft | None:
     writer, question = context.loaded_writer(), context.plan.text
     if not isinstance(writer, LocalWriter):  # A server gives no probabilities to decode with.
-        return together.draft(context)
+        return _from_a_server(context, writer)
     chat = Chat(writer.generator, context.request, context.progress)
     ruling_of = cache(lambda source: chat.ruling(source, question))
     if not (weighed := weighing.weighed(context, lambda source: ruling_of(source).settles)):
@@ -66,6 +69,36 @@ def draft(context: Context) -> Draft | None:
             log_probability=best.log_probability,
         ),
         others=tuple(_opposed(chat, written, weighed.sources, rulings, odds)),
+        has_rivals=True,
+    )
+
+
+def _from_a_server(context: Context, writer: Writer) -> Draft | None:
+    """Ask for the reason, and then for the verdict. Asked for both, a model may give only one."""
+    sources = gathering.sources(context.search, context.plan, gathering.ON_A_SERVER)
+    if not sources:
+        return None
+
+    def reply(ask: str, listener: Listener) -> str:
+        message = writing.with_sources(map(text_of, sources), context.plan.text + ask)
+        pieces = writing.pieces(writer, "answer", message, context.progress)
+        text, _ = writing.streamed(pieces, lambda piece: listener(Drafted(piece)))
+        return " ".join(each.text for each in writing.sentences(text))
+
+    asks, nothing = writing.briefs()["answer"], Draft(Reply("", context.passages))
+    passages = [each for source in sources for each in source.citations]
+    if not (found := quoting.meant_by(reply(asks["quote"], context.listener), passages)):
+        return nothing
+    reason = "\n".join(each.text for each in found)
+    said = reply(asks["verdict_in_a_word"].replace("{reason}", reason), ignore)
+    if (verdict := next(iter(tokens.words(said.lower())), "")) not in ("yes", "no"):
+        return nothing
+    quoted = [Proposed(Sentence(each.text, each.opens_line), (), each.words) for each in found]
+    return replace(
+        nothing,
+        fit="ruling",
+        body=bodies.Written(writer.name),
+        prose=Prose(quoted, sources, verdict=verdict),
         has_rivals=True,
     )
 

@@ -4,7 +4,6 @@ It is for a comparison, a question of two parts or two steps, and for a writer o
 """
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,8 +23,6 @@ from citewell.core.retrieval import gathering
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import CUT_OFF, Draft
 
-_VERDICT = re.compile(r"\n\W*verdict\W+(yes|no)\W*$", re.IGNORECASE)
-
 
 def draft(context: Context) -> Draft | None:
     writer = context.loaded_writer()
@@ -35,19 +32,15 @@ def draft(context: Context) -> Draft | None:
         return None
     if isinstance(writer, LocalWriter):
         return _decoded(context, writer, sources)
-    asks, is_verdict = writing.briefs()["answer"], context.plan.job == "yes_no"
-    question = context.plan.text + asks["reason_and_verdict"] * is_verdict
-    message = writing.with_sources((text_of(each) for each in sources), question)
+    message = writing.with_sources(map(text_of, sources), context.plan.text)
     text, is_cut_off = writing.streamed(
         writing.pieces(writer, "answer", message, context.progress),
         lambda piece: context.listener(Drafted(piece)),
     )
-    ending = _VERDICT.search(text) if is_verdict else None
-    said = _proposed(text[: ending.start()] if ending else text, is_cut_off)
     return Draft(
         Reply("", context.passages),
-        fit="ruling" if ending else "written",
-        prose=Prose(said, sources, verdict=ending[1].lower() if ending else None),
+        fit="written",
+        prose=Prose(_proposed(text, is_cut_off), sources),
         has_rivals=True,
         body=Written(writer.name),
         notices=(CUT_OFF,) * is_cut_off,
