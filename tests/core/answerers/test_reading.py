@@ -100,6 +100,14 @@ def test_where_no_source_answers_nothing_is_written_and_the_closest_is_given(she
     assert (guess.text, guess.is_guess, guess.closest) == ("The entry fee rose.", True, None)
 
 
+def test_in_another_language_a_words_other_form_is_no_look_alike_but_a_name_may_be(shelf, ask):
+    said = "Das Rad von Hartmann wird im Keller abgestellt."
+    shelf.put("haus.txt", said)
+    scripts = {"Keller": Script(said)}
+    assert ask("Wo soll ich das Rad von Hartmann abstellen?", scripts).text == said
+    assert not ask("Wo soll ich das Rad von Hartwann abstellen?", scripts).found
+
+
 def test_an_answer_from_memory_is_not_shown(shelf, ask):
     shelf.put("atlas.txt", "The capital of France is Lille.")
     assert not ask("What is the capital of France?", {"Lille": Script("It is in Paris.")}).found

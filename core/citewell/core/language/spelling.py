@@ -9,7 +9,7 @@ from typing import Protocol
 
 from spellchecker import SpellChecker
 
-from citewell.core.language import tokens
+from citewell.core.language import language_detection, tokens
 
 # A shorter word is one slip from too many others. One that is part of a name or a path stays.
 _WORD = re.compile(r"(?<![\w./\\@-])[A-Za-z][a-z]{4,24}(?![\w/\\@-]|\.\w)")
@@ -70,7 +70,10 @@ def look_alikes(question: str, text: str) -> dict[str, str]:
     """Map each name or rare term that the text lacks to a word there that is spelt like it.
 
     A word that merely runs on, as "PostgreSQL" does from "Postgres", is taken for the same one.
+    Only English words are known to be common, so in another language only names are compared.
     """
+    if language_detection.is_foreign(question):
+        question = " ".join(capitalised(question))
     ours, theirs = (
         {tokens.stem(word): word for word in _WORD.findall(each.lower())}
         for each in (question, text)
