@@ -150,6 +150,14 @@ def test_a_question_of_two_parts_gets_both_or_no_answer(shelf, ask):
     assert ask(question).written == "Ann signed the lease.\nThe rent is due on Mondays."
 
 
+def test_the_first_of_two_steps_is_only_the_closest_passage(shelf, ask):
+    shelf.put("a.txt", "The roof of the old mill was built by the firm of Okafor.")
+    answer = ask(
+        "In which town was the founder of the firm that built the roof of the old mill born?"
+    )
+    assert (answer.found, bool(answer.closest)) == (False, True)
+
+
 def test_a_name_that_no_document_has_is_not_found(shelf, ask):
     shelf.put("a.txt", "For Petra Lindqvist the yearly pay is 90 pounds.")
     assert ask("What is the yearly pay for Petra Lindqvist?").text == "90 pounds"

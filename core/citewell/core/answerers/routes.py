@@ -58,7 +58,8 @@ ROUTES: dict[Job, Route] = {
     "topic": Route((_SUM, quote.of_topic), _READ),
     "more": Route((quote.of_topic,)),
     "comparison": Route((_SUM, sides.draft, quote.of_topic), (_SUM, together.draft)),
-    "parts": Route((_SUM, sides.draft, *_FACT), (_SUM, together.draft)),
+    # A quote for a question of two steps tends to give only the first.
+    "parts": Route((_SUM, sides.draft, fact.draft), (_SUM, together.draft)),
     "summary": Route((summary.draft, quote.of_reason), (written_summary.draft, reading.draft)),
     "documents": Route((mentions.draft,)),
     "claim": Route((_SUM, claim.draft)),
