@@ -1,6 +1,14 @@
 import pytest
 
+from citewell.app.gui.garbage import GarbageCollector
 from tests.fakes.user import User
+
+
+@pytest.fixture(autouse=True)
+def garbage_collector(qapp):
+    collector = GarbageCollector(qapp)
+    yield
+    collector.stop()
 
 
 @pytest.fixture

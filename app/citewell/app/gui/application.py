@@ -1,14 +1,14 @@
 """Starting the window."""
 
-import gc
 import signal
 import sys
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from citewell.app.gui import crashes
+from citewell.app.gui.garbage import GarbageCollector
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.prompts import tell
 from citewell.app.gui.window import MainWindow
@@ -17,7 +17,6 @@ from citewell.core.errors import CitewellError
 from citewell.core.store.library import Library
 
 _FALLBACK_NAME = "untitled"
-_NEVER = 10**9
 # The window waits this long for a busy thread after each call into Qt, and drawing makes many.
 _SWITCH_SECONDS = 0.0005
 
@@ -45,20 +44,10 @@ def run(reference: str | None) -> int:
 
 
 def prepare(application: QApplication) -> None:
-    """Set the style, and keep the models' threads from stalling the window.
-
-    A full garbage collection holds every thread for a fifth of a second once the models are
-    loaded, so those wait until the person is in another program.
-    """
-
-    def collect(state: Qt.ApplicationState) -> None:
-        if state != Qt.ApplicationState.ApplicationActive:
-            gc.collect()
-
+    """Set the style, and keep the models' threads from stalling the window."""
     application.setStyle("Fusion")
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
-    application.applicationStateChanged.connect(collect)
+    GarbageCollector(application)
 
 
 def report(window: MainWindow, error: BaseException) -> None:
