@@ -9,7 +9,7 @@ import gc
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
-_MILLISECONDS = 100
+_MILLISECONDS = 50
 
 
 class GarbageCollector(QObject):
@@ -35,7 +35,7 @@ class GarbageCollector(QObject):
 
     def _collect_young(self) -> None:
         if gc.get_count()[0] > self._thresholds[0]:
-            gc.collect(int(gc.get_count()[1] > self._thresholds[1]))
+            gc.collect(1)  # Both young generations, so that no long pass builds up.
 
     def _collect_all(self, state: Qt.ApplicationState) -> None:
         if state != Qt.ApplicationState.ApplicationActive:
