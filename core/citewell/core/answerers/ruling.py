@@ -80,9 +80,13 @@ def _from_a_server(context: Context, writer: Writer) -> Draft | None:
         return None
 
     def reply(ask: str, listener: Listener) -> str:
-        message = writing.with_sources(map(text_of, sources), context.plan.text + ask)
-        pieces = writing.pieces(writer, "answer", message, context.progress)
-        text, _ = writing.streamed(pieces, lambda piece: listener(Drafted(piece)))
+        text, _ = writing.answer(
+            writer,
+            map(text_of, sources),
+            context.plan.text + ask,
+            context.progress,
+            lambda piece: listener(Drafted(piece)),
+        )
         return " ".join(each.text for each in writing.sentences(text))
 
     asks, nothing = writing.briefs()["answer"], Draft(Reply("", context.passages))
@@ -93,20 +97,22 @@ def _from_a_server(context: Context, writer: Writer) -> Draft | None:
     said = reply(asks["verdict_in_a_word"].replace("{reason}", reason), ignore)
     if (verdict := next(iter(tokens.words(said.lower())), "")) not in ("yes", "no"):
         return nothing
-    quoted = [Proposed(Sentence(each.text, each.opens_line), (), each.words) for each in found]
     return replace(
         nothing,
         fit="ruling",
         body=bodies.Written(writer.name),
-        prose=Prose(quoted, sources, verdict=verdict),
+        prose=Prose(_as_sentences(found, ()), sources, verdict=verdict),
         has_rivals=True,
     )
 
 
+def _as_sentences(found: Sequence[Span], posterior: Sequence[float]) -> list[Proposed]:
+    return [Proposed(Sentence(each.text, each.opens_line), posterior, each.words) for each in found]
+
+
 def _proposed(found: Sequence[Span], best: Candidate, pieces: Sequence[str]) -> list[Proposed]:
     """RAG-Token's weights for each token are given only if the tokens spell what is shown."""
-    posterior = best.posterior.tolist()
-    first, *rest = (Proposed(Sentence(s.text, s.opens_line), posterior, s.words) for s in found)
+    first, *rest = _as_sentences(found, best.posterior.tolist())
     is_exact = tokens.words("".join(pieces)) == tokens.words(" ".join(s.text for s in found))
     if is_exact and best.token_posteriors is not None:
         weights = best.token_posteriors[:, : len(pieces)].T.tolist()

@@ -32,9 +32,11 @@ def draft(context: Context) -> Draft | None:
         return None
     if isinstance(writer, LocalWriter):
         return _decoded(context, writer, sources)
-    message = writing.with_sources(map(text_of, sources), context.plan.text)
-    text, is_cut_off = writing.streamed(
-        writing.pieces(writer, "answer", message, context.progress),
+    text, is_cut_off = writing.answer(
+        writer,
+        map(text_of, sources),
+        context.plan.text,
+        context.progress,
         lambda piece: context.listener(Drafted(piece)),
     )
     return Draft(

@@ -67,6 +67,17 @@ def streamed(reply: Iterable[str], on_text: Callable[[str], None]) -> tuple[str,
     return text, False
 
 
+def answer(
+    writer: Writer,
+    sources: Iterable[str],
+    question: str,
+    progress: Progress,
+    on_text: Callable[[str], None],
+) -> tuple[str, bool]:
+    """Stream a writer's answer from sources in one prompt, and say whether it was cut off."""
+    return streamed(pieces(writer, "answer", with_sources(sources, question), progress), on_text)
+
+
 def reply(writer: Writer, brief: Brief, message: str, progress: Progress) -> str:
     return _THOUGHT.sub("", "".join(pieces(writer, brief, message, progress))).strip()
 

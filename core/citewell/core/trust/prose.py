@@ -73,7 +73,7 @@ class _Kept:
 
 
 def checked(prose: Prose, checker: Checker) -> CheckedProse:
-    """Sentences that fail are left out, and so are repeats and a block of code with a bad line.
+    """Failed sentences are replaced or left out. Repeats go, and a block of code with a bad line.
 
     A sentence that only says what the source lacks is left out too. An answer that opens with one
     is no answer, and nor is one whose only point fails.

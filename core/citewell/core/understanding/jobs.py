@@ -50,9 +50,11 @@ def job_of(question: str, task: TaskChoice = "auto") -> Job:
     if task != "auto":
         return reading_for(question, task)
     job = cast(Job, _classifiers()["job"].best(question_features(question)))
-    if job == "yes_no" and _offers_a_choice(question):
+    if job != "yes_no":
+        return job
+    if _offers_a_choice(question):
         return "fact"
-    return "topic" if job == "yes_no" and _is_open(question) else job
+    return "topic" if _is_open(question) else job
 
 
 def has_a_question_word(question: str) -> bool:
@@ -64,14 +66,16 @@ def _is_open(question: str) -> bool:
 
     It does in "the tap is leaking what do I do", and doesn't in "can I choose what I do".
     """
-    features = question_features(question)
-    return has_a_question_word(question) and _classifiers()["open"].best(features) == "yes"
+    return has_a_question_word(question) and _says_yes("open", question)
 
 
 def _offers_a_choice(question: str) -> bool:
     """Whether it asks which. "Is it gas or electric?" does, and "Can I smoke or vape?" doesn't."""
-    has_or = "or" in plain_words(question)
-    return has_or and _classifiers()["choice"].best(question_features(question)) == "yes"
+    return "or" in plain_words(question) and _says_yes("choice", question)
+
+
+def _says_yes(classifier: str, question: str) -> bool:
+    return _classifiers()[classifier].best(question_features(question)) == "yes"
 
 
 def may_take_two_steps(question: str) -> bool:
@@ -90,7 +94,7 @@ def reading_for(question: str, task: TaskChoice) -> ReaderJob:
 
 def leans_on_earlier(question: str) -> bool:
     """Whether it makes no sense without the turn before, as "when does it end?" doesn't."""
-    return _classifiers()["follow_up"].best(question_features(question)) == "yes"
+    return _says_yes("follow_up", question)
 
 
 def subjects_of(question: str, job: Job) -> tuple[str, ...]:
