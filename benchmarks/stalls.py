@@ -53,8 +53,8 @@ def importing(window: MainWindow, folder: Path, files: int) -> Phases:
 def thread(window: MainWindow) -> Phases:
     """Of real answers in every quick form, over and over."""
     yield "Switching to the sample documents", _open_sample(window)
-    for question in QUESTIONS:
-        answer(window, question)
+    seconds, stalls = zip(*(answer(window, question) for question in QUESTIONS), strict=True)
+    yield f"{len(QUESTIONS)} answers of different forms", (sum(seconds), max(stalls))
     talk, turns = window.asking.talk, window.ask_page.thread_view.turns
     with History(window.session.path) as history, history.db.writing():
         for n in range(TURNS):
@@ -125,7 +125,8 @@ def main() -> None:
             "thread": thread(window),
             "streaming": streaming(window),
         }
-        phases = [phase for name in chosen.parts for phase in parts[name]]
+        phases = [("Drawing the window", wait_for(lambda: not window.session.listing.busy))]
+        phases += [phase for name in chosen.parts for phase in parts[name]]
         window.close()
     rows = [[name, f"{took:.1f}", f"{1e3 * stall:.0f}"] for name, (took, stall) in phases]
     print(table(["While", "Seconds", "Longest stall, ms"], rows))

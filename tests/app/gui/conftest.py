@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.app.gui.garbage import GarbageCollector
+from citewell.app.gui.state.garbage import GarbageCollector
 from tests.fakes.user import User
 
 

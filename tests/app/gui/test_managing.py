@@ -4,6 +4,7 @@ import threading
 
 from PySide6.QtCore import Qt
 
+from citewell.core.ingest import survey
 from citewell.core.progress import SILENT
 from tests.fakes.files import write_pdf
 from tests.fakes.shelf import corpus
@@ -192,3 +193,18 @@ def test_a_knowledge_base_on_a_missing_drive_is_not_replaced_by_an_empty_one(
     path.unlink()
     with User(qtbot, library, engine, folder) as user:
         assert ("no knowledge base" in user.dialog().text(), path.exists()) == (True, False)
+
+
+def test_looking_through_a_folder_waits_while_a_question_is_answered(user, monkeypatch):
+    answered, seen, walk = threading.Event(), [], survey.walk
+    monkeypatch.setattr(survey, "walk", lambda top: (seen.append(e) or e for e in walk(top)))
+    for name in "abc":
+        (user.folder / f"{name}.txt").write_text(f"Gate {name} is red.")
+    user.session.asking.submit("Searching", lambda _: answered.wait(60))
+    user.drop(user.folder)
+    user.wait(lambda: seen)
+    user.qtbot.wait(100)
+    seen_meanwhile = len(seen)
+    answered.set()
+    user.settle()
+    assert (seen_meanwhile, user.documents()) == (1, ["a.txt", "b.txt", "c.txt"])

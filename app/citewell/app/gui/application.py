@@ -8,7 +8,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from citewell.app.gui import crashes
-from citewell.app.gui.garbage import GarbageCollector
+from citewell.app.gui.state.garbage import GarbageCollector
 from citewell.app.gui.state.session import Session
 from citewell.app.gui.widgets.prompts import tell
 from citewell.app.gui.window import MainWindow
@@ -18,7 +18,7 @@ from citewell.core.store.library import Library
 
 _FALLBACK_NAME = "untitled"
 # The window waits this long for a busy thread after each call into Qt, and drawing makes many.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 
 
 class _Application(QApplication):

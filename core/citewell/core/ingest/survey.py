@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from citewell.core.ingest.walk import Entry, is_excluded, walk
-from citewell.core.progress import Progress
+from citewell.core.progress import Pausable, Progress
 from citewell.core.store.files import Files, Folder, KnownFile
 from citewell.core.text import formats
 
@@ -58,7 +58,7 @@ def survey(files: Files, progress: Progress) -> Survey:
 
 def listed(folder: Folder, progress: Progress) -> Iterator[Entry]:
     for entry in walk(folder):
-        progress.report("Looking for files")
+        progress.report(Pausable("Looking for files"))
         yield entry
 
 

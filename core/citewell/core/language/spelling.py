@@ -1,12 +1,15 @@
 """A question's words that the documents lack: which are misspelt, and which are other names."""
 
+import gzip
 import re
 from collections.abc import Collection, Mapping
 from difflib import SequenceMatcher, get_close_matches
 from functools import cache
+from importlib.resources import files
 from string import ascii_lowercase
 from typing import Protocol
 
+import msgspec
 from spellchecker import SpellChecker
 
 from citewell.core.language import language_detection, tokens
@@ -135,7 +138,10 @@ def _is_common(word: str) -> bool:
 
 @cache
 def _checker(language: str | None) -> SpellChecker:
-    """Load a language's dictionary, which takes half a second. None loads only the alphabet."""
-    checker = SpellChecker(language=language, distance=1)
+    """Load a language's dictionary. None loads only the alphabet."""
+    checker = SpellChecker(language=None, distance=1)
+    if language:  # The library's own loader holds Python's lock three times as long.
+        packed = files("spellchecker") / "resources" / f"{language}.json.gz"
+        checker.word_frequency.load_json(msgspec.json.decode(gzip.decompress(packed.read_bytes())))
     checker.word_frequency.add(ascii_lowercase)
     return checker

@@ -47,6 +47,7 @@ class Loader:
         """`budget` is in megabytes."""
         self.precision = precision
         self.on_release: list[Callable[[], None]] = []  # For whatever else refers to a model.
+        self.collect_garbage: Callable[[], object] = gc.collect  # A window gives its own.
         self._budget = budget or min(psutil.virtual_memory().total / 4e6, _MOST_MEGABYTES)
         self._lock = threading.Lock()
         self._held: dict[tuple[Role, ModelSpec], _Held] = {}
@@ -98,7 +99,7 @@ class Loader:
             del self._held[key]
             for forget in self.on_release:
                 forget()
-            gc.collect()  # torch's modules refer to themselves.
+            self.collect_garbage()  # torch's modules refer to themselves.
 
     @contextmanager
     def _turn(self, progress: Progress) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Turning text into a model's tokens and back, in this process or in a child.
 
-Building a vocabulary is one native call that holds Python's lock. For a large one that would freeze
-the window for a third of a second, so a child process builds it and answers for it.
+Building a vocabulary is one native call that holds Python's lock. A large one would freeze the
+window for a moment, so a child process builds it and answers for it.
 """
 
 import pickle
@@ -18,7 +18,7 @@ from citewell.core.system import children
 from citewell.core.system.paths import module_command
 
 MODULE = "citewell.core.models.vocabulary"
-_LARGE = 3_000_000  # Characters of JSON. Two million take about a tenth of a second to build.
+_LARGE = 1_000_000  # Characters of JSON. So many take up to a tenth of a second to build.
 
 
 class Vocabulary:

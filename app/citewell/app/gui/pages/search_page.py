@@ -66,8 +66,8 @@ class SearchPage(QWidget):
         self._clear()
 
     def _list_kinds(self) -> None:
-        kinds = sorted({scope.kind(document) for document in self._session.contents.documents})
-        if kinds != [self.kind.itemData(n) for n in range(1, self.kind.count())] or not kinds:
+        kinds = self._session.contents.kinds
+        if kinds != tuple(map(self.kind.itemData, range(1, self.kind.count()))) or not kinds:
             chosen = self.kind.currentData()
             self.kind.clear()
             self.kind.addItem("Any type")

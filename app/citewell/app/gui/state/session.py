@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from citewell.app.gui.state.garbage import collect_for_worker
 from citewell.app.gui.state.jobs import Lane
 from citewell.app.gui.state.listing import Group, grouped
 from citewell.app.output import phrases
@@ -23,6 +24,7 @@ from citewell.core.ingest.embedding import withheld_encoder
 from citewell.core.language import language_detection
 from citewell.core.models import catalog
 from citewell.core.records.documents import Document, KeptChange
+from citewell.core.retrieval import scope
 from citewell.core.store import browsing
 from citewell.core.store.companions import SUFFIX
 from citewell.core.store.departed import Departed
@@ -39,6 +41,7 @@ _POLL_MILLISECONDS = 500
 class Contents:
     documents: tuple[Document, ...] = ()
     groups: tuple[Group, ...] = ()  # The same documents, by folder and title.
+    kinds: tuple[str, ...] = ()  # Their formats, by the usual file ending.
     conflicts: tuple[int, ...] = ()  # Ids of passages.
     failed: tuple[KnownFile, ...] = ()
     folders: tuple[Folder, ...] = ()
@@ -70,6 +73,7 @@ class Session(QObject):
         self.editing = Lane(self, library)  # Apart, since a write may wait for an import's.
         self.viewing = Lane(self, library)
         self.preparing = Lane(self, library)  # Models, whose download may take an hour.
+        engine.loader.collect_garbage = partial(collect_for_worker, self.preparing.post)
         self._kb_lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
         self.lanes = (*self._kb_lanes, self.preparing)
         for lane in self.lanes:
@@ -285,6 +289,7 @@ def _contents(kb: KnowledgeBase) -> Contents:
         return Contents(
             documents,
             grouped(documents, browsing.titles(kb.db)),
+            tuple(sorted(set(map(scope.kind, documents)))),
             tuple(browsing.conflicts(kb.db)),
             tuple(file for file in kb.files.failed() if consent.covers(file.path)),
             tuple(kb.files.folders()),

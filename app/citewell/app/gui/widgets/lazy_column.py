@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
@@ -66,14 +66,6 @@ class LazyColumn(QScrollArea):
             self._make(number)
             self._arrange()
 
-    def order_tabs(self) -> None:
-        """As they are read, whenever each was made."""
-        previous: QWidget = self
-        for number in sorted(self.items):
-            for stop in tab_stops(self.items[number]):
-                QWidget.setTabOrder(previous, stop)
-                previous = stop
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._arrange()
@@ -83,7 +75,14 @@ class LazyColumn(QScrollArea):
         item.setParent(self._canvas)
         item.resize(reading_width(self), self._heights[number])
         item.show()
-        self.order_tabs()
+        self._order_tabs(number)
+
+    def _order_tabs(self, number: int) -> None:
+        """Put a new item's tab stops where it is read, after those of the items above it."""
+        above = (tab_stops(self.items[n]) for n in sorted(self.items, reverse=True) if n < number)
+        previous = next(filter(None, above), [self])[-1]
+        for first, second in pairwise([previous, *tab_stops(self.items[number])]):
+            QWidget.setTabOrder(first, second)
 
     def _drop(self, number: int) -> None:
         item = self.items.pop(number)

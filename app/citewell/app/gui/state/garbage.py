@@ -5,11 +5,14 @@ Qt's and waits for Python's, which the window may hold while it waits for Qt's. 
 """
 
 import gc
+import threading
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 _MILLISECONDS = 50
+_PATIENCE_SECONDS = 2  # A window that is closing waits for its workers, and answers none.
 
 
 class GarbageCollector(QObject):
@@ -40,3 +43,15 @@ class GarbageCollector(QObject):
     def _collect_all(self, state: Qt.ApplicationState) -> None:
         if state != Qt.ApplicationState.ApplicationActive:
             gc.collect()
+
+
+def collect_for_worker(post: Callable[[Callable[[], object]], object]) -> None:
+    """Have everything collected, and wait for it. `post` runs a call on the window's thread."""
+    done = threading.Event()
+
+    def collect() -> None:
+        gc.collect()
+        done.set()
+
+    post(collect)
+    done.wait(_PATIENCE_SECONDS)
