@@ -8,6 +8,7 @@ from citewell.app.output import phrases, to_json
 from citewell.core.generation import writing
 from citewell.core.models.local_writer import LocalWriter
 from citewell.core.records.events import Drafted, EarlyAnswer, MoreText
+from citewell.core.records.plans import Plan
 from citewell.core.records.questions import Decoding, Request
 from citewell.core.trust import confidence
 from citewell.core.trust.confidence import Fit
@@ -120,11 +121,24 @@ def test_the_sources_own_sentence_stands_in_for_an_answer_that_fails_the_check(s
     assert "failed the check" in answer.notices[0]
 
 
-def test_a_step_that_fails_gives_way_to_the_sentence_that_it_rewords(shelf, ask):
+def test_one_item_that_stands_in_has_no_bullet(shelf, ask):
+    shelf.put("pool.md", f"- Towels are free.\n- {FEE}")
+    assert ask(ASKED, {"fee": Script("The entry fee is 21 pounds.")}).text == FEE
+
+
+def test_prose_does_not_run_on_from_a_command_that_stands_in(shelf, ask):
+    command, after = "printctl clear tray", "The printer then restarts."
+    shelf.put("jam.md", f"```\n{command}\n```\n\n{after}")
+    script = Script(f"Run printctl clear tray 9. {after}", quotes=command)
+    assert ask("How do I clear the tray?", {"tray": script}).written == f"{command}\n{after}"
+
+
+@pytest.mark.parametrize("slip", [("5", "50"), ("desk", "desk 7")])
+def test_a_step_that_fails_gives_way_to_the_sentence_that_it_rewords(shelf, ask, slip):
     steps = "Book a lane at the desk.", "Pay the lane deposit of 5 pounds.", "Show your ticket."
     shelf.put("pool.txt", " ".join(steps))
     whole = "\n".join(f"{number}. {each}" for number, each in enumerate(steps, 1))
-    answer = ask("How do I book a lane?", {"lane": Script(whole.replace("5", "50"))})
+    answer = ask("How do I book a lane?", {"lane": Script(whole.replace(*slip))})
     assert answer.written == whole
 
 
@@ -203,7 +217,7 @@ def test_the_writer_points_at_the_words_that_stand_in_and_is_asked_about_those(s
     shelf.put("minutes.md", "- Facilitator: Ada Lind\n\nThe chair at the meeting was mended.")
     script = Script("Ada Lind held the chair at the meeting.", quotes="Facilitator, Ada Lind")
     answer = ask("Who had the chair at the meeting?", {"Ada": script})
-    assert answer.text == "- Facilitator: Ada Lind"
+    assert answer.text == "Facilitator: Ada Lind"
     assert f"Proposed answer: {answer.text}\n" in chat.asked[-1][1]
 
 
@@ -244,6 +258,16 @@ def test_a_comparison_reads_its_sides_in_one_prompt_and_says_so(shelf, ask, chat
     names = {each.passage.id: each.passage.document for each in answer.citations}
     assert [names[each.passage_id] for each in answer.sentences] == ["gas.txt", "oil.txt"]
     assert "several passages at once" in phrases.cautions(answer)[0]
+
+
+@pytest.mark.parametrize(
+    ("subjects", "named"),
+    [(("gas {1}", "oil"), ("gas {1}", "oil")), (("gas",), ("one side", "the other"))],
+)
+def test_a_comparison_is_asked_for_side_by_side(subjects, named):
+    message = writing.with_manner(Plan("Which {0}?", "Which {0}?", "comparison", subjects=subjects))
+    assert message.startswith("Which {0}?")
+    assert all(f"only about {each}." in message for each in named)
 
 
 def test_steps_and_commands_keep_their_lines_and_their_symbols(shelf, ask):

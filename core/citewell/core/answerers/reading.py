@@ -34,7 +34,7 @@ def draft(context: Context) -> Draft | None:
     written = chat.write(
         weighed.texts,
         weighed.log_priors,
-        question + writing.briefs()["answer"]["manner"].get(context.plan.job, ""),
+        writing.with_manner(context.plan),
         lambda text: context.listener(Drafted(text)),
     )
     best = written.candidates[0]

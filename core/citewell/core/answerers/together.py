@@ -63,7 +63,7 @@ def _decoded(context: Context, writer: LocalWriter, sources: Sequence[Source]) -
     written = chat.write(
         [text],
         np.zeros(1),
-        question + writing.briefs()["answer"]["manner"].get(context.plan.job, ""),
+        writing.with_manner(context.plan),
         lambda piece: context.listener(Drafted(piece)),
     )
     best = written.candidates[0]

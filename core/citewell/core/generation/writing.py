@@ -11,6 +11,7 @@ from citewell import resources
 from citewell.core.errors import CutOffError
 from citewell.core.models.protocols import Writer
 from citewell.core.progress import Progress
+from citewell.core.records.plans import Plan
 from citewell.core.text import boundaries
 from citewell.core.text.lists import MARKER
 
@@ -42,6 +43,13 @@ class Sentence:
 @cache
 def briefs() -> dict[str, Any]:
     return tomllib.loads((resources.FOLDER / "briefs.toml").read_text(encoding="utf-8"))
+
+
+def with_manner(plan: Plan) -> str:
+    """The question, and then how its job is to be answered."""
+    asks = briefs()["answer"]
+    sides = plan.subjects if len(plan.subjects) == 2 else asks["unnamed_sides"]
+    return plan.text + str(asks["manner"].get(plan.job, "")).format(*sides)
 
 
 def pieces(writer: Writer, brief: Brief, message: str, progress: Progress) -> Iterator[str]:

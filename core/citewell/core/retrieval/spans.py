@@ -10,7 +10,7 @@ from citewell.core.records.documents import Passage
 from citewell.core.text import boundaries
 from citewell.core.text.lists import MARKER
 
-_SENTENCE_END = re.compile(r"[.!?…。][\"'”’)\]]*$")
+SENTENCE_END = re.compile(r"[.!?…。][\"'”’)\]]*$")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Span:
     @property
     def is_prose(self) -> bool:
         """Not a list's item, a table's row, a command or its output."""
-        return bool(_SENTENCE_END.search(self.text)) and not self.marker
+        return bool(SENTENCE_END.search(self.text)) and not self.marker
 
     @property
     def marker(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import fmean
 
 import numpy as np
@@ -15,7 +15,7 @@ from citewell.core.records.sources import Source
 from citewell.core.records.statements import Statement
 from citewell.core.retrieval import quoting, spans
 from citewell.core.store import terms
-from citewell.core.text.lists import MARKER
+from citewell.core.text.lists import BULLET, MARKER
 from citewell.core.trust.checker import (
     MIN_ENTAILMENT,
     Checker,
@@ -147,8 +147,10 @@ def _stand_ins(failed: Proposed, prose: Prose, question: str, is_a_point: bool) 
     if is_made_up and any(terms.table_rows(each.text) for each in quoted):
         return []
     said = [Sentence(each.text, each.opens_line) for each in quoted]
-    if said and not is_a_point and (marker := MARKER.match(text)):  # A step keeps its number.
+    if said and (marker := MARKER.match(text)):  # A step keeps its number.
         said[0] = Sentence(marker[0] + MARKER.sub("", said[0].text), opens_line=True)
+    elif said and not any(each.marker for each in quoted[1:]):  # One item is no list.
+        said[0] = replace(said[0], text=said[0].text.removeprefix(f"{BULLET} "))
     own = (Proposed(each, failed.posterior, len(each.text.split())) for each in said)
     return [_kept(each, each.sentence.text, prose.sources) for each in own]
 
@@ -206,9 +208,7 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
         for each in kept
         for text, posterior in each.proposed.tokens
     )
-    written = "".join(
-        ("\n" if k.proposed.sentence.opens_line else " ") + k.text for k in kept
-    ).strip()
+    written = _joined(kept)
     return Reply(
         text=prose.verdict or written,
         citations=(*citations, *unread),
@@ -217,3 +217,12 @@ def _reply(prose: Prose, kept: Sequence[_Kept]) -> Reply:
         written=written,
         sentences=tuple(sentences),
     )
+
+
+def _joined(kept: Sequence[_Kept]) -> str:
+    """Nothing runs on from a command or an item that has no full stop."""
+    text = kept[0].text
+    for before, each in pairwise(kept):
+        runs_on = spans.SENTENCE_END.search(before.text) and not each.proposed.sentence.opens_line
+        text += (" " if runs_on else "\n") + each.text
+    return text
