@@ -43,6 +43,23 @@ def test_the_reason_is_the_sources_sentence_however_loosely_it_was_quoted(
     assert chat.asked[-1][0] == RULE  # The verdict was drawn again, from the reason alone.
 
 
+CASE = "If you started weeks ago, take unpaid leave."
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"Desks are shared. {RULE} {CASE}", f"{RULE} {CASE}"),
+        (f"{CASE} {RULE} Desks are shared.", f"{CASE} {RULE}"),
+        (f"{RULE}\n\n{CASE}", RULE),
+        (f"Taking started leave. {RULE}", RULE),
+    ],
+)
+def test_the_reason_takes_in_a_better_sentence_beside_it_in_its_paragraph(shelf, ask, text, reason):
+    shelf.put("leave.md", text)
+    assert ask({"90": Script(RULE)}).written == reason
+
+
 def test_a_clear_no_settles_the_question_as_well_as_a_clear_yes(chat):
     chat.scripts = {"90": Script(RULE, answers=3.0, verdict=-6.0)}
     ruling = Chat(chat, Request(question=ASKED), SILENT).ruling(RULE, ASKED)

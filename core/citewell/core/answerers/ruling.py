@@ -19,13 +19,14 @@ from citewell.core.records import bodies
 from citewell.core.records.answers import Reply
 from citewell.core.records.events import Drafted, Listener, ignore
 from citewell.core.records.sources import Source
-from citewell.core.retrieval import gathering, quoting
+from citewell.core.retrieval import gathering, quoting, spans
 from citewell.core.retrieval.spans import Span
 from citewell.core.trust import written_features
 from citewell.core.trust.prose import Proposed, Prose
 from citewell.core.trust.verification import Draft
 
 _HOPELESS = -3.0  # Log odds of settling the question, under which no reason is looked for.
+_A_SENTENCE = 4  # Words. Fewer are likely to be the heading that a clause opens with.
 
 
 def draft(context: Context) -> Draft | None:
@@ -51,6 +52,7 @@ def draft(context: Context) -> Draft | None:
     found = quoting.meant_by(chat.generator.text(best.tokens), weighed.sources[leader].citations)
     if not found:
         return nothing
+    found = _with_better_neighbour(context, found)
     reason = "\n".join(each.text for each in found)
     # The model's odds from before it had the reason count too.
     odds = rulings[leader].yes + chat.leaning(weighed.texts[leader], question, reason)
@@ -71,6 +73,20 @@ def draft(context: Context) -> Draft | None:
         others=tuple(_opposed(chat, written, weighed.sources, rulings, odds)),
         has_rivals=True,
     )
+
+
+def _with_better_neighbour(context: Context, found: Sequence[Span]) -> list[Span]:
+    """Add the sentence just before or after, if the reranker prefers it to the reason.
+
+    The writer tends to point at a paragraph's general rule, and not at the case that decides.
+    """
+    choices = {" ".join(each.text for each in found): list(found)}
+    if (before := spans.before(found[0])) and before.words >= _A_SENTENCE:
+        choices[before.text] = [before, *found]
+    if (after := spans.after(found[-1])) and after.words >= _A_SENTENCE:
+        choices[after.text] = [*found, after]
+    scores = context.search.relevance(context.plan.text, list(choices))
+    return list(choices.values())[scores.index(max(scores))]
 
 
 def _from_a_server(context: Context, writer: Writer) -> Draft | None:

@@ -84,6 +84,18 @@ def around(passage: Passage, quote: tuple[int, int]) -> list[Span]:
     return [each for each in sentences([passage]) if each.start < quote[1] and quote[0] < each.end]
 
 
+def before(sentence: Span) -> Span | None:
+    """The sentence before it in its paragraph."""
+    every = sentences([sentence.passage])
+    return None if sentence.opens_line else every[every.index(sentence) - 1]
+
+
+def after(sentence: Span) -> Span | None:
+    """The sentence after it in its paragraph."""
+    later = next((e for e in sentences([sentence.passage]) if e.start > sentence.start), None)
+    return later if later and not later.opens_line else None
+
+
 def behind(passage: Passage, written: Iterable[str]) -> tuple[int, int] | None:
     """The range of the passage's sentences that are most like those written from it."""
     own = sentences([passage])
