@@ -1,5 +1,6 @@
 import gc
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import psutil
@@ -17,10 +18,14 @@ def definition():
     return tokenizer.to_str()
 
 
-def test_a_large_vocabulary_works_alike_in_a_child_that_ends_with_it(definition, monkeypatch):
-    here, before = vocabulary.build(definition), set(psutil.Process().children())
+def test_a_workers_large_vocabulary_works_alike_in_a_child_that_ends_with_it(
+    definition, monkeypatch
+):
     monkeypatch.setattr(vocabulary, "_LARGE", 10)
-    apart = vocabulary.build(definition)
+    before = set(psutil.Process().children())
+    here = vocabulary.build(definition)
+    with ThreadPoolExecutor(1) as worker:
+        apart = worker.submit(vocabulary.build, definition).result()
     (child,) = set(psutil.Process().children()) - before
     with pytest.raises(OverflowError):
         apart.decode([-1])

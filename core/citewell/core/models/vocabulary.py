@@ -82,7 +82,9 @@ class VocabularyInChild:
 
 def build(definition: str) -> Vocabulary | VocabularyInChild:
     """`definition` is a tokenizer in the JSON of the `tokenizers` library."""
-    return (VocabularyInChild if len(definition) > _LARGE else Vocabulary)(definition)
+    # A window builds it on a worker. A command builds it on the main thread, and waits anyway.
+    may_stall = len(definition) > _LARGE and threading.current_thread() != threading.main_thread()
+    return (VocabularyInChild if may_stall else Vocabulary)(definition)
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:
