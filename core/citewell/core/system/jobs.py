@@ -1,6 +1,7 @@
 """Work on a thread of its own, one job at a time, that can be watched and cancelled."""
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 OnError = Callable[[str], object]
 
 UNEXPECTED = "Something went wrong in Citewell. What was saved is safe."
+_TURN_SECONDS = 0.01
+_PATIENCE_SECONDS = 0.2  # The owner may itself be waiting for this job.
 
 
 class Job:
@@ -24,7 +27,7 @@ class Job:
         self._on_notice = on_notice
         self.status = (stage, 0, 0)
         self._cancelled = threading.Event()
-        self._gives_way_to = gives_way_to
+        self._gives_way_to, self._gave_way_at = gives_way_to, 0.0
 
     @property
     def cancelled(self) -> bool:
@@ -37,14 +40,26 @@ class Job:
         self.status = (stage, done, total)
         if isinstance(stage, Notice):
             self._on_notice(stage)
-        other = self._gives_way_to if isinstance(stage, Pausable) else None
-        while other and other.jobs and not self.cancelled:
-            self._cancelled.wait(0.05)
+        if self._gives_way_to and isinstance(stage, Pausable):
+            self._give_way(self._gives_way_to)
         self.check()
 
     def check(self) -> None:
         if self.cancelled:
             raise CancelledError
+
+    def _give_way(self, other: "Queue") -> None:
+        """Wait for the other queue's jobs, and now and then until its owner's thread is free.
+
+        Sharing Python's lock with a busy thread makes a window draw several times as slowly.
+        """
+        while other.jobs and not self.cancelled:
+            self._cancelled.wait(0.05)
+        if time.monotonic() - self._gave_way_at > _TURN_SECONDS and not self.cancelled:
+            is_free = threading.Event()
+            other.post(is_free.set)
+            is_free.wait(_PATIENCE_SECONDS)
+            self._gave_way_at = time.monotonic()
 
 
 class Queue:
