@@ -56,9 +56,7 @@ class Job:
         while other.jobs and not self.cancelled:
             self._cancelled.wait(0.05)
         if time.monotonic() - self._gave_way_at > _TURN_SECONDS and not self.cancelled:
-            is_free = threading.Event()
-            other.post(is_free.set)
-            is_free.wait(_PATIENCE_SECONDS)
+            other.post_and_wait(lambda: None, _PATIENCE_SECONDS)
             self._gave_way_at = time.monotonic()
 
 
@@ -104,6 +102,17 @@ class Queue:
     def after_all(self, call: Callable[[], None]) -> Future[None]:
         """Run a call on the queue's thread when the jobs so far have ended. Nothing cancels it."""
         return self._thread.submit(call)
+
+    def post_and_wait(self, call: Callable[[], object], seconds: float) -> None:
+        """From a worker, run a call on the owner's thread. Wait at most this long for it."""
+        done = threading.Event()
+
+        def run() -> None:
+            call()
+            done.set()
+
+        self.post(run)
+        done.wait(seconds)
 
     def cancel(self) -> None:
         for job in self.jobs:

@@ -5,11 +5,11 @@ Qt's and waits for Python's, which the window may hold while it waits for Qt's. 
 """
 
 import gc
-import threading
-from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
+
+from citewell.core.system.jobs import Queue
 
 _MILLISECONDS = 50
 _PATIENCE_SECONDS = 2  # A window that is closing waits for its workers, and answers none.
@@ -45,13 +45,6 @@ class GarbageCollector(QObject):
             gc.collect()
 
 
-def collect_for_worker(post: Callable[[Callable[[], object]], object]) -> None:
-    """Have everything collected, and wait for it. `post` runs a call on the window's thread."""
-    done = threading.Event()
-
-    def collect() -> None:
-        gc.collect()
-        done.set()
-
-    post(collect)
-    done.wait(_PATIENCE_SECONDS)
+def collect_for_worker(lane: Queue) -> None:
+    """Have everything collected on the window's thread, and wait for it."""
+    lane.post_and_wait(gc.collect, _PATIENCE_SECONDS)

@@ -73,7 +73,7 @@ class Session(QObject):
         self.editing = Lane(self, library)  # Apart, since a write may wait for an import's.
         self.viewing = Lane(self, library)
         self.preparing = Lane(self, library)  # Models, whose download may take an hour.
-        engine.loader.collect_garbage = partial(collect_for_worker, self.preparing.post)
+        engine.loader.collect_garbage = partial(collect_for_worker, self.preparing)
         self._kb_lanes = (self.asking, self.importing, self.listing, self.editing, self.viewing)
         self.lanes = (*self._kb_lanes, self.preparing)
         for lane in self.lanes:

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QScrollArea, QWidget
 
-from citewell.app.gui.widgets.basics import holds_focus, tab_stops
+from citewell.app.gui.widgets.basics import holds_focus, join_tab_order, tab_stops
 from citewell.app.gui.widgets.centred import reading_width
 
 _GUESSED_HEIGHT = 260
@@ -79,10 +79,8 @@ class LazyColumn(QScrollArea):
 
     def _order_tabs(self, number: int) -> None:
         """Put a new item's tab stops where it is read, after those of the items above it."""
-        above = (tab_stops(self.items[n]) for n in sorted(self.items, reverse=True) if n < number)
-        previous = next(filter(None, above), [self])[-1]
-        for first, second in pairwise([previous, *tab_stops(self.items[number])]):
-            QWidget.setTabOrder(first, second)
+        above = (self.items[n] for n in sorted(self.items, reverse=True) if n < number)
+        join_tab_order(next(filter(tab_stops, above), self), self.items[number])
 
     def _drop(self, number: int) -> None:
         item = self.items.pop(number)
